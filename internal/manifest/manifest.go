@@ -1,0 +1,68 @@
+// Package manifest is the record that lies beside pcgen's files and proves that they are pcgen's.
+package manifest
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+)
+
+const (
+	// Name is the manifest's file name, in the folder whose files it lists.
+	Name = ".pcgen.json"
+	// Version is the format that this pcgen writes.
+	Version = 1
+	// Owner tells our manifests from other programs'.
+	Owner = "pcgen"
+)
+
+// Manifest lists the files that pcgen wrote in one folder.
+type Manifest struct {
+	Version int    `json:"version"`
+	Owner   string `json:"owner"`
+	Origin
+	// Files maps a slash-separated path below the folder to its Hash.
+	Files map[string]string `json:"files"`
+}
+
+// Origin says what the files were generated from.
+type Origin struct {
+	Build           string  `json:"build"`
+	ContractVersion string  `json:"contract_version"`
+	ContractHash    string  `json:"contract_hash"`
+	PolicyHash      string  `json:"policy_hash"`
+	ServerURL       string  `json:"server_url,omitempty"`
+	Routes          []Route `json:"routes,omitempty"`
+}
+
+// Route is an operation that an installed plugin calls.
+type Route struct {
+	// User is a tool's name, or "recall", "capture", "flush" or "scope".
+	User      string `json:"user"`
+	Operation string `json:"operation"`
+	Method    string `json:"method"`
+	Path      string `json:"path"`
+}
+
+// Unit is the generated files of one folder, which one manifest owns.
+type Unit struct {
+	// Dir is slash-separated and relative to the host's config folder.
+	Dir    string
+	Files  map[string][]byte
+	Origin Origin
+}
+
+// Manifest renders the unit's manifest.
+func (u Unit) Manifest() []byte {
+	m := Manifest{Version: Version, Owner: Owner, Origin: u.Origin, Files: map[string]string{}}
+	for name, data := range u.Files {
+		m.Files[name] = Hash(data)
+	}
+	data, _ := json.MarshalIndent(m, "", "  ") // strings and maps of strings always marshal
+	return append(data, '\n')
+}
+
+// Hash is the digest that manifests record.
+func Hash(data []byte) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+}
