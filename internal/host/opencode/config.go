@@ -1,0 +1,50 @@
+package opencode
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/install/jsonedit"
+)
+
+// config is one of the user's config files.
+type config struct {
+	name string
+	keys map[string]any
+}
+
+// readConfigs returns the readable config files of a folder, the one that overrides the others first.
+func readConfigs(dir string) (configs []config, problems error) {
+	for _, name := range []string{"opencode.jsonc", "opencode.json", "config.json"} {
+		c, path := config{name: name}, filepath.Join(dir, name)
+		data, err := os.ReadFile(path)
+		if err == nil {
+			if err = jsonedit.Decode(data, &c.keys); err != nil {
+				err = cli.BadInput(fmt.Errorf("%s:%w\nCorrect the file, and try again", path, err))
+			}
+		}
+		if err == nil {
+			configs = append(configs, c)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			problems = errors.Join(problems, err)
+		}
+	}
+	return configs, problems
+}
+
+// listIn chooses the file for our entry. A second "plugin" list would hide the user's, or be hidden by it.
+func listIn(configs []config) string {
+	for _, c := range configs {
+		if _, has := c.keys["plugin"]; has {
+			return c.name
+		}
+	}
+	if len(configs) > 0 {
+		return configs[0].name
+	}
+	return "opencode.json"
+}

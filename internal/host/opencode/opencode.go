@@ -1,0 +1,94 @@
+// Package opencode locates OpenCode 1.x and 2.x, which share one config folder and one plugin file.
+package opencode
+
+import (
+	"fmt"
+	"slices"
+
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/manifest"
+	"pcgen/internal/platform"
+)
+
+// Where the installation lies, from the config folder.
+const (
+	PluginDir  = "plugins"
+	PluginFile = "powercontext.js"
+	// ListedDir holds the plugin as ListedFile after setup --listed. A file that OpenCode finds by itself gets no options.
+	ListedDir  = "plugins/powercontext"
+	ListedFile = "index.js"
+	SkillDir   = "skills/project-context"
+)
+
+// Host is OpenCode.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "opencode" }
+
+// Program implements host.Host.
+func (Host) Program() host.Program {
+	return host.Program{
+		Title:     "OpenCode",
+		Command:   "opencode",
+		Oldest:    []string{"1.18.21", "2.2.5"},
+		Install:   "npm install -g opencode-ai",
+		Upgrade:   "opencode upgrade",
+		EnvPrefix: "POWERCONTEXT_OPENCODE_",
+	}
+}
+
+// ConfigDir implements host.Host. OPENCODE_CONFIG_DIR adds a folder on 1.x and replaces the global one on 2.x, so both load from it.
+func (Host) ConfigDir(env platform.Env) (string, error) {
+	if dir, err := env.Folder("OPENCODE_CONFIG_DIR"); dir != "" || err != nil {
+		return dir, err
+	}
+	return GlobalDir(env)
+}
+
+// GlobalDir is the config folder without OPENCODE_CONFIG_DIR. OpenCode follows XDG on macOS and Windows too.
+func GlobalDir(env platform.Env) (string, error) {
+	return env.XDG("XDG_CONFIG_HOME", ".config", "opencode")
+}
+
+// Layout implements host.Host.
+func (Host) Layout() install.Layout {
+	skill := func(dir string) install.Upstream {
+		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
+	}
+	return install.Layout{
+		Dirs: []string{PluginDir, ListedDir, SkillDir},
+		Upstream: []install.Upstream{
+			{Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin", Paths: []string{"plugins/powercontext-opencode.js"}},
+			skill("skills/powercontext-project-context"),
+			skill(SkillDir),
+		},
+	}
+}
+
+// listedEntry is the [name, options] form, the only one that both major versions accept.
+const listedEntry = `["./` + ListedDir + `", {}]`
+
+// Arrange implements host.Host.
+func (Host) Arrange(request host.Request) (install.Wanted, error) {
+	wanted := install.Wanted{Units: slices.Clone(request.Units)}
+	i := slices.IndexFunc(wanted.Units, func(u manifest.Unit) bool { return u.Dir == PluginDir })
+	if i < 0 {
+		return wanted, fmt.Errorf("no plugin was generated for %s", PluginDir)
+	}
+	plugin := &wanted.Units[i]
+	if !request.Choices.Listed {
+		return wanted, nil
+	}
+	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile]}
+	configs, err := readConfigs(request.ConfigDir)
+	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {{Path: []string{"plugin"}, Value: listedEntry, Element: true}}}
+	return wanted, err
+}
+
+// Notices implements host.Host.
+func (Host) Notices(request host.Request) []string {
+	return nil
+}

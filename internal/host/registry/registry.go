@@ -1,0 +1,41 @@
+// Package registry lists the hosts.
+package registry
+
+import (
+	"fmt"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/host"
+	"pcgen/internal/host/opencode"
+	"pcgen/internal/platform"
+)
+
+// All returns every host.
+func All() []host.Host {
+	return []host.Host{
+		opencode.Host{},
+	}
+}
+
+// Names returns the words that name a host on the command line.
+func Names() (names []string) {
+	for _, h := range All() {
+		names = append(names, h.Name())
+	}
+	return names
+}
+
+// Locate finds the named host's site in this process's environment. Its errors are bad input.
+func Locate(name string) (host.Site, error) {
+	for _, h := range All() {
+		if strings.EqualFold(h.Name(), name) {
+			site, err := host.Locate(h, platform.Current())
+			if err != nil {
+				return site, cli.BadInput(err)
+			}
+			return site, nil
+		}
+	}
+	return host.Site{}, cli.BadInput(fmt.Errorf("unknown host %q; choose from: %s", name, strings.Join(Names(), ", ")))
+}

@@ -1,0 +1,3 @@
+package install
+
+type backup struct{}

@@ -1,0 +1,89 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"pcgen/internal/manifest"
+)
+
+const (
+	publicFile  fs.FileMode = 0o644
+	privateFile fs.FileMode = 0o600
+)
+
+// content is a file, or a link whose data is its target. A nil content is no file.
+type content struct {
+	data []byte
+	mode fs.FileMode
+}
+
+func (c *content) isLink() bool { return c != nil && c.mode&fs.ModeSymlink != 0 }
+
+func (c *content) digest() string {
+	switch {
+	case c == nil:
+		return ""
+	case c.isLink():
+		return "link:" + string(c.data)
+	}
+	return manifest.Hash(c.data)
+}
+
+// replaced is new data with the mode of the file that it replaces, or with mode for a new file.
+func (c *content) replaced(data []byte, mode fs.FileMode) *content {
+	if c != nil && !c.isLink() {
+		mode = c.mode
+	}
+	return &content{data, mode}
+}
+
+var (
+	errNotFile  = errors.New("is not a regular file")
+	errDangling = errors.New("is a link to nothing")
+)
+
+func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
+// read returns what lies at path, without following a link there.
+func read(path string) (*content, error) {
+	info, err := os.Lstat(path)
+	switch {
+	case absent(err):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(path)
+		return &content{[]byte(target), fs.ModeSymlink}, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s %w; move it away and try again", path, errNotFile)
+	}
+	data, err := os.ReadFile(path)
+	return &content{data, info.Mode().Perm()}, err
+}
+
+// follow reads the file that path leads to, and says where it is or would be made.
+func follow(path string) (at string, c *content, err error) {
+	if at, err = resolve(path); err == nil {
+		c, err = read(at)
+	}
+	return at, c, err
+}
+
+// resolve follows the links in a path whose end need not exist yet.
+func resolve(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !absent(err) || filepath.Dir(path) == path {
+		return resolved, err
+	}
+	if target, err := os.Readlink(path); err == nil {
+		return "", fmt.Errorf("%s %w (%s); mend or remove the link and try again", path, errDangling, target)
+	}
+	parent, err := resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
+}

@@ -1,0 +1,66 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"pcgen/internal/install/jsonedit"
+)
+
+const (
+	// formatVersion is that of the record, the backups and the journal.
+	formatVersion = 1
+	recordName    = "installation.json"
+	takenDir      = "upstream/"
+)
+
+// record is what an installation's manifests cannot say. It is written with the other files of a change,
+// so undoing a change also brings back the record before it, and with that the backup before it.
+type record struct {
+	Version int `json:"version"`
+	// Backup is the number of the backup that rollback restores, or 0.
+	Backup int `json:"backup,omitempty"`
+	// Configs holds the edits in the user's files.
+	Configs map[string]editedFile `json:"configs,omitempty"`
+	// Taken holds the modes of upstream's files, whose bytes wait in takenDir for uninstall.
+	Taken map[string]fs.FileMode `json:"taken,omitempty"`
+	// Folders lists those that pcgen made.
+	Folders []string `json:"folders,omitempty"`
+}
+
+type editedFile struct {
+	jsonedit.Record
+	// Created is set when the file did not exist before the edits.
+	Created bool `json:"created,omitempty"`
+}
+
+func (d Destination) readRecord() (record, error) {
+	var r record
+	if err := readStored(d.statePath(recordName), &r); err != nil && !absent(err) {
+		return r, err
+	}
+	return r, nil
+}
+
+// readStored reads one of the installer's own JSON files.
+func readStored(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var head struct{ Version int }
+	if err = json.Unmarshal(data, &head); err == nil && head.Version > formatVersion {
+		return fmt.Errorf("%s was written by a newer pcgen; upgrade pcgen", path)
+	}
+	if err = json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s is damaged (%w); restore it, or delete it to go on without what it recorded", path, err)
+	}
+	return nil
+}
+
+func stored(value any) *content {
+	data, _ := json.MarshalIndent(value, "", "  ") // only strings, numbers and collections of them
+	return &content{append(data, '\n'), privateFile}
+}

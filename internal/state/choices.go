@@ -1,0 +1,70 @@
+package state
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const (
+	choicesVersion = 1
+	choicesFile    = "choices.json"
+	contractFile   = "contract"
+)
+
+// Choices is what a bare setup repeats. The zero value is every default.
+type Choices struct {
+	ServerURL         string `json:"server_url,omitempty"`
+	AllowInsecureHTTP bool   `json:"allow_insecure_http,omitempty"`
+	// Advisor is nil when the policy decides.
+	Advisor *bool `json:"advisor,omitempty"`
+	Listed  bool  `json:"listed,omitempty"`
+	// PolicyPath is absolute. The file is read again at each setup.
+	PolicyPath string `json:"policy,omitempty"`
+	// ContractName says where Contract came from. Both are empty for the embedded contract.
+	ContractName string `json:"contract,omitempty"`
+	Contract     []byte `json:"-"`
+}
+
+type storedChoices struct {
+	Version int `json:"version"`
+	Choices
+}
+
+// LoadChoices reads the choices kept in an Installation folder.
+func LoadChoices(dir string) (Choices, error) {
+	path := filepath.Join(dir, choicesFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Choices{}, nil
+	}
+	var stored storedChoices
+	if err == nil {
+		err = json.Unmarshal(data, &stored)
+	}
+	if err == nil && stored.Version != choicesVersion {
+		err = fmt.Errorf("it has version %d, and this pcgen reads version %d", stored.Version, choicesVersion)
+	}
+	if err == nil && stored.ContractName != "" {
+		stored.Contract, err = os.ReadFile(filepath.Join(dir, contractFile))
+	}
+	if err != nil {
+		return Choices{}, fmt.Errorf("%s: cannot read the choices of the last setup: %w\nRun setup with --reset to choose afresh", path, err)
+	}
+	return stored.Choices, nil
+}
+
+// Files renders the choices for an Installation folder, for the installer to write with the rest of a change.
+// A nil value is a file that must not exist.
+func (c Choices) Files() map[string][]byte {
+	data, _ := json.MarshalIndent(storedChoices{choicesVersion, c}, "", "  ") // strings and booleans always marshal
+	return map[string][]byte{choicesFile: append(data, '\n'), contractFile: c.Contract}
+}
+
+// Forgotten is Files for an installation that is gone.
+func Forgotten() map[string][]byte {
+	return map[string][]byte{choicesFile: nil, contractFile: nil}
+}
