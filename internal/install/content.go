@@ -14,6 +14,8 @@ import (
 const (
 	publicFile  fs.FileMode = 0o644
 	privateFile fs.FileMode = 0o600
+
+	linkDigest = "link:"
 )
 
 // content is a file, or a link whose data is its target. A nil content is no file.
@@ -29,7 +31,7 @@ func (c *content) digest() string {
 	case c == nil:
 		return ""
 	case c.isLink():
-		return "link:" + string(c.data)
+		return linkDigest + string(c.data)
 	}
 	return manifest.Hash(c.data)
 }

@@ -19,6 +19,8 @@ type Destination struct {
 	// State holds this installation's record and backups.
 	State string
 	Layout
+
+	disk disk
 }
 
 // Layout is where an installation's files can be found.

@@ -20,9 +20,10 @@ func (d Destination) Plan(want Wanted) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{dest: d, old: old, next: record{Version: formatVersion, Backup: old.Backup, Folders: old.Folders}}
+	p := &Plan{dest: d, old: old, next: record{Version: formatVersion}}
 	installing := len(want.Units) > 0
 	if installing {
+		p.next.Folders = old.Folders
 		err = p.takeOver()
 	}
 	units := map[string]manifest.Unit{}

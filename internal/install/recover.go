@@ -1,0 +1,134 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// journal names the backup of a change that has begun and not ended.
+type journal struct {
+	Version int    `json:"version"`
+	Backup  string `json:"backup"`
+}
+
+func (d Destination) journalPath() string { return filepath.Join(d.Shared, "unfinished.json") }
+
+// Lock waits until no other pcgen is changing an installation, and undoes a change that one left unfinished.
+// It tells the user of both through say.
+func (d Destination) Lock(ctx context.Context, say func(string)) (unlock func(), err error) {
+	if err := os.MkdirAll(d.Shared, privateFolder); err != nil {
+		return nil, fmt.Errorf("cannot make pcgen's state folder: %w; XDG_STATE_HOME can name another place", err)
+	}
+	lock := flock.New(filepath.Join(d.Shared, "install.lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		say("Waiting for another pcgen to finish.")
+		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+	}
+	unlock = func() { _ = lock.Unlock() } // the lock ends with the process in any case
+	message, err := d.undo()
+	if err != nil {
+		unlock()
+		return nil, fmt.Errorf("an interrupted change cannot be undone: %w\nMend that and try again, or delete %s to leave things as they are", err, d.journalPath())
+	}
+	if message != "" {
+		say(message)
+	}
+	return unlock, nil
+}
+
+// Recover undoes an interrupted change, of any host, and describes that. When there is none it writes nothing and returns "".
+func (d Destination) Recover() (message string, err error) {
+	if _, err := os.Lstat(d.journalPath()); absent(err) {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	unlock, err := d.Lock(ctx, func(said string) { message = said })
+	if err != nil {
+		return "", err
+	}
+	unlock()
+	return message, nil
+}
+
+// undo reverses the change that the journal names. It can itself be interrupted and repeated.
+func (d Destination) undo() (message string, err error) {
+	var note journal
+	if err := readStored(d.journalPath(), &note); absent(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	b, err := readBackup(note.Backup)
+	if err != nil && !absent(err) { // without an index, the change had touched nothing
+		return "", err
+	}
+	message = "An interrupted change was undone."
+	for i := range b.Entries { // first, to free their room
+		if err := d.disk.remove(b.staged(i)); err != nil {
+			return "", err
+		}
+	}
+	needed := false
+	for i, e := range slices.Backward(b.Entries) {
+		restored, err := d.restore(b, i)
+		if err != nil {
+			return "", err
+		}
+		if !restored && e.Edited {
+			needed = true
+			message += fmt.Sprintf("\n%s has changed since, and stays as it is. Your earlier text is in %s", e.At, b.copyPath(e))
+		}
+	}
+	d.disk.removeEmpty(b.Folders)
+	if !needed {
+		if err := d.disk.remove(filepath.Join(b.dir, indexName)); err != nil {
+			return "", err
+		}
+	}
+	if err := d.disk.remove(d.journalPath()); err != nil {
+		return "", err
+	}
+	d.prune()
+	return message, nil
+}
+
+// restore puts one file back as it was. One that the user has written since is left, and reported as not restored;
+// of a config file, only pcgen's edits are then taken back.
+func (d Destination) restore(b *backup, i int) (restored bool, err error) {
+	e := b.Entries[i]
+	c := Change{}
+	if c.before, err = read(e.At); err != nil {
+		return false, err
+	}
+	switch now := c.before.digest(); {
+	case now == e.Before:
+		return true, nil
+	case now == e.After:
+		if c.after, err = b.original(e); err != nil {
+			return false, err
+		}
+		restored = true
+	case e.Kind != Config || c.before == nil:
+		return false, nil
+	default:
+		_, err := c.edit(b.ConfigsAfter[e.Name], b.ConfigsBefore[e.Name].Wanted())
+		if safe := err == nil && c.Status != Edited; !safe || c.Action() == None {
+			return false, nil
+		}
+	}
+	if c.after == nil {
+		return restored, d.disk.remove(e.At)
+	}
+	return restored, d.disk.write(e.At, b.staged(i), c.after, e.folderMode())
+}

@@ -1,0 +1,103 @@
+package install
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"pcgen/internal/manifest"
+)
+
+// ErrNoBackup means that there is no change left to roll back.
+var ErrNoBackup = errors.New("no earlier installation is kept")
+
+// PlanRollback lists the changes that reverse the last setup or uninstall. It writes nothing.
+func (d Destination) PlanRollback() (*Plan, error) {
+	old, err := d.readRecord()
+	if err != nil {
+		return nil, err
+	}
+	b, err := readBackup(d.backupDir(old.Backup))
+	if absent(err) {
+		return nil, ErrNoBackup
+	} else if err != nil {
+		return nil, err
+	}
+	p := &Plan{dest: d, old: old, next: record{Configs: b.ConfigsBefore}, undoes: b}
+	for _, e := range b.Entries {
+		if err := p.planReversal(e); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *Plan) planReversal(e entry) error {
+	original, err := p.undoes.original(e)
+	if err != nil {
+		return err
+	}
+	if e.Kind == State {
+		if original == nil {
+			return p.planState(e.Name, nil)
+		}
+		return p.planState(e.Name, original.data)
+	}
+	c, err := p.look(e.Name, e.Kind)
+	if original.isLink() || strings.HasPrefix(e.After, linkDigest) { // the change was to the link, not through it
+		c = Change{Name: e.Name, Path: c.Path, Kind: e.Kind}
+		err = c.unlink()
+		c.after = c.before
+	}
+	if err != nil {
+		return err
+	}
+	is := func(digest string) bool {
+		return c.before.digest() == digest || e.Kind != Config && c.before != nil && manifest.Matches(c.before.data, digest)
+	}
+	switch {
+	case c.Status == Foreign:
+	case is(e.Before):
+		return nil
+	case is(e.After):
+		c.Status = Outdated
+	case e.Kind == Config:
+		_, err = c.edit(p.old.Configs[e.Name], p.next.Configs[e.Name].Wanted())
+		p.Changes = append(p.Changes, c)
+		return err
+	case e.Kind == Manifest:
+		c.Status, c.Problem = Foreign, "it is not as the last change left it, so that change cannot be reversed; run setup or uninstall instead"
+	case c.before == nil:
+		c.Status = Missing
+	case p.dest.owns(c):
+		c.Status = Edited
+	case original == nil:
+		return nil
+	default:
+		c.Status, c.Problem = Foreign, notOurs
+	}
+	switch {
+	case c.Status == Foreign:
+	case original == nil:
+		err = c.unlink()
+	case original.isLink() || c.before == nil || c.before.isLink():
+		c.after = original
+	default:
+		c.after = c.before.replaced(original.data, original.mode)
+	}
+	p.Changes = append(p.Changes, c)
+	return err
+}
+
+// owns reports whether a manifest lists the file, and the file lies in that manifest's folder.
+func (d Destination) owns(c Change) bool {
+	for dir, m := range d.Manifests() {
+		name, below := strings.CutPrefix(c.Name, dir+"/")
+		home, err := resolve(d.path(path.Join(dir, manifest.Name)))
+		if below && m.Files[name] != "" && err == nil && c.at == filepath.Join(filepath.Dir(home), filepath.FromSlash(name)) {
+			return true
+		}
+	}
+	return false
+}
