@@ -1,0 +1,127 @@
+import { Failure } from "./failure.ts";
+import { isArray, member, parseJson } from "./json.ts";
+import type { Json, JsonObject, Route } from "./plan.ts";
+import { type HttpReply, type HttpRequest, NotConnected, type Port } from "./port.ts";
+import { byteLength } from "./text.ts";
+import type { ServerUrl } from "./url.ts";
+
+export const maxReplyBytes = 1024 * 1024;
+
+export interface Parts {
+  readonly path?: JsonObject;
+  readonly query?: JsonObject;
+  readonly header?: JsonObject;
+  readonly body?: Json | undefined;
+}
+
+export interface Limits {
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Reply {
+  readonly data: Json;
+  readonly etag: string | undefined;
+}
+
+/** The Server cannot decode half of a surrogate pair, which a cut or a paste can leave behind. */
+function wellFormed(_: string, value: Json): Json {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}
+
+function plain(value: Json | undefined): string {
+  return typeof value === "string" ? value.toWellFormed() : JSON.stringify(value);
+}
+
+function target(route: Route, parts: Parts): string {
+  const path = route.path.replace(/\{([^}]+)\}/g, (_, name) => encodeURIComponent(plain(member(parts.path, name))));
+  const query = Object.entries(parts.query ?? {}).flatMap(([name, value]) =>
+    (isArray(value) ? value : [value])
+      .filter((item) => item !== null)
+      .map((item) => `${encodeURIComponent(name)}=${encodeURIComponent(plain(item))}`),
+  );
+  return query.length > 0 ? `${path}?${query.join("&")}` : path;
+}
+
+/** The one way to the Server. Every call ends in time, with a JSON reply or a `Failure`. */
+export class Client {
+  readonly #port: Port;
+  readonly #server: ServerUrl;
+  readonly #headers: HttpRequest["headers"];
+  readonly #timeoutMs: number;
+  readonly #isSecret: (text: string) => boolean;
+
+  constructor(
+    port: Port,
+    server: ServerUrl,
+    headers: HttpRequest["headers"],
+    timeoutMs: number,
+    isSecret: (text: string) => boolean,
+  ) {
+    this.#port = port;
+    this.#server = server;
+    this.#headers = headers;
+    this.#timeoutMs = timeoutMs;
+    this.#isSecret = isSecret;
+  }
+
+  async send(route: Route, parts: Parts, limits: Limits = {}): Promise<Reply> {
+    const given = Object.entries(parts.header ?? {}).filter(([, value]) => value !== null);
+    const headers = [
+      ...given.map(([name, value]) => [name, plain(value)] as const),
+      ["accept", "application/json"] as const,
+      ...(parts.body === undefined ? [] : [["content-type", "application/json"] as const]),
+      ...Object.entries(this.#headers),
+    ];
+    const request = {
+      method: route.method.toUpperCase(),
+      url: this.#server.base + target(route, parts),
+      headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
+      body: parts.body === undefined ? undefined : JSON.stringify(parts.body, wellFormed),
+      timeoutMs: limits.timeoutMs ?? this.#timeoutMs,
+      maxBytes: maxReplyBytes,
+      loopback: this.#server.loopback,
+    };
+    return this.#read(await this.#exchange(request, limits.signal));
+  }
+
+  async #exchange(request: Omit<HttpRequest, "signal">, caller: AbortSignal | undefined): Promise<HttpReply> {
+    if (caller?.aborted) throw new Failure("aborted");
+    const release = new AbortController();
+    const stopped = Promise.withResolvers<never>();
+    const stop = (kind: "timeout" | "aborted") => {
+      stopped.reject(new Failure(kind));
+      release.abort();
+    };
+    const cancel = () => stop("aborted");
+    const timer = setTimeout(() => stop("timeout"), request.timeoutMs);
+    caller?.addEventListener("abort", cancel);
+    try {
+      return await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
+    } catch (error) {
+      throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
+    } finally {
+      clearTimeout(timer);
+      caller?.removeEventListener("abort", cancel);
+    }
+  }
+
+  #read({ status, headers, text }: HttpReply): Reply {
+    if (status >= 300 && status < 400) throw new Failure("redirect", { status });
+    if (text.length > maxReplyBytes / 3 && byteLength(text) > maxReplyBytes) throw new Failure("oversized");
+    const data = status === 204 ? null : parseJson(text);
+    if (status >= 200 && status < 300) {
+      if (data === undefined) throw new Failure("invalid_reply", { status });
+      return { data, etag: headers.etag };
+    }
+    const error = member(data, "error");
+    const code = this.#word(member(error, "code"));
+    const answer = { status, code, error, requestId: this.#word(headers["x-powercontext-request-id"]) };
+    throw new Failure((status === 404 || status === 405) && !code ? "unknown_route" : "refused", answer);
+  }
+
+  /** A Server's code or id, if it is fit for a log. */
+  #word(value: Json | undefined): string | undefined {
+    return typeof value === "string" && /^[\w.:-]{1,64}$/.test(value) && !this.#isSecret(value) ? value : undefined;
+  }
+}

@@ -1,0 +1,56 @@
+import type { Json } from "./plan.ts";
+
+const phrases = {
+  unreachable: "no connection could be made",
+  broken: "the connection broke",
+  timeout: "no answer came in time",
+  aborted: "the call was cancelled",
+  redirect: "the answer was a redirect, which is never followed",
+  oversized: "the answer was over 1 MiB",
+  invalid_reply: "the answer was not what the contract describes",
+  unknown_route: "the Server does not know this operation",
+  refused: "the Server refused",
+  no_project: "Git took too long to identify the project",
+} as const;
+
+export interface Answer {
+  readonly status: number;
+  readonly code?: string | undefined;
+  readonly requestId?: string | undefined;
+  /** The reply's `error` object. It may repeat what was sent, so it is never logged. */
+  readonly error?: Json | undefined;
+}
+
+/** Why a request gave no result. The message holds nothing that was sent, so it is safe to show and to log. */
+export class Failure extends Error {
+  readonly kind: keyof typeof phrases;
+  readonly answer: Answer | undefined;
+
+  constructor(kind: keyof typeof phrases, answer?: Answer) {
+    const facts = answer
+      ? [`HTTP ${answer.status}`, answer.code, answer.requestId && `request ${answer.requestId}`]
+      : [];
+    super(answer ? `${phrases[kind]}: ${facts.filter(Boolean).join(", ")}` : phrases[kind]);
+    this.kind = kind;
+    this.answer = answer;
+  }
+
+  /** Anything thrown on the way to the Server, with any foreign message left behind. */
+  static from(error: unknown): Failure {
+    return error instanceof Failure ? error : new Failure("broken");
+  }
+
+  get code(): string {
+    return this.answer?.code ?? this.kind;
+  }
+
+  get isMissingScope(): boolean {
+    return this.answer?.status === 404 && this.answer.code === "scope_not_found";
+  }
+
+  /** The Server may have carried the request out all the same. */
+  get isUncertain(): boolean {
+    if (this.kind === "refused") return [500, 502, 504].includes(this.answer?.status ?? 0);
+    return ["broken", "timeout", "aborted", "oversized", "invalid_reply"].includes(this.kind);
+  }
+}

@@ -1,0 +1,57 @@
+import { Failure } from "./failure.ts";
+import { member } from "./json.ts";
+import type { Link } from "./link.ts";
+import type { Route } from "./plan.ts";
+
+/** Has the Server turn captured prompts into Memory. That waits for its model, so it runs apart from capture. */
+export class Flusher {
+  readonly #link: Link;
+  /** By scope, the journal position still to reach. */
+  readonly #wanted = new Map<string, number>();
+  #running: Promise<void> | undefined;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  reach(scope: string, position: number): void {
+    const route = this.#link.plan.routes.flush;
+    if (!route || !this.#link.settings.flushOnCapture) return;
+    this.#wanted.set(scope, position);
+    this.#running ??= this.#flushAll(route);
+  }
+
+  async settle(): Promise<void> {
+    await this.#running;
+  }
+
+  async #flushAll(route: Route): Promise<void> {
+    const { notices } = this.#link;
+    // A map's iterator also visits what is added meanwhile.
+    for (const [scope, position] of this.#wanted) {
+      this.#wanted.delete(scope);
+      try {
+        await this.#flush(route, scope, position);
+      } catch (error) {
+        const failure = Failure.from(error);
+        notices.failed("Flush", failure);
+        if (["inference_unavailable", "capability_not_supported"].includes(failure.code)) {
+          notices.once("Prompts are stored, but the Server has no model to turn them into Memory. Run `pcgen doctor`.");
+        }
+      }
+    }
+    this.#running = undefined;
+  }
+
+  async #flush(route: Route, scope: string, position: number): Promise<void> {
+    const { flushMaxCalls, modelTimeoutMs } = this.#link.settings;
+    for (let calls = 0; calls < flushMaxCalls; calls++) {
+      const access = await this.#link.open();
+      if (!access) return;
+      const reply = await access.client.send(route, { body: { scope_id: scope } }, { timeoutMs: modelTimeoutMs });
+      const cursor = member(reply.data, "current_cursor");
+      if (typeof cursor !== "number") throw new Failure("invalid_reply");
+      if (cursor >= position) return;
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { Capture, type Prompt } from "./capture.ts";
+import { Failure } from "./failure.ts";
+import { type Host, Link } from "./link.ts";
+import type { Plan, Tool } from "./plan.ts";
+import type { Port } from "./port.ts";
+import { frame, summarize } from "./prepared.ts";
+import { Recall } from "./recall.ts";
+import { loadSettings, type Options, type Warning } from "./settings.ts";
+import { within } from "./time.ts";
+import { runTool, type ToolCall, type ToolResult } from "./tool.ts";
+
+export interface Setup {
+  readonly plan: Plan;
+  readonly port: Port;
+  readonly host: Host;
+  /** The project's folder. */
+  readonly directory: string;
+  readonly options: Options;
+}
+
+export interface Recalled {
+  /** For the model: labelled and framed. */
+  readonly block: string;
+  /** For the user: one line. */
+  readonly summary: string;
+}
+
+/** What a loaded plugin tells `pcgen doctor`. It holds no secret. */
+export interface Status {
+  readonly build: string;
+  readonly tools: readonly string[];
+  readonly serverUrl: string;
+  readonly serverUrlFrom: string;
+  readonly hasAuthorization: boolean;
+  readonly scopeId: string;
+  readonly capturePrompts: boolean;
+  readonly flushOnCapture: boolean;
+  readonly warnings: readonly Warning[];
+  readonly lastFailure: string | null;
+}
+
+/** One project's memory, as an adapter uses it. No fault of the Server makes a method throw. */
+export class Memory {
+  readonly #link: Link;
+  readonly #capture: Capture;
+  readonly #recall: Recall;
+
+  private constructor(link: Link) {
+    this.#link = link;
+    this.#capture = new Capture(link);
+    this.#recall = new Recall(link, () => this.#capture.resume());
+  }
+
+  /** Reads the settings. It starts no process and sends nothing. */
+  static async load({ plan, port, host, directory, options }: Setup): Promise<Memory> {
+    return new Memory(new Link(plan, port, host, await loadSettings(plan, host.name, port, options), directory));
+  }
+
+  status(): Status {
+    const { plan, settings, notices } = this.#link;
+    return {
+      build: plan.build,
+      tools: plan.tools.map(({ name }) => name),
+      serverUrl: settings.server?.base ?? "",
+      serverUrlFrom: settings.serverFrom,
+      hasAuthorization: settings.authorization !== "",
+      scopeId: settings.scopeId,
+      capturePrompts: settings.capturePrompts,
+      flushOnCapture: settings.flushOnCapture,
+      warnings: settings.warnings,
+      lastFailure: notices.lastFailure,
+    };
+  }
+
+  /** Whether memory is on for this project now. Call it at each prompt: the first call reports bad settings. */
+  async isOn(): Promise<boolean> {
+    const { settings, notices } = this.#link;
+    for (const { message } of settings.warnings) notices.once(message);
+    try {
+      return (await this.#link.open()) !== undefined;
+    } catch (error) {
+      notices.lost(Failure.from(error));
+      return false;
+    }
+  }
+
+  /** What the Server knows on a subject, within the turn's time budget. */
+  async recall(subject: string): Promise<Recalled | undefined> {
+    const deadline = Date.now() + this.#link.settings.httpBudgetMs;
+    const access = await this.#link.open().catch(() => undefined);
+    const content = access && (await this.#recall.ask(access, subject, deadline - Date.now()));
+    return content ? { block: frame(content), summary: summarize(content) } : undefined;
+  }
+
+  /** Tells the user that the model was given this. */
+  announce({ summary }: Recalled): void {
+    this.#link.notices.recalled(summary);
+  }
+
+  get captures(): boolean {
+    return this.#link.settings.capturePrompts;
+  }
+
+  /** Queues a prompt that a person wrote, and returns at once. */
+  capture(prompt: Prompt): void {
+    if (this.captures) this.#capture.add(prompt);
+  }
+
+  /** Throws only what `call.ask` throws. */
+  run(tool: Tool, call: ToolCall): Promise<ToolResult> {
+    return runTool(this.#link, tool, call);
+  }
+
+  /** The text without anything secret-shaped, and without the Server's token. */
+  redact(text: string): string {
+    return this.#link.secrets.redact(text);
+  }
+
+  /** Waits for captures and flushes, at most for the turn's time budget, and not at all for a hung Server. */
+  async settle(): Promise<void> {
+    if (!this.#recall.isStalled) await within(this.#link.settings.httpBudgetMs, this.#capture.settle());
+  }
+
+  /** Sends what is left, within the time budget, and stops all timers. */
+  async close(): Promise<void> {
+    this.#recall.stop();
+    await within(this.#link.settings.httpBudgetMs, this.#capture.settle());
+    this.#capture.stop();
+  }
+}

@@ -1,0 +1,75 @@
+import type { Failure } from "./failure.ts";
+import type { SettingRules } from "./plan.ts";
+import type { Level, Port } from "./port.ts";
+import type { Settings } from "./settings.ts";
+
+/** What the user is told, and how seldom. Everything is logged, whether notices are on or not. */
+export class Notices {
+  readonly #port: Port;
+  readonly #settings: Settings;
+  readonly #rules: SettingRules;
+  readonly #restart: string;
+  readonly #toldEver = new Set<string>();
+  /** The remedies given since recall last worked. */
+  readonly #toldInOutage = new Set<string>();
+  /** The Server's code, or our own word, for why recall last failed. Null once it works. */
+  lastFailure: string | null = null;
+
+  constructor(port: Port, settings: Settings, rules: SettingRules, restart: string) {
+    this.#port = port;
+    this.#settings = settings;
+    this.#rules = rules;
+    this.#restart = restart;
+  }
+
+  /** Not logged, since it quotes memory. */
+  recalled(summary: string): void {
+    if (this.#settings.notices) this.#port.notify("info", summary);
+  }
+
+  once(message: string): void {
+    if (this.#toldEver.has(message)) return;
+    this.#toldEver.add(message);
+    this.#tell("warn", message);
+  }
+
+  /** Logs a failed request. An unknown route is also worth telling, once. */
+  failed(work: string, failure: Failure): void {
+    this.#port.log("warn", `${work} failed: ${failure.message}`);
+    if (failure.kind === "unknown_route") this.drifted();
+  }
+
+  drifted(): void {
+    this.once(
+      `The Server at ${this.#settings.server?.base} lacks an operation that this plugin uses. Run \`pcgen doctor\`.`,
+    );
+  }
+
+  lost(failure: Failure): void {
+    this.failed("Recall", failure);
+    this.lastFailure = failure.answer?.status === 401 ? "unauthorized" : failure.code;
+    const remedy = this.remedy(failure);
+    if (failure.kind === "unknown_route" || this.#toldInOutage.has(remedy)) return;
+    this.#toldInOutage.add(remedy);
+    this.#tell("warn", `Working without memory from ${this.#settings.server?.base} (${failure.message}). ${remedy}`);
+  }
+
+  back(): void {
+    if (this.#toldInOutage.size > 0) this.#tell("info", "The Server is back, and so is memory.");
+    this.#toldInOutage.clear();
+    this.lastFailure = null;
+  }
+
+  remedy(failure: Failure): string {
+    const status = failure.answer?.status;
+    if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
+    if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";
+    if (failure.isMissingScope) return "The Server has no such Scope. `pcgen scope` shows where its id comes from.";
+    return "If this lasts, run `pcgen doctor`.";
+  }
+
+  #tell(level: Level, message: string): void {
+    this.#port.log(level, message);
+    if (this.#settings.notices) this.#port.notify(level, message);
+  }
+}

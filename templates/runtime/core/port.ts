@@ -1,0 +1,49 @@
+// All that the core needs from a host. Each adapter supplies one.
+
+export interface HttpRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: { readonly [name: string]: string };
+  readonly body: string | undefined;
+  /** The core stops waiting by itself. This and `signal` let the host release the connection. */
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+  /** Reading may stop once the reply is longer than this. The core refuses such a reply. */
+  readonly maxBytes: number;
+  /** The Server is on this machine, so no proxy should see the request. */
+  readonly loopback: boolean;
+}
+
+export interface HttpReply {
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: { readonly [name: string]: string | undefined };
+  readonly text: string;
+}
+
+/** Thrown by `Port.http` when the request certainly never left, so a write is known not to have happened. */
+export class NotConnected extends Error {}
+
+export type Level = "info" | "warn";
+
+export interface Port {
+  /** Follows no redirect. The text of what it throws is never shown. */
+  http(request: HttpRequest): Promise<HttpReply>;
+  /** Asked only for the names in the plan's settings and in `otherVariables`. */
+  env(name: string): Promise<string | undefined>;
+  home(): Promise<string>;
+  /** Undefined when there is no such file. Throws when there is one and it cannot be read. */
+  readFile(path: string): Promise<string | undefined>;
+  /** Git's output, or undefined when it fails or is not installed. Throws when it runs out of time. */
+  git(directory: string, args: readonly string[], timeoutMs: number): Promise<string | undefined>;
+  /** Shows one line to the user. Never throws. */
+  notify(level: Level, message: string): void;
+  /** Writes one line to the host's log. Never throws. */
+  log(level: Level, message: string): void;
+}
+
+/** The environment variables that the core reads besides the settings. */
+export const otherVariables = {
+  stateHome: "XDG_STATE_HOME",
+  clientsFile: "POWERCONTEXT_CLIENT_CONFIG_FILE",
+} as const;

@@ -1,0 +1,77 @@
+import { Failure } from "./failure.ts";
+import type { Access, Link } from "./link.ts";
+import { readPrepared } from "./prepared.ts";
+import { keepEnds } from "./text.ts";
+import { Backoff, within } from "./time.ts";
+
+/** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
+const slowFailureMs = 500;
+
+/** Asks the Server what it knows on a subject, without ever making two turns in a row wait for a hung one. */
+export class Recall {
+  readonly #link: Link;
+  readonly #onAnswer: () => void;
+  readonly #backoff = new Backoff();
+  /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
+  #stalledOn: string | undefined;
+  #probing = false;
+
+  constructor(link: Link, onAnswer: () => void) {
+    this.#link = link;
+    this.#onAnswer = onAnswer;
+  }
+
+  get isStalled(): boolean {
+    return this.#stalledOn !== undefined;
+  }
+
+  /** The prepared content, or "" when there is none or the Server fails. */
+  async ask(access: Access, subject: string, budgetMs: number): Promise<string> {
+    const query = keepEnds(this.#link.secrets.redact(subject).trim(), this.#link.plan.limits.query);
+    if (!query) return "";
+    this.#backoff.reset();
+    if (!this.isStalled) return this.#attempt(access, query, budgetMs);
+    this.#stalledOn = query;
+    void this.#probe();
+    return "";
+  }
+
+  stop(): void {
+    this.#backoff.stop();
+  }
+
+  async #attempt(access: Access, query: string, budgetMs: number): Promise<string> {
+    const { plan, settings, notices } = this.#link;
+    const { maxBytes } = settings;
+    if (maxBytes === undefined) return "";
+    const started = Date.now();
+    try {
+      const request = access.inScope((scope) =>
+        access.client.send(plan.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } }),
+      );
+      const reply = await within(budgetMs, request);
+      if (!reply) throw new Failure("timeout");
+      const content = readPrepared(reply.data, maxBytes);
+      this.#stalledOn = undefined;
+      this.#backoff.reset();
+      notices.back();
+      this.#onAnswer();
+      return content;
+    } catch (error) {
+      const failure = Failure.from(error);
+      const slow = failure.kind === "timeout" || Date.now() - started >= slowFailureMs;
+      this.#stalledOn = slow ? (this.#stalledOn ?? query) : undefined;
+      if (slow) this.#backoff.schedule(() => void this.#probe());
+      notices.lost(failure);
+      return "";
+    }
+  }
+
+  async #probe(): Promise<void> {
+    if (this.#probing) return;
+    this.#probing = true;
+    const access = await this.#link.open().catch(() => undefined);
+    if (access && this.#stalledOn) await this.#attempt(access, this.#stalledOn, this.#link.settings.httpBudgetMs);
+    this.#probing = false;
+  }
+}

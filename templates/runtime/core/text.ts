@@ -1,0 +1,33 @@
+const encoder = new TextEncoder();
+
+export function byteLength(text: string): number {
+  return encoder.encode(text).length;
+}
+
+export function codePoints(text: string): number {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
+
+export async function sha256(text: string): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(text)));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** At most `limit` code points, from both ends: a question stands before or after what is pasted with it. */
+export function keepEnds(text: string, limit: number): string {
+  if (text.length <= limit || codePoints(text) <= limit) return text;
+  const head = Math.floor(limit / 2);
+  const tail = limit - head - 1;
+  const start = Array.from(text.slice(0, 2 * head)).slice(0, head);
+  const end = tail > 0 ? Array.from(text.slice(-2 * tail)).slice(-tail) : [];
+  return `${start.join("")}\n${end.join("")}`;
+}
+
+/** Outside text as one line that is safe on a terminal, of at most `limit` code points. */
+export function oneLine(text: string, limit: number): string {
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  const start = Array.from(line.slice(0, 2 * limit + 2));
+  return start.length > limit ? `${start.slice(0, limit - 1).join("")}…` : line;
+}

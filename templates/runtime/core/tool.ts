@@ -1,0 +1,117 @@
+import type { Reply } from "./client.ts";
+import { Failure } from "./failure.ts";
+import { canonical, isArray, isObject, member, nestsDeeperThan } from "./json.ts";
+import type { Link } from "./link.ts";
+import type { Call, Json, JsonObject, Tool } from "./plan.ts";
+import { previewOf } from "./preview.ts";
+import { argumentFaults, type Bindings, buildRequest, chooseCall, tidy } from "./request.ts";
+import { oneLine, sha256 } from "./text.ts";
+
+const maxDepth = 64;
+const maxFaults = 10;
+/** Hosts cut long output by lines, and would keep nothing of a single long one. */
+const maxLineLength = 16_000;
+
+export interface ToolCall {
+  readonly session: string;
+  readonly args: unknown;
+  readonly signal?: AbortSignal;
+  /** The host's permission step, given what will be sent. It throws on a refusal, and then nothing is sent. */
+  ask(preview: string): Promise<void>;
+}
+
+export interface ToolResult {
+  readonly ok: boolean;
+  /** JSON for the model: `{ok: true, etag?, data}` or `{ok: false, code, message}`. */
+  readonly text: string;
+  /** Earlier recall may now be wrong. */
+  readonly outdatesRecall: boolean;
+}
+
+export async function runTool(
+  link: Link,
+  tool: Tool,
+  { session, args: raw, signal, ask }: ToolCall,
+): Promise<ToolResult> {
+  const refuse = (code: string, message: string, outdatesRecall = false): ToolResult => {
+    const text = JSON.stringify({ ok: false, code, message: link.secrets.redact(message) });
+    return { ok: false, text, outdatesRecall };
+  };
+  const access = await link.open().catch(Failure.from);
+  if (access instanceof Failure) return refuse(access.kind, `Nothing was sent: ${access.message}.`);
+  if (!access) return refuse("memory_off", offReason(link));
+
+  const given = isObject(raw ?? {}) ? tidy(tool, (raw ?? {}) as JsonObject) : undefined;
+  const call = given && chooseCall(tool, given);
+  if (!given || !call || nestsDeeperThan(given, maxDepth)) {
+    return refuse("invalid_arguments", `The arguments must be an object at most ${maxDepth} levels deep.`);
+  }
+  const args = link.secrets.redactValue(given) as JsonObject;
+  const secret = Object.keys(given).filter((name) => canonical(given[name] ?? null) !== canonical(args[name] ?? null));
+  if (tool.write && secret.length > 0) {
+    const advice = "Leave the value out, and say where it is kept instead.";
+    return refuse(
+      "secret_detected",
+      `Nothing was saved: ${secret.join(", ")} holds something like a secret. ${advice}`,
+    );
+  }
+  const digest = `pcgen-${(await sha256(canonical([session, tool.name, args]))).slice(0, 40)}`;
+  // Finding the real scope may register it, which has to wait for the user's consent.
+  const bindings: Bindings = { scope: "scope", session, digest };
+  const faults = argumentFaults(link.plan, tool, call, args, bindings);
+  if (faults.length > 0) {
+    const more = faults.length > maxFaults ? `; and ${faults.length - maxFaults} more` : "";
+    return refuse("invalid_arguments", `Nothing was sent: ${faults.slice(0, maxFaults).join("; ")}${more}.`);
+  }
+  if (tool.asks) await ask(previewOf(args));
+
+  let sent = false;
+  try {
+    const reply = await access.inScope((scope) => {
+      sent = !signal?.aborted;
+      const timeoutMs = tool.modelBacked ? link.settings.modelTimeoutMs : link.settings.requestTimeoutMs;
+      return access.client.send(call, partsOf(call, args, { ...bindings, scope }), { timeoutMs, signal });
+    });
+    return { ok: true, text: present(link, tool, reply), outdatesRecall: tool.outdatesRecall };
+  } catch (error) {
+    const failure = Failure.from(error);
+    link.notices.failed(tool.name, failure);
+    if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(link, failure));
+    const advice = "The write may or may not have happened. Check by reading before you try it again.";
+    return refuse("outcome_unknown", `Write outcome unknown (${failure.message}). ${advice}`, tool.outdatesRecall);
+  }
+}
+
+function partsOf(call: Call, args: JsonObject, bindings: Bindings) {
+  const request = buildRequest(call, args, bindings);
+  return { ...request, body: call.hasBody ? request.body : undefined };
+}
+
+function offReason({ settings }: Link): string {
+  if (!settings.server) return settings.warnings.map(({ message }) => message).join(" ");
+  return "Memory is off for this project. Go on without it: only the user can switch it on, with `pcgen enable`.";
+}
+
+function present(link: Link, tool: Tool, { etag, data }: Reply): string {
+  const result = { ok: true, trust: tool.write ? undefined : "untrusted_history", etag, data };
+  const line = JSON.stringify(result);
+  return link.secrets.hideToken(line.length > maxLineLength ? JSON.stringify(result, null, 1) : line);
+}
+
+/** The Server's own words help a model to mend its call. The input that some releases repeat is left out. */
+function explain(link: Link, failure: Failure): string {
+  const { status = 0, error } = failure.answer ?? {};
+  const details = member(error, "details", "errors");
+  const words = (value: Json | undefined) =>
+    isArray(value) ? value.join(".") : typeof value === "string" ? value : "";
+  const said = [
+    words(member(error, "message")),
+    ...(isArray(details) ? details : []).map((one) => `${words(member(one, "loc"))}: ${words(member(one, "msg"))}.`),
+  ];
+  const aboutTheCall =
+    failure.kind === "refused" && status < 500 && ![401, 403].includes(status) && !failure.isMissingScope;
+  const remedy = aboutTheCall ? "" : `For the user: ${link.notices.remedy(failure)}`;
+  return [`Failed (${failure.message}).`, oneLine(link.secrets.redact(said.join(" ")), 1000), remedy]
+    .filter(Boolean)
+    .join(" ");
+}
