@@ -3,16 +3,22 @@ package jsonedit
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"regexp"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
-// emptyRoot is what a file with no value is given before the first edit.
-const emptyRoot = "{\n}\n"
+// rootFor is the empty object that a blank file is given before the first edit.
+func rootFor(data []byte) []byte {
+	if len(data) == 0 {
+		return []byte("{\n}\n")
+	}
+	return []byte("\n{\n}\n") // the last line may be a comment
+}
 
 // document is a file's bytes and their syntax tree. Changes splice the bytes; the tree only gives offsets.
 type document struct {
@@ -29,14 +35,24 @@ func parsable(data []byte) []byte {
 	return text
 }
 
-func blank(data []byte) bool { return len(bytes.TrimSpace(parsable(data))) == 0 }
-
-var position = regexp.MustCompile(`^hujson: line (\d+), column (\d+): `)
+// blank reports whether data holds nothing but white space and comments.
+func blank(data []byte) bool {
+	text := append(parsable(data), '0')
+	root, err := hujson.Parse(text)
+	return err == nil && root.StartOffset == len(text)-1
+}
 
 func parse(data []byte) (*document, error) {
 	root, err := hujson.Parse(parsable(data))
 	if err != nil {
-		return nil, fmt.Errorf("%s", position.ReplaceAllString(err.Error(), "$1:$2: not valid JSON: "))
+		// Only the place is passed on: hujson quotes the text there, which may be a key.
+		var line, column int
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			last := bytes.Count(bytes.TrimRight(data, " \t\r\n"), []byte("\n")) + 1
+			return nil, fmt.Errorf("%d:1: not valid JSON: the file ends before a bracket, string or comment is closed", last)
+		}
+		return nil, fmt.Errorf("%d:%d: not valid JSON: look for a missing comma or quote, and save the file as UTF-8", line, column)
 	}
 	return &document{data, root}, nil
 }
@@ -76,6 +92,11 @@ type item struct {
 
 // comma is the offset of the comma after the item, if it has one.
 func (i item) comma() int { return i.value.EndOffset + len(i.value.AfterExtra) }
+
+// commented reports whether a comment stands between a member's name and its value.
+func (i item) commented() bool {
+	return i.first != i.value && bytes.ContainsRune(slices.Concat(i.first.AfterExtra, i.value.BeforeExtra), '/')
+}
 
 func items(container *hujson.Value) (all []item) {
 	switch c := container.Value.(type) {
@@ -186,6 +207,8 @@ func (d *document) remove(container *hujson.Value, index int) error {
 	case !bytes.HasSuffix(before, []byte("\n")):
 		if index > 0 && d.data[own.from-1] == ' ' {
 			own.from--
+		} else if len(all) > 1 && index == 0 && d.data[own.to] == ' ' && len(splices) == 0 {
+			own.to++
 		}
 	case bytes.HasPrefix(after, []byte("\n")): // a line of its own goes whole
 		own.from = len(bytes.TrimSuffix(before[:len(before)-1], []byte("\r")))
@@ -206,7 +229,7 @@ func Decode(data []byte, into any) error {
 	}
 	d.root.Standardize()
 	if err := json.Unmarshal(d.root.Pack(), into); err != nil {
-		return d.errorAt(&d.root, "%v", err)
+		return d.errorAt(&d.root, "the file does not have the expected form: %v", err)
 	}
 	return nil
 }

@@ -58,7 +58,7 @@ type Result struct {
 func Apply(data []byte, record Record, wanted []Edit) (Result, error) {
 	e := editor{Result: Result{Record: Record{Made: slices.Clone(record.Made)}}}
 	if blank(data) {
-		data = slices.Concat(data, []byte(emptyRoot))
+		data = slices.Concat(data, rootFor(data))
 		e.made(nil)
 	}
 	var err error
@@ -177,7 +177,7 @@ func (e *editor) reverse(old Applied) error {
 		return nil
 	}
 	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	e.Displaced = e.Displaced || squeezed(e.doc.text(value)) != squeezed(old.Value)
+	e.Displaced = e.Displaced || squeezed(e.doc.text(value)) != squeezed(old.Value) || old.Previous == "" && items(parent)[index].commented()
 	if old.Previous != "" {
 		e.step("set %[1]s back to your value", old.Edit)
 		return e.doc.apply(splice{value.StartOffset, value.EndOffset, old.Previous})
@@ -195,7 +195,7 @@ func (e *editor) finish() error {
 		text := e.doc.text(value)
 		switch {
 		case depth < len(path) || !strings.ContainsAny(text[:1], "{["):
-		case strings.TrimSpace(text[1:len(text)-1]) != "":
+		case strings.TrimSpace(text[1:len(text)-1]) != "" || parent != nil && items(parent)[index].commented():
 			kept = slices.Insert(kept, 0, path)
 		case parent == nil:
 			madeRoot = true
@@ -206,8 +206,8 @@ func (e *editor) finish() error {
 		}
 	}
 	e.Data, e.Record.Made = e.doc.data, kept
-	if madeRoot {
-		e.Data = bytes.TrimSuffix(e.Data, []byte(emptyRoot))
+	if rest := e.Data[:max(e.doc.root.StartOffset-1, 0)]; madeRoot && bytes.Equal(e.Data[len(rest):], rootFor(rest)) {
+		e.Data = rest
 	}
 	if len(e.Record.Edits) == 0 {
 		e.Record = Record{}
