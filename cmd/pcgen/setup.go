@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func installCommands() []*cobra.Command { return nil }
+func installCommands() []*cobra.Command {
+	return []*cobra.Command{rollbackCommand(), uninstallCommand()}
+}

@@ -22,8 +22,6 @@ type Program struct {
 	Oldest []string
 	// Install and Upgrade are commands for the user to run.
 	Install, Upgrade string
-	// EnvPrefix begins the names of the plugin's settings.
-	EnvPrefix string
 }
 
 // Found is an executable on the PATH.

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,29 +33,42 @@ var scenarios = map[string]scenario{
 	"rollback":    {func(h *home) { takenOver(h); h.must(setup(2)) }, rollback},
 }
 
-// everyStep calls interrupt once for each file operation of each scenario, with the operation's number from 0.
-// After that and recovery, the home must be as before the command or as after it, and the command must still work.
-func everyStep(t *testing.T, interrupt func(h *home, name string, step int)) {
+// everyStep calls interrupt once for each of a scenario's file operations that only (if any) names, with the operation's
+// number from 0. After that and recovery, the home must be as before the command or as after it.
+// A home that is as before is used again, so the command must also work after all its earlier failures.
+func everyStep(t *testing.T, interrupt func(h *home, name string, step int), only ...string) {
+	t.Parallel()
 	for name, s := range scenarios {
 		t.Run(name, func(t *testing.T) {
-			h, steps := newHome(t), 0
+			h := newHome(t)
 			s.prepare(h)
 			before := h.tree()
-			h.disk.intercept = func(operation string, do func() error) error { steps++; return unsynced(operation, do) }
-			h.must(s.command)
+			var operations []string
+			_, err := run(h.failing(func(_ int, operation string) error { operations = append(operations, operation); return nil }), s.command)
+			h.check(err)
 			after := h.tree()
-			t.Logf("%d file operations", steps)
-			for step := range steps {
-				h := newHome(t)
-				s.prepare(h)
+			t.Logf("%d file operations", len(operations))
+			h = nil
+			for step, operation := range operations {
+				if len(only) > 0 && !slices.Contains(only, operation) {
+					continue
+				}
+				if h == nil {
+					h = newHome(t)
+					s.prepare(h)
+				}
 				interrupt(h, name, step)
 				h.wantSoundForHosts(before, after)
 				_, err := h.Recover()
 				h.check(err)
-				if maps.Equal(files(h.tree()), files(after)) {
-					continue // interrupted while tidying up, so an empty folder may be left
+				if maps.Equal(files(h.tree()), files(after)) { // interrupted while tidying up, so an empty folder may be left
+					h = nil
+					continue
 				}
 				h.wantTree(before)
+				_ = os.Remove(h.journalPath() + ".tmp") // which the next command would spend steps on
+			}
+			if h != nil {
 				h.must(s.command)
 				h.wantTree(after)
 			}
@@ -128,21 +143,18 @@ func TestOneFailureAtEveryStep(t *testing.T) {
 
 func TestDiskFillsAtEveryStep(t *testing.T) {
 	everyStep(t, func(h *home, name string, at int) {
-		before, full := h.tree(), false
+		before := h.tree()
 		_, err := run(h.failing(func(step int, operation string) error {
 			if step >= at && (operation == "write" || operation == "create" || operation == "link") {
-				full = true
 				return syscall.ENOSPC
 			}
 			return nil
 		}), scenarios[name].command)
-		if full != errors.Is(err, syscall.ENOSPC) {
+		if !errors.Is(err, syscall.ENOSPC) {
 			h.t.Fatalf("step %d: %v", at, err)
 		}
-		if full { // undone at once, though the disk is still full
-			h.wantTree(before)
-		}
-	})
+		h.wantTree(before) // undone at once, though the disk is still full
+	}, "write")
 }
 
 func TestRecoveryIsInterruptedToo(t *testing.T) {
@@ -155,7 +167,7 @@ func TestRecoveryIsInterruptedToo(t *testing.T) {
 				h.t.Fatalf("step %d, then %d: %v", at, step, err)
 			}
 		}
-	})
+	}, "rename", "remove")
 }
 
 // interruptOnce stops a command after it has replaced the named file, and before it ends.

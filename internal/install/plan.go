@@ -3,14 +3,11 @@ package install
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
-	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/manifest"
 )
 
@@ -179,50 +176,6 @@ func (p *Plan) planFile(unit manifest.Unit, name, written, home string) error {
 	}
 	p.Changes = append(p.Changes, c)
 	return err
-}
-
-func (p *Plan) planConfig(name string, edits []jsonedit.Edit) error {
-	c, err := p.look(name, Config)
-	if err != nil {
-		return err
-	}
-	if c.Status != Foreign {
-		next, err := c.edit(p.old.Configs[name], edits)
-		if err != nil {
-			return err
-		}
-		if len(next.Edits) > 0 {
-			put(&p.next.Configs, name, next)
-		}
-	}
-	p.Changes = append(p.Changes, c)
-	return nil
-}
-
-// edit makes the change bring its config file from the edits that were made to those that are wanted.
-func (c *Change) edit(made editedFile, edits []jsonedit.Edit) (editedFile, error) {
-	var data []byte
-	if c.before != nil {
-		data = c.before.data
-	}
-	result, err := jsonedit.Apply(data, made.Record, edits)
-	if err != nil {
-		return editedFile{}, fmt.Errorf("%s:%w\nCorrect the file, and try again", c.Path, err)
-	}
-	next := editedFile{result.Record, made.Created || c.before == nil}
-	c.after, c.steps = c.before.replaced(result.Data, privateFile), result.Steps
-	if info, err := os.Lstat(c.Path); len(result.Data) == 0 && next.Created && (err != nil || info.Mode()&fs.ModeSymlink == 0) {
-		c.after = nil
-	}
-	switch {
-	case result.Displaced:
-		c.Status = Edited
-	case c.Action() == Create:
-		c.Status = Missing
-	case c.Action() != None:
-		c.Status = Outdated
-	}
-	return next, nil
 }
 
 // planState plans a file in the installation's state folder; nil data is no file.

@@ -61,6 +61,7 @@ func (u *user) act() {
 }
 
 func TestNoByteOfTheUsersIsEverLost(t *testing.T) {
+	t.Parallel()
 	applied := 0
 	for seed := range uint64(60) {
 		u := &user{newHome(t), rand.New(rand.NewPCG(seed, 0)), map[string]string{}}

@@ -2,12 +2,11 @@ package opencode
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"pcgen/internal/cli"
+	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
 )
 
@@ -24,7 +23,7 @@ func readConfigs(dir string) (configs []config, problems error) {
 		data, err := os.ReadFile(path)
 		if err == nil {
 			if err = jsonedit.Decode(data, &c.keys); err != nil {
-				err = cli.BadInput(fmt.Errorf("%s:%w\nCorrect the file, and try again", path, err))
+				err = &install.ConfigError{Path: path, Err: err}
 			}
 		}
 		if err == nil {
@@ -36,14 +35,14 @@ func readConfigs(dir string) (configs []config, problems error) {
 	return configs, problems
 }
 
-// listIn chooses the file for our entry. A second "plugin" list would hide the user's, or be hidden by it.
+// listIn chooses the file for our entry. On 1.x a second "plugin" list would hide the user's, or be hidden by it.
 func listIn(configs []config) string {
 	for _, c := range configs {
 		if _, has := c.keys["plugin"]; has {
 			return c.name
 		}
 	}
-	if len(configs) > 0 {
+	if len(configs) > 0 && configs[0].name != "config.json" { // which 2.x does not read
 		return configs[0].name
 	}
 	return "opencode.json"

@@ -31,12 +31,11 @@ func (Host) Name() string { return "opencode" }
 // Program implements host.Host.
 func (Host) Program() host.Program {
 	return host.Program{
-		Title:     "OpenCode",
-		Command:   "opencode",
-		Oldest:    []string{"1.18.21", "2.2.5"},
-		Install:   "npm install -g opencode-ai",
-		Upgrade:   "opencode upgrade",
-		EnvPrefix: "POWERCONTEXT_OPENCODE_",
+		Title:   "OpenCode",
+		Command: "opencode",
+		Oldest:  []string{"1.18.21", "2.2.5"},
+		Install: "npm install -g opencode-ai",
+		Upgrade: "opencode upgrade",
 	}
 }
 
@@ -61,7 +60,10 @@ func (Host) Layout() install.Layout {
 	return install.Layout{
 		Dirs: []string{PluginDir, ListedDir, SkillDir},
 		Upstream: []install.Upstream{
-			{Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin", Paths: []string{"plugins/powercontext-opencode.js"}},
+			{
+				Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin",
+				Paths: []string{"plugins/powercontext-opencode.js", "plugins/powercontext-opencode-tui.js"},
+			},
 			skill("skills/powercontext-project-context"),
 			skill(SkillDir),
 		},
@@ -79,6 +81,9 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 		return wanted, fmt.Errorf("no plugin was generated for %s", PluginDir)
 	}
 	plugin := &wanted.Units[i]
+	if err := checkBundle(plugin.Files[PluginFile]); err != nil {
+		return wanted, fmt.Errorf("OpenCode would not load the generated plugin: %w\nThis is a fault in pcgen; nothing was changed", err)
+	}
 	if !request.Choices.Listed {
 		return wanted, nil
 	}
@@ -86,9 +91,4 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	configs, err := readConfigs(request.ConfigDir)
 	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {{Path: []string{"plugin"}, Value: listedEntry, Element: true}}}
 	return wanted, err
-}
-
-// Notices implements host.Host.
-func (Host) Notices(request host.Request) []string {
-	return nil
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"pcgen/internal/host"
+	"pcgen/internal/server"
+)
+
+// pluginReport says what the installed plugin will do.
+type pluginReport struct {
+	HostVersion     string   `json:"host_version,omitempty"`
+	ContractVersion string   `json:"contract_version"`
+	ServerURL       string   `json:"server_url,omitempty"`
+	ServerURLFrom   string   `json:"server_url_from,omitempty"`
+	Tools           []string `json:"tools"`
+	CapturePrompts  bool     `json:"capture_prompts"`
+	Advisor         bool     `json:"advisor"`
+	AdvisorModels   []string `json:"advisor_models,omitempty"`
+}
+
+// closing is the text that ends a setup: what the plugin sends and writes, and what to do next.
+func (p *pluginReport) closing(h host.Host) string {
+	var text strings.Builder
+	row := func(label string, lines ...string) {
+		fmt.Fprintf(&text, "%-9s%s\n", label, strings.Join(lines, "\n         "))
+	}
+	variable := server.Host{Name: h.Name()}.Variable
+	if p.ServerURL != "" {
+		row("Server", fmt.Sprintf("%s (from %s). A token goes in %s.", p.ServerURL, p.ServerURLFrom, variable("AUTHORIZATION")))
+	}
+	row("Tools", fmt.Sprintf("%d pc_* tools, for API %s. Each write by the model asks you first.", len(p.Tools), p.ContractVersion))
+	row("Recall", "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.")
+	if p.CapturePrompts {
+		row("Capture", "Prompts that you type are stored on the Server, except those that seem to hold a secret.",
+			variable("CAPTURE_PROMPTS")+"=false stops that.",
+			"They become Memory only if the Server runs with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL",
+			"and POWERCONTEXT_SERVER_RUNTIME_MEMORY_SCHEDULE_SECONDS set.")
+		row("Writes", "Without asking, the plugin captures prompts, registers each project's Scope once,",
+			"and flushes if "+variable("FLUSH_ON_CAPTURE")+"=true.")
+	} else {
+		row("Capture", "Off: prompts are not stored.")
+		row("Writes", "Without asking, the plugin only registers each project's Scope once.")
+	}
+	if p.Advisor {
+		row("Advisor", "On. A consultation sends the transcript, at your cost, to the first connected model of:",
+			strings.Join(p.AdvisorModels, ", "))
+	} else {
+		row("Advisor", "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.")
+	}
+	fmt.Fprintf(&text, "\nNext: start the Server with 'powercontext server run', restart %s, and run 'pcgen doctor %s' and 'pcgen doctor'.\n",
+		h.Program().Title, h.Name())
+	return text.String()
+}
+
+// takeoverNotice is for a user who comes from PowerContext's own plugin.
+func takeoverNotice(h host.Host) string {
+	return fmt.Sprintf(`This replaces the plugin from 'powercontext setup %[1]s'. 'pcgen rollback %[1]s' or 'pcgen uninstall %[1]s' gives it back.
+That plugin saved into the Server's Default Scope unless a project was bound, and pcgen gives each project a Scope of its own.
+To reach those earlier memories, run 'pcgen scope --bind ID' in a project; the Server's /v1/scopes/default gives the ID.
+A token that it saved is not read: set %[2]s.`, h.Name(), server.Host{Name: h.Name()}.Variable("AUTHORIZATION"))
+}
