@@ -23,7 +23,7 @@ function compileRules(): Rule[] {
   const compile = ({ pattern, ignoreCase }: Pattern, flags: string) =>
     new RegExp(pattern, ignoreCase ? `${flags}i` : flags);
   const harmless = Object.entries<Pattern>(data.harmless);
-  return data.rules.map((rule) => ({
+  return data.rules.map((rule: Pattern & { unless: string[] }) => ({
     find: compile(rule, "dg"),
     unless: harmless.filter(([name]) => rule.unless.includes(name)).map(([, form]) => compile(form, "")),
   }));
