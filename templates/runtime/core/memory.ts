@@ -84,12 +84,18 @@ export class Memory {
     }
   }
 
-  /** What the Server knows on a subject, within the turn's time budget. */
-  async recall(subject: string): Promise<Recalled | undefined> {
-    const deadline = Date.now() + this.#link.settings.httpBudgetMs;
+  /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
+  async recall(subject: string, since = Date.now()): Promise<Recalled | undefined> {
+    const deadline = since + this.#link.settings.httpBudgetMs;
+    if (deadline <= Date.now()) return undefined;
     const access = await this.#link.open().catch(() => undefined);
     const content = access && (await this.#recall.ask(access, subject, deadline - Date.now()));
     return content ? { block: frame(content), summary: summarize(content) } : undefined;
+  }
+
+  /** Whether the last recall got an answer, which tells an empty result from a failed one. */
+  get isAnswering(): boolean {
+    return this.#link.notices.lastFailure === null;
   }
 
   /** Tells the user that the model was given this. */

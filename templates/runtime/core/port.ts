@@ -36,7 +36,7 @@ export interface Port {
   readFile(path: string): Promise<string | undefined>;
   /** Git's output, or undefined when it fails or is not installed. Throws when it runs out of time. */
   git(directory: string, args: readonly string[], timeoutMs: number): Promise<string | undefined>;
-  /** Shows one line to the user. Never throws. */
+  /** Shows a few words to the user. Never throws. */
   notify(level: Level, message: string): void;
   /** Writes one line to the host's log. Never throws. */
   log(level: Level, message: string): void;

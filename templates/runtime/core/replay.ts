@@ -2,13 +2,11 @@
 
 import type { Prompt } from "./capture.ts";
 import type { Memory, Recalled } from "./memory.ts";
-import { byteLength, keepEnds } from "./text.ts";
+import { byteLength } from "./text.ts";
 
 export const maxReplayBytes = 32_000;
 export const maxConversations = 100;
 const maxWaitingTurns = 8;
-const earlierTexts = 3;
-const earlierTextLength = 1000;
 
 /** A step's messages, as far as recall needs them. */
 export interface Step {
@@ -19,9 +17,9 @@ export interface Step {
 }
 
 interface Turn {
-  readonly prompt: Prompt;
-  /** Not yet asked in a conversation's first turn, which waits to see whether there is a history. */
-  found: Promise<Recalled | undefined> | undefined;
+  readonly message: string;
+  readonly since: number;
+  readonly found: Promise<Recalled | undefined>;
 }
 
 interface Conversation {
@@ -32,9 +30,11 @@ interface Conversation {
   /** The last block recalled. It outlives the message that it came with. */
   newest?: string | undefined;
   isOn: boolean;
+  /** Earlier turns may have had recall that this process never saw. */
+  mayBeResumed: boolean;
 }
 
-type Source = Pick<Memory, "recall" | "announce" | "redact">;
+type Source = Pick<Memory, "recall" | "announce" | "isAnswering">;
 
 export class Replay {
   readonly #memory: Source;
@@ -45,17 +45,17 @@ export class Replay {
     this.#memory = memory;
   }
 
-  /** Starts a turn. The request runs while the host prepares the first step. */
-  begin(prompt: Prompt, isOn: boolean): void {
-    const known = this.#conversations.get(prompt.session);
-    const conversation = known && isOn ? known : { blocks: new Map(), waiting: [], isOn };
+  /** Starts a turn that began at `since`. The request runs while the host prepares the first step. */
+  begin({ session, message, text }: Prompt, isOn: boolean, since = Date.now()): void {
+    const known = isOn ? this.#conversations.get(session) : undefined;
+    const conversation: Conversation = known ?? { blocks: new Map(), waiting: [], isOn, mayBeResumed: isOn };
     conversation.isOn = isOn;
     if (isOn) {
-      const turn = { prompt, found: known && this.#memory.recall(prompt.text) };
+      const turn = { message, since, found: this.#memory.recall(text, since) };
       conversation.waiting = [...conversation.waiting, turn].slice(-maxWaitingTurns);
     }
-    this.#conversations.delete(prompt.session);
-    this.#conversations.set(prompt.session, conversation);
+    this.#conversations.delete(session);
+    this.#conversations.set(session, conversation);
     const [oldest] = this.#conversations.keys();
     if (oldest !== undefined && this.#conversations.size > maxConversations) this.#conversations.delete(oldest);
   }
@@ -73,18 +73,22 @@ export class Replay {
     const present = new Set(step.userMessages);
     for (const message of conversation.blocks.keys()) if (!present.has(message)) conversation.blocks.delete(message);
 
-    // A queued prompt is not among the messages yet. Nor is one that was compacted before its first step.
-    const arrived = conversation.waiting.filter(({ prompt }) => present.has(prompt.message));
-    const due = arrived.length === 0 && conversation.blocks.size === 0 ? conversation.waiting.slice(0, 1) : arrived;
-    conversation.waiting = conversation.waiting.filter((turn) => !due.includes(turn));
-    const results = await Promise.all(due.map(({ prompt, found }) => found ?? this.#recallResumed(prompt, step)));
-    for (const [index, found] of results.entries()) {
-      const message = due[index]?.prompt.message ?? last;
-      if (found && place(conversation, present.has(message) ? message : last, found.block))
-        this.#memory.announce(found);
+    // A queued prompt is not among the messages yet, and keeps waiting.
+    for (const turn of conversation.waiting.filter(({ message }) => present.has(message))) {
+      conversation.waiting = conversation.waiting.filter((other) => other !== turn);
+      const found = (await turn.found) ?? (await this.#recallEarlierWork(conversation, turn, step));
+      conversation.mayBeResumed &&= !this.#memory.isAnswering;
+      if (found && place(conversation, turn.message, found.block)) this.#memory.announce(found);
     }
     if (conversation.newest && !conversation.blocks.has(last)) place(conversation, last, conversation.newest);
     return conversation.blocks;
+  }
+
+  /** A compaction may swallow a prompt before the model has seen it. Its recall then follows the summary. */
+  async compact(session: string): Promise<void> {
+    const conversation = this.#conversations.get(session);
+    const found = await conversation?.waiting.at(-1)?.found;
+    if (conversation && found) conversation.newest = found.block;
   }
 
   /** Drops every block, as after a memory was revised or retired. */
@@ -95,12 +99,21 @@ export class Replay {
     }
   }
 
-  /** In a resumed conversation the prompt may be just "go on", so the query also says what the work was. */
-  #recallResumed(prompt: Prompt, step: Step): Promise<Recalled | undefined> {
-    const earlier = step.textsBefore(prompt.message).filter((text) => text.trim());
-    const brief = earlier.slice(-earlierTexts).map((text) => keepEnds(this.#memory.redact(text), earlierTextLength));
-    return this.#memory.recall([...brief, prompt.text].join("\n"));
+  /**
+   * A resumed conversation may start with just "go on". Its newest two texts and its first are asked about apart,
+   * since the Server wants an entry to share a good part of a query's words.
+   */
+  async #recallEarlierWork(conversation: Conversation, turn: Turn, step: Step): Promise<Recalled | undefined> {
+    if (!conversation.mayBeResumed || !this.#memory.isAnswering) return undefined;
+    const texts = step.textsBefore(turn.message).filter((text) => text.trim());
+    const subjects = new Set([...texts.slice(-2).reverse(), ...texts.slice(0, 1)].map(gist));
+    return (await Promise.all([...subjects].map((subject) => this.#memory.recall(subject, turn.since)))).find(Boolean);
   }
+}
+
+/** Of a compaction summary, only the line that states the goal. */
+function gist(text: string): string {
+  return /^#+ (?:Goal|Objective)\s+(.+)/m.exec(text)?.[1] ?? text;
 }
 
 /** Adds a block unless the conversation has it. Dropping all at the bound breaks the cache once, not at every turn. */

@@ -1,6 +1,7 @@
 // What the adapters for OpenCode 1.x and 2.x share.
 
 import type { Prompt } from "../core/capture.ts";
+import { isObject } from "../core/json.ts";
 import { Memory, type Setup } from "../core/memory.ts";
 import type { Plan, Tool } from "../core/plan.ts";
 import type { Port } from "../core/port.ts";
@@ -11,6 +12,9 @@ import { within } from "../core/time.ts";
 import type { ToolCall } from "../core/tool.ts";
 
 const lookupTimeoutMs = 1000;
+/** A permission step that lasts this long is waiting for a person. */
+const promptShownMs = 300;
+const toastLines = 6;
 
 /** The plugin in one project folder. */
 export class Plugin {
@@ -52,8 +56,9 @@ export class Plugin {
   /** Starts a turn's recall and capture, and waits for neither. */
   async begin(prompt: Prompt, isSubagent: () => Promise<boolean>): Promise<void> {
     if (this.sideSessions.has(prompt.session)) return;
+    const since = Date.now();
     const isOn = await this.memory.isOn();
-    this.replay.begin(prompt, isOn);
+    this.replay.begin(prompt, isOn, since);
     if (!isOn || !this.memory.captures) return;
     this.#lookups = this.#lookups.then(
       this.guard("capture", async () => {
@@ -69,10 +74,21 @@ export class Plugin {
 
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
   async run(tool: Tool, call: ToolCall): Promise<string> {
-    const result = await this.memory.run(tool, call);
+    const result = await this.memory.run(tool, { ...call, ask: (preview) => this.#ask(tool, call, preview) });
     if (result.outdatesRecall) this.replay.outdate();
     if (!result.ok) throw new Error(result.text);
     return result.text;
+  }
+
+  /** Above its prompt OpenCode shows a call's plain arguments only, so objects and lists are shown in a toast. */
+  async #ask(tool: Tool, { args, ask }: ToolCall, preview: string): Promise<void> {
+    const asking = ask(preview).then(() => true);
+    const hidden = isObject(args) && Object.values(args).some((value) => typeof value === "object" && value !== null);
+    if (hidden && !(await within(promptShownMs, asking))) {
+      const lines = preview.split("\n").map((line, index) => (index < toastLines ? oneLine(line, 200) : "…"));
+      this.port.notify("info", [`${tool.name} would send:`, ...lines.slice(0, toastLines + 1)].join("\n"));
+    }
+    await asking;
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@
 // the notices that the plugin sends.
 
 import type { Level } from "../core/port.ts";
+import { toastOf } from "./toast.ts";
 
 interface Event {
   readonly type: string;
@@ -12,7 +13,7 @@ interface Event {
 interface Context {
   readonly location: { readonly directory: string } | undefined;
   readonly data: { listen(handler: (event: { details: Event }) => void): () => void };
-  readonly ui: { readonly toast: { show(toast: { title: string; message: string; variant: string }): void } };
+  readonly ui: { readonly toast: { show(toast: ReturnType<typeof toastOf>): void } };
 }
 
 export default {
@@ -20,7 +21,6 @@ export default {
   setup: (context: Context) =>
     context.data.listen(({ details: { type, location, data } }) => {
       if (type !== "rpc.powercontext.notice" || location?.directory !== context.location?.directory) return;
-      const variant = data.level === "warn" ? "warning" : "info";
-      context.ui.toast.show({ title: "PowerContext", message: data.message, variant });
+      context.ui.toast.show(toastOf(data.level, data.message));
     }),
 };

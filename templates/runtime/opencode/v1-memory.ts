@@ -34,6 +34,7 @@ export function memoryHooks(plugin: Plugin, client: Client): Hooks {
     },
     "experimental.session.compacting"({ sessionID }) {
       compacting.add(sessionID);
+      return plugin.replay.compact(sessionID);
     },
     // With nothing to summarise, the transform gets no message that names the session.
     "chat.params"({ sessionID, agent }) {

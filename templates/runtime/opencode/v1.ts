@@ -5,6 +5,7 @@ import type { Plan } from "../core/plan.ts";
 import type { Options } from "../core/settings.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
+import { toastOf } from "./toast.ts";
 import type { Client, Hooks, Input } from "./v1-api.ts";
 import { memoryHooks } from "./v1-memory.ts";
 import { toolHooks } from "./v1-tools.ts";
@@ -27,12 +28,7 @@ function portOf(client: Client) {
       void send(() =>
         client.app.log({ body: { service: "powercontext", level, message: `PowerContext: ${message}` } }),
       ),
-    notify: (level, message) =>
-      void send(() =>
-        client.tui.showToast({
-          body: { title: "PowerContext", message, variant: level === "warn" ? "warning" : "info" },
-        }),
-      ),
+    notify: (level, message) => void send(() => client.tui.showToast({ body: toastOf(level, message) })),
   });
 }
 

@@ -26,6 +26,7 @@ export interface ContextEvent {
 export interface SessionEvents {
   prompt: PromptEvent;
   context: ContextEvent;
+  compaction: ContextEvent;
 }
 
 export interface Call {

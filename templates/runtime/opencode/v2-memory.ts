@@ -37,4 +37,8 @@ export async function addMemory(plugin: Plugin, context: Context): Promise<void>
   };
   await context.session.hook("prompt", plugin.guard("prompt", onPrompt));
   await context.session.hook("context", plugin.guard("context", onContext));
+  await context.session.hook(
+    "compaction",
+    plugin.guard("compaction", ({ sessionID }) => plugin.replay.compact(sessionID)),
+  );
 }
