@@ -1,0 +1,126 @@
+import { afterEach, beforeEach, expect, test } from "bun:test";
+import { error, hang, json, pass, refuse, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
+import { maxQueuedPrompts } from "./capture.ts";
+
+let world: World;
+beforeEach(() => {
+  useFakeTime();
+  world = new World();
+});
+afterEach(useRealTime);
+
+let messages = 0;
+const stored = () => [...world.sources.values()];
+const on = (end, answer) => (request) => (request.path.endsWith(end) ? answer(request) : undefined);
+
+async function capturing(...texts) {
+  const memory = await world.load();
+  for (const text of texts) memory.capture({ session: "s", message: `m${messages++}`, text });
+  await pass();
+  return memory;
+}
+
+test("prompts are stored unchanged and in order, without a flush", async () => {
+  const texts = ["fix the build", "login(token: string)", "password: undefined", "max_tokens=4096"];
+  await capturing(...texts);
+  expect(stored()).toEqual(texts);
+  expect(world.sent("/flush")).toEqual([]);
+});
+
+test("blank, oversized and secret-shaped prompts are not sent", async () => {
+  world.env.AUTHORIZATION = "Bearer opensesame";
+  await capturing(" ", "x".repeat(200_001), "deploy_token: 7c1e90ab55d24f03", "try opensesame");
+  expect(world.requests).toEqual([]);
+  expect(world.logs.join()).not.toMatch(/7c1e90|opensesame/);
+});
+
+test("capture can be turned off", async () => {
+  world.env.CAPTURE_PROMPTS = "0";
+  await capturing("hello");
+  expect(world.requests).toEqual([]);
+});
+
+test.each([
+  ["is down", refuse],
+  ["hangs", hang],
+  ["is overloaded", () => error(503, "server_overloaded")],
+  ["stores them but loses its reply", (request) => world.serve(request) && Promise.reject(new Error("reset"))],
+])("prompts missed while the Server %s are stored once, without another turn", async (_, fault) => {
+  world.fault = on("/content", fault);
+  await capturing("one", "two", "one");
+  await pass(10_000);
+  world.fault = () => undefined;
+  await pass(20_000);
+  expect(stored()).toEqual(["one", "two", "one"]);
+});
+
+test.each([
+  [422, "invalid_request"],
+  [500, "internal_error"],
+])("a prompt that always gets HTTP %d does not hold up the next", async (status, code) => {
+  world.fault = ({ json }) => (json.content === "bad" ? error(status, code) : undefined);
+  await capturing("bad", "good");
+  await pass(2000);
+  expect(stored()).toEqual(["good"]);
+});
+
+test("the queue keeps the newest prompts, by count and by size, and says so once", async () => {
+  await capturing(...Array.from({ length: 300 }, (_, n) => `p${n}`));
+  expect(stored().slice(-maxQueuedPrompts)).toEqual(Array.from({ length: 256 }, (_, n) => `p${n + 44}`));
+  expect(stored()).not.toContain("p43");
+  expect(world.notices).toEqual([expect.stringContaining("oldest")]);
+  world = new World();
+  await capturing(..."abcdefghijkl".split("").map((letter) => letter.padEnd(200_000)));
+  expect(stored().map((text) => text[0])).not.toContain("b");
+  expect(stored().map((text) => text[0])).toContain("c");
+});
+
+test("switching the project off drops what was waiting", async () => {
+  world.fault = refuse;
+  const memory = await capturing("one");
+  world.choose({ enabled: false });
+  world.fault = () => undefined;
+  await pass(2000);
+  world.choose({ enabled: true });
+  await memory.close();
+  expect(stored()).toEqual([]);
+});
+
+test("closing waits for a slow capture, but not past the budget, and leaves no timer", async () => {
+  world.env.FLUSH_ON_CAPTURE = "1";
+  const slow = on("/content", () => new Promise((resolve) => setTimeout(resolve, 1000)));
+  world.fault = (request) => slow(request) ?? on("/flush", hang)(request);
+  const memory = await capturing("one");
+  expect((await timed(memory.close())).waited).toBe(6000);
+  expect(stored()).toEqual(["one"]);
+
+  world.fault = hang;
+  const second = await capturing("two");
+  await pass(3100);
+  expect((await timed(second.close())).waited).toBe(0);
+  const count = world.requests.length;
+  await pass(10_000);
+  expect(world.requests.length).toBe(count);
+});
+
+test("flush repeats until the prompt is reached, up to its limit", async () => {
+  world.env = { FLUSH_ON_CAPTURE: "1", FLUSH_MAX_CALLS: "3" };
+  await capturing("one");
+  expect(world.sent("/flush").length).toBe(1);
+  world.fault = on("/flush", () => json(200, { current_cursor: 0 }));
+  await capturing("two");
+  expect(world.sent("/flush").length).toBe(4);
+});
+
+test("recall, capture and flush fail independently", async () => {
+  world.env.FLUSH_ON_CAPTURE = "1";
+  world.memories.q = "tabs";
+  for (const broken of ["/prepare", "/content", "/flush"]) {
+    world.sources.clear();
+    world.fault = on(broken, hang);
+    const memory = await capturing("one", "two");
+    const { value } = await timed(memory.recall("q"));
+    expect([value !== undefined, stored().length]).toEqual([broken !== "/prepare", broken === "/content" ? 0 : 2]);
+    await timed(memory.close());
+  }
+});
