@@ -5,8 +5,9 @@ import type { Config, Hooks, Permissions, ToolDefinition } from "./v1-api.ts";
 /** Puts our rules first, where any rule of the user's outranks them, and moves none of theirs. */
 function withDefaults(theirs: Permissions | undefined, names: readonly string[], action: string): Permissions {
   const rules = typeof theirs === "string" ? { "*": theirs } : (theirs ?? {});
-  const ours = (name: string) => !Object.hasOwn(rules, name);
-  return { ...Object.fromEntries(names.filter(ours).map((name) => [name, action])), ...rules };
+  // Their rule for a tool may cover only some calls, so ours stays, under a key that does not collide with it.
+  const key = (name: string) => (Object.hasOwn(rules, name) ? `${name}*` : name);
+  return { ...Object.fromEntries(names.map((name) => [key(name), action])), ...rules };
 }
 
 /** OpenCode's built-in rule allows everything, so without these `ask` would never prompt. */

@@ -84,7 +84,7 @@ test.each([
   [undefined, "pc_remember=ask"],
   ["allow", "pc_remember=ask *=allow"],
   [{ "pc_*": "deny" }, "pc_remember=ask pc_*=deny"],
-  [{ "*": "deny", pc_remember: "allow" }, "*=deny pc_remember=allow"],
+  [{ "*": "deny", pc_remember: "allow" }, "pc_remember*=ask *=deny pc_remember=allow"],
 ])("the user's permission %j keeps the last word", (permission, rules) => {
   const config = { permission, agent: { explore: { model: "m" } } };
   hooks.config(config);

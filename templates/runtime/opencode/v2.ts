@@ -1,9 +1,11 @@
 // The adapter for OpenCode 2.x.
 
+import { stateFolder } from "../core/choices.ts";
 import type { Plan } from "../core/plan.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
 import type { Context, Rpc } from "./v2-api.ts";
+import { appendLog } from "./v2-log.ts";
 import { addMemory } from "./v2-memory.ts";
 import { addTools } from "./v2-tools.ts";
 
@@ -21,9 +23,10 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   if (!context.tool || !context.session) return undefined;
   let rpc: Rpc | undefined;
   const port = createPort({
-    log: (level, message) => console[level](`PowerContext: ${message}`),
+    log: (level, message) => appendLog(state, level, message),
     notify: (level, message) => void rpc?.events.emit("notice", { level, message }).catch(() => {}),
   });
+  const state: string = await stateFolder(port);
   const { directory } = context.location;
   const plugin = await Plugin.load({ plan, host, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
