@@ -1,0 +1,108 @@
+//go:build e2e
+
+// Package host drives the real coding agents behind one interface.
+package host
+
+import (
+	"testing"
+
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+)
+
+// Kinds are the hosts that every scenario runs on.
+var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}
+
+// Kind is one pinned release of a host.
+type Kind struct {
+	// Name names the subtest.
+	Name string
+	// Target is the HOST of pcgen's commands.
+	Target string
+	// Prefix starts the names of the plugin's environment variables.
+	Prefix string
+	Traits
+	Driver
+}
+
+// Traits are the real differences between hosts. A scenario asks for these, never for a host's name.
+type Traits struct {
+	// StoresRecall: added context is kept in the transcript, and so reaches a compaction.
+	StoresRecall bool
+	// CodeMode: the model can call tools from a script.
+	CodeMode bool
+	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
+	ReadOnlyAgent string
+}
+
+// Config is the user's own configuration of a host.
+type Config struct {
+	// Rules are permission rules, in order.
+	Rules []Rule
+	// Extra is laid over the top level of the host's configuration file.
+	Extra sandbox.Object
+}
+
+type Rule struct {
+	Tool string
+	// Effect is "allow", "ask" or "deny".
+	Effect string
+}
+
+// CustomAgent is an agent that every driver defines in the user's configuration.
+const CustomAgent = "mine"
+
+type Driver interface {
+	// Prepare puts the host on the home's PATH, and configures it to use the scripted model and no network.
+	Prepare(t testing.TB, home *sandbox.Home, modelURL string, config Config)
+	// Start starts a host that lasts until Stop or the end of the test.
+	Start(t testing.TB, home *sandbox.Home) Host
+	// Run gives one prompt to a host that then exits. Nobody answers its permission prompts.
+	Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbox.Result
+	// Delegate is the tool call that hands a task to a subagent and waits for it.
+	Delegate(task string) model.Step
+}
+
+type Host interface {
+	Open(t testing.TB, dir string, options Options) Session
+	// Notices are the messages that the plugin has shown to the user, oldest first.
+	Notices() []string
+	// Logs is everything that the host has printed or logged.
+	Logs(t testing.TB) string
+	Stop()
+}
+
+// Options choose a session. The zero value is a new one with the default agent and model.
+type Options struct {
+	// Resume is the id of an earlier session.
+	Resume string
+	Agent  string
+	// Model is "small", the default, or "big".
+	Model string
+}
+
+type Session interface {
+	ID() string
+	// Prompt returns when the turn has ended. It calls decide for each permission prompt, a subagent's too.
+	Prompt(t testing.TB, text string, decide func(Ask) Decision)
+	// Abort interrupts the running turn, as a user would. It is safe to call from a model.Step.
+	Abort() error
+	Compact(t testing.TB)
+	// Export is the conversation as the host stores it.
+	Export(t testing.TB) string
+}
+
+// Ask is a permission prompt.
+type Ask struct {
+	Tool string
+	// Raw is all that the host's interface is given to show, as JSON.
+	Raw string
+}
+
+type Decision string
+
+const (
+	Once   Decision = "once"
+	Always Decision = "always"
+	Reject Decision = "reject"
+)

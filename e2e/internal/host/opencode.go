@@ -1,0 +1,118 @@
+//go:build e2e
+
+package host
+
+import (
+	"bufio"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pcgen/e2e/internal/sandbox"
+)
+
+type object = sandbox.Object
+
+func openCode(name string, traits Traits, driver Driver) Kind {
+	traits.ReadOnlyAgent = "explore"
+	return Kind{Name: name, Target: "opencode", Prefix: "POWERCONTEXT_OPENCODE_", Traits: traits, Driver: driver}
+}
+
+func prepareOpenCode(t testing.TB, home *sandbox.Home, program, modelURL string, config, extra object) {
+	t.Helper()
+	home.Link(t, "opencode", sandbox.Pinned(t, program))
+	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
+		home.Env["OPENCODE_DISABLE_"+feature] = "1"
+	}
+	home.Env["npm_config_registry"] = modelURL + "/"
+	config["model"], config["share"] = "mock/small", "disabled"
+	maps.Copy(config, extra)
+	sandbox.Write(t, home.Path(".config", "opencode", "opencode.json"), sandbox.JSON(config))
+}
+
+// served is `opencode serve`, in what both majors share.
+type served struct {
+	*sandbox.Process
+	api  sandbox.API
+	home *sandbox.Home
+	asks chan any
+
+	mu      sync.Mutex
+	notices []string
+}
+
+// serve starts the host, and passes each event of the stream at eventsPath to handle.
+func serve(t testing.TB, home *sandbox.Home, eventsPath string, handle func(s *served, event any)) *served {
+	t.Helper()
+	const password = "dummy"
+	home.Env["OPENCODE_SERVER_PASSWORD"] = password
+	defer delete(home.Env, "OPENCODE_SERVER_PASSWORD")
+	s := &served{home: home, asks: make(chan any, 64)}
+	s.Process = home.Start(t, home.Dir, "opencode", "serve", "--hostname", "127.0.0.1", "--port", "0")
+	s.api = sandbox.API{URL: s.URL(t), Authorization: "Basic " + base64.StdEncoding.EncodeToString([]byte("opencode:"+password))}
+	stream, err := s.api.Open(t.Context(), http.MethodGet, eventsPath, nil)
+	sandbox.Must(t, err)
+	go func() {
+		defer stream.Close()
+		for lines := bufio.NewReader(stream); ; {
+			line, err := lines.ReadString('\n')
+			if err != nil {
+				return
+			}
+			var event any
+			if data, found := strings.CutPrefix(line, "data:"); found && json.Unmarshal([]byte(data), &event) == nil {
+				handle(s, event)
+			}
+		}
+	}()
+	return s
+}
+
+// turn runs work, and meanwhile passes each permission request to answer.
+func (s *served) turn(t testing.TB, work func(context.Context) error, answer func(request any)) {
+	t.Helper()
+	done := make(chan error, 1)
+	go func() { done <- work(t.Context()) }()
+	for {
+		select {
+		case request := <-s.asks:
+			answer(request)
+		case err := <-done:
+			sandbox.Must(t, err)
+			return
+		}
+	}
+}
+
+func (s *served) notice(message string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notices = append(s.notices, message)
+}
+
+func (s *served) Notices() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.notices)
+}
+
+func (s *served) Logs(t testing.TB) string {
+	t.Helper()
+	files, err := filepath.Glob(s.home.Path(".local", "share", "opencode", "log", "*.log"))
+	sandbox.Must(t, err)
+	logs := []string{s.Output()}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		sandbox.Must(t, err)
+		logs = append(logs, string(data))
+	}
+	return strings.Join(logs, "\n")
+}

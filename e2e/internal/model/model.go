@@ -1,0 +1,154 @@
+//go:build e2e
+
+// Package model is a scripted language model on loopback that records what it is sent.
+package model
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Reply is the model's answer: a tool call if Tool is set, an HTTP error if Status is, else Text.
+type Reply struct {
+	Text   string
+	Tool   string
+	Args   any
+	Status int
+}
+
+// The usage that every reply reports.
+const (
+	InputTokens  = 110
+	OutputTokens = 7
+)
+
+// A Step answers one request. It runs outside the test's goroutine, and may block.
+type Step func(Request) Reply
+
+func Call(tool string, args any) Step {
+	return func(Request) Reply { return Reply{Tool: tool, Args: args} }
+}
+
+func Say(text string) Step {
+	return func(Request) Reply { return Reply{Text: text} }
+}
+
+// Hang gives no answer for as long as the host waits.
+func Hang(r Request) Reply {
+	<-r.Closed
+	return Reply{}
+}
+
+// A protocol is one provider's wire format.
+type protocol struct {
+	decode func(body []byte) (Request, error)
+	encode func(w http.ResponseWriter, request Request, reply Reply)
+}
+
+// protocols is keyed by path.
+var protocols = map[string]protocol{
+	"/v1/chat/completions": {decodeChat, encodeChat},
+}
+
+type Model struct {
+	// URL has no path. Paths of no protocol get a 404, so it also stands in for a package registry.
+	URL string
+
+	mu       sync.Mutex
+	requests []Request
+	script   []Step
+	side     Step
+}
+
+func Start(t testing.TB) *Model {
+	m := &Model{}
+	listener := httptest.NewServer(m)
+	t.Cleanup(func() {
+		listener.CloseClientConnections()
+		listener.Close()
+	})
+	m.URL = listener.URL
+	return m
+}
+
+// Script sets the answers to the next requests that offer tools, in order. Later ones get plain text.
+func (m *Model) Script(steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.script = steps
+}
+
+// Unplayed counts the steps of the script that no request has reached.
+func (m *Model) Unplayed() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.script)
+}
+
+// Side sets the answer to every request that offers no tools, such as the advisor's.
+func (m *Model) Side(step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.side = step
+}
+
+func (m *Model) Requests() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.requests)
+}
+
+// Reset forgets the script and the requests.
+func (m *Model) Reset() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests, m.script, m.side = nil, nil, nil
+}
+
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	at := time.Now()
+	wire, known := protocols[r.URL.Path]
+	if !known {
+		http.Error(w, "{}", http.StatusNotFound)
+		return
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	request, err := wire.decode(body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	request.At, request.Header, request.Body, request.Closed = at, r.Header, string(body), r.Context().Done()
+	reply := m.record(request)(request)
+	w.Header().Set("Content-Type", "application/json")
+	if reply.Status != 0 {
+		w.WriteHeader(reply.Status)
+		_, _ = io.WriteString(w, `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`)
+		return
+	}
+	wire.encode(w, request, reply)
+}
+
+// record keeps a request and returns the step that answers it.
+func (m *Model) record(request Request) Step {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, request)
+	switch {
+	case len(request.Tools) == 0 && m.side != nil:
+		return m.side
+	case len(request.Tools) > 0 && len(m.script) > 0:
+		step := m.script[0]
+		m.script = m.script[1:]
+		return step
+	}
+	return Say("Done.")
+}

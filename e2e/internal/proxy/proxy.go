@@ -1,0 +1,200 @@
+//go:build e2e
+
+// Package proxy stands between a host and the Server, to record requests and to break replies.
+package proxy
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pcgen/e2e/internal/sandbox"
+)
+
+// The paths that the plugin calls by itself.
+const (
+	Recall  = "/v1/context/prepare"
+	Capture = "/v1/sources/content"
+	Flush   = "/v1/memory/flush"
+)
+
+// Exchange is a request, and the Server's own reply if it was passed on.
+type Exchange struct {
+	At     time.Time
+	Method string
+	// Path includes the query.
+	Path   string
+	Header http.Header
+	Body   string
+	// Status is 0 until the Server has answered.
+	Status int
+	Reply  string
+}
+
+// Field is a string in the request's JSON body.
+func (e Exchange) Field(path ...any) string {
+	var body any
+	_ = json.Unmarshal([]byte(e.Body), &body) // A request without a body has no fields.
+	return sandbox.Text(body, path...)
+}
+
+type Proxy struct {
+	URL string
+
+	address  string
+	upstream http.Handler
+	tls      *tls.Config
+	server   *http.Server
+
+	mu        sync.Mutex
+	exchanges []*Exchange
+	faults    map[string]Fault
+}
+
+// Start listens on loopback in front of the Server at target, with TLS if given a certificate.
+func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
+	t.Helper()
+	to, err := url.Parse(target)
+	sandbox.Must(t, err)
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	sandbox.Must(t, err)
+	p := &Proxy{address: listener.Addr().String(), faults: map[string]Fault{}}
+	p.upstream = &httputil.ReverseProxy{
+		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(to); r.Out.Header.Del("Accept-Encoding") },
+		Transport: &http.Transport{DisableKeepAlives: true},
+	}
+	p.URL = "http://" + p.address
+	if certificate != nil {
+		p.URL, p.tls = "https://"+p.address, &tls.Config{Certificates: []tls.Certificate{*certificate}}
+	}
+	reserve(t, listener)
+	p.serve(listener)
+	t.Cleanup(p.Down)
+	return p
+}
+
+// reserve keeps one connection open, so that no other program is given the port while the proxy is down.
+func reserve(t testing.TB, listener net.Listener) {
+	t.Helper()
+	near, err := new(net.Dialer).DialContext(t.Context(), "tcp", listener.Addr().String())
+	sandbox.Must(t, err)
+	far, err := listener.Accept()
+	sandbox.Must(t, err)
+	t.Cleanup(func() { near.Close(); far.Close() })
+}
+
+func (p *Proxy) serve(listener net.Listener) {
+	if p.tls != nil {
+		listener = tls.NewListener(listener, p.tls)
+	}
+	server := &http.Server{Handler: p, ErrorLog: log.New(io.Discard, "", 0)}
+	serving := make(chan struct{})
+	server.BaseContext = func(net.Listener) context.Context { close(serving); return context.Background() }
+	go func() { _ = server.Serve(listener) }() // It ends with Down.
+	<-serving
+	p.server = server
+}
+
+// Down drops all connections and refuses new ones.
+func (p *Proxy) Down() {
+	if p.server != nil {
+		p.server.Close()
+		p.server = nil
+	}
+}
+
+// Heal undoes Down and every Inject.
+func (p *Proxy) Heal(t testing.TB) {
+	t.Helper()
+	p.mu.Lock()
+	clear(p.faults)
+	p.mu.Unlock()
+	if p.server == nil {
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", p.address)
+		sandbox.Must(t, err)
+		p.serve(listener)
+	}
+}
+
+// Inject applies a fault to one path from now on. The empty path stands for all others.
+func (p *Proxy) Inject(path string, fault Fault) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.faults[path] = fault
+}
+
+// Seen returns the requests whose path starts with prefix, oldest first.
+func (p *Proxy) Seen(prefix string) []Exchange {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var seen []Exchange
+	for _, e := range p.exchanges {
+		if strings.HasPrefix(e.Path, prefix) {
+			seen = append(seen, *e)
+		}
+	}
+	return seen
+}
+
+// Await waits until the Server has answered a request to path whose body holds text.
+func (p *Proxy) Await(t testing.TB, path, text string) (found Exchange) {
+	t.Helper()
+	sandbox.Until(t, "a request to "+path+" with "+text, func() bool {
+		seen := p.Seen(path)
+		at := slices.IndexFunc(seen, func(e Exchange) bool { return e.Status != 0 && strings.Contains(e.Body, text) })
+		if at >= 0 {
+			found = seen[at]
+		}
+		return at >= 0
+	})
+	return found
+}
+
+// Forget empties the record.
+func (p *Proxy) Forget() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.exchanges = nil
+}
+
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	exchange := &Exchange{At: time.Now(), Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header, Body: string(body)}
+	p.mu.Lock()
+	p.exchanges = append(p.exchanges, exchange)
+	fault, found := p.faults[r.URL.Path]
+	if !found {
+		fault = p.faults[""]
+	}
+	p.mu.Unlock()
+	if fault == nil {
+		fault = Pass
+	}
+	fault(w, r, func() *httptest.ResponseRecorder {
+		// The Server finishes a request that it has begun, even if the client has left.
+		out := r.WithContext(context.WithoutCancel(r.Context()))
+		out.Body = io.NopCloser(bytes.NewReader(body))
+		reply := httptest.NewRecorder()
+		p.upstream.ServeHTTP(reply, out)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		exchange.Status, exchange.Reply = reply.Code, reply.Body.String()
+		return reply
+	})
+}

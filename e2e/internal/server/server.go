@@ -1,0 +1,75 @@
+//go:build e2e
+
+// Package server starts the real PowerContext Server.
+package server
+
+import (
+	"maps"
+	"net"
+	"net/http"
+	"testing"
+
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+)
+
+// Options change the Server that a user gets by default, which has no token and no model.
+type Options struct {
+	// Token is required of every client when set.
+	Token string
+	// Model gives the Server a scripted model, for flush, Handoffs, Experiences and Skills.
+	Model bool
+	// Release is installed by `make test-servers`. Empty is the pinned one.
+	Release string
+}
+
+type Server struct {
+	// API reaches the Server directly, with the token.
+	sandbox.API
+	Process *sandbox.Process
+}
+
+func Start(t testing.TB, options Options) *Server {
+	t.Helper()
+	home := sandbox.NewHome(t)
+	port := freePort(t)
+	s := &Server{API: sandbox.API{URL: "http://127.0.0.1:" + port}}
+	maps.Copy(home.Env, map[string]string{
+		"POWERCONTEXT_HOME":             home.Path("data"),
+		"POWERCONTEXT_SERVER_HTTP_HOST": "127.0.0.1",
+		"POWERCONTEXT_SERVER_HTTP_PORT": port,
+	})
+	if options.Token != "" {
+		s.Authorization = "Bearer " + options.Token
+		home.Env["POWERCONTEXT_SERVER_ACCESS_MODE"] = "enforced"
+		home.Env["POWERCONTEXT_SERVER_AUTH_TOKEN"] = options.Token
+	}
+	if options.Model {
+		m := model.Start(t)
+		m.Side(infer)
+		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL"] = "openai-chat:scripted"
+		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_BASE_URL"] = m.URL + "/v1"
+		home.Env["OPENAI_API_KEY"] = "dummy"
+	}
+	folder := "server"
+	if options.Release != "" {
+		folder = "servers/" + options.Release
+	}
+	// The home has no .env to load, and old releases have no flag to ignore one.
+	s.Process = home.Start(t, home.Dir, sandbox.Pinned(t, folder+"/bin/powercontext"), "server", "run")
+	s.Process.Until(t, "the Server was ready", func() bool {
+		_, err := s.Try(t.Context(), http.MethodGet, "/health/ready", nil)
+		return err == nil
+	})
+	return s
+}
+
+func freePort(t testing.TB) string {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	sandbox.Must(t, err)
+	defer listener.Close()
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	sandbox.Must(t, err)
+	return port
+}
