@@ -1,0 +1,59 @@
+# docs/testing.md describes these targets.
+
+GOLANGCI_LINT_VERSION := v2.15.0
+PYTHON ?= python3
+
+NODE_BIN := .tools/node_modules/.bin
+E2E := go test -tags e2e -count=1 -timeout 45m ./e2e/...
+
+# A stamp is named after the pins that it was installed from, so a checkout's file times do not matter.
+stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
+NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
+SERVER := $(call stamp,server,tools/requirements.txt)
+LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
+
+.PHONY: test test-go test-runtime test-e2e lint check-generated cross tools
+
+test: test-go test-runtime test-e2e
+
+test-go:
+	go test ./...
+
+test-runtime: $(NODE_TOOLS)
+	$(NODE_BIN)/bun test ./templates
+
+test-e2e: $(NODE_TOOLS) $(SERVER)
+	$(E2E) $(if $(RUN),-v -run '$(RUN)')
+
+lint: $(NODE_TOOLS) $(LINTER)
+	.tools/bin/golangci-lint run
+	$(NODE_BIN)/biome ci .
+	$(NODE_BIN)/tsc --noEmit
+
+check-generated:
+	go run ./cmd/pcgen generate --check
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+tools: $(NODE_TOOLS) $(SERVER) $(LINTER)
+
+$(NODE_TOOLS):
+	mkdir -p $(@D) && rm -f $(@D)/node-*
+	cp tools/package.json tools/package-lock.json .tools/
+	cd .tools && npm ci --no-audit --no-fund
+	touch $@
+
+$(SERVER):
+	mkdir -p $(@D) && rm -f $(@D)/server-*
+	$(PYTHON) -m venv --clear .tools/server
+	.tools/server/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements.txt
+	touch $@
+
+$(LINTER):
+	mkdir -p $(@D) && rm -f $(@D)/golangci-lint-*
+	GOBIN="$(CURDIR)/.tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	touch $@
+
+-include mk/*.mk
