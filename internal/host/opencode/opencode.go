@@ -20,6 +20,8 @@ const (
 	ListedDir  = "plugins/powercontext"
 	ListedFile = "index.js"
 	SkillDir   = "skills/project-context"
+	// NoticesDir holds the part that 2.x's terminal interface loads, to show the plugin's notices.
+	NoticesDir = "plugins/powercontext-notices"
 )
 
 // Host is OpenCode.
@@ -58,7 +60,7 @@ func (Host) Layout() install.Layout {
 		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
 	}
 	return install.Layout{
-		Dirs: []string{PluginDir, ListedDir, SkillDir},
+		Dirs: []string{PluginDir, ListedDir, NoticesDir, SkillDir},
 		Upstream: []install.Upstream{
 			{
 				Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin",
