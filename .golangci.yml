@@ -46,6 +46,9 @@ linters:
 
 formatters:
   enable: [gofumpt]
+  settings:
+    gofumpt:
+      module-path: pcgen
 
 issues:
   max-issues-per-linter: 0

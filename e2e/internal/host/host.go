@@ -13,6 +13,9 @@ import (
 // Kinds are the hosts that every scenario runs on.
 var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}
 
+// OpenCodes are the hosts of the scenarios that concern OpenCode alone.
+var OpenCodes = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}
+
 // Kind is one pinned release of a host.
 type Kind struct {
 	// Name names the subtest.
@@ -31,6 +34,8 @@ type Traits struct {
 	StoresRecall bool
 	// CodeMode: the model can call tools from a script.
 	CodeMode bool
+	// ProxiesLoopback: a plugin has no way round HTTP_PROXY.
+	ProxiesLoopback bool
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
 	ReadOnlyAgent string
 }

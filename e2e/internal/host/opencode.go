@@ -9,8 +9,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -106,13 +104,5 @@ func (s *served) Notices() []string {
 
 func (s *served) Logs(t testing.TB) string {
 	t.Helper()
-	files, err := filepath.Glob(s.home.Path(".local", "share", "opencode", "log", "*.log"))
-	sandbox.Must(t, err)
-	logs := []string{s.Output()}
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		sandbox.Must(t, err)
-		logs = append(logs, string(data))
-	}
-	return strings.Join(logs, "\n")
+	return s.Output() + sandbox.ReadAll(t, s.home.Path(".local", "share", "opencode", "log", "*.log"))
 }

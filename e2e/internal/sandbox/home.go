@@ -92,6 +92,20 @@ func Write(t testing.TB, path, text string) {
 	Must(t, os.WriteFile(path, []byte(text), 0o644))
 }
 
+// ReadAll joins the files that match a pattern.
+func ReadAll(t testing.TB, pattern string) string {
+	t.Helper()
+	files, err := filepath.Glob(pattern)
+	Must(t, err)
+	var text []byte
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		Must(t, err)
+		text = append(text, data...)
+	}
+	return string(text)
+}
+
 // Root is the repository's top folder.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)

@@ -81,10 +81,13 @@ func (c *Chat) Compact() []model.Request {
 	return c.model.Requests()[before:]
 }
 
+// Summary ends the text that Compact leaves of a conversation.
+const Summary = "Work goes on."
+
 var heading = regexp.MustCompile(`(?m)^#+ .*\n`)
 
 // summarize fills in the form in the request, as a host may refuse a summary that lacks its headings.
 func summarize(request model.Request) model.Reply {
 	headings := heading.FindAllString(request.Last("user"), -1)
-	return model.Reply{Text: strings.Join(headings, "- Nothing.\n") + "Work goes on."}
+	return model.Reply{Text: strings.Join(headings, "- Nothing.\n") + Summary}
 }

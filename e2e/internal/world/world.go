@@ -109,7 +109,11 @@ func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 
 // EachKind runs a scenario once for each host.
 func EachKind(t *testing.T, scenario func(*testing.T, host.Kind)) {
-	for _, kind := range host.Kinds {
+	EachOf(t, host.Kinds, scenario)
+}
+
+func EachOf(t *testing.T, kinds []host.Kind, scenario func(*testing.T, host.Kind)) {
+	for _, kind := range kinds {
 		t.Run(kind.Name, func(t *testing.T) {
 			t.Parallel()
 			scenario(t, kind)
@@ -141,6 +145,12 @@ func (w *World) Restart() {
 		w.running.Stop()
 		w.running = nil
 	}
+}
+
+// Logs is all that the host and the plugin have logged.
+func (w *World) Logs(t testing.TB) string {
+	t.Helper()
+	return w.Host().Logs(t) + sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "*.log*"))
 }
 
 // Remote names a repository that no other test uses.
