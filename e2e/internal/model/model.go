@@ -63,6 +63,7 @@ type Model struct {
 	requests []Request
 	script   []Step
 	side     Step
+	override Step
 }
 
 func Start(t testing.TB) *Model {
@@ -95,6 +96,14 @@ func (m *Model) Side(step Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.side = step
+}
+
+// Override answers every request with one step, until undo is called.
+func (m *Model) Override(step Step) (undo func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.override = step
+	return func() { m.Override(nil) }
 }
 
 func (m *Model) Requests() []Request {
@@ -143,6 +152,8 @@ func (m *Model) record(request Request) Step {
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, request)
 	switch {
+	case m.override != nil:
+		return m.override
 	case len(request.Tools) == 0 && m.side != nil:
 		return m.side
 	case len(request.Tools) > 0 && len(m.script) > 0:

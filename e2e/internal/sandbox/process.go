@@ -17,7 +17,7 @@ import (
 )
 
 // Patience bounds every wait. It only ends a test that has failed, so it is generous.
-const Patience = 3 * time.Minute
+const Patience = 2 * time.Minute
 
 // Until waits for a condition.
 func Until(t testing.TB, what string, holds func() bool) {

@@ -75,9 +75,8 @@ func (c *Chat) Use(tool string, args sandbox.Object) Turn {
 func (c *Chat) Compact() []model.Request {
 	c.t.Helper()
 	before := len(c.model.Requests())
-	c.model.Script(summarize)
+	defer c.model.Override(summarize)()
 	c.Session.Compact(c.t)
-	c.model.Script()
 	return c.model.Requests()[before:]
 }
 
