@@ -1,10 +1,11 @@
 # docs/testing.md describes these targets.
 
 GOLANGCI_LINT_VERSION := v2.15.0
+OLD_SERVERS := 0.0.1 0.2.0 1.2.0 1.3.0
 PYTHON ?= python3
 
 NODE_BIN := .tools/node_modules/.bin
-E2E := go test -tags e2e -count=1 -timeout 45m ./e2e/...
+E2E := go test -tags e2e -count=1 -timeout 45m ./e2e
 
 # A stamp is named after the pins that it was installed from, so a checkout's file times do not matter.
 stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
@@ -12,7 +13,7 @@ NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,server,tools/requirements.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e lint check-generated cross tools
+.PHONY: test test-go test-runtime test-e2e test-servers faults lint check-generated cross tools
 
 test: test-go test-runtime test-e2e
 
@@ -24,6 +25,13 @@ test-runtime: $(NODE_TOOLS)
 
 test-e2e: $(NODE_TOOLS) $(SERVER)
 	$(E2E) $(if $(RUN),-v -run '$(RUN)')
+
+test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVERS:%=.tools/stamps/release-%)
+	$(E2E) -v -run '^TestServerReleases$$' -releases '$(OLD_SERVERS)'
+
+SEED ?= 1
+faults: $(NODE_TOOLS) $(SERVER)
+	$(E2E) -v -run '^TestFaults$$' -fault-turns 200 -fault-seed $(SEED)
 
 lint: $(NODE_TOOLS) $(LINTER)
 	.tools/bin/golangci-lint run
@@ -39,16 +47,23 @@ cross:
 
 tools: $(NODE_TOOLS) $(SERVER) $(LINTER)
 
+# Not `npm ci`, which refuses a lock file that lacks any platform's optional build. `npm install` keeps to the lock too.
 $(NODE_TOOLS):
 	mkdir -p $(@D) && rm -f $(@D)/node-*
 	cp tools/package.json tools/package-lock.json .tools/
-	cd .tools && npm ci --no-audit --no-fund
+	cd .tools && npm install --no-audit --no-fund
 	touch $@
 
 $(SERVER):
 	mkdir -p $(@D) && rm -f $(@D)/server-*
 	$(PYTHON) -m venv --clear .tools/server
 	.tools/server/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements.txt
+	touch $@
+
+.tools/stamps/release-%:
+	mkdir -p $(@D)
+	$(PYTHON) -m venv --clear .tools/servers/$*
+	.tools/servers/$*/bin/pip install --quiet --disable-pip-version-check 'powercontext[cli,server]==$*'
 	touch $@
 
 $(LINTER):
