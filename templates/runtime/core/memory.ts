@@ -85,11 +85,11 @@ export class Memory {
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
-  async recall(subject: string, since = Date.now()): Promise<Recalled | undefined> {
+  async recall(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Recalled | undefined> {
     const deadline = since + this.#link.settings.httpBudgetMs;
     if (deadline <= Date.now()) return undefined;
     const access = await this.#link.open().catch(() => undefined);
-    const content = access && (await this.#recall.ask(access, subject, deadline - Date.now()));
+    const content = access && (await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes));
     return content ? { block: frame(content), summary: summarize(content) } : undefined;
   }
 

@@ -1,5 +1,7 @@
 // What the generator hands the runtime. An adapter imports the values from "#plan".
 
+import type { AdvisorRules } from "./advisor/rules.ts";
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json };
 
@@ -151,6 +153,7 @@ export interface Plan {
   readonly optIn: boolean;
   /** By host name: "opencode" or "claude-code". */
   readonly settings: { readonly opencode: SettingRules; readonly "claude-code": SettingRules };
+  readonly advisor?: AdvisorRules;
   /** What `pcgen setup` was told. Consent to plain HTTP covers this URL only. */
   readonly saved: { readonly serverUrl?: string; readonly allowInsecureHttp?: boolean };
 }

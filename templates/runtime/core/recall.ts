@@ -25,12 +25,12 @@ export class Recall {
     return this.#stalledOn !== undefined;
   }
 
-  /** The prepared content, or "" when there is none or the Server fails. */
-  async ask(access: Access, subject: string, budgetMs: number): Promise<string> {
+  /** The prepared content, or "" when there is none or the Server fails. `limit` can only lower the setting. */
+  async ask(access: Access, subject: string, budgetMs: number, limit: number): Promise<string> {
     const query = keepEnds(this.#link.secrets.redact(subject).trim(), this.#link.plan.limits.query);
     if (!query) return "";
     this.#backoff.reset();
-    if (!this.isStalled) return this.#attempt(access, query, budgetMs);
+    if (!this.isStalled) return this.#attempt(access, query, budgetMs, limit);
     this.#stalledOn = query;
     void this.#probe();
     return "";
@@ -40,10 +40,10 @@ export class Recall {
     this.#backoff.stop();
   }
 
-  async #attempt(access: Access, query: string, budgetMs: number): Promise<string> {
+  async #attempt(access: Access, query: string, budgetMs: number, limit = Infinity): Promise<string> {
     const { plan, settings, notices } = this.#link;
-    const { maxBytes } = settings;
-    if (maxBytes === undefined) return "";
+    if (settings.maxBytes === undefined) return "";
+    const maxBytes = Math.min(settings.maxBytes, limit);
     const started = Date.now();
     try {
       const request = access.inScope((scope) =>
