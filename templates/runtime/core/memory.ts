@@ -3,11 +3,11 @@ import { Failure } from "./failure.ts";
 import { type Host, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
-import { frame, summarize } from "./prepared.ts";
+import { type Recalled, recalledOf } from "./prepared.ts";
 import { Recall } from "./recall.ts";
 import { loadSettings, type Options, type Warning } from "./settings.ts";
 import { within } from "./time.ts";
-import { runTool, type ToolCall, type ToolResult } from "./tool.ts";
+import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "./tool.ts";
 
 export interface Setup {
   readonly plan: Plan;
@@ -16,13 +16,8 @@ export interface Setup {
   /** The project's folder. */
   readonly directory: string;
   readonly options: Options;
-}
-
-export interface Recalled {
-  /** For the model: labelled and framed. */
-  readonly block: string;
-  /** For the user: one line. */
-  readonly summary: string;
+  /** The host's reason not to trust the settings. With it, nothing is sent. */
+  readonly veto?: Warning | undefined;
 }
 
 /** What a loaded plugin tells `pcgen doctor`. It holds no secret. */
@@ -52,8 +47,10 @@ export class Memory {
   }
 
   /** Reads the settings. It starts no process and sends nothing. */
-  static async load({ plan, port, host, directory, options }: Setup): Promise<Memory> {
-    return new Memory(new Link(plan, port, host, await loadSettings(plan, host.name, port, options), directory));
+  static async load({ plan, port, host, directory, options, veto }: Setup): Promise<Memory> {
+    const read = await loadSettings(plan, host.name, port, options);
+    const settings = veto ? { ...read, server: undefined, warnings: [veto] } : read;
+    return new Memory(new Link(plan, port, host, settings, directory));
   }
 
   status(): Status {
@@ -90,7 +87,7 @@ export class Memory {
     if (deadline <= Date.now()) return undefined;
     const access = await this.#link.open().catch(() => undefined);
     const content = access && (await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes));
-    return content ? { block: frame(content), summary: summarize(content) } : undefined;
+    return content ? recalledOf(content) : undefined;
   }
 
   /** Whether the last recall got an answer, which tells an empty result from a failed one. */
@@ -115,6 +112,11 @@ export class Memory {
   /** Throws only what `call.ask` throws. */
   run(tool: Tool, call: ToolCall): Promise<ToolResult> {
     return runTool(this.#link, tool, call);
+  }
+
+  /** For a host whose permission step comes before the tool runs. */
+  vet(tool: Tool, session: string, args: unknown): Promise<Vetted | ToolResult> {
+    return vetCall(this.#link, tool, session, args);
   }
 
   /** The text without anything secret-shaped, and without the Server's token. */

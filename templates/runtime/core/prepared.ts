@@ -1,7 +1,7 @@
 // The Server's prepared context: checking it, framing it for the model, and summing it up for the user.
 
 import { Failure } from "./failure.ts";
-import { isArray, member, parseJson } from "./json.ts";
+import { canonical, isArray, isObject, member, parseJson } from "./json.ts";
 import type { Json } from "./plan.ts";
 import { byteLength, oneLine } from "./text.ts";
 
@@ -23,15 +23,52 @@ const label =
 
 /** Our own tag, and the one that hosts wrap added context in. */
 const frameTags = /<(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder))/giu;
+const escapeTags = (text: string) => text.replace(frameTags, "&lt;");
 
 export function frame(content: string): string {
-  return `<powercontext-recall>\n${label}\n\n${content.replace(frameTags, "&lt;")}\n</powercontext-recall>`;
+  return `<powercontext-recall>\n${label}\n\n${escapeTags(content)}\n</powercontext-recall>`;
 }
 
-/** One line on what was recalled. The content's layout is the Server's own, so any other gets only its size. */
+/** The JSON object in the Server's text, and its items. The layout is the Server's own, so any other has none. */
+function envelopeOf(text: string) {
+  const [start, end] = [text.indexOf("{"), text.lastIndexOf("}") + 1];
+  const envelope = parseJson(text.slice(start, end));
+  if (!isObject(envelope) || !isArray(envelope.items)) return undefined;
+  const rebuilt = (items: readonly Json[]) =>
+    text.slice(0, start) + JSON.stringify({ ...envelope, items }) + text.slice(end);
+  return { items: envelope.items, rebuilt };
+}
+
+/** One line on what was recalled. */
 export function summarize(content: string): string {
-  const items = member(parseJson(content.slice(content.indexOf("{"), content.lastIndexOf("}") + 1)), "items");
-  const first = isArray(items) ? member(items[0], "content") : undefined;
-  if (!isArray(items) || typeof first !== "string") return `Recalled ${byteLength(content)} bytes of project memory.`;
+  const items = envelopeOf(content)?.items ?? [];
+  const first = member(items[0], "content");
+  if (typeof first !== "string") return `Recalled ${byteLength(content)} bytes of project memory.`;
   return `Recalled "${oneLine(first, 100)}"${items.length > 1 ? ` and ${items.length - 1} more` : ""}`;
+}
+
+export interface Recalled {
+  /** As the Server gave it. */
+  readonly content: string;
+  /** For the model: labelled and framed. */
+  readonly block: string;
+  /** For the user: one line. */
+  readonly summary: string;
+}
+
+export function recalledOf(content: string): Recalled {
+  return { content, block: frame(content), summary: summarize(content) };
+}
+
+/** What is left of a recall without the entries that the frames in these texts hold already. */
+export function withoutHeld(found: Recalled, texts: readonly string[]): Recalled | undefined {
+  const frames = texts.filter((text) => text.includes(`<powercontext-recall>\n${label}`));
+  if (frames.some((text) => text.includes(found.block))) return undefined;
+  const envelope = envelopeOf(found.content);
+  if (!envelope) return found;
+  const key = (item: Json) => escapeTags(canonical(item));
+  const held = new Set(frames.flatMap((text) => envelopeOf(text)?.items ?? []).map(key));
+  const fresh = envelope.items.filter((item) => !held.has(key(item)));
+  if (fresh.length === envelope.items.length) return found;
+  return fresh.length > 0 ? recalledOf(envelope.rebuilt(fresh)) : undefined;
 }

@@ -1,7 +1,9 @@
 // Recall for hosts that rebuild the model's messages at each step and store nothing that a plugin adds.
 
 import type { Prompt } from "./capture.ts";
-import type { Memory, Recalled } from "./memory.ts";
+import { recallFirst, subjectsOf } from "./earlier.ts";
+import type { Memory } from "./memory.ts";
+import type { Recalled } from "./prepared.ts";
 import { byteLength } from "./text.ts";
 
 export const maxReplayBytes = 32_000;
@@ -99,21 +101,11 @@ export class Replay {
     }
   }
 
-  /**
-   * A resumed conversation may start with just "go on". Its newest two texts and its first are asked about apart,
-   * since the Server wants an entry to share a good part of a query's words.
-   */
+  /** A resumed conversation may start with just "go on". */
   async #recallEarlierWork(conversation: Conversation, turn: Turn, step: Step): Promise<Recalled | undefined> {
     if (!conversation.mayBeResumed || !this.#memory.isAnswering) return undefined;
-    const texts = step.textsBefore(turn.message).filter((text) => text.trim());
-    const subjects = new Set([...texts.slice(-2).reverse(), ...texts.slice(0, 1)].map(gist));
-    return (await Promise.all([...subjects].map((subject) => this.#memory.recall(subject, turn.since)))).find(Boolean);
+    return recallFirst(this.#memory, subjectsOf(step.textsBefore(turn.message)), turn.since);
   }
-}
-
-/** Of a compaction summary, only the line that states the goal. */
-function gist(text: string): string {
-  return /^#+ (?:Goal|Objective)\s+(.+)/m.exec(text)?.[1] ?? text;
 }
 
 /** Adds a block unless the conversation has it. Dropping all at the bound breaks the cache once, not at every turn. */

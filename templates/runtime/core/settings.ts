@@ -35,6 +35,10 @@ export interface Settings {
 const yes = /^(1|true|yes|on)$/i;
 const no = /^(0|false|no|off)$/i;
 
+export function isOff(value: unknown): boolean {
+  return no.test(String(value));
+}
+
 /** Reads settings from the environment, and collects a warning for each bad one. */
 class Environment {
   readonly warnings: Warning[] = [];
@@ -135,7 +139,7 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
   const unsendable = authorization && /[^ -~]/.test(authorization.text);
   if (unsendable) env.warn(authorization.name, "must be one line of ASCII, such as `Bearer TOKEN`, so memory is off");
   const switched = (name: "capturePrompts" | "flushOnCapture" | "notices") =>
-    env.flag(rules[name]) && !no.test(String(options[name]));
+    env.flag(rules[name]) && !isOff(options[name]);
   const flushMaxCalls = env.number(rules.flushMaxCalls, "flushing is off") ?? 0;
   return {
     server: unsendable ? undefined : server,

@@ -28,11 +28,22 @@ export interface ToolResult {
   readonly outdatesRecall: boolean;
 }
 
-export async function runTool(
-  link: Link,
-  tool: Tool,
-  { session, args: raw, signal, ask }: ToolCall,
-): Promise<ToolResult> {
+/** A call that passed every check, and has yet to be permitted and sent. */
+export interface Vetted {
+  /** What will be sent, for the permission prompt. */
+  readonly preview: string;
+  send(signal?: AbortSignal): Promise<ToolResult>;
+}
+
+export async function runTool(link: Link, tool: Tool, { session, args, signal, ask }: ToolCall): Promise<ToolResult> {
+  const vetted = await vetCall(link, tool, session, args);
+  if (!("send" in vetted)) return vetted;
+  if (tool.asks) await ask(vetted.preview);
+  return vetted.send(signal);
+}
+
+/** Checks a call and sends nothing. A `ToolResult` is the refusal. */
+export async function vetCall(link: Link, tool: Tool, session: string, raw: unknown): Promise<Vetted | ToolResult> {
   const refuse = (code: string, message: string, outdatesRecall = false): ToolResult => {
     const text = JSON.stringify({ ok: false, code, message: link.secrets.redact(message) });
     return { ok: false, text, outdatesRecall };
@@ -63,23 +74,25 @@ export async function runTool(
     const more = faults.length > maxFaults ? `; and ${faults.length - maxFaults} more` : "";
     return refuse("invalid_arguments", `Nothing was sent: ${faults.slice(0, maxFaults).join("; ")}${more}.`);
   }
-  if (tool.asks) await ask(previewOf(args));
 
-  let sent = false;
-  try {
-    const reply = await access.inScope((scope) => {
-      sent = !signal?.aborted;
-      const timeoutMs = tool.modelBacked ? link.settings.modelTimeoutMs : link.settings.requestTimeoutMs;
-      return access.client.send(call, partsOf(call, args, { ...bindings, scope }), { timeoutMs, signal });
-    });
-    return { ok: true, text: present(link, tool, reply), outdatesRecall: tool.outdatesRecall };
-  } catch (error) {
-    const failure = Failure.from(error);
-    link.notices.failed(tool.name, failure);
-    if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(link, failure));
-    const advice = "The write may or may not have happened. Check by reading before you try it again.";
-    return refuse("outcome_unknown", `Write outcome unknown (${failure.message}). ${advice}`, tool.outdatesRecall);
-  }
+  const send = async (signal?: AbortSignal): Promise<ToolResult> => {
+    let sent = false;
+    try {
+      const reply = await access.inScope((scope) => {
+        sent = !signal?.aborted;
+        const timeoutMs = tool.modelBacked ? link.settings.modelTimeoutMs : link.settings.requestTimeoutMs;
+        return access.client.send(call, partsOf(call, args, { ...bindings, scope }), { timeoutMs, signal });
+      });
+      return { ok: true, text: present(link, tool, reply), outdatesRecall: tool.outdatesRecall };
+    } catch (error) {
+      const failure = Failure.from(error);
+      link.notices.failed(tool.name, failure);
+      if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(link, failure));
+      const advice = "The write may or may not have happened. Check by reading before you try it again.";
+      return refuse("outcome_unknown", `Write outcome unknown (${failure.message}). ${advice}`, tool.outdatesRecall);
+    }
+  };
+  return { preview: previewOf(args), send };
 }
 
 function partsOf(call: Call, args: JsonObject, bindings: Bindings) {
