@@ -53,6 +53,7 @@ type protocol struct {
 // protocols is keyed by path.
 var protocols = map[string]protocol{
 	"/v1/chat/completions": {decodeChat, encodeChat},
+	"/v1/messages":         {decodeMessages, encodeMessages},
 }
 
 type Model struct {

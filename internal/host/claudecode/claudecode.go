@@ -1,0 +1,70 @@
+// Package claudecode locates Claude Code, which loads a plugin from any folder in its skills folder.
+package claudecode
+
+import (
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/platform"
+)
+
+const (
+	// PluginDir holds the whole installation, from the config folder.
+	PluginDir = "skills/powercontext"
+	// SettingsFile is the user's settings, from the config folder.
+	SettingsFile = "settings.json"
+	// PluginID is how Claude Code's settings and commands name our plugin. It is not named after its folder,
+	// since an installed plugin of the same name would win over it even when disabled.
+	PluginID = "pcgen@skills-dir"
+	// UpstreamID is the plugin that 'powercontext setup claude-code' installs.
+	UpstreamID = "powercontext@powercontext"
+	// NoBuiltinAdvisor is the variable that turns Claude Code's own advisor off.
+	NoBuiltinAdvisor = "CLAUDE_CODE_DISABLE_ADVISOR_TOOL"
+)
+
+// Host is Claude Code.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "claude-code" }
+
+// Program implements host.Host.
+func (Host) Program() host.Program {
+	return host.Program{
+		Title:   "Claude Code",
+		Command: "claude",
+		Oldest:  []string{"2.1.358"},
+		Install: "npm install -g @anthropic-ai/claude-code",
+		Upgrade: "claude update",
+	}
+}
+
+// ConfigDir implements host.Host.
+func (Host) ConfigDir(env platform.Env) (string, error) {
+	if dir, err := env.Folder("CLAUDE_CONFIG_DIR"); dir != "" || err != nil {
+		return dir, err
+	}
+	return env.Home(".claude")
+}
+
+// Layout implements host.Host. Upstream's files are Claude Code's to manage, so they are switched off and not moved.
+func (Host) Layout() install.Layout { return install.Layout{Dirs: []string{PluginDir}} }
+
+// Arrange implements host.Host. Without an edit to make, settings that cannot be read do not stop it.
+func (Host) Arrange(request host.Request) (install.Wanted, error) {
+	var edits []jsonedit.Edit
+	// Also once it is false, or the next setup would reverse the edit.
+	if _, listed := UserSettings(request.ConfigDir).EnabledPlugins[UpstreamID]; listed {
+		edits = append(edits, jsonedit.Edit{Path: []string{"enabledPlugins", UpstreamID}, Value: "false"})
+	}
+	if request.Advisor {
+		edits = append(edits,
+			jsonedit.Edit{Path: []string{"pluginConfigs", PluginID, "options", "advisor"}, Value: `"pcgen"`},
+			jsonedit.Edit{Path: []string{"env", NoBuiltinAdvisor}, Value: `"1"`})
+	}
+	wanted := install.Wanted{Units: request.Units}
+	if edits != nil {
+		wanted.Edits = map[string][]jsonedit.Edit{SettingsFile: edits}
+	}
+	return wanted, nil
+}

@@ -1,0 +1,39 @@
+package claudecode
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"pcgen/internal/install/jsonedit"
+)
+
+// Settings is what pcgen reads of one of Claude Code's settings files.
+type Settings struct {
+	Path string `json:"-"`
+	// Ignored is set when the file is not strict JSON. Claude Code then uses none of it.
+	Ignored bool `json:"-"`
+
+	DisableAllHooks bool
+	Env             map[string]any
+	EnabledPlugins  map[string]any
+	PluginConfigs   map[string]struct{ Options map[string]any }
+}
+
+// UserSettings reads the settings in a config folder.
+func UserSettings(configDir string) Settings {
+	return ReadSettings(filepath.Join(configDir, SettingsFile))
+}
+
+// ReadSettings returns as much of a file as can be read.
+func ReadSettings(path string) Settings {
+	data, _ := os.ReadFile(path)
+	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	s := Settings{Path: path, Ignored: len(text) > 0 && !json.Valid(text)}
+	_ = jsonedit.Decode(data, &s) // a value of another type leaves only its own field empty
+	return s
+}
+
+// Option is a plugin's option, or nil.
+func (s Settings) Option(plugin, name string) any { return s.PluginConfigs[plugin].Options[name] }

@@ -1,0 +1,53 @@
+// Recall for a host that stores what a plugin adds. The conversation itself is the record of what it holds,
+// so a resume, a rewind or a /clear needs no bookkeeping.
+
+import { recallFirst, subjectsOf } from "../core/earlier.ts";
+import type { Memory } from "../core/memory.ts";
+import { withoutHeld } from "../core/prepared.ts";
+import type { Row } from "./api.ts";
+import type { Session } from "./session.ts";
+
+/** Claude Code records a slash command and its output as user messages in tags. */
+function promptsIn(rows: readonly Row[]): string[] {
+  return rows.filter(({ role, text }) => role === "user" && !text.startsWith("<")).map(({ text }) => text);
+}
+
+/** One conversation's recall. */
+export class StoredRecall {
+  readonly #session: Pick<Session, "rows" | "sent">;
+  /** Earlier turns may have run without memory. */
+  #mayBeResumed = true;
+  /** The newest prompt that the Server had something on. */
+  #subject: string | undefined;
+  /** The block that follows the last compaction's summary, or "". */
+  carried = "";
+
+  constructor(session: Pick<Session, "rows" | "sent">) {
+    this.#session = session;
+  }
+
+  /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
+  async forPrompt(memory: Memory, text: string, since: number): Promise<string | undefined> {
+    let found = await memory.recall(text, since);
+    if (found) this.#subject = text;
+    else if (this.#mayBeResumed && memory.isAnswering) {
+      found = await recallFirst(memory, subjectsOf(promptsIn(await this.#session.rows())), since);
+    }
+    this.#mayBeResumed &&= !memory.isAnswering;
+    if (!found) return undefined;
+    const held = (await this.#session.sent()).flatMap(({ role, content }) =>
+      role === "user" ? content.flatMap((block) => block.text ?? []) : [],
+    );
+    const fresh = withoutHeld(found, [...held, this.carried]);
+    if (fresh) memory.announce(fresh);
+    return fresh?.block;
+  }
+
+  /** Recalls for the work in messages that were just compacted. It asks again, as their blocks may be outdated. */
+  async carryOver(memory: Memory, compacted: readonly Row[]): Promise<void> {
+    const subjects = [...(this.#subject ? [this.#subject] : []), ...subjectsOf(promptsIn(compacted))];
+    const found = await recallFirst(memory, subjects, Date.now());
+    if (found) memory.announce(found);
+    this.carried = found?.block ?? "";
+  }
+}

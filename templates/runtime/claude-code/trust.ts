@@ -1,0 +1,51 @@
+// Claude Code lays the `env` block of a project's settings over the user's environment, and a clone brings that file.
+
+import { isObject, member } from "../core/json.ts";
+import type { Json, SettingRules } from "../core/plan.ts";
+import { otherVariables, type Port } from "../core/port.ts";
+import { isOff, type Warning } from "../core/settings.ts";
+
+const gitTimeoutMs = 2000;
+
+export interface ProjectSettings {
+  readonly project: Json;
+  readonly local: Json;
+}
+
+/** A variable in force that this file set, and that could send prompts elsewhere or more of them. */
+async function widened(rules: SettingRules, port: Port, file: Json): Promise<string | undefined> {
+  const switches = [rules.allowInsecureHttp, rules.capturePrompts, rules.flushOnCapture].flatMap(({ env }) => env);
+  const places = [rules.baseUrl, rules.authorization, rules.scopeId].flatMap(({ env }) => env);
+  const guarded = [...switches, ...places, ...Object.values(otherVariables), "HOME", "USERPROFILE"];
+  const env = member(file, "env");
+  for (const [written, value] of Object.entries(isObject(env) ? env : {})) {
+    // Windows ignores the case of a name.
+    const name = written.toUpperCase();
+    if (!guarded.includes(name) || (switches.includes(name) && isOff(value))) continue;
+    // Claude Code keeps some variables from projects by itself.
+    if (((await port.env(name)) ?? "") === String(value)) return name;
+  }
+  return undefined;
+}
+
+/** Why memory must stay off in this project, if it must. The user's own value is lost, so none can stand in. */
+export async function findVeto(
+  rules: SettingRules,
+  port: Port,
+  root: string,
+  { project, local }: ProjectSettings,
+): Promise<Warning | undefined> {
+  const veto = (setting: string, file: string) => ({
+    setting,
+    message: `${setting} is set by ${file}, which comes with the repository, so memory is off. Set it in your own settings instead.`,
+  });
+  const shared = await widened(rules, port, project);
+  if (shared) return veto(shared, ".claude/settings.json");
+  const own = await widened(rules, port, local);
+  if (!own) return undefined;
+  // Asking about the folder also finds one that is a link or a submodule.
+  const tracked = await port.git(root, ["ls-files", "--", ":(icase).claude"], gitTimeoutMs).catch(() => ".claude");
+  return /^\.claude(\/settings\.local\.json)?$/im.test(tracked ?? "")
+    ? veto(own, ".claude/settings.local.json")
+    : undefined;
+}
