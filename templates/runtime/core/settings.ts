@@ -35,6 +35,10 @@ export interface Settings {
 const yes = /^(1|true|yes|on)$/i;
 const no = /^(0|false|no|off)$/i;
 
+export function isOn(value: unknown): boolean {
+  return yes.test(String(value));
+}
+
 export function isOff(value: unknown): boolean {
   return no.test(String(value));
 }

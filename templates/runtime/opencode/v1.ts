@@ -1,16 +1,21 @@
 // The adapter for OpenCode 1.x.
 
 import { appendFileSync } from "node:fs";
+import type { Advisor } from "../core/advisor/advisor.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Options } from "../core/settings.ts";
+import { within } from "../core/time.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
 import { toastOf } from "./toast.ts";
+import { addAdvisor } from "./v1-advisor.ts";
 import type { Client, Hooks, Input } from "./v1-api.ts";
 import { memoryHooks } from "./v1-memory.ts";
 import { toolHooks } from "./v1-tools.ts";
 
 const host = { name: "opencode", restart: "restart OpenCode" } as const;
+
+const modelListMs = 20_000;
 
 /** OpenCode loads every copy that it finds, and gives all in one project the same client. The first marks it. */
 const loaded = Symbol.for("pcgen.loaded");
@@ -49,12 +54,18 @@ function combine(plugin: Plugin, parts: readonly Hooks[]): Hooks {
 }
 
 /** Proof for `pcgen doctor` that the plugin runs. */
-function statusHooks(plugin: Plugin): Hooks {
+function statusHooks(plugin: Plugin, advisor: Advisor | undefined): Hooks {
+  const file = process.env.PCGEN_STATUS_FILE;
+  if (!file) return {};
+  const write = (status: object) => appendFileSync(file, `${JSON.stringify(status)}\n`);
+  let written: Promise<unknown> = Promise.resolve();
   return {
     config() {
-      const file = process.env.PCGEN_STATUS_FILE;
-      if (file) appendFileSync(file, `${JSON.stringify(plugin.memory.status())}\n`);
+      write(plugin.memory.status());
+      // The host lists its models only once this hook has returned, so they follow on a line of their own.
+      if (advisor) written = advisor.status().then((status) => write({ advisor: status }));
     },
+    dispose: () => within(modelListMs, written),
   };
 }
 
@@ -62,5 +73,6 @@ export async function server(plan: Plan, { client, directory }: Input, options: 
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
   const plugin = await Plugin.load({ plan, host, directory, options, port: portOf(client) });
-  return combine(plugin, [toolHooks(plugin), memoryHooks(plugin, client), statusHooks(plugin)]);
+  const { advisor, hooks } = await addAdvisor(plugin, client);
+  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor)]);
 }

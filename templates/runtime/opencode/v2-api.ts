@@ -23,10 +23,46 @@ export interface ContextEvent {
   readonly tools: Record<string, unknown>;
 }
 
+export interface ResponseEvent {
+  readonly sessionID: string;
+  response: Response;
+}
+
+export interface ModelRef {
+  readonly providerID: string;
+  readonly id: string;
+  readonly variant?: string;
+}
+
+interface ModelInfo extends ModelRef {
+  readonly enabled?: boolean;
+  readonly variants?: readonly { id: string }[];
+  readonly limit?: { context?: number; input?: number; output?: number };
+}
+
+export interface StoredPart extends ContentPart {
+  readonly name?: string;
+  readonly state?: { status: string; input?: unknown; content?: ContentPart[]; error?: { message: string } };
+}
+
+/** Which fields it has depends on its type. */
+export interface StoredMessage extends ContentPart {
+  readonly id: string;
+  readonly files?: readonly { name?: string }[];
+  readonly model?: ModelRef;
+  readonly content?: readonly StoredPart[];
+  readonly summary?: string;
+  readonly command?: string;
+  readonly output?: { output?: string };
+}
+
 export interface SessionEvents {
   prompt: PromptEvent;
   context: ContextEvent;
   compaction: ContextEvent;
+  generate: { readonly sessionID: string; system: ContentPart[]; tools: Record<string, unknown> };
+  "http.request": { readonly sessionID: string };
+  "http.response": ResponseEvent;
 }
 
 export interface Call {
@@ -74,10 +110,15 @@ export interface Context {
   readonly location: { readonly directory: string };
   readonly options?: Options;
   readonly agent: { transform(edit: (agents: Agents) => void): Promise<unknown> };
+  readonly model: { list(): Promise<{ data: readonly ModelInfo[] }> };
   readonly permission: { assert(request: PermissionRequest): Promise<void> };
   readonly rpc: { register(definition: object, handlers: Record<string, () => Promise<unknown>>): Promise<Rpc> };
   readonly session: {
     get(request: { sessionID: string }): Promise<{ readonly parentID?: string }>;
+    context(request: { sessionID: string }): Promise<readonly StoredMessage[]>;
+    create(request: { title: string; parentID: string; model: ModelRef }): Promise<{ id: string }>;
+    generate(request: { sessionID: string; prompt: string }): Promise<{ text: string }>;
+    remove(request: { sessionID: string }): Promise<unknown>;
     hook<Name extends keyof SessionEvents>(name: Name, hook: (event: SessionEvents[Name]) => unknown): Promise<unknown>;
   };
   readonly tool: { transform(edit: (tools: { add(tool: ToolDefinition): void }) => void): Promise<unknown> };

@@ -4,6 +4,7 @@ import { stateFolder } from "../core/choices.ts";
 import type { Plan } from "../core/plan.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
+import { addAdvisor } from "./v2-advisor.ts";
 import type { Context, Rpc } from "./v2-api.ts";
 import { appendLog } from "./v2-log.ts";
 import { addMemory } from "./v2-memory.ts";
@@ -31,7 +32,12 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   const plugin = await Plugin.load({ plan, host, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
   await addMemory(plugin, context);
+  const advisor = await addAdvisor(plugin, context);
+  const status = async () => ({ ...plugin.memory.status(), ...(advisor && { advisor: await advisor.status() }) });
   // Last, so that an answer to `pcgen doctor` proves that everything above is in place.
-  rpc = await context.rpc.register(rpcDefinition, { status: async () => plugin.memory.status() });
-  return () => plugin.close();
+  rpc = await context.rpc.register(rpcDefinition, { status });
+  return () => {
+    advisor?.close();
+    return plugin.close();
+  };
 }

@@ -5,6 +5,9 @@ export interface Counts {
   readonly inSession: number;
 }
 
+/** Starts every result that is not advice, so that a transcript tells the two apart. */
+export const notAsked = "The advisor was not asked";
+
 /** Sessions whose counts are kept. The one that consulted longest ago is forgotten first. */
 const maxSessions = 1000;
 
@@ -38,5 +41,5 @@ export class Caps {
 
 function refusal(cap: number, span: string): string {
   const calls = cap === 1 ? "1 call" : `${cap} calls`;
-  return `The advisor was not asked: the limit of ${calls} a ${span} is reached. Go on with the advice that you have, or ask the user.`;
+  return `${notAsked}: the limit of ${calls} a ${span} is reached. Go on with the advice that you have, or ask the user.`;
 }

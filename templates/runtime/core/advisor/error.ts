@@ -1,0 +1,40 @@
+import type { ErrorType } from "./metrics.ts";
+
+/** A consultation that failed. The message is for the agent, which can act on it or pass it on. */
+export class AdvisorError extends Error {
+  readonly type: ErrorType;
+
+  constructor(type: ErrorType, message: string) {
+    super(message);
+    this.type = type;
+  }
+}
+
+/** First, as providers send these under statuses that mean something else. */
+const byText: readonly [ErrorType, RegExp][] = [
+  ["insufficient_credit", /credit balance|insufficient.(credit|quota|funds|balance)|exceeded your current quota/i],
+  ["context_overflow", /prompt is too long|context.(length|window|overflow)|input is too long/i],
+];
+
+const byStatus: { readonly [status: number]: ErrorType } = {
+  401: "auth",
+  402: "insufficient_credit",
+  403: "auth",
+  404: "model_unavailable",
+  413: "context_overflow",
+  429: "rate_limit",
+};
+
+/** For a host that does not pass the status on. */
+const withoutStatus: readonly [ErrorType, RegExp][] = [
+  ["rate_limit", /rate.?limit|too many requests/i],
+  ["auth", /unauthori[sz]ed|authenticat|api.?key|ProviderAuth/i],
+  ["provider_unavailable", /(unable to|cannot) connect|ECONNREFUSED|ENOTFOUND/i],
+];
+
+/** Names the type of a provider's failure. */
+export function providerError(message: string, status?: number): AdvisorError {
+  const match = (forms: typeof byText) => forms.find(([, form]) => form.test(message))?.[0];
+  const type = match(byText) ?? (status === undefined ? match(withoutStatus) : byStatus[status]) ?? "api_error";
+  return new AdvisorError(type, status === undefined ? message : `HTTP ${status}: ${message}`);
+}

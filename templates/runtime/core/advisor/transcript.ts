@@ -1,0 +1,71 @@
+// A host's conversation in one form, and what can be counted in it.
+
+import { type Counts, notAsked } from "./caps.ts";
+import { AdvisorError } from "./error.ts";
+
+export interface Said {
+  /** "context" is what the host added in the user's name. */
+  readonly from: "user" | "agent" | "summary" | "context";
+  readonly id: string;
+  readonly text: string;
+}
+
+export interface ToolUse {
+  readonly from: "tool";
+  readonly name: string;
+  /** The one that made the call, as `provider/id`. */
+  readonly model: string;
+  readonly input: unknown;
+  readonly status: "running" | "completed" | "error";
+  readonly output: string;
+}
+
+export type Entry = Said | ToolUse;
+
+export interface Session {
+  readonly id: string;
+  readonly parent: string | undefined;
+  /** The one that answered last, as `provider/id`. */
+  readonly model: string | undefined;
+  readonly entries: readonly Entry[];
+}
+
+/** The session that a person started, then each subagent's, down to the one that asks. */
+export type Chain = readonly [Session, ...Session[]];
+
+const maxChain = 10;
+
+export async function readChain(id: string, read: (id: string) => Promise<Session>): Promise<Chain> {
+  let chain: Chain = [
+    await read(id).catch(() => {
+      throw new AdvisorError("no_session", "This session could not be read.");
+    }),
+  ];
+  while (chain[0].parent && chain.length < maxChain) {
+    // A subagent's own work is still worth advice when its parent is gone.
+    const parent: Session | undefined = await read(chain[0].parent).catch(() => undefined);
+    if (!parent) break;
+    chain = [parent, ...chain];
+  }
+  if (chain.every(({ entries }) => entries.length === 0)) {
+    throw new AdvisorError("no_transcript", "This session holds nothing to advise on.");
+  }
+  return chain;
+}
+
+function isConsultation(entry: Entry): boolean {
+  if (entry.from !== "tool" || entry.status !== "completed") return false;
+  return (entry.name === "advisor" || entry.name === "ocAdvisor") && !entry.output.startsWith(notAsked);
+}
+
+/** The earlier consultations that gave advice. A turn starts with the person's newest prompt. */
+export function consultations(chain: Chain): Counts & { readonly turn: string } {
+  const entries = chain.flatMap((session) => session.entries);
+  const start = chain[0].entries.findLastIndex(({ from }) => from === "user");
+  const prompt = entries[start];
+  return {
+    turn: prompt?.from === "user" ? prompt.id : "",
+    inTurn: entries.slice(start + 1).filter(isConsultation).length,
+    inSession: entries.filter(isConsultation).length,
+  };
+}
