@@ -12,5 +12,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(generateCommands()...)
 	root.AddCommand(installCommands()...)
 	root.AddCommand(doctorCommands()...)
+	root.AddCommand(reportCommand())
 	return root
 }

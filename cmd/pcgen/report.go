@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/platform"
+	"pcgen/internal/report"
+)
+
+const maxReportDays = 36500
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Show how the advisor has been used",
+		Long:  "Sum up the advisor's calls on every host, ocAdvisor's included, from the records on this machine.",
+		Args:  cobra.NoArgs,
+	}
+	days := cmd.Flags().Int("days", 30, "cover the last `N` days")
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *days < 1 || *days > maxReportDays {
+			return cli.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
+		}
+		files, err := report.Files(platform.Current())
+		if err != nil {
+			return err
+		}
+		r, err := report.Read(files, time.Now(), *days)
+		if err != nil {
+			return fmt.Errorf("cannot read the advisor's records: %w", err)
+		}
+		if *asJSON {
+			return cli.PrintJSON(cmd.OutOrStdout(), r)
+		}
+		cli.Printf(cmd.OutOrStdout(), "%s", r.Text())
+		return nil
+	}
+	return cmd
+}
