@@ -4,6 +4,8 @@
 package model
 
 import (
+	"cmp"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -13,7 +15,7 @@ import (
 	"time"
 )
 
-// Reply is the model's answer: a tool call if Tool is set, an HTTP error if Status is, else Text.
+// Reply is the model's answer: a tool call if Tool is set, else Text, as an HTTP error if Status is set.
 type Reply struct {
 	Text   string
 	Tool   string
@@ -141,7 +143,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	if reply.Status != 0 {
 		w.WriteHeader(reply.Status)
-		_, _ = io.WriteString(w, `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`)
+		failure := object{"type": "api_error", "message": cmp.Or(reply.Text, "scripted failure")}
+		_ = json.NewEncoder(w).Encode(object{"type": "error", "error": failure})
 		return
 	}
 	wire.encode(w, request, reply)
