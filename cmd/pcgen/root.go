@@ -15,3 +15,10 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(reportCommand())
 	return root
 }
+
+// group holds subcommands. It runs, because cobra would otherwise answer a mistyped one with help and exit 0.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -19,7 +19,7 @@ import (
 const (
 	requestTimeout  = 10 * time.Second
 	maxReplyBytes   = 1 << 20
-	maxContractSize = 16 << 20
+	maxContractSize = 8 << 20
 )
 
 // Client calls one Server. It follows no redirect, bounds every reply in size and time, and keeps

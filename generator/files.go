@@ -1,0 +1,62 @@
+package generator
+
+import (
+	"errors"
+	"path"
+	"sync"
+
+	"pcgen/generator/internal/emit"
+	"pcgen/internal/manifest"
+)
+
+// Units gives the files to install for one host. The first unit is the plugin, whose manifest records the routes.
+func (g *Generator) Units(host string) ([]manifest.Unit, error) {
+	units, err := g.emitter.Units(host)
+	if err != nil {
+		return nil, err
+	}
+	for i := range units {
+		if units[i].Origin = g.origin; i == 0 {
+			units[i].Origin.Routes = g.routes()
+		}
+	}
+	return units, nil
+}
+
+func (g *Generator) routes() (routes []manifest.Route) {
+	for _, own := range g.plan.Own {
+		routes = append(routes, manifest.Route{User: own.User, Operation: own.Operation, Method: own.Method, Path: own.Path})
+	}
+	for _, tool := range g.plan.Tools {
+		for _, call := range tool.Calls {
+			routes = append(routes, manifest.Route{User: tool.Name, Operation: call.Operation, Method: call.Method, Path: call.Path})
+		}
+	}
+	return routes
+}
+
+// All gives what "pcgen generate" writes: each host's files, the plan as TypeScript, the Go routes and the reference page.
+func (g *Generator) All() (manifest.Unit, error) {
+	units, errs := make([][]manifest.Unit, len(emit.Hosts)), make([]error, len(emit.Hosts))
+	var bundling sync.WaitGroup
+	for i, host := range emit.Hosts {
+		bundling.Go(func() { units[i], errs[i] = g.Units(host) })
+	}
+	routes, routesErr := g.emitter.Routes()
+	reference, referenceErr := g.emitter.Reference()
+	bundling.Wait()
+
+	files := map[string][]byte{"routes/routes.go": routes, "reference.md": reference}
+	for name, data := range g.emitter.Modules {
+		files["plan/"+name] = data
+	}
+	for i, host := range emit.Hosts {
+		for _, unit := range units[i] {
+			files[path.Join(host, unit.Dir, manifest.Name)] = unit.Manifest()
+			for name, data := range unit.Files {
+				files[path.Join(host, unit.Dir, name)] = data
+			}
+		}
+	}
+	return manifest.Unit{Files: files, Origin: g.origin}, errors.Join(append(errs, routesErr, referenceErr)...)
+}

@@ -1,0 +1,113 @@
+// Package generator makes host plugins from the Server's OpenAPI contract and a policy. It touches no disk and no network.
+package generator
+
+import (
+	"fmt"
+
+	"pcgen/generator/internal/contract"
+	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/emit"
+	"pcgen/generator/internal/plan"
+	"pcgen/generator/internal/policy"
+	"pcgen/internal/cli"
+	"pcgen/internal/manifest"
+	"pcgen/openapi"
+)
+
+// MaxInputBytes is the size past which an Input is refused, so no more need be read.
+const MaxInputBytes = document.MaxBytes
+
+// Input is a contract or a policy. The zero value is the one that is built in.
+type Input struct {
+	// Name says where it came from, for errors.
+	Name string
+	Data []byte
+}
+
+// Saved is what setup was told, which the plugin carries with it.
+type Saved struct {
+	ServerURL         string
+	AllowInsecureHTTP bool
+	// Advisor is nil when the policy decides.
+	Advisor *bool
+}
+
+// Generator makes the files for one contract and policy.
+type Generator struct {
+	plan    *plan.Plan
+	emitter *emit.Emitter
+	origin  manifest.Origin
+}
+
+// New resolves a policy against a contract. An error in either starts with its file, line and column.
+func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
+	c, err := parseContract(contractInput)
+	if err != nil {
+		return nil, err
+	}
+	p, err := parsePolicy(policyInput)
+	if err != nil {
+		return nil, err
+	}
+	g := &Generator{}
+	if g.plan, err = plan.Build(c, p, plan.Saved(saved)); err != nil {
+		return nil, cli.BadInput(err)
+	} else if g.plan.Refusal != nil {
+		return nil, cli.BadInput(g.plan.Refusal)
+	}
+	if g.emitter, err = emit.New(g.plan); err != nil {
+		return nil, err
+	}
+	g.origin = manifest.Origin{Build: g.emitter.Build, ContractVersion: c.Version, ContractHash: c.Hash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL}
+	return g, nil
+}
+
+func parseContract(input Input) (*contract.Contract, error) {
+	if input.Name == "" {
+		input = Input{"the embedded contract", openapi.Contract}
+	}
+	c, err := contract.Parse(input.Name, input.Data)
+	if err != nil {
+		return nil, cli.BadInput(err)
+	}
+	return c, nil
+}
+
+func parsePolicy(input Input) (*policy.Policy, error) {
+	p, err := policy.Parse(input.Name, input.Data)
+	if err != nil {
+		return nil, cli.BadInput(err)
+	}
+	return p, nil
+}
+
+// Tools names the tools that the plugins offer.
+func (g *Generator) Tools() []string {
+	names := make([]string, len(g.plan.Tools))
+	for i, tool := range g.plan.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// Notes says what the contract cannot serve, and which of its rules only the Server checks.
+func (g *Generator) Notes() (notes []string) {
+	for _, omission := range g.plan.Omitted {
+		notes = append(notes, fmt.Sprintf("%s is left out: %s.", omission.Tool, omission.Reason))
+	}
+	for _, keyword := range g.plan.Unenforced {
+		notes = append(notes, fmt.Sprintf("%s: the plugin cannot check %q, and leaves it to the Server.", keyword.At.Where(), keyword.Name))
+	}
+	return notes
+}
+
+// Captures tells whether prompts are captured, unless the environment says otherwise.
+func (g *Generator) Captures() bool { return g.plan.Default("capturePrompts").True() }
+
+// OptIn tells whether memory stays off in a project until it is enabled there.
+func (g *Generator) OptIn() bool { return g.plan.OptIn }
+
+// RecallLimits gives the longest query in characters, and the bytes that a turn recalls unless the environment says otherwise.
+func (g *Generator) RecallLimits() (query, maxBytes int) {
+	return g.plan.Limits.Query, int(g.plan.Default("maxBytes").Float())
+}

@@ -1,0 +1,77 @@
+// Package contract reads the Server's OpenAPI document.
+package contract
+
+import (
+	"regexp"
+
+	"pcgen/generator/internal/document"
+	"pcgen/internal/manifest"
+)
+
+// Contract is what an OpenAPI document says about the wire.
+type Contract struct {
+	// Root is the document without its prose, and with its keys in a fixed order.
+	Root    *document.Node
+	Version string
+	// Operations are in the order of their paths. One without an operationId is left out, as no policy can name it.
+	Operations []*Operation
+	byID       map[string]*Operation
+}
+
+var openAPIVersion = regexp.MustCompile(`^3\.[01](\.\d+)?$`)
+
+// Parse reads OpenAPI 3.0 or 3.1, as YAML or JSON.
+func Parse(file string, data []byte) (*Contract, error) {
+	root, err := document.Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	switch version := root.Get("openapi"); {
+	case root.Get("swagger") != nil:
+		return nil, root.Key("swagger").Errorf("this is Swagger 2.0, and pcgen reads OpenAPI 3.0 and 3.1\nUse the document that the Server gives at /openapi.json")
+	case version == nil:
+		return nil, root.Errorf("this is not an OpenAPI document: it has no \"openapi\" key\nUse the document that the Server gives at /openapi.json")
+	case !openAPIVersion.MatchString(version.Text) && version.Text != "3":
+		return nil, version.Errorf("this is OpenAPI %q, and pcgen reads 3.0 and 3.1\nConvert it, or use a newer pcgen", version.Text)
+	case !root.Get("paths").Is(document.Object):
+		return nil, root.Errorf("the document has no \"paths\" object\nCheck that the file is whole")
+	}
+	var wire wireFacts
+	c := &Contract{Root: wire.object(root, ""), Version: root.Get("info", "version").String(), byID: map[string]*Operation{}}
+	for _, ref := range wire.refs {
+		if _, err := c.Root.Resolve(ref); err != nil {
+			return nil, err
+		}
+	}
+	return c, c.readOperations()
+}
+
+// Operation finds an operation by its id, or gives nil.
+func (c *Contract) Operation(id string) *Operation { return c.byID[id] }
+
+// IDs lists the operations' ids.
+func (c *Contract) IDs() []string {
+	ids := make([]string, len(c.Operations))
+	for i, operation := range c.Operations {
+		ids[i] = operation.ID
+	}
+	return ids
+}
+
+// Hash is the same for all documents with the same wire facts.
+func (c *Contract) Hash() string { return manifest.Hash([]byte(c.Root.JSON())) }
+
+// follow gives the object that a path item, parameter, body or response stands for.
+func (c *Contract) follow(node *document.Node) (*document.Node, error) {
+	for range document.MaxDepth {
+		ref := node.Get("$ref")
+		if ref == nil {
+			return node, nil
+		}
+		var err error
+		if node, err = c.Root.Resolve(ref); err != nil {
+			return nil, err
+		}
+	}
+	return nil, node.Errorf("this $ref leads only to other references\nMake one of them a definition")
+}

@@ -1,0 +1,79 @@
+package diff
+
+import (
+	"slices"
+
+	"pcgen/generator/internal/plan"
+	"pcgen/generator/internal/schema"
+)
+
+// compareCall tells whether the call kept its route. If not, its arguments are those of another operation, and are not compared.
+func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) {
+	if was.String() != is.String() {
+		level, note := Break, ""
+		if d.contract.Serving(was.Method, was.Path) != nil {
+			if level, note = Warn, "; the old route is still declared"; d.contract.Operation(was.Until) != nil {
+				level, note = Break, "; the old route is still declared, but refused"
+			}
+		}
+		d.add("rerouted", level, subject, "%s is now %s%s", was.Route, is.Route, note)
+		return false
+	}
+	if was.ETag && !is.ETag {
+		d.add("reply-changed", Break, subject, "the reply no longer has an ETag")
+	}
+	for _, n := range d.requests.Narrowings(withAllParts(was.Checked), withAllParts(is.Checked)) {
+		d.judge(subject, was, n)
+	}
+	return true
+}
+
+// withAllParts makes a request that gains its first parameter of a kind comparable with one that had none.
+func withAllParts(request *schema.Schema) *schema.Schema {
+	whole := &schema.Schema{Type: []string{"object"}, Properties: map[string]*schema.Schema{}}
+	for _, location := range plan.Locations {
+		part := &schema.Schema{Type: []string{"object"}, Additional: false}
+		if given := request.Properties[location]; location == "body" && given != nil {
+			part = given
+		} else if given != nil {
+			part.Properties, part.Required = given.Properties, given.Required
+		}
+		whole.Properties[location] = part
+	}
+	return whole
+}
+
+// judge reports a narrowing if it touches what the older plugin sends.
+func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
+	id := map[schema.Change]string{schema.Narrowed: "argument-narrowed", schema.Removed: "argument-removed", schema.Required: "argument-required"}[n.Change]
+	holder := slices.IndexFunc(was.Fields, func(f plan.Field) bool { return plan.Within(n.Path, f.At) })
+	if holder < 0 {
+		above := n.Path
+		if n.Change == schema.Required {
+			above = n.Path[:len(n.Path)-1]
+		}
+		if n.Change == schema.Required && len(above) == 1 || slices.ContainsFunc(was.Fields, func(f plan.Field) bool { return plan.Within(f.At, above) }) {
+			d.add(id, Break, subject, "%s %s", plan.Spell(n.Path), n.What)
+		}
+		return
+	}
+	field, level := was.Fields[holder], Break
+	name := plan.Spell(append([]string{"", field.Arg}, n.Path[len(field.At):]...))
+	switch whole := len(n.Path) == len(field.At); {
+	case n.Change == schema.Required && whole && (field.Arg == "" || field.Value != nil || !d.isTool(subject)):
+		return // it is always sent
+	case n.Change == schema.Narrowed && field.Arg == "" && field.Value != nil:
+		return // the newer plan has checked the pinned value
+	case n.NullOnly && whole:
+		return // the runtime leaves a null argument out
+	case field.Arg == "":
+		if name = plan.Spell(n.Path); n.Change == schema.Narrowed {
+			level = Warn // the value is the Server's own id, or a digest
+		}
+	case field.Opaque && !whole:
+		level = Warn // the model passes on what the same Server gave it
+	}
+	d.add(id, level, subject, "%s %s", name, n.What)
+}
+
+func (d *comparison) isTool(subject string) bool { return d.older.Tool(subject) != nil }

@@ -1,0 +1,118 @@
+// Package diff says what a change of contract does to a plugin that was made before it.
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"pcgen/generator/internal/contract"
+	"pcgen/generator/internal/plan"
+	"pcgen/generator/internal/policy"
+	"pcgen/generator/internal/schema"
+)
+
+// The levels of findings. A break makes a call of the older plugin fail.
+const (
+	Break = "break"
+	Warn  = "warn"
+	Info  = "info"
+)
+
+// Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
+type Finding struct {
+	ID, Level string
+	// Subject is a tool, an operation, or "recall", "capture", "flush" or "scope".
+	Subject string
+	Detail  string
+}
+
+type comparison struct {
+	older, newer *plan.Plan
+	contract     *contract.Contract
+	requests     schema.Comparison
+	findings     []Finding
+}
+
+// Compare lists the findings, the most serious first. Both plans are from the given policy, and newer is from the given contract.
+func Compare(older, newer *plan.Plan, c *contract.Contract, p *policy.Policy) []Finding {
+	d := &comparison{older: older, newer: newer, contract: c, requests: schema.Comparison{Old: older.Set, New: newer.Set}}
+	d.compareOwn()
+	for _, was := range older.Tools {
+		d.compareTool(was)
+	}
+	for _, is := range newer.Tools {
+		if older.Tool(is.Name) == nil {
+			d.add("tool-added", Info, is.Name, "is now served by %s", is.Calls[len(is.Calls)-1].Route)
+		}
+	}
+	for _, route := range newer.Operations {
+		known := slices.ContainsFunc(older.Operations, func(r plan.Route) bool { return r.Operation == route.Operation })
+		own := slices.ContainsFunc(newer.Own, func(o plan.Own) bool { return o.Operation == route.Operation })
+		if !known && !own && !p.Names(route.Operation) && !p.Forbids(route.Operation, route.Path) {
+			d.add("operation-added", Info, route.Operation, "%s is new, and no tool uses it", route)
+		}
+	}
+	levels := []string{Break, Warn, Info}
+	slices.SortStableFunc(d.findings, func(a, b Finding) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+	return d.findings
+}
+
+func (d *comparison) add(id, level, subject, format string, args ...any) {
+	if finding := (Finding{id, level, subject, fmt.Sprintf(format, args...)}); !slices.Contains(d.findings, finding) {
+		d.findings = append(d.findings, finding)
+	}
+}
+
+func (d *comparison) removed(id, subject string) {
+	reason := "the contract no longer has its operations"
+	if i := slices.IndexFunc(d.newer.Omitted, func(o plan.Omission) bool { return o.Tool == subject }); i >= 0 {
+		reason = d.newer.Omitted[i].Reason
+	}
+	d.add(id, Break, subject, "%s", reason)
+}
+
+func (d *comparison) compareTool(was plan.Tool) {
+	is := d.newer.Tool(was.Name)
+	if is == nil {
+		d.removed("tool-removed", was.Name)
+		return
+	}
+	rerouted := false
+	for _, call := range was.Calls {
+		i := slices.IndexFunc(is.Calls, func(c plan.Call) bool { return c.When == call.When })
+		if i < 0 {
+			d.add("argument-removed", Break, was.Name, "%s is gone", call.When)
+			continue
+		}
+		rerouted = !d.compareCall(was.Name, call, is.Calls[i]) || rerouted
+	}
+	for _, argument := range is.Shown.Properties {
+		if !rerouted && was.Shown.Properties.Get(argument.Name) == nil && !slices.Contains(is.Shown.Required, argument.Name) {
+			d.add("argument-added", Info, was.Name, "%s is new", argument.Name)
+		}
+	}
+}
+
+func (d *comparison) compareOwn() {
+	isScope := func(o plan.Own) bool { return o.User == "scope" }
+	if !slices.ContainsFunc(d.older.Own, isScope) && slices.ContainsFunc(d.newer.Own, isScope) {
+		d.add("scopes-changed", Break, "scope", "the Server now owns Scopes, and refuses the derived ids that every call sends")
+	}
+	// A reply is sent the other way, so what matters is a value that the newer admits and the older did not.
+	replies := schema.Comparison{Old: d.newer.Set, New: d.older.Set}
+	for _, was := range d.older.Own {
+		i := slices.IndexFunc(d.newer.Own, func(o plan.Own) bool { return o.Operation == was.Operation })
+		if i < 0 {
+			d.removed("feature-removed", was.User)
+			continue
+		}
+		d.compareCall(was.User, was.Call, d.newer.Own[i].Call)
+		for _, n := range replies.Narrowings(d.newer.Own[i].Reply, was.Reply) {
+			if n.Change == schema.Required {
+				d.add("reply-changed", Break, was.User, "the reply may now lack %s", n.Path[0])
+			} else if n.Change == schema.Narrowed && n.OfKind && len(n.Path) > 0 {
+				d.add("reply-changed", Break, was.User, "the reply's %s can now hold values that the plugin does not know", n.Path[0])
+			}
+		}
+	}
+}

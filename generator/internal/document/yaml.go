@@ -1,0 +1,170 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+func parseYAML(file string, data []byte) (*Node, error) {
+	reader := yamlReader{file: file}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	root := &Node{Kind: Null, Text: "null", Position: Position{file, 1, 1}}
+	for {
+		var parsed yaml.Node
+		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, yamlError(file, data, err)
+		}
+		next, err := reader.read(parsed.Content[0], 0)
+		switch {
+		case err != nil:
+			return nil, err
+		case next.Is(Null):
+		case root.Is(Null):
+			root = next
+		default:
+			return nil, next.Errorf("a second YAML document starts here\nRemove the \"---\" line before it")
+		}
+	}
+}
+
+func yamlError(file string, data []byte, err error) error {
+	at, cause := Position{file, 1, 1}, err.Error()
+	remedy := "Indent with spaces, and put quotes around text that holds \": \" or starts with punctuation"
+	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
+		at.Line, at.Column, cause = max(failure.Mark.Line, 1), max(failure.Mark.Column, 1), failure.Message
+		if failure.Stage == yaml.ReaderStage {
+			at, remedy = newCursor(file, data).at(min(failure.Mark.Index, len(data))), "Save the file as UTF-8, without control characters"
+		}
+	}
+	if strings.Contains(cause, "depth") {
+		return tooDeep(at)
+	}
+	return at.Errorf("not valid YAML: %s\n%s", cause, remedy)
+}
+
+type yamlReader struct {
+	file string
+	budget
+	// aliased is the text that aliases have added.
+	aliased, inAlias int
+}
+
+func (r *yamlReader) read(y *yaml.Node, depth int) (*Node, error) {
+	at := Position{r.file, y.Line, y.Column}
+	if err := r.spend(at, depth); err != nil {
+		return nil, err
+	}
+	switch y.Kind {
+	case yaml.AliasNode:
+		r.inAlias++
+		defer func() { r.inAlias-- }()
+		return r.read(y.Alias, depth+1)
+	case yaml.MappingNode:
+		return r.object(y, at, depth)
+	case yaml.SequenceNode:
+		list := &Node{Kind: Array, Position: at, Items: make([]*Node, len(y.Content))}
+		for i, item := range y.Content {
+			var err error
+			if list.Items[i], err = r.read(item, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	}
+	if r.inAlias > 0 {
+		if r.aliased += len(y.Value); r.aliased > MaxBytes {
+			return nil, at.Errorf("aliases stand for more than %d MiB of text\nUse $ref for what repeats", MaxBytes>>20)
+		}
+	}
+	return scalar(y, at)
+}
+
+func scalar(y *yaml.Node, at Position) (*Node, error) {
+	switch y.ShortTag() {
+	case "!!null":
+		return &Node{Kind: Null, Text: "null", Position: at}, nil
+	case "!!bool":
+		if text := strings.ToLower(y.Value); text == "true" || text == "false" {
+			return &Node{Kind: Boolean, Text: text, Position: at}, nil
+		}
+	case "!!int", "!!float":
+		var value float64
+		if y.Decode(&value) == nil {
+			return number(at, value)
+		}
+	}
+	return &Node{Kind: String, Text: y.Value, Position: at}, nil
+}
+
+func (r *yamlReader) object(y *yaml.Node, at Position, depth int) (*Node, error) {
+	size := len(y.Content) / 2
+	object := &Node{Kind: Object, Position: at, Keys: make([]*Node, 0, size), Items: make([]*Node, 0, size)}
+	var merged []*Node
+	for i := range size {
+		name := y.Content[2*i]
+		key, err := r.read(name, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		value, err := r.read(y.Content[2*i+1], depth+1)
+		switch {
+		case err != nil:
+		case key.Is(Object) || key.Is(Array):
+			err = key.Errorf("a key must be text\nPut quotes around it")
+		case name.ShortTag() == "!!merge":
+			merged = append(append(merged, value), value.List()...)
+		default:
+			key.Kind = String
+			err = object.add(key, value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, source := range merged {
+		for key, value := range source.Members {
+			if object.Key(key.Text) == nil {
+				object.Set(key, value)
+			}
+		}
+	}
+	return object, nil
+}
+
+// YAML writes the node in block style, with short lists of scalars on one line.
+func (n *Node) YAML() ([]byte, error) {
+	return yaml.Dump(n.yamlNode(), yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false))
+}
+
+func (n *Node) yamlNode() *yaml.Node {
+	const shortList = 100
+	y := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
+	switch n.Kind {
+	case String:
+		y.Tag = "!!str"
+		if n.Text == "<<" || strings.ContainsFunc(n.Text, func(r rune) bool { return r < ' ' }) {
+			y.Style = yaml.DoubleQuotedStyle
+		}
+	case Object:
+		y.Kind = yaml.MappingNode
+		for key, value := range n.Members {
+			y.Content = append(y.Content, key.yamlNode(), value.yamlNode())
+		}
+	case Array:
+		y.Kind, y.Style = yaml.SequenceNode, yaml.FlowStyle
+		width := 0
+		for _, item := range n.Items {
+			if width += len(item.Text) + 2; width > shortList || len(item.Items) > 0 {
+				y.Style = 0
+			}
+			y.Content = append(y.Content, item.yamlNode())
+		}
+	}
+	return y
+}

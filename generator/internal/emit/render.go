@@ -1,0 +1,97 @@
+package emit
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+
+	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/plan"
+	"pcgen/generator/internal/schema"
+	"pcgen/internal/cli"
+	"pcgen/internal/server"
+	"pcgen/templates"
+)
+
+// functions takes from sprig only what cannot read the environment, the clock or chance.
+var functions = sync.OnceValue(func() template.FuncMap {
+	allowed := template.FuncMap{"ts": typeScript, "md": cli.Markdown, "typeName": typeName, "argumentNotes": argumentNotes}
+	all := sprig.HermeticTxtFuncMap()
+	for _, name := range []string{"has", "join", "last", "ternary"} {
+		allowed[name] = all[name]
+	}
+	return allowed
+})
+
+func (e *Emitter) render(name string) ([]byte, error) {
+	t, err := template.New(path.Base(name)).Funcs(functions()).ParseFS(templates.FS, name)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, view{e.plan})
+	return out.Bytes(), err
+}
+
+// view is the plan as a template sees it.
+type view struct{ *plan.Plan }
+
+// Has tells whether the plugin offers all of these tools.
+func (v view) Has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return v.Tool(name) == nil })
+}
+
+// SettingsByHost is the runtime's Plan.settings.
+func (v view) SettingsByHost() *document.Node {
+	type rule struct {
+		Env     []string       `json:"env"`
+		Default *document.Node `json:"default"`
+		Min     *document.Node `json:"min,omitempty"`
+		Max     *document.Node `json:"max,omitempty"`
+	}
+	byHost := map[string]map[string]rule{}
+	for _, host := range Hosts {
+		byHost[host] = map[string]rule{}
+		for _, s := range v.Settings {
+			byHost[host][s.Name] = rule{s.Env(host), s.Default, s.Min, s.Max}
+		}
+	}
+	return document.From(byHost)
+}
+
+// Prefixes says how each host's variables start.
+func (view) Prefixes() (prefixes []string) {
+	for _, host := range Hosts {
+		prefixes = append(prefixes, "`"+server.Host{Name: host}.Variable("")+"` for `"+host+"`")
+	}
+	return prefixes
+}
+
+func typeName(s *schema.Shown) string {
+	switch {
+	case s.Items != nil:
+		return "list of " + typeName(s.Items)
+	case s.Type == "":
+		return "any"
+	}
+	return s.Type
+}
+
+func argumentNotes(s *schema.Shown) string {
+	var notes []string
+	if s.Description != "" {
+		notes = append(notes, strings.TrimSuffix(s.Description, ".")+".")
+	}
+	if s.Enum != nil {
+		notes = append(notes, "One of: "+strings.Join((&document.Node{Kind: document.Array, Items: s.Enum}).Strings(), ", ")+".")
+	}
+	if s.Default != nil {
+		notes = append(notes, "Default: "+s.Default.JSON()+".")
+	}
+	return strings.Join(notes, " ")
+}

@@ -1,0 +1,118 @@
+// Package plan joins a contract and a policy into the one form that emitters read.
+// A field with a json tag reaches the runtime, whose core/plan.ts documents it.
+package plan
+
+import (
+	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/schema"
+)
+
+// Plan is all that a plugin is made from.
+type Plan struct {
+	ContractVersion string
+	Headers         *document.Node
+	Routes          Routes
+	Limits          Limits
+	Tools           []Tool
+	Schemas         map[string]*schema.Schema
+	Guidance        string
+	OptIn           bool
+	Settings        []Setting
+	Advisor         *document.Node
+	Saved           Saved
+
+	// Operations is every route of the contract.
+	Operations []Route
+	// Own are the calls that the plugin makes by itself.
+	Own []Own
+	// Omitted are the tools that the contract cannot serve.
+	Omitted []Omission
+	// Unenforced are the contract's rules for tools that only the Server checks.
+	Unenforced []schema.Keyword
+	// Refusal is why no plugin may be made from this plan, although it can be compared with another.
+	Refusal error
+	// Set resolves the references of every schema in the plan.
+	Set *schema.Set
+}
+
+// Saved is what setup was told.
+type Saved struct {
+	ServerURL         string `json:"serverUrl,omitempty"`
+	AllowInsecureHTTP bool   `json:"allowInsecureHttp,omitempty"`
+	// Advisor is nil when the policy decides.
+	Advisor *bool
+}
+
+type Route struct {
+	Operation string `json:"operation"`
+	Method    string `json:"method"`
+	Path      string `json:"path"`
+}
+
+func (r Route) String() string { return r.Method + " " + r.Path }
+
+type Routes struct {
+	Recall  Route        `json:"recall"`
+	Capture Route        `json:"capture"`
+	Flush   *Route       `json:"flush,omitempty"`
+	Scopes  *ScopeRoutes `json:"scopes,omitempty"`
+}
+
+type ScopeRoutes struct {
+	Resolve          Route `json:"resolve"`
+	Create           Route `json:"create"`
+	Bind             Route `json:"bind"`
+	CanRefuseDefault bool  `json:"canRefuseDefault"`
+}
+
+type Limits struct {
+	Query   int `json:"query"`
+	Capture int `json:"capture"`
+}
+
+type Tool struct {
+	Name           string        `json:"name"`
+	Description    string        `json:"description"`
+	Write          bool          `json:"write"`
+	Asks           bool          `json:"asks"`
+	ModelBacked    bool          `json:"modelBacked"`
+	OutdatesRecall bool          `json:"outdatesRecall"`
+	Shown          *schema.Shown `json:"shown"`
+	Calls          []Call        `json:"calls"`
+}
+
+type Call struct {
+	Route
+	When    string         `json:"when,omitempty"`
+	HasBody bool           `json:"hasBody"`
+	Fields  []Field        `json:"fields"`
+	Checked *schema.Schema `json:"checked"`
+	// ETag tells that the reply has one, which the runtime passes to the model.
+	ETag bool
+	// Until is an operation whose arrival means that the Server refuses this call, though it still declares it.
+	Until string
+}
+
+type Field struct {
+	At    []string       `json:"at"`
+	Arg   string         `json:"arg,omitempty"`
+	Bind  string         `json:"bind,omitempty"`
+	Value *document.Node `json:"value,omitempty"`
+	// Opaque tells that the model only passes on what the Server gave it.
+	Opaque bool
+}
+
+// Omission is a tool that is left out, and why.
+type Omission struct {
+	Tool, Reason string
+}
+
+// Tool finds a tool by name, or gives nil.
+func (p *Plan) Tool(name string) *Tool {
+	for i := range p.Tools {
+		if p.Tools[i].Name == name {
+			return &p.Tools[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"strings"
+
+	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/policy"
+	"pcgen/internal/server"
+)
+
+// Setting is a value that the plugin reads from the environment.
+type Setting struct {
+	Name    string
+	Default *document.Node
+	// Min and Max are nil unless it is a number.
+	Min, Max *document.Node
+	Meaning  string
+	// Variables follow a host's prefix, and Shared is the whole name of one that all hosts read last.
+	Variables []string
+	Shared    string
+	InPolicy  bool
+}
+
+func settings(p *policy.Policy) []Setting {
+	fixed := func(name string, value any, variables, shared, meaning string) Setting {
+		return Setting{Name: name, Default: document.From(value), Meaning: meaning, Variables: strings.Fields(variables), Shared: shared}
+	}
+	tunable := func(name, variables string) Setting {
+		rule := p.Schema.Get("properties", "settings", "properties", name)
+		return Setting{
+			Name: name, Default: p.Root.Get("settings", name), Min: rule.Get("minimum"), Max: rule.Get("maximum"),
+			Meaning: rule.Get("description").Text, Variables: strings.Fields(variables), InPolicy: true,
+		}
+	}
+	return []Setting{
+		fixed("baseUrl", server.DefaultURL, "BASE_URL SERVER_URL ENDPOINT", "POWERCONTEXT_CLIENT_SERVER_URL", "The Server's address."),
+		fixed("allowInsecureHttp", false, "ALLOW_INSECURE_HTTP", "POWERCONTEXT_CLIENT_ALLOW_INSECURE_HTTP", "Allows plain HTTP to another machine."),
+		fixed("authorization", "", "AUTHORIZATION", "", "The whole Authorization header, such as Bearer TOKEN."),
+		fixed("scopeId", "", "SCOPE_ID", "", "An existing Scope, in place of the project's own."),
+		tunable("capturePrompts", "CAPTURE_PROMPTS"),
+		tunable("flushOnCapture", "FLUSH_ON_CAPTURE"),
+		tunable("notices", "NOTICES"),
+		tunable("requestTimeoutMs", "REQUEST_TIMEOUT_MS REQUEST_TIMEOUT_SECONDS"),
+		tunable("httpBudgetMs", "HTTP_BUDGET_MS HTTP_BUDGET_SECONDS"),
+		tunable("modelTimeoutMs", "MODEL_TIMEOUT_MS"),
+		tunable("maxBytes", "MAX_BYTES"),
+		tunable("flushMaxCalls", "FLUSH_MAX_CALLS"),
+	}
+}
+
+// Env lists the setting's variables on one host, in the order in which they count.
+func (s Setting) Env(host string) (names []string) {
+	for _, variable := range s.Variables {
+		names = append(names, server.Host{Name: host}.Variable(variable))
+	}
+	if s.Shared != "" {
+		names = append(names, s.Shared)
+	}
+	return names
+}
+
+// Default is a setting's value when the environment names none.
+func (p *Plan) Default(name string) *document.Node {
+	for _, s := range p.Settings {
+		if s.Name == name {
+			return s.Default
+		}
+	}
+	return nil
+}

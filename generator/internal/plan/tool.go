@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/policy"
+	"pcgen/generator/internal/schema"
+)
+
+// addTool serves a tool with the first candidate that fits, or notes why none does.
+func (b *builder) addTool(wanted policy.Tool) error {
+	requests, reason, err := b.choose(wanted)
+	if err != nil {
+		return err
+	}
+	if requests == nil {
+		b.Omitted = append(b.Omitted, Omission{wanted.Name, reason})
+		return nil
+	}
+	tool := Tool{
+		Name: wanted.Name, Description: wanted.Description, Write: wanted.Write, Asks: wanted.Asks,
+		ModelBacked: wanted.ModelBacked, OutdatesRecall: wanted.OutdatesRecall, Shown: b.show(wanted, requests),
+	}
+	for _, r := range requests {
+		tool.Calls = append(tool.Calls, r.Call)
+		b.used = append(b.used, b.contract.Operation(r.Operation))
+	}
+	b.checkArgs(wanted, tool.Shown, requests[len(requests)-1])
+	b.Tools = append(b.Tools, tool)
+	return nil
+}
+
+// choose gives the conditional candidates that fit, and after them the first other one that does.
+func (b *builder) choose(wanted policy.Tool) (requests []*request, reason string, err error) {
+	var absent []string
+	var mistake error
+	for _, c := range wanted.Candidates {
+		if b.contract.Operation(c.ID.Text) == nil || c.Needs != "" && b.contract.Operation(c.Needs) == nil {
+			absent = append(absent, c.ID.Text)
+			if nearest := document.Nearest(c.ID.Text, b.contract.IDs()); wanted.Custom && nearest != "" && nearest != c.ID.Text {
+				mistake = cmp.Or(mistake, c.ID.Errorf("the contract has no operation %q\nDid you mean %q?", c.ID.Text, nearest))
+			}
+			continue
+		}
+		r, err := b.fit(wanted, c)
+		if why, ok := errors.AsType[misfit](err); ok {
+			cause, remedy, _ := strings.Cut(string(why), "\n")
+			reason = cmp.Or(reason, cause)
+			mistake = cmp.Or(mistake, c.ID.Errorf("%s\n%s", cause, cmp.Or(remedy, "Correct this entry, or name another operation")))
+			continue
+		} else if err != nil {
+			return nil, "", err
+		}
+		if requests = append(requests, r); c.When == "" {
+			return requests, "", nil
+		}
+	}
+	if wanted.Custom {
+		b.refuse(mistake)
+	}
+	if len(absent) == 0 {
+		return nil, cmp.Or(reason, "each of its operations has a \"when\", and the last must have none"), nil
+	}
+	return nil, cmp.Or(reason, "the contract has no "+strings.Join(absent, " or ")), nil
+}
+
+func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) {
+	o := b.contract.Operation(c.ID.Text)
+	switch {
+	case c.Until != "" && b.contract.Operation(c.Until) != nil:
+		return nil, misfit(fmt.Sprintf("a Server with %s refuses %s", c.Until, o.ID))
+	case b.policy.Forbids(o.ID, o.Path):
+		return nil, misfit(fmt.Sprintf("%s (%s) can never be a tool\nRemove it, and call it with the Server's own command line", o.ID, o.Path))
+	case !wanted.Write && !slices.Contains([]string{"GET", "POST", "HEAD"}, o.Method):
+		return nil, misfit(fmt.Sprintf("%s is a %s, so it writes\nGive %s \"access: write\"", o.ID, o.Method, wanted.Name))
+	}
+	r, err := b.request(o, c.Variant)
+	if err != nil {
+		return nil, err
+	}
+	r.When, r.Until = c.When, c.Until
+	if err := r.fix(c); err != nil {
+		return nil, err
+	}
+	if err := r.addArgs(wanted, c); err != nil {
+		return nil, err
+	}
+	if c.When != "" && r.field(c.When) == nil {
+		return nil, misfit(fmt.Sprintf("\"when\" names %s, which is no argument of %s", c.When, o.ID))
+	}
+	return r, nil
+}
+
+// show makes the schema that the model sees. An argument is required when the last, unconditional call requires it.
+func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
+	root := &schema.Shown{Type: "object", Properties: schema.Properties{}}
+	shower := schema.Shower{Set: b.Set}
+	for i, r := range slices.Backward(requests) {
+		for _, f := range r.Fields {
+			if f.Arg == "" || root.Properties.Get(f.Arg) != nil {
+				continue
+			}
+			var arg policy.Arg
+			if at := slices.IndexFunc(wanted.Args, func(a policy.Arg) bool { return a.Name.Text == f.Arg }); at >= 0 {
+				arg = wanted.Args[at]
+			}
+			shown := shower.Show(r.schemaAt(f.At), arg.Opaque, arg.OpaqueInside)
+			shown.Description = arg.Help
+			if arg.Choices != nil {
+				shown.Enum = arg.Choices.Items
+			}
+			if f.Value != nil && !f.Value.Is(document.Array) {
+				shown.Default = f.Value
+			}
+			root.Add(f.Arg, shown, i == len(requests)-1 && f.Value == nil && r.isRequired(f.At))
+		}
+	}
+	if shower.Count > schema.MaxShown {
+		b.refuse(wanted.At.Errorf("%s would show the model more than %d values with every request\n"+
+			"List the arguments that it needs under \"args\", and give large ones \"opaque: true\"", wanted.Name, schema.MaxShown))
+	}
+	return root
+}
+
+// checkArgs refuses a user's mistyped argument. One that another generation of the API has is no mistake.
+func (b *builder) checkArgs(wanted policy.Tool, shown *schema.Shown, r *request) {
+	for _, arg := range wanted.Args {
+		name := arg.Name.Text
+		switch {
+		case arg.Known && !arg.Custom:
+		case arg.Hidden && shown.Properties.Get(name) != nil:
+			b.refuse(arg.Name.Errorf("%s requires %s\nGive it a default, or leave it to the model", r.Operation, name))
+		case arg.Known || shown.Properties.Get(name) != nil:
+		case r.find(name) == nil:
+			b.refuse(arg.Name.Errorf("%s has no argument %q\n%s", r.Operation, name, document.Suggest(name, r.places(), "It takes: "+strings.Join(r.places(), ", "))))
+		case !arg.Hidden:
+			b.refuse(arg.Name.Errorf("%s is set by the plugin, so the model cannot give it\nRemove it from args", name))
+		}
+		if f := r.field(name); f != nil && arg.Custom {
+			for _, value := range append([]*document.Node{arg.Default}, arg.Choices.List()...) {
+				if value != nil {
+					b.refuse(b.Set.Check(r.schemaAt(f.At), value, name))
+				}
+			}
+		}
+	}
+}

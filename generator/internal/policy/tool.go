@@ -1,0 +1,116 @@
+package policy
+
+import (
+	"regexp"
+	"strings"
+
+	"pcgen/generator/internal/document"
+)
+
+// Tool is one entry under "tools". The schema documents the fields.
+type Tool struct {
+	Name, Description           string
+	Write, Asks                 bool
+	ModelBacked, OutdatesRecall bool
+	// Args is nil when the policy lists none. Then the model is shown all that the operation takes.
+	Args       []Arg
+	Candidates []Candidate
+	// Custom tells that the user chose the operations, so one that does not fit is a mistake and no older API.
+	Custom bool
+	At     document.Position
+}
+
+// Arg is an argument that the model is shown, where the operation has it.
+type Arg struct {
+	Name    *document.Node
+	Help    string
+	Hidden  bool
+	Default *document.Node
+	Choices *document.Node
+	Opaque  bool
+	// OpaqueInside names the inner properties that are shown without their own.
+	OpaqueInside []string
+	// Known tells that the default policy has it, and Custom that the user added or changed it.
+	Known, Custom bool
+}
+
+// Candidate is an operation that can serve a tool.
+type Candidate struct {
+	ID                          *document.Node
+	Needs, Until, When, Variant string
+	// At maps arguments to places. Pin and Bind map places to values.
+	At, Pin, Bind *document.Node
+}
+
+var argName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,63}$`)
+
+func (p *Policy) tool(name, node *document.Node) (Tool, error) {
+	builtIn := p.defaults.Get("tools", name.Text)
+	if builtIn == nil {
+		if err := p.checkAdded(name, node); err != nil {
+			return Tool{}, err
+		}
+	}
+	access := node.Get("access")
+	tool := Tool{
+		Name: name.Text, Description: strings.TrimSpace(node.Get("description").Text), At: name.Position,
+		Write: access.Text == "write", Asks: access.Text != "read",
+		ModelBacked: node.Get("modelBacked").True(), OutdatesRecall: node.Get("outdatesRecall").True(),
+		Custom: builtIn == nil || builtIn.Get("operations").JSON() != node.Get("operations").JSON(),
+	}
+	if builtIn.Get("access").String() == "write" && !tool.Write {
+		return tool, access.Errorf("%s writes, and a write always goes through the host's permission step\n"+
+			"Remove this line. To stop the prompts, allow %s in the host's own permission settings", tool.Name, tool.Name)
+	}
+	if node.Get("args") != nil {
+		tool.Args = []Arg{}
+	}
+	for key, arg := range node.Get("args").Members {
+		if err := checkArgName(key); err != nil {
+			return tool, err
+		}
+		tool.Args = append(tool.Args, Arg{
+			Name: key, Help: arg.Get("help").String(), Hidden: arg.Get("enabled").String() == "false",
+			Default: arg.Get("default"), Choices: arg.Get("choices"), Opaque: arg.Get("opaque").True(), OpaqueInside: arg.Get("opaque").Strings(),
+			Known: builtIn.Get("args", key.Text) != nil, Custom: !same(builtIn.Get("args", key.Text), arg),
+		})
+	}
+	for _, c := range node.Get("operations").Items {
+		candidate := Candidate{
+			ID: c.Get("id"), Needs: c.Get("needs").String(), Until: c.Get("until").String(), When: c.Get("when").String(),
+			Variant: c.Get("variant").String(), At: c.Get("at"), Pin: c.Get("pin"), Bind: c.Get("bind"),
+		}
+		for key := range candidate.At.Members {
+			if err := checkArgName(key); err != nil {
+				return tool, err
+			}
+		}
+		if err := p.checkCandidate(tool, candidate, access); err != nil {
+			return tool, err
+		}
+		tool.Candidates = append(tool.Candidates, candidate)
+	}
+	return tool, nil
+}
+
+func checkArgName(key *document.Node) error {
+	if argName.MatchString(key.Text) {
+		return nil
+	}
+	return key.Errorf("%q cannot be the name of an argument\nUse letters, digits and underscores, and give its place under \"at\"", key.Text)
+}
+
+func same(a, b *document.Node) bool { return a != nil && a.JSON() == b.JSON() }
+
+func (p *Policy) checkAdded(name, node *document.Node) error {
+	switch {
+	case node.Get("operations") == nil:
+		known := p.defaults.Get("tools").Names()
+		return name.Errorf("there is no tool %q\n%s", name.Text, document.Suggest(name.Text, known, "To add it, give it a description and operations"))
+	case !toolName.MatchString(name.Text):
+		return name.Errorf("%q cannot be the name of a tool\nStart it with \"pc_\", and use at most 40 more lower-case letters, digits and underscores", name.Text)
+	case node.Get("description") == nil:
+		return name.Errorf("%s has no description\nAdd one that tells the model when to use the tool", name.Text)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"pcgen/generator/internal/document"
+)
+
+const (
+	// MaxShown limits the values in one tool's shown schema, which is sent with every model request.
+	MaxShown = 400
+	// Some model servers expand a bound into a grammar of that size.
+	largestShownBound = 1000
+)
+
+// Shown is a schema as a model sees it: small, and in the part of JSON Schema that every provider takes.
+type Shown struct {
+	Type        string           `json:"type,omitempty"`
+	Description string           `json:"description,omitempty"`
+	Enum        []*document.Node `json:"enum,omitempty"`
+	Maximum     *float64         `json:"maximum,omitempty"`
+	Default     *document.Node   `json:"default,omitempty"`
+	Items       *Shown           `json:"items,omitempty"`
+	Properties  Properties       `json:"properties,omitzero"`
+	Required    []string         `json:"required,omitempty"`
+	AnyOf       []*Shown         `json:"anyOf,omitempty"`
+}
+
+// Shower makes the shown schemas of one tool.
+type Shower struct {
+	Set *Set
+	// Count is the values shown so far. Past MaxShown the results are cut short.
+	Count int
+}
+
+// Show describes one argument. An opaque one, and inner properties with the given names, are objects without properties.
+func (w *Shower) Show(s *Schema, opaque bool, inner []string) *Shown {
+	shown := w.show(s, opaque, inner, nil)
+	flat := w.Set.Flatten(s)
+	if flat.Maximum != nil && *flat.Maximum <= largestShownBound {
+		shown.Maximum = flat.Maximum
+	}
+	if d := flat.Default; d.Is(document.String) || d.Is(document.Number) {
+		shown.Default = d
+	}
+	return shown
+}
+
+func (w *Shower) show(s *Schema, opaque bool, inner []string, above []*Schema) *Shown {
+	w.Count++
+	flat := w.Set.Flatten(s)
+	// A schema that includes itself is shown once.
+	ends := slices.Contains(above, s) || w.Count > MaxShown
+	above = append(above, s)
+	var forms []*Shown
+	for _, kind := range shownTypes(flat) {
+		form := &Shown{Type: kind}
+		for _, value := range flat.Enum {
+			if len(value.Items) == 0 && (typeOf(value) == kind || string(value.Kind) == kind) {
+				form.Enum = append(form.Enum, value)
+			}
+		}
+		switch {
+		case kind == "array" && (ends || flat.Items == nil):
+			form.Items = &Shown{} // some providers refuse an array without items
+		case kind == "array":
+			form.Items = w.show(flat.Items, opaque, inner, above)
+		case kind == "object" && !ends && !opaque:
+			for _, name := range slices.Sorted(maps.Keys(flat.Properties)) {
+				form.Add(name, w.show(flat.Properties[name], slices.Contains(inner, name), inner, above), flat.Requires(name))
+			}
+		}
+		forms = append(forms, form)
+	}
+	if len(forms) == 1 {
+		return forms[0]
+	}
+	return &Shown{AnyOf: forms}
+}
+
+// shownTypes leaves null out, and tells the type of a schema that names none from its other keywords.
+func shownTypes(flat *Schema) []string {
+	return slices.DeleteFunc(slices.Clone(types), func(kind string) bool {
+		switch {
+		case kind == "null":
+			return true
+		case flat.Type != nil:
+			return !slices.Contains(flat.Type, kind)
+		case flat.Enum != nil:
+			return !slices.ContainsFunc(flat.Enum, func(v *document.Node) bool { return typeOf(v) == kind })
+		}
+		return (kind != "object" || flat.Properties == nil) && (kind != "array" || flat.Items == nil)
+	})
+}
+
+// Add appends a property.
+func (s *Shown) Add(name string, property *Shown, required bool) {
+	s.Properties = append(s.Properties, Property{name, property})
+	if required {
+		s.Required = append(s.Required, name)
+	}
+}
+
+// Properties keep their order, so that a model meets a tool's main argument first.
+type Properties []Property
+
+// Property is a named part of an object.
+type Property struct {
+	Name string
+	*Shown
+}
+
+// Get finds a property by name.
+func (p Properties) Get(name string) *Shown {
+	if i := slices.IndexFunc(p, func(property Property) bool { return property.Name == name }); i >= 0 {
+		return p[i].Shown
+	}
+	return nil
+}
+
+// Node implements document.Noder.
+func (p Properties) Node() *document.Node {
+	object := document.NewObject(document.Position{})
+	for _, property := range p {
+		object.Put(property.Name, document.From(property.Shown))
+	}
+	return object
+}

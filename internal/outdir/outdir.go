@@ -1,0 +1,133 @@
+// Package outdir keeps a folder equal to what "pcgen generate" makes, and touches no file that is not its own.
+package outdir
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"pcgen/internal/manifest"
+)
+
+// Status is how a file differs from what is generated.
+type Status string
+
+const (
+	Changed Status = "changed"
+	Missing Status = "missing"
+	// Stale files were generated earlier, and no longer are.
+	Stale Status = "stale"
+)
+
+// Difference is one file that is not as it should be.
+type Difference struct {
+	// Name is slash-separated, below the folder.
+	Name       string
+	Status     Status
+	Have, Want []byte
+	// Foreign marks a file that pcgen may not replace or remove: one it never wrote, or a stale one that was edited.
+	Foreign bool
+}
+
+// Compare lists the differences by name, with the folder's manifest last.
+func Compare(dir string, unit manifest.Unit) (differences []Difference, err error) {
+	read := func(name string) ([]byte, error) {
+		data, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		return data, err
+	}
+	record, err := read(manifest.Name)
+	if err != nil {
+		return nil, err
+	}
+	var written manifest.Manifest
+	if record != nil {
+		if written, err = manifest.Parse(record); err != nil {
+			return nil, fmt.Errorf("%s cannot tell which files are pcgen's: %w\nRemove the generated files with it, or choose another folder with --out",
+				filepath.Join(dir, manifest.Name), err)
+		}
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(unit.Files)), slices.Collect(maps.Keys(written.Files)))
+	slices.Sort(names)
+	for _, name := range append(slices.Compact(names), manifest.Name) {
+		d := Difference{Name: name, Want: unit.Files[name]}
+		if name == manifest.Name {
+			d.Want = unit.Manifest()
+		}
+		if d.Have, err = read(name); err != nil {
+			return nil, err
+		}
+		switch digest, listed := written.Files[name]; {
+		case d.Have == nil && d.Want == nil:
+			continue
+		case d.Have == nil:
+			d.Status = Missing
+		case d.Want == nil:
+			d.Status, d.Foreign = Stale, !manifest.Matches(d.Have, digest)
+		case bytes.Equal(bytes.ReplaceAll(d.Have, []byte("\r\n"), []byte("\n")), d.Want): // Git may check it out with CRLF
+			continue
+		default:
+			d.Status, d.Foreign = Changed, !listed && name != manifest.Name
+		}
+		differences = append(differences, d)
+	}
+	return differences, nil
+}
+
+// Apply removes the differences. It changes nothing if that would replace a foreign file, and keeps a foreign stale one.
+func Apply(dir string, differences []Difference) error {
+	if i := slices.IndexFunc(differences, func(d Difference) bool { return d.Foreign && d.Status == Changed }); i >= 0 {
+		return fmt.Errorf("%s was not written by pcgen, so nothing was changed\nMove it, or choose another folder with --out",
+			filepath.Join(dir, filepath.FromSlash(differences[i].Name)))
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir) // no link inside the folder can lead a write out of it
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, d := range differences {
+		if d.Status != Stale {
+			err = write(root, d.Name, d.Want)
+		} else if !d.Foreign {
+			err = remove(root, d.Name)
+		}
+		if err != nil {
+			return fmt.Errorf("in %s: %w", dir, err)
+		}
+	}
+	return nil
+}
+
+func write(root *os.Root, name string, data []byte) error {
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	staged := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
+	err := root.WriteFile(staged, data, 0o644)
+	if err == nil {
+		err = root.Rename(staged, name)
+	}
+	if err != nil {
+		_ = root.Remove(staged) // the first error is the one to report
+	}
+	return err
+}
+
+func remove(root *os.Root, name string) error {
+	err := root.Remove(name)
+	for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; {
+		dir = path.Dir(dir)
+	}
+	return err
+}
