@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"pcgen/openapi"
 )
 
 const (
@@ -24,9 +26,10 @@ type Choices struct {
 	Listed  bool  `json:"listed,omitempty"`
 	// PolicyPath is absolute. The file is read again at each setup.
 	PolicyPath string `json:"policy,omitempty"`
-	// ContractName says where Contract came from. Both are empty for the embedded contract.
+	// ContractName says where the contract came from. It is empty for the embedded one, which follows the binary.
 	ContractName string `json:"contract,omitempty"`
-	Contract     []byte `json:"-"`
+	// Contract is a copy of the one that setup used. The embedded one is kept too, for a later pcgen to compare with.
+	Contract []byte `json:"-"`
 }
 
 type storedChoices struct {
@@ -48,8 +51,11 @@ func LoadChoices(dir string) (Choices, error) {
 	if err == nil && stored.Version != choicesVersion {
 		err = fmt.Errorf("it has version %d, and this pcgen reads version %d", stored.Version, choicesVersion)
 	}
-	if err == nil && stored.ContractName != "" {
+	if err == nil {
 		stored.Contract, err = os.ReadFile(filepath.Join(dir, contractFile))
+		if stored.ContractName == "" && errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
 	}
 	if err != nil {
 		return Choices{}, fmt.Errorf("%s: cannot read the choices of the last setup: %w\nRun setup with --reset to choose afresh", path, err)
@@ -61,6 +67,9 @@ func LoadChoices(dir string) (Choices, error) {
 // A nil value is a file that must not exist.
 func (c Choices) Files() map[string][]byte {
 	data, _ := json.MarshalIndent(storedChoices{choicesVersion, c}, "", "  ") // strings and booleans always marshal
+	if c.ContractName == "" {
+		c.Contract = openapi.Contract
+	}
 	return map[string][]byte{choicesFile: append(data, '\n'), contractFile: c.Contract}
 }
 

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"pcgen/internal/manifest"
+)
+
+func init() { scriptCommands["tree"] = tree }
+
+// tree prints the mode, name and digest or link target of all that lies in a folder: tree [-times] DIR
+func tree(ts *testscript.TestScript, _ bool, args []string) {
+	root := ts.MkAbs(args[len(args)-1])
+	ts.Check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		ts.Check(err)
+		what, _ := os.Readlink(path)
+		if info.Mode().IsRegular() {
+			what = manifest.Hash([]byte(ts.ReadFile(path)))
+		}
+		if args[0] == "-times" {
+			what += " " + info.ModTime().String()
+		}
+		_, err = fmt.Fprintln(ts.Stdout(), info.Mode(), "."+filepath.ToSlash(strings.TrimPrefix(path, root)), what)
+		return err
+	}))
+}
