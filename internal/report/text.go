@@ -107,11 +107,11 @@ func chart(days []Day) (rows []string) {
 		if rows == nil && !slices.ContainsFunc(span, func(day Day) bool { return day.Calls > 0 }) {
 			continue
 		}
-		row := span[0].Date + " "
+		row := []rune(span[0].Date + " ")
 		for _, day := range span {
-			row += string(bars[(day.Calls*(len(bars)-1)+top.Calls-1)/top.Calls])
+			row = append(row, bars[(day.Calls*(len(bars)-1)+top.Calls-1)/top.Calls])
 		}
-		rows = append(rows, row)
+		rows = append(rows, string(row))
 	}
 	return append(rows, fmt.Sprintf("most on %s: %s", top.Date, number(top.Calls)))
 }

@@ -17,13 +17,13 @@ const used = (name, more = {}) => ({
 const wise = { provider: "first", id: "wise", variants: ["high", "max"], limit: {} };
 
 let world: World;
-let host;
+const host = {};
 
 beforeEach(() => {
   useFakeTime();
   world = new World();
   const sessions = { s: { model: "p/small", entries: [prompt] } };
-  host = { models: [wise], sessions, sent: [], calls: [], substantial: [], answer: async () => ({ text: "Advice." }) };
+  Object.assign(host, { models: [wise], sessions, sent: [], calls: [], substantial: [], answer: async () => ({ text: "Advice." }) });
 });
 afterEach(useRealTime);
 
