@@ -55,7 +55,7 @@ func setupCommand() *cobra.Command {
 			r.Notices = append(r.Notices, "The plugin will reach no Server until you mend "+err.Error())
 		}
 		plugin.ServerURL, plugin.ServerURLFrom = endpoint.URL, endpoint.From
-		r.Notices = slices.Concat(r.Notices, g.Notes(), site.Host.Notices(request))
+		r.Notices = append(r.Notices, slices.Concat(g.Notes(), site.Host.Notices(request))...)
 		if slices.ContainsFunc(plan.Changes, func(c install.Change) bool { return c.Status == install.Upstreams }) {
 			r.Notices = append(r.Notices, takeoverNotice(site.Host))
 		}
