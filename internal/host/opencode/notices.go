@@ -18,6 +18,9 @@ func (h Host) Notices(request host.Request) (notices []string) {
 	if notice := OcAdvisorNotice(request.ConfigDir); notice != "" {
 		notices = append(notices, notice)
 	}
+	if notice := advisorOverride(request); notice != "" {
+		notices = append(notices, notice)
+	}
 	global, err := GlobalDir(request.Env)
 	if err == nil && !sameFolder(global, request.ConfigDir) && len(install.Destination{Config: global, Layout: h.Layout()}.Manifests()) > 0 {
 		notices = append(notices, fmt.Sprintf("pcgen is also installed in %s, which OpenCode 1.x loads beside OPENCODE_CONFIG_DIR.\n"+

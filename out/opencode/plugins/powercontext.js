@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "6296e0cc602c1e38";
+var build = "1d2f8b366f4fe362";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3891,7 +3891,7 @@ async function recordsOf({ port, directory }) {
 }
 async function loadAdvisor(plugin, backend) {
   const { plan: plan2, options, port, memory } = plugin;
-  if (!plan2.advisor?.enabled || isOff(options.advisor)) return void 0;
+  if (!plan2.advisor.enabled || isOff(options.advisor)) return void 0;
   const rules2 = plan2.advisor.opencode;
   const settings2 = advisorSettings(rules2, options, process.env);
   for (const { message } of settings2.warnings) port.log("warn", message);

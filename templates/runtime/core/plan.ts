@@ -153,7 +153,7 @@ export interface Plan {
   readonly optIn: boolean;
   /** By host name: "opencode" or "claude-code". */
   readonly settings: { readonly opencode: SettingRules; readonly "claude-code": SettingRules };
-  readonly advisor?: AdvisorRules;
+  readonly advisor: AdvisorRules;
   /** What `pcgen setup` was told. Consent to plain HTTP covers this URL only. */
   readonly saved: { readonly serverUrl?: string; readonly allowInsecureHttp?: boolean };
 }

@@ -32,7 +32,7 @@ async function recordsOf({ port, directory }: Plugin): Promise<Records> {
 /** Undefined while the advisor is off, which then costs nothing. */
 export async function loadAdvisor(plugin: Plugin, backend: Backend): Promise<Advisor | undefined> {
   const { plan, options, port, memory } = plugin;
-  if (!plan.advisor?.enabled || isOff(options.advisor)) return undefined;
+  if (!plan.advisor.enabled || isOff(options.advisor)) return undefined;
   const rules = plan.advisor.opencode;
   const settings = advisorSettings(rules, options, process.env);
   for (const { message } of settings.warnings) port.log("warn", message);

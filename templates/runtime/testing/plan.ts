@@ -1,6 +1,7 @@
 // A small plan for unit tests, so that they do not change with the contract.
 
 import type { Field, Plan, Schema, SettingRules, Tool } from "../core/plan.ts";
+import { advisor } from "./advisor.ts";
 
 const post = (operation: string, path: string) => ({ operation, method: "POST", path });
 const text: Schema = { type: ["string"], minLength: 1, maxLength: 200_000, pattern: ".*\\S.*" };
@@ -152,5 +153,6 @@ export const plan: Plan = {
   guidance: "Use the pc_ tools for project memory.",
   optIn: false,
   settings: { opencode: rules("POWERCONTEXT_OPENCODE_"), "claude-code": rules("POWERCONTEXT_CLAUDE_") },
+  advisor,
   saved: {},
 };
