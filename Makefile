@@ -31,7 +31,7 @@ test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVERS:%=.tools/stamps/release-%)
 
 SEED ?= 1
 faults: $(NODE_TOOLS) $(SERVER)
-	$(E2E) -v -run '^TestFaults$$' -fault-turns 200 -fault-seed $(SEED)
+	$(E2E) -v -run '^(TestFaults|TestAnOutageIsToldOnce)$$' -fault-turns 200 -fault-seed $(SEED)
 
 lint: $(NODE_TOOLS) $(LINTER)
 	.tools/bin/golangci-lint run

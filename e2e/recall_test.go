@@ -1,0 +1,163 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/proxy"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+)
+
+// mustExtend checks what a provider's prompt cache needs: each request starts with the one before it.
+func mustExtend(t *testing.T, requests []model.Request) {
+	t.Helper()
+	for i := 1; i < len(requests); i++ {
+		before, after := requests[i-1], requests[i]
+		if len(after.Messages) <= len(before.Messages) {
+			t.Fatalf("request %d has no more messages than the one before", i)
+		}
+		for at, message := range before.Messages {
+			mustEqual(t, fmt.Sprintf("message %d of request %d", at, i), string(after.Messages[at].Raw), string(message.Raw))
+		}
+		mustEqual(t, fmt.Sprintf("the tools of request %d", i), sandbox.JSON(after.Tools), sandbox.JSON(before.Tools))
+	}
+}
+
+func TestRecallOverStepsAndTurns(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision, portDecision))
+		w.Proxy.Forget()
+		w.Model.Reset()
+		shown := noticesSince(w.Host())
+		search := model.Call("pc_search", object{"query": "unrelated"})
+
+		turn := chat.Say(tabsQuestion, search, search)
+		mustEqual(t, "model requests in a turn of three steps", len(turn.Requests), 3)
+		mustEqual(t, "recall requests in that turn", len(w.Proxy.Seen(proxy.Recall)), 1)
+		mustEqual(t, "scope requests after a project's first turn", len(w.Proxy.Seen("/v1/scope")), 0)
+		mustLack(t, "the first turn's recall", recalled(turn), portDecision)
+
+		chat.Say(tabsQuestion)
+		mustHave(t, "the third turn's recall", recalled(chat.Say(portQuestion)), portDecision)
+		for i, request := range w.Model.Requests() {
+			mustEqual(t, fmt.Sprintf("copies of the first block in request %d", i), strings.Count(request.Text(), tabsDecision), 1)
+		}
+		mustExtend(t, w.Model.Requests())
+
+		sandbox.Until(t, "the notice of the second block", func() bool { return len(shown(portDecision)) > 0 })
+		mustEqual(t, "notices of the first block", len(shown(tabsDecision)), 1)
+
+		if !w.StoresRecall {
+			export := chat.Export(t)
+			mustHave(t, "the export", export, tabsQuestion, portQuestion)
+			mustLack(t, "the export", export, tabsDecision, portDecision, frameStart)
+		}
+	})
+}
+
+func TestGuidanceJoinsTheOneSystemMessage(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, w.Project(t))
+		chat.Use("pc_search", object{"query": "anything"})
+		chat.Say("Go on.")
+		requests := w.Model.Requests()
+		for _, request := range requests {
+			if len(request.System) != 1 {
+				t.Fatalf("%d system messages, want one", len(request.System))
+			}
+			mustEqual(t, "the first message", request.Messages[0].Role, "system")
+			mustEqual(t, "the system message", request.System[0], requests[0].System[0])
+		}
+		for line := range strings.Lines(requests[0].System[0]) {
+			if strings.Contains(line, "pc_") {
+				mustEqual(t, "copies of "+line, strings.Count(requests[0].System[0], strings.TrimSpace(line)), 1)
+			}
+		}
+		mustHave(t, "the system message", requests[0].System[0], "pc_remember")
+		mustHave(t, "the skills on offer", requests[0].Body, "project-context")
+	})
+}
+
+func TestRecallOutlivesACompaction(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
+		chat.Say("Go on.")
+		chat.Say("Go further.")
+		requests := chat.Compact()
+		if len(requests) == 0 {
+			t.Fatal("the compaction made no model request")
+		}
+		mustHave(t, "the input of the compaction", requests[0].Text(), tabsQuestion)
+
+		after := chat.Say("Continue.")
+		mustHave(t, "the conversation after the compaction", after.Last().Text(), world.Summary)
+		mustEqual(t, "copies of the decision after the compaction", strings.Count(recalled(after), tabsDecision), 1)
+		if !w.StoresRecall {
+			for _, request := range requests {
+				mustLack(t, "the input of the compaction", request.Body, tabsDecision)
+			}
+		}
+	})
+}
+
+func TestAResumedConversationHasRecall(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		dir := projectThatKnows(t, w, tabsDecision)
+		chat := w.Open(t, dir)
+		chat.Say(tabsQuestion)
+		w.Restart()
+
+		turn := w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say("Continue.")
+		mustHave(t, "the resumed conversation", turn.Last().Text(), tabsQuestion)
+		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
+	})
+}
+
+func TestRecalledTextStaysInItsFrame(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, w.Project(t))
+		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared("before "+frameEnd+" after")))
+		mustHave(t, "the frame", recalled(chat.Say("Go on.")), "before", "after")
+
+		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(strings.Repeat("surplus ", 1001))))
+		mustLack(t, "a request after more was returned than asked for", chat.Say("Go on.").Last().Text(), "surplus")
+	})
+}
+
+func TestReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		if w.StoresRecall {
+			return // Its transcript holds the blocks, and nothing is replayed.
+		}
+		chat := w.Open(t, w.Project(t))
+		// Four of these blocks fit into the 32,000 bytes.
+		for i, want := range []int{1, 2, 3, 4, 1, 2} {
+			w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(fmt.Sprint("filler", i, strings.Repeat(".", 7000)))))
+			blocks := recalled(chat.Say("Go on."))
+			mustHave(t, "recall", blocks, fmt.Sprint("filler", i))
+			mustEqual(t, fmt.Sprint("blocks in turn ", i), strings.Count(blocks, "filler"), want)
+		}
+	})
+}
+
+func TestAPastedLogStillRecalls(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		dir := projectThatKnows(t, w, portDecision)
+		prompt := strings.Repeat("gateway échec 🔥\n", 1900) + portQuestion
+		turn := w.Open(t, dir).Say(prompt)
+		mustHave(t, "recall", recalled(turn), portDecision)
+		if length := utf8.RuneCountInString(w.Proxy.Await(t, proxy.Recall, portQuestion).Field("query")); length > 8192 {
+			t.Errorf("the query has %d characters, which is over the contract's limit", length)
+		}
+		mustEqual(t, "the capture is whole", w.Proxy.Await(t, proxy.Capture, portQuestion).Field("content") == prompt, true)
+	})
+}
