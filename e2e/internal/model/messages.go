@@ -83,6 +83,9 @@ func encodeMessages(w http.ResponseWriter, request Request, reply Reply) {
 		delta = object{"type": "input_json_delta", "partial_json": sandbox.JSON(reply.Args)}
 	}
 	usage := object{"input_tokens": InputTokens, "output_tokens": OutputTokens}
+	if reply.Full {
+		usage["input_tokens"] = 990_000
+	}
 	message := object{"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": request.Model, "usage": usage, "content": []object{}}
 	if !request.Stream {
 		message["content"], message["stop_reason"] = []object{whole}, stop

@@ -21,6 +21,8 @@ type Reply struct {
 	Tool   string
 	Args   any
 	Status int
+	// Full reports a context window that is used up. Only the Messages API heeds it.
+	Full bool
 }
 
 // The usage that every reply reports.

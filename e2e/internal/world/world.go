@@ -67,6 +67,20 @@ func New(t testing.TB, kind host.Kind, options Options) *World {
 		w.Home.Env["NODE_EXTRA_CA_CERTS"], w.Home.Env["SSL_CERT_FILE"] = path, path
 	}
 	w.Proxy = proxy.Start(t, w.Server.URL, certificate)
+	w.install(t, options)
+	return w
+}
+
+// Beside sets up another host in the same home, with the same model and proxy.
+func (w *World) Beside(t testing.TB, kind host.Kind) *World {
+	t.Helper()
+	other := &World{Kind: kind, Home: w.Home, Model: w.Model, Proxy: w.Proxy, Server: w.Server, owner: t}
+	other.install(t, Options{})
+	return other
+}
+
+func (w *World) install(t testing.TB, options Options) {
+	t.Helper()
 	w.Prepare(t, w.Home, w.Model.URL, options.Config)
 
 	settings := maps.Clone(patient)
@@ -85,7 +99,6 @@ func New(t testing.TB, kind host.Kind, options Options) *World {
 		}
 		w.Pcgen(t, w.Home.Dir, args...).OK(t)
 	}
-	return w
 }
 
 // Shared lends the test the running world of that name, with its records empty and no fault set.

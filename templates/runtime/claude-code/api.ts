@@ -127,13 +127,13 @@ export type ToolAnswer = { readonly result: string } | { readonly deny: string }
 /** Each event's input and result. */
 interface Events {
   "session.start": [object, unknown];
-  "session.compact": [
-    { readonly trigger: string; readonly agentId?: string; readonly messages: readonly Row[] },
-    { readonly messages?: readonly Row[] },
+  "session.compact": [{ readonly agentId?: string; readonly messages: readonly Row[] }, unknown];
+  "session.append": [
+    { readonly agentId?: string; readonly message: { readonly type: string } & Pick<ApiMessage, "content"> },
+    unknown,
   ];
   "session.end": [{ readonly reason: string }, unknown];
   "prompt.submit": [Submission, unknown];
-  "prompt.context": [object, { readonly blocks: readonly { readonly name: string; readonly text: string }[] }];
   "prompt.compose": [
     { readonly tools: readonly string[] },
     { readonly sections: readonly { readonly id: string; readonly text: string; readonly scope: string }[] },

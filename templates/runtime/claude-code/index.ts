@@ -54,18 +54,18 @@ export function register(on: On, options: Options): void {
   });
 
   on("session.compact", async (_, event, next) => {
-    const result = await next(event);
-    if (!event.agentId && event.trigger !== "precompute" && result.messages) {
-      await (await parts.plugin.recall()).carryOver((await parts.plugin.project()).memory, event.messages);
-    }
-    return result;
+    if (!event.agentId) (await parts.plugin.recall()).beforeCompaction(event.messages);
+    return next(event);
   });
 
-  // Read again after a compaction. Other routes would give recall the voice of the user or of the system.
-  on("prompt.context", async (_, event, next) => {
-    const [context, text] = [await next(event), (await parts.plugin.recall()).carried];
-    if (!text || !(await parts.plugin.isOn())) return context;
-    return { ...context, blocks: [...context.blocks, { name: "projectMemory", text }] };
+  // Recall joins the summary. Other routes wait for the next prompt, or speak as the user or the system.
+  on("session.append", { door: "compaction" }, async (_, event, next) => {
+    const { message, agentId } = event;
+    if (agentId || message.type !== "user") return next(event);
+    const text = await (await parts.plugin.recall()).forSummary((await parts.plugin.project()).memory);
+    return next(
+      text ? { ...event, message: { ...message, content: [...message.content, { type: "text", text }] } } : event,
+    );
   });
 
   on("tool.offer", { tool: /^mcp__pcgen__/, for: "list" }, async (_, event, next) => {

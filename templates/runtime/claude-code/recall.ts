@@ -19,8 +19,8 @@ export class StoredRecall {
   #mayBeResumed = true;
   /** The newest prompt that the Server had something on. */
   #subject: string | undefined;
-  /** The block that follows the last compaction's summary, or "". */
-  carried = "";
+  /** What to ask about for the next summary. */
+  #compacted: string[] = [];
 
   constructor(session: Pick<Session, "rows" | "sent">) {
     this.#session = session;
@@ -38,16 +38,19 @@ export class StoredRecall {
     const held = (await this.#session.sent()).flatMap(({ role, content }) =>
       role === "user" ? content.flatMap((block) => block.text ?? []) : [],
     );
-    const fresh = withoutHeld(found, [...held, this.carried]);
+    const fresh = withoutHeld(found, held);
     if (fresh) memory.announce(fresh);
     return fresh?.block;
   }
 
-  /** Recalls for the work in messages that were just compacted. It asks again, as their blocks may be outdated. */
-  async carryOver(memory: Memory, compacted: readonly Row[]): Promise<void> {
-    const subjects = [...(this.#subject ? [this.#subject] : []), ...subjectsOf(promptsIn(compacted))];
-    const found = await recallFirst(memory, subjects, Date.now());
+  beforeCompaction(rows: readonly Row[]): void {
+    this.#compacted = [...(this.#subject ? [this.#subject] : []), ...subjectsOf(promptsIn(rows))];
+  }
+
+  /** The block for the work that was just compacted. It asks again, as the old blocks may be outdated. */
+  async forSummary(memory: Memory): Promise<string | undefined> {
+    const found = await recallFirst(memory, this.#compacted.splice(0), Date.now());
     if (found) memory.announce(found);
-    this.carried = found?.block ?? "";
+    return found?.block;
   }
 }
