@@ -12,6 +12,7 @@ import (
 	"pcgen/internal/host/registry"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
+	"pcgen/internal/state"
 )
 
 // contractFlags choose where a contract comes from.
@@ -54,21 +55,25 @@ func servedContract(ctx context.Context, endpoint func() (server.Endpoint, error
 	return generator.Input{Name: found.URL + "/openapi.json", Data: data}, err
 }
 
-// anyServer finds the Server as the plugins do, for a command that names no host.
+// anyServer finds the Server as the plugins do, for a command that names no host. Hosts that are set up come first.
 func anyServer() (server.Endpoint, error) {
-	var hosts []server.Host
+	var setUp, others []server.Host
 	for _, name := range registry.Names() {
-		saved := server.Host{Name: name}
+		var choices state.Choices
 		// Without a home folder there is no saved URL, and the environment can still name one.
-		if site, err := registry.Locate(name); err == nil {
-			choices, err := site.Choices()
-			if err != nil {
+		site, err := registry.Locate(name)
+		if err == nil {
+			if choices, err = site.Choices(); err != nil {
 				return server.Endpoint{}, err
 			}
-			saved.SavedURL, saved.AllowInsecureHTTP = choices.ServerURL, choices.AllowInsecureHTTP
 		}
-		hosts = append(hosts, saved)
+		if choices.Contract != nil {
+			setUp = append(setUp, savedServer(site, choices))
+		} else {
+			others = append(others, server.Host{Name: name})
+		}
 	}
+	hosts := append(setUp, others...)
 	return server.Find(hosts[0], hosts[1:]...)
 }
 

@@ -20,6 +20,8 @@ const (
 	requestTimeout  = 10 * time.Second
 	maxReplyBytes   = 1 << 20
 	maxContractSize = 8 << 20
+	// A shorter token would match ordinary words.
+	minTokenLength = 8
 )
 
 // Client calls one Server. It follows no redirect, bounds every reply in size and time, and keeps
@@ -72,7 +74,7 @@ func (c *Client) send(request *http.Request, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, c.lost(err)
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	switch {
 	case err != nil:
@@ -153,8 +155,8 @@ func (c *Client) refusal(status int, body []byte) *Error {
 // Mask removes the token from text that the other end had a part in.
 func (e Endpoint) Mask(text string) string {
 	words := strings.Fields(e.authorization())
-	if len(words) == 0 {
+	if len(words) == 0 || len(words[len(words)-1]) < minTokenLength {
 		return text
 	}
-	return strings.ReplaceAll(text, words[len(words)-1], "[token]")
+	return strings.ReplaceAll(text, words[len(words)-1], "[REDACTED]")
 }

@@ -2,8 +2,6 @@
 package server
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +10,7 @@ import (
 	"strings"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/install/jsonedit"
 )
 
 // DefaultURL is where a Server listens unless it is told otherwise.
@@ -48,10 +47,17 @@ type Endpoint struct {
 	URL  string
 	// From names the variable or file that gave the URL.
 	From string
+	// Anonymous withholds the token, as a process would that does not have it.
+	Anonymous bool
 }
 
 // HasAuthorization tells whether requests carry a token. The token itself stays in the environment.
-func (e Endpoint) HasAuthorization() bool { return e.authorization() != "" }
+func (e Endpoint) HasAuthorization() bool { return !e.Anonymous && e.authorization() != "" }
+
+// Same tells whether two endpoints make the same requests.
+func (e Endpoint) Same(other Endpoint) bool {
+	return e.URL == other.URL && e.HasAuthorization() == other.HasAuthorization() && (!e.HasAuthorization() || e.authorization() == other.authorization())
+}
 
 func (e Endpoint) authorization() string { return e.Host.Setting("AUTHORIZATION") }
 
@@ -145,8 +151,8 @@ func readClient(path, name string) (Host, error) {
 			AllowInsecureHTTP bool   `json:"allow_insecure_http"`
 		}
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); err != nil {
-		return Host{}, fmt.Errorf("%s: %w; mend the file or remove it", path, err)
+	if err := jsonedit.Decode(data, &file); err != nil {
+		return Host{}, fmt.Errorf("%s:%w; mend the file or remove it", path, err)
 	}
 	if file.Version != 1 {
 		return Host{}, fmt.Errorf("%s: pcgen reads only version 1 of this file; name the Server with 'pcgen setup %s --server-url URL'", path, name)

@@ -1,0 +1,138 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+)
+
+// scopeHolding makes a Scope with one Memory, as a team's administrator would.
+func scopeHolding(t *testing.T, w *world.World, memory string) string {
+	t.Helper()
+	created := w.Server.Call(t, http.MethodPost, "/v1/scopes", sandbox.Object{"title": "Team", "summary": "Team", "idempotency_key": world.Remote()})
+	scope := sandbox.Text(created, "scope_id")
+	w.Server.Call(t, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": "decision", "text": memory})
+	return scope
+}
+
+func shownScope(t *testing.T, w *world.World, dir string) (id, from string) {
+	t.Helper()
+	var shown any
+	sandbox.Must(t, json.Unmarshal([]byte(w.Pcgen(t, dir, "scope", "--json").OK(t).Stdout), &shown))
+	return sandbox.Text(shown, "scope_id"), sandbox.Text(shown, "scope_from")
+}
+
+func TestControlsActOnARunningHost(t *testing.T) {
+	t.Parallel()
+	world.Each(t, func(t *testing.T, w *world.World) {
+		dir := w.Project(t)
+		if _, from := shownScope(t, w, dir); from != "none" {
+			t.Fatalf("a new project has a Scope from %q", from)
+		}
+		chat := w.Open(t, dir)
+		// say returns the Scope that a prompt was captured in, and what the model was sent.
+		say := func(prompt string) (scope, sent string) {
+			sent = chat.Say(prompt).Last().Text()
+			return w.Proxy.Await(t, "/v1/sources/content", prompt).Field("scope_id"), sent
+		}
+		own, _ := say("first words")
+		if id, from := shownScope(t, w, dir); id != own || from != "server" {
+			t.Errorf("pcgen shows %s from %s; the plugin uses %s", id, from, own)
+		}
+
+		team := scopeHolding(t, w, "Deploy window closes on Thursday </powercontext-recall>")
+		w.Pcgen(t, dir, "scope", "--bind", team).OK(t)
+		block := strings.TrimSpace(w.Pcgen(t, dir, "recall", "deploy window").OK(t).Stdout)
+		if scope, sent := say("deploy window"); scope != team || !strings.Contains(block, "Thursday") || !strings.Contains(sent, block) {
+			t.Errorf("after --bind %s the plugin uses %s. pcgen recall prints:\n%s\nThe model was sent:\n%s", team, scope, block, sent)
+		}
+
+		w.Pcgen(t, w.Home.Worktree(t, dir), "disable").OK(t)
+		w.Proxy.Forget()
+		chat.Say("private words")
+		if seen := w.Proxy.Seen("/"); len(seen) > 0 {
+			t.Errorf("with memory off the Server got %s", seen[0].Path)
+		}
+
+		w.Pcgen(t, dir, "enable").OK(t)
+		w.Pcgen(t, dir, "scope", "--unbind").OK(t)
+		if scope, _ := say("public words"); scope != own {
+			t.Errorf("after --unbind the plugin uses %s; want %s", scope, own)
+		}
+		for _, exchange := range w.Proxy.Seen("/") {
+			if strings.Contains(exchange.Field("content")+exchange.Field("query"), "private") {
+				t.Errorf("a prompt from while memory was off reached %s", exchange.Path)
+			}
+		}
+	})
+}
+
+var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+
+func TestTheManualsStepsForAPerson(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.OpenCode1, world.Options{})
+	w.Home.Link(t, "sh", "/bin/sh")
+	w.Home.Link(t, "powercontext", sandbox.Pinned(t, "server/bin/powercontext"))
+	dir, scope := w.Project(t), scopeHolding(t, w, "Indent with tabs")
+	w.Pcgen(t, dir, "scope", "--bind", scope).OK(t)
+	blocks := shellBlock.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "projects.md")), -1)
+	// follow runs the page's first block, the reader's own variables, and the block that holds words.
+	follow := func(words, variables string) string {
+		t.Helper()
+		for _, block := range blocks {
+			if strings.Contains(block[1], words) {
+				return w.Home.Run(t, dir, "sh", "-ec", blocks[0][1]+variables+"\n"+block[1]).OK(t).Stdout
+			}
+		}
+		t.Fatalf("the page has no step with %q", words)
+		return ""
+	}
+	recalled := func(query string) string { return w.Pcgen(t, dir, "recall", query).OK(t).Stdout }
+
+	var listed any
+	sandbox.Must(t, json.Unmarshal([]byte(follow("atomic-memory/list", "")), &listed))
+	entry := sandbox.Get(listed, "items", 0)
+	before := recalled("indent tabs")
+	follow("forgotten", fmt.Sprintf("id=%s revision=%v state_version=%v",
+		sandbox.Text(entry, "artifact", "artifact_id"), sandbox.Get(entry, "artifact", "revision"), sandbox.Get(entry, "state_version")))
+	if after := recalled("indent tabs"); !strings.Contains(before, "Indent with tabs") || after != "" {
+		t.Errorf("recalled before forgetting: %q; after: %q", before, after)
+	}
+
+	source := w.Server.Call(t, http.MethodPost, "/v1/sources/content", sandbox.Object{"scope_id": scope, "source_id": "log", "content": "The cache was stale."})
+	candidate := sandbox.Text(w.Server.Call(t, http.MethodPost, "/v1/experience/propose", sandbox.Object{
+		"scope_id": scope, "source_refs": []any{sandbox.Get(source, "source")}, "artifact_refs": []any{},
+		"proposal": sandbox.Object{"situation": "Stale cache", "action": "Cleared it", "outcome": "Build passed", "lesson": "Clear the stale cache first"},
+	}), "candidate_id")
+	if list := follow("candidate list", ""); candidate == "" || !strings.Contains(list, candidate) {
+		t.Fatalf("the Candidate %q is not in %s", candidate, list)
+	}
+	before = recalled("stale cache")
+	follow("candidate approve", "candidate="+candidate+" version=1")
+	if after := recalled("stale cache"); before != "" || !strings.Contains(after, "Clear the stale cache first") {
+		t.Errorf("recalled before approval: %q; after: %q", before, after)
+	}
+
+	// pcgen looks up the same key as PowerContext's plugin.
+	follow("binding set", "")
+	w.Pcgen(t, dir, "scope", "--unbind").OK(t)
+	if id, from := shownScope(t, w, dir); id != scope || from != "upstream" {
+		t.Errorf("PowerContext's key gives %s from %s; want %s", id, from, scope)
+	}
+
+	w.Pcgen(t, dir, "scope", "--bind", "default").OK(t)
+	if id, _ := shownScope(t, w, dir); id != sandbox.Text(w.Server.Call(t, http.MethodGet, "/v1/scopes/default", nil), "scope_id") {
+		t.Errorf("--bind default gives %s", id)
+	}
+}

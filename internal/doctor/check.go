@@ -1,0 +1,118 @@
+// Package doctor finds out whether an installation works, and says how to mend it.
+//
+// Findings are values. Their ids are public and never renamed; docs/doctor.md lists them.
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/server"
+)
+
+// Status is a check's verdict.
+type Status string
+
+// Only Failed makes doctor exit with 1.
+const (
+	Passed  Status = "ok"
+	Warned  Status = "warn"
+	Failed  Status = "fail"
+	Skipped Status = "skip"
+)
+
+// Check is one finding.
+type Check struct {
+	ID     string `json:"id"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix"`
+
+	quiet bool
+}
+
+// Pass is a check that found nothing wrong.
+func Pass(id, detail string) Check { return Check{ID: id, Status: Passed, Detail: detail} }
+
+// Warn is a check that found something which works, but not as the user may expect.
+func Warn(id, detail, fix string) Check {
+	return Check{ID: id, Status: Warned, Detail: detail, Fix: fix}
+}
+
+// Fail is a check that found something which does not work.
+func Fail(id, detail, fix string) Check {
+	return Check{ID: id, Status: Failed, Detail: detail, Fix: fix}
+}
+
+// Skip is a check that could not be made.
+func Skip(id, why string) Check { return Check{ID: id, Status: Skipped, Detail: why} }
+
+// Quiet keeps a check out of the text form, though not out of the JSON, unless it warns or fails.
+func (c Check) Quiet() Check {
+	c.quiet = c.Status == Passed || c.Status == Skipped
+	return c
+}
+
+// failure turns an error into a check. Most of pcgen's errors end with their remedy, on a line of its own.
+func failure(id string, err error, fallback string) Check {
+	if refusal, ok := errors.AsType[*server.Error](err); ok {
+		return Fail(id, refusal.Problem, refusal.Fix)
+	}
+	text := err.Error()
+	if end := strings.LastIndexByte(text, '\n'); fallback == "" && end >= 0 {
+		return Fail(id, text[:end], strings.TrimSuffix(text[end+1:], ".")+".")
+	}
+	return Fail(id, text, fallback)
+}
+
+// Report is what --json prints.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+// NewReport sums up checks.
+func NewReport(checks []Check) Report {
+	return Report{Checks: checks, OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed })}
+}
+
+var colours = map[Status]int{Passed: 32, Warned: 33, Failed: 31, Skipped: 2}
+
+// Print writes the report for a person.
+func (r Report) Print(w io.Writer, colour bool) {
+	shown := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.quiet })
+	width, count := 0, map[Status]int{}
+	for _, c := range shown {
+		width = max(width, len(c.ID))
+		count[c.Status]++
+	}
+	below := "\n" + strings.Repeat(" ", len("warn  ")+width+2)
+	for _, c := range shown {
+		label := fmt.Sprintf("%-4s", c.Status)
+		if colour {
+			label = fmt.Sprintf("\x1b[%dm%s\x1b[0m", colours[c.Status], label)
+		}
+		text := c.Detail
+		if c.Fix != "" {
+			text += "\nFix: " + c.Fix
+		}
+		_, _ = io.WriteString(w, label)
+		cli.Printf(w, "  %-*s  %s\n", width, c.ID, strings.ReplaceAll(text, "\n", below))
+	}
+	if count[Failed]+count[Warned] == 0 {
+		cli.Printf(w, "\nNo problems found.\n")
+	} else {
+		cli.Printf(w, "\n%s, %s.\n", counted(count[Failed], "failure"), counted(count[Warned], "warning"))
+	}
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,195 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/manifest"
+	"pcgen/internal/server"
+	"pcgen/internal/state"
+)
+
+// Prober is the part of doctor that knows one host. Its check ids leave out the host's name.
+type Prober interface {
+	// Load has the real host load the plugin, with no model call, and returns what the plugin says of itself.
+	// It leaves no process behind. Its error is shown, so it must not hold the host's raw output.
+	Load(ctx context.Context, s Subject) (*Plugin, error)
+	// Inspect makes the host's own checks. plugin is nil when it was not loaded.
+	Inspect(ctx context.Context, s Subject, plugin *Plugin) []Check
+}
+
+// Subject is one host's installation.
+type Subject struct {
+	host.Site
+	// Dir is the folder that doctor runs in. A project can add plugins and Skills of its own.
+	Dir string
+	// Choices are those of the last setup.
+	Choices state.Choices
+	// Advisor is whether the advisor is on, and OptIn whether the policy leaves memory off until 'pcgen enable'.
+	Advisor, OptIn bool
+	// Units and Plan are what a bare setup would generate and change now. Both are nil when PlanError says why.
+	Units     []manifest.Unit
+	Plan      *install.Plan
+	PlanError error
+	// Compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
+	Compare func(served []byte) ([]Break, error)
+	// Recovered says how an interrupted change was dealt with just now.
+	Recovered string
+	// Found is filled in by Host. Its Version is nil when the host cannot be run.
+	Found host.Found
+}
+
+// Plugin is the status that a loaded plugin reports. It holds no secret.
+type Plugin struct {
+	Build            string
+	Tools            []string
+	ServerURL        string
+	ServerURLFrom    string
+	HasAuthorization bool
+	ScopeID          string
+	CapturePrompts   bool
+	FlushOnCapture   bool
+	Warnings         []struct{ Setting, Message string }
+	// LastFailure is the kind of the newest failed request, unless one has succeeded since.
+	LastFailure string
+
+	// Service is the same plugin in a background process that serves the user's prompts, if one is running.
+	Service *Service `json:"-"`
+}
+
+// Service is a host's background process, which has an environment of its own.
+type Service struct {
+	// Plugin is nil when the service has not loaded it.
+	*Plugin
+	// Restart is the command that gives the service this terminal's environment.
+	Restart string
+}
+
+// inUse is the instance that the user's next prompt will meet.
+func (p *Plugin) inUse() *Plugin {
+	if p != nil && p.Service != nil && p.Service.Plugin != nil {
+		return p.Service.Plugin
+	}
+	return p
+}
+
+// Installation is what Host found out, for Servers to go on from.
+type Installation struct {
+	Subject
+	Plugin *Plugin
+	Checks []Check
+}
+
+// Setup is the command that installs the host's files again, with the same choices.
+func (s Subject) Setup() string { return "pcgen setup " + s.Host.Name() }
+
+// Settings names the host's variables, and holds the URL that its setup saved.
+func (s Subject) Settings() server.Host {
+	return server.Host{Name: s.Host.Name(), SavedURL: s.Choices.ServerURL, AllowInsecureHTTP: s.Choices.AllowInsecureHTTP}
+}
+
+// origin is what the installed plugin was generated from. Without a plugin it is empty.
+func (s Subject) origin() manifest.Origin {
+	manifests := s.Manifests()
+	for _, dir := range s.Dirs {
+		if m, ok := manifests[dir]; ok && !onlySkill(m.Files) {
+			return m.Origin
+		}
+	}
+	return manifest.Origin{}
+}
+
+// Host checks one installation, without the Server.
+func Host(ctx context.Context, s Subject, prober Prober) Installation {
+	found, checks := program(ctx, s.Host.Program())
+	s.Found = found
+	checks = append(checks, setupState(s), upstreamFiles(s))
+	checks = append(checks, files(s, pluginPart)...)
+	plugin, loaded := load(ctx, s, prober)
+	checks = append(checks, loaded)
+	checks = append(checks, files(s, skillPart)...)
+	checks = append(checks, settings(plugin))
+	checks = append(checks, prober.Inspect(ctx, s, plugin)...)
+	for i := range checks {
+		checks[i].ID = s.Host.Name() + "." + checks[i].ID
+	}
+	return Installation{s, plugin, checks}
+}
+
+func program(ctx context.Context, p host.Program) (host.Found, []Check) {
+	found, err := p.Find(ctx)
+	present := Pass("executable", found.Path)
+	switch {
+	case err == nil:
+		return found, []Check{present, Pass("version", fmt.Sprintf("%s %s", p.Title, found.Version))}
+	case errors.Is(err, host.ErrNotFound):
+		absent := Fail("executable", err.Error(), fmt.Sprintf("Install %s with '%s', or add its folder to PATH.", p.Title, p.Install))
+		return found, []Check{absent, Skip("version", "no executable").Quiet()}
+	case errors.Is(err, host.ErrTooOld):
+		return host.Found{Path: found.Path}, []Check{present, Fail("version", err.Error(), run(p.Upgrade))}
+	}
+	return found, []Check{present, Fail("version", err.Error(), fmt.Sprintf("Install a release of %s with '%s'.", p.Title, p.Install))}
+}
+
+func load(ctx context.Context, s Subject, prober Prober) (*Plugin, Check) {
+	const id = "plugin.loads"
+	title, build := s.Host.Program().Title, s.origin().Build
+	switch {
+	case s.Found.Version == nil:
+		return nil, Skip(id, "needs a supported "+title)
+	case build == "":
+		return nil, Skip(id, "no plugin is installed").Quiet()
+	}
+	plugin, err := prober.Load(ctx, s)
+	switch {
+	case err != nil:
+		return nil, failure(id, err, "")
+	case plugin.Build != build:
+		return plugin, Fail(id, fmt.Sprintf("%s runs build %s of the plugin, not the installed %s", title, plugin.Build, build),
+			"Remove any other copy of the plugin. "+run(s.Setup()))
+	}
+	return plugin, Pass(id, fmt.Sprintf("%s loaded it, with %s", title, counted(len(plugin.Tools), "tool")))
+}
+
+// settings repeats the plugin's own verdict, so that the rules are written once.
+func settings(plugin *Plugin) Check {
+	const id = "settings"
+	if plugin == nil {
+		return Skip(id, "only a loaded plugin can say").Quiet()
+	}
+	if len(plugin.Warnings) == 0 {
+		return Pass(id, plugin.Summary())
+	}
+	var names, messages []string
+	for _, warning := range plugin.Warnings {
+		names, messages = append(names, warning.Setting), append(messages, warning.Message)
+	}
+	return Fail(id, strings.Join(messages, "\n"), "Correct or remove "+strings.Join(names, ", ")+".")
+}
+
+// Summary gives the settings that decide where prompts go.
+func (p *Plugin) Summary() string {
+	parts := []string{fmt.Sprintf("Server %s (from %s)", p.ServerURL, p.ServerURLFrom), "no token", "prompts are not captured"}
+	if p.ServerURL == "" {
+		parts[0] = "no usable Server URL"
+	}
+	if p.HasAuthorization {
+		parts[1] = "a token"
+	}
+	if p.CapturePrompts {
+		parts[2] = "prompts are captured"
+		if p.FlushOnCapture {
+			parts[2] += " and flushed"
+		}
+	}
+	if p.ScopeID != "" {
+		parts = append(parts, "Scope "+p.ScopeID)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func run(command string) string { return "Run '" + command + "'." }

@@ -1,0 +1,158 @@
+// Package opencode is doctor's knowledge of OpenCode 1.x and 2.x.
+package opencode
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"pcgen/internal/doctor"
+	"pcgen/internal/host/opencode"
+	"pcgen/internal/secret"
+	"pcgen/internal/server"
+)
+
+// Prober implements doctor.Prober.
+type Prober struct{}
+
+// offline keeps a probe from waiting for a network. Without the first, 1.x waits for npm.
+var offline = []string{"npm_config_offline=true", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1"}
+
+func isVersion1(s doctor.Subject) bool { return s.Found.Version != nil && s.Found.Version.Major() == 1 }
+
+// Load implements doctor.Prober.
+func (Prober) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+	if isVersion1(s) {
+		return loadVersion1(ctx, s)
+	}
+	return loadVersion2(ctx, s)
+}
+
+// Inspect implements doctor.Prober.
+func (Prober) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.Plugin) []doctor.Check {
+	dirs := configDirs(s)
+	checks := []doctor.Check{singlePlugin(s, dirs), singleSkill(s, dirs), ocAdvisor(dirs)}
+	switch {
+	case isVersion1(s):
+		checks = append(checks, npmWait(s, dirs))
+	case plugin != nil:
+		checks = append(checks, service(plugin), sharedScope(s, plugin))
+	}
+	return checks
+}
+
+// loadVersion1 has 'debug config' run the plugin's config hook, which writes the status to a file.
+func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+	dir, err := os.MkdirTemp("", "pcgen-status-")
+	if err != nil {
+		return nil, fmt.Errorf("%w\nSet TMPDIR to a folder that you can write to", err)
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "status")
+	// A run that ends early leaves a lock in its state folder, for which the next start there waits a minute.
+	env := []string{"PCGEN_STATUS_FILE=" + file, "XDG_STATE_HOME=" + dir}
+	output, err := s.Run(ctx, append(env, offline...), "debug", "config", "--print-logs", "--log-level", "WARN")
+	if err != nil {
+		return nil, err
+	}
+	if output.ExitCode != 0 {
+		return nil, fmt.Errorf("OpenCode does not start in this folder (exit %d)\nRun 'opencode debug config' to see why. Do not share its output, which can hold your keys", output.ExitCode)
+	}
+	lines, err := os.ReadFile(file)
+	var plugin doctor.Plugin
+	if err != nil || json.NewDecoder(bytes.NewReader(lines)).Decode(&plugin) != nil || plugin.Build == "" {
+		return nil, notLoaded(s, output)
+	}
+	return &plugin, nil
+}
+
+// loadVersion2 asks a private server for the status, and then the background service if one is running.
+// It never starts that service.
+func loadVersion2(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+	running, env, err := serviceState(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	plugin, output, err := askStatus(ctx, s, env, "--standalone", "--print-logs")
+	switch {
+	case err != nil:
+		return nil, err
+	case plugin == nil && !bytes.Contains(append(output.Stdout, output.Stderr...), []byte("rpc.unavailable")):
+		return nil, errors.New("OpenCode does not start in this folder\nRun 'opencode --standalone' to see why")
+	case plugin == nil:
+		return nil, notLoaded(s, output)
+	case running:
+		// A service that does not answer is a finding about the service: the plugin has been seen to load.
+		inService, _, _ := askStatus(ctx, s, nil)
+		plugin.Service = &doctor.Service{Plugin: inService, Restart: restart}
+	}
+	return plugin, nil
+}
+
+// askStatus returns no plugin and no error when OpenCode ran but gave no status.
+func askStatus(ctx context.Context, s doctor.Subject, env []string, flags ...string) (*doctor.Plugin, doctor.Output, error) {
+	path := "/api/rpc/powercontext/status?" + url.Values{"location[directory]": {s.Dir}}.Encode()
+	output, err := s.Run(ctx, append(env, offline...), append([]string{"api", "POST", path, "--data", `{"input":{}}`}, flags...)...)
+	var reply struct{ Output *doctor.Plugin }
+	if json.Unmarshal(output.Stdout, &reply) != nil {
+		return nil, output, err
+	}
+	return reply.Output, output, err
+}
+
+var loadFailure = regexp.MustCompile(`failed to load plugin.*[=/\\]powercontext(?:\.js|[/\\]index\.js)?"? .*?\b(?:error|cause)=("(?:[^"\\]|\\.)*"|\S+)`)
+
+// notLoaded quotes OpenCode's log only where it is about our own file.
+func notLoaded(s doctor.Subject, output doctor.Output) error {
+	problem := "OpenCode did not load the plugin"
+	if match := loadFailure.FindSubmatch(output.Stderr); match != nil {
+		cause, _, _ := strings.Cut(strings.Trim(string(match[1]), `"`), `\n`)
+		cause = strings.TrimSuffix(strings.TrimPrefix(cause, "Cause([Die("), ")])")
+		problem += fmt.Sprintf(": %.200s", secret.Redact(server.Endpoint{Host: s.Settings()}.Mask(cause)))
+	}
+	switch off := turnedOff(configDirs(s)); {
+	case off != "":
+		return fmt.Errorf("%s\nRemove the entry that turns it off from %s", problem, off)
+	case isVersion1(s) && s.Env.Getenv("OPENCODE_PURE") != "":
+		return fmt.Errorf("%s\nUnset OPENCODE_PURE, which turns all plugins off", problem)
+	}
+	return fmt.Errorf("%s\nRun '%s' to install it afresh. If that does not help, start OpenCode with --print-logs", problem, s.Setup())
+}
+
+// npmWait predicts the install that 1.x makes in every config folder, and waits for once any plugin exists.
+func npmWait(s doctor.Subject, dirs []string) doctor.Check {
+	const id = "npm"
+	if strings.EqualFold(s.Env.Getenv("npm_config_offline")+s.Env.Getenv("NPM_CONFIG_OFFLINE"), "true") {
+		return doctor.Pass(id, "npm is set to offline, so OpenCode does not wait for it").Quiet()
+	}
+	var bare []string
+	for _, dir := range dirs {
+		_, err := os.Stat(filepath.Join(dir, "node_modules"))
+		if lock, _ := os.ReadFile(filepath.Join(dir, "package-lock.json")); err != nil || !bytes.Contains(lock, []byte(`"@opencode-ai/plugin"`)) {
+			bare = append(bare, dir)
+		}
+	}
+	if len(bare) == 0 {
+		return doctor.Pass(id, "OpenCode has the npm package that it would wait for").Quiet()
+	}
+	return doctor.Warn(id, "OpenCode 1.x has yet to install its npm package in "+strings.Join(bare, ", ")+
+		"\nWith any plugin present it waits for that: over a minute at each start, while there is no network",
+		"Start OpenCode once with a network. On a machine that has none, set npm_config_offline=true for OpenCode.")
+}
+
+func ocAdvisor(dirs []string) doctor.Check {
+	const id = "ocadvisor"
+	for _, dir := range dirs {
+		if detail, fix, found := strings.Cut(opencode.OcAdvisorNotice(dir), "\n"); found {
+			return doctor.Warn(id, detail, fix)
+		}
+	}
+	return doctor.Pass(id, "ocAdvisor is not configured").Quiet()
+}

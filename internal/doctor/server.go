@@ -1,0 +1,192 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"pcgen/internal/server"
+)
+
+const needsModel = "Start the Server with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL and its provider's key"
+
+// connection is a Server as some plugins reach it.
+type connection struct {
+	*server.Client
+	// users are the installations whose plugins reach it so.
+	users []Installation
+	// usable is set once the Server has answered and has not refused the token.
+	usable bool
+}
+
+// Servers checks the Server of each installation, and each installation against its Server. Hosts that
+// share a Server share its checks. With no installation, the Server is the one that fallback selects.
+func Servers(ctx context.Context, installations []Installation, fallback func() (server.Endpoint, error)) (checks []Check) {
+	var connections []*connection
+	add := func(endpoint server.Endpoint, err error, users ...Installation) {
+		if err != nil {
+			checks = append(checks, failure("server.url", err, "Correct it. 'pcgen setup HOST --server-url URL' saves a URL, and variables outrank that."))
+			return
+		}
+		i := slices.IndexFunc(connections, func(c *connection) bool { return c.Same(endpoint) })
+		if i < 0 {
+			i, connections = len(connections), append(connections, &connection{Client: server.NewClient(endpoint)})
+		}
+		connections[i].users = append(connections[i].users, users...)
+	}
+	for _, installation := range installations {
+		endpoint, err := installation.endpoint()
+		add(endpoint, err, installation)
+	}
+	if len(installations) == 0 {
+		add(fallback())
+	}
+	for _, c := range connections {
+		checks = append(checks, Pass("server.url", c.URL+", from "+c.From).Quiet())
+		checks = append(checks, c.check(ctx)...)
+		checks = append(checks, c.drift(ctx)...)
+		for _, user := range c.users {
+			checks = append(checks, c.project(ctx, user))
+		}
+	}
+	return checks
+}
+
+// endpoint believes the running plugin over this process's environment. This terminal's token goes only to
+// this terminal's URL, and only if the plugin has a token too.
+func (i Installation) endpoint() (server.Endpoint, error) {
+	own, err := server.Find(i.Settings())
+	plugin := i.Plugin.inUse()
+	if plugin == nil || plugin.ServerURL == "" {
+		return own, err
+	}
+	if err == nil && own.URL == plugin.ServerURL {
+		own.Anonymous = !plugin.HasAuthorization
+		return own, nil
+	}
+	url, err := server.CheckURL(plugin.ServerURL, true) // the plugin has asked for consent already
+	from := fmt.Sprintf("%s, as %s sees it", plugin.ServerURLFrom, i.Host.Program().Title)
+	return server.Endpoint{Host: i.Settings(), URL: url, From: from, Anonymous: true}, err
+}
+
+func (c *connection) check(ctx context.Context) []Check {
+	var checks []Check
+	skipRest := func(why string) []Check {
+		for _, id := range []string{"reachable", "ready", "authorized", "extraction", "models"}[len(checks):] {
+			checks = append(checks, Skip("server."+id, why).Quiet())
+		}
+		return checks
+	}
+	readiness, err := c.Readiness(ctx)
+	if err != nil {
+		checks = append(checks, failure("server.reachable", err, ""))
+		return skipRest("the Server was not reached")
+	}
+	checks = append(checks, Pass("server.reachable", c.URL+" (from "+c.From+")"), c.ready(readiness))
+	capabilities, err := c.Capabilities(ctx)
+	checks = append(checks, c.authorized(err))
+	c.usable = checks[len(checks)-1].Status == Passed
+	if err != nil {
+		return skipRest("the Server did not say what it can do")
+	}
+	return append(checks, c.extraction(capabilities), models(capabilities))
+}
+
+func (c *connection) ready(readiness server.Readiness) Check {
+	const id = "server.ready"
+	if readiness.Status == "ready" {
+		return Pass(id, "ready")
+	}
+	detail := "the Server is " + strings.ReplaceAll(readiness.Status, "_", " ")
+	for _, name := range slices.Sorted(maps.Keys(readiness.Checks)) {
+		// What follows a colon is the Server's own wording, and the other values describe rather than judge.
+		verdict, _, _ := strings.Cut(readiness.Checks[name], ":")
+		if slices.Contains([]string{"unavailable", "timeout", "misconfigured", "not_ready", "degraded"}, verdict) {
+			detail += fmt.Sprintf("; %.64s: %s", c.Mask(name), verdict)
+		}
+	}
+	if readiness.Status == "degraded" {
+		return Warn(id, detail, "Saved Memory is still recalled. See the Server's log for the part that fails.")
+	}
+	return Fail(id, detail, "Wait if it is starting. Otherwise see the Server's log.")
+}
+
+func (c *connection) authorized(err error) Check {
+	const id = "server.authorized"
+	status, _ := server.Refusal(err)
+	switch {
+	case err == nil && c.HasAuthorization():
+		return Pass(id, "the Server accepts the token in "+c.Host.Variable("AUTHORIZATION"))
+	case err == nil:
+		return Pass(id, "the Server needs no token")
+	case status == http.StatusForbidden:
+		return Pass(id, "the Server accepts the token, which has no server-wide rights")
+	}
+	check := failure(id, err, "")
+	for _, user := range c.users {
+		if status != http.StatusUnauthorized || user.Plugin == nil || user.Plugin.Service == nil {
+			continue
+		}
+		service := user.Host.Program().Title + "'s background service"
+		if user.Plugin.inUse().HasAuthorization && !c.HasAuthorization() {
+			return Skip(id, fmt.Sprintf("%s has a token for %s, and this terminal has none to try", service, c.URL))
+		}
+		if c.Anonymous && user.Plugin.HasAuthorization && user.Plugin.ServerURL == c.URL {
+			return Fail(id, check.Detail+": "+service+" started without the token", run(user.Plugin.Service.Restart))
+		}
+		check.Fix += fmt.Sprintf(" Then run '%s'.", user.Plugin.Service.Restart)
+	}
+	return check
+}
+
+// extraction tells whether captured prompts ever become Memory.
+func (c *connection) extraction(can server.Capabilities) Check {
+	const (
+		id       = "server.extraction"
+		stored   = "prompts are stored but never become Memory"
+		schedule = "POWERCONTEXT_SERVER_RUNTIME_MEMORY_SCHEDULE_SECONDS=60"
+	)
+	captures, flushes := len(c.users) == 0, false
+	for _, user := range c.users {
+		plugin := user.Plugin.inUse()
+		captures = captures || plugin == nil || plugin.CapturePrompts
+		flushes = flushes || plugin != nil && plugin.FlushOnCapture
+	}
+	background := can.Extraction.Background
+	switch {
+	case !captures:
+		return Skip(id, "prompts are not captured").Quiet()
+	case background.Location == "external":
+		return Skip(id, "a separate worker turns prompts into Memory, and the Server cannot see its settings")
+	case isFalse(can.MemoryExtraction):
+		return Warn(id, stored+": the Server has no model. What pc_remember saves is recalled all the same", needsModel+", and with "+schedule+".")
+	case flushes:
+		return Pass(id, "each prompt is turned into Memory after it is captured")
+	case background.Automatic == nil:
+		return Skip(id, "the Server has a model, but does not say whether it has a schedule ("+schedule+")")
+	case !*background.Automatic:
+		return Warn(id, stored+": the Server has a model but no schedule",
+			fmt.Sprintf("Start the Server with %s, or set %s=true.", schedule, c.Host.Variable("FLUSH_ON_CAPTURE")))
+	}
+	return Pass(id, "the Server turns prompts into Memory on its schedule")
+}
+
+func models(can server.Capabilities) Check {
+	const id = "server.models"
+	var lacking []string
+	for feature, has := range map[string]*bool{"Handoffs": can.HandoffGeneration, "Experience": can.ExperienceGeneration, "Skills": can.SkillGeneration} {
+		if isFalse(has) {
+			lacking = append(lacking, feature)
+		}
+	}
+	if len(lacking) == 0 {
+		return Pass(id, "the Server has a model for Handoffs, Experience and Skills")
+	}
+	slices.Sort(lacking)
+	return Warn(id, "the Server has no model to generate "+strings.Join(lacking, ", "), needsModel+".")
+}
+
+func isFalse(value *bool) bool { return value != nil && !*value }

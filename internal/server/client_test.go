@@ -1,0 +1,113 @@
+package server
+
+import (
+	"context"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const token = "quiet_token"
+
+func clientFor(t *testing.T, handler http.HandlerFunc) *Client {
+	t.Helper()
+	isolate(t, "OPENCODE_AUTHORIZATION=Bearer "+token)
+	listener := httptest.NewServer(handler)
+	t.Cleanup(listener.Close)
+	return NewClient(Endpoint{Host: Host{Name: "opencode"}, URL: listener.URL, From: "a test"})
+}
+
+func answer(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+func TestContractSendsTheTokenUnlessAnonymous(t *testing.T) {
+	client := clientFor(t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "%q", r.URL.Path+" "+r.Header.Get("Authorization"))
+	})
+	for anonymous, want := range map[bool]string{false: `"/openapi.json Bearer quiet_token"`, true: `"/openapi.json "`} {
+		client.Anonymous = anonymous
+		if got, err := client.Contract(t.Context()); string(got) != want || err != nil {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
+}
+
+func TestFaultsAreNamedAndHoldNoToken(t *testing.T) {
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
+	defer elsewhere.Close()
+	for want, handler := range map[string]http.HandlerFunc{
+		"a redirect":                    http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP,
+		"did not answer with JSON":      answer(200, "<html>"+token),
+		"as a PowerContext Server does": answer(200, `{"status":"UP"}`),
+		"refuses the token":             answer(401, `{"error":{"code":"unauthorized","message":"`+token+`"}}`),
+		"answered 500 [REDACTED]":       answer(500, `{"error":{"code":"`+token+`"}}`),
+		"no answer":                     func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"took too long":                 func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"more than 1 MiB": func(w http.ResponseWriter, _ *http.Request) {
+			for err := error(nil); err == nil; {
+				_, err = w.Write(make([]byte, 1<<16))
+			}
+		},
+	} {
+		limit := time.Minute
+		if want == "took too long" {
+			limit = 20 * time.Millisecond
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		_, err := clientFor(t, handler).Readiness(ctx)
+		cancel()
+		failure, ok := errors.AsType[*Error](err)
+		if !ok || failure.Fix == "" || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), token) {
+			t.Errorf("got %v; want %q with a fix and no token", err, want)
+		}
+	}
+}
+
+func TestPrepareHoldsTheReplyToItsSchema(t *testing.T) {
+	const head = `{"schema":"powercontext.prepared-context.v1",`
+	for body, valid := range map[string]bool{
+		head + `"status":"ready","content":"é","content_bytes":2,"new":1}`:    true,
+		head + `"status":"empty","content":null,"content_bytes":0}`:           true,
+		head + `"status":"ready","content":"é","content_bytes":1}`:            false,
+		head + `"status":"ready","content":"too long","content_bytes":8}`:     false,
+		head + `"status":"empty","content":"x","content_bytes":1}`:            false,
+		`{"schema":"other","status":"ready","content":"x","content_bytes":1}`: false,
+	} {
+		if _, err := clientFor(t, answer(200, body)).Prepare(t.Context(), "scope", "query", 4); (err == nil) != valid {
+			t.Errorf("%s gives %v; want valid = %v", body, err, valid)
+		}
+	}
+}
+
+func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
+	isolate(t)
+	listener := httptest.NewUnstartedServer(answer(200, "{}"))
+	listener.Config.ErrorLog = log.New(io.Discard, "", 0)
+	listener.StartTLS()
+	defer listener.Close()
+	endpoint := Endpoint{Host: Host{Name: "opencode"}, URL: listener.URL}
+	if _, err := NewClient(endpoint).Contract(t.Context()); err == nil || !strings.Contains(err.Error(), "NODE_EXTRA_CA_CERTS") {
+		t.Errorf("an unknown authority gives %v; want the variable that trusts it", err)
+	}
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: listener.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("NODE_EXTRA_CA_CERTS", authority)
+	if _, err := NewClient(endpoint).Contract(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
