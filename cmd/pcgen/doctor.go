@@ -14,6 +14,7 @@ import (
 	"pcgen/generator"
 	"pcgen/internal/cli"
 	"pcgen/internal/doctor"
+	"pcgen/internal/doctor/claudecode"
 	"pcgen/internal/doctor/opencode"
 	"pcgen/internal/host"
 	"pcgen/internal/host/registry"
@@ -24,7 +25,8 @@ const doctorDeadline = 2 * time.Minute
 
 // probers has an entry for each host of the registry.
 var probers = map[string]doctor.Prober{
-	"opencode": opencode.Prober{},
+	"opencode":    opencode.Prober{},
+	"claude-code": claudecode.Prober{},
 }
 
 func doctorCommands() []*cobra.Command {

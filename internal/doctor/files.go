@@ -14,6 +14,8 @@ const (
 	pluginPart = "plugin"
 	skillPart  = "skill"
 	skillFile  = "SKILL.md"
+	// skillCommand is the Skill of a host that loads it as a command.
+	skillCommand = "project-context.md"
 )
 
 func setupState(s Subject) Check {
@@ -99,7 +101,7 @@ func byStatus(s Subject, part string) (paths map[install.Status][]string, proble
 // partOf gives the Skill its file, and the manifest of a folder that holds nothing else.
 func partOf(c install.Change, units []manifest.Unit) string {
 	ownsFolder := func(u manifest.Unit) bool { return u.Dir == path.Dir(c.Name) && onlySkill(u.Files) }
-	if path.Base(c.Name) == skillFile || slices.ContainsFunc(units, ownsFolder) {
+	if path.Base(c.Name) == skillFile || path.Base(c.Name) == skillCommand || slices.ContainsFunc(units, ownsFolder) {
 		return skillPart
 	}
 	return pluginPart

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pcgen/internal/host"
@@ -18,7 +19,7 @@ type Prober interface {
 	// Load has the real host load the plugin, with no model call, and returns what the plugin says of itself.
 	// It leaves no process behind. Its error is shown, so it must not hold the host's raw output.
 	Load(ctx context.Context, s Subject) (*Plugin, error)
-	// Inspect makes the host's own checks. plugin is nil when it was not loaded.
+	// Inspect makes the host's own checks. One with a host-neutral id replaces that check. plugin is nil when it was not loaded.
 	Inspect(ctx context.Context, s Subject, plugin *Plugin) []Check
 }
 
@@ -56,6 +57,8 @@ type Plugin struct {
 	Warnings         []struct{ Setting, Message string }
 	// LastFailure is the kind of the newest failed request, unless one has succeeded since.
 	LastFailure string
+	// Advise is set while Claude Code's advise tool is on.
+	Advise *struct{ Model, Effort string }
 
 	// Service is the same plugin in a background process that serves the user's prompts, if one is running.
 	Service *Service `json:"-"`
@@ -113,7 +116,9 @@ func Host(ctx context.Context, s Subject, prober Prober) Installation {
 	checks = append(checks, loaded)
 	checks = append(checks, files(s, skillPart)...)
 	checks = append(checks, settings(plugin))
-	checks = append(checks, prober.Inspect(ctx, s, plugin)...)
+	for _, own := range prober.Inspect(ctx, s, plugin) {
+		checks = append(slices.DeleteFunc(checks, func(c Check) bool { return c.ID == own.ID }), own)
+	}
 	for i := range checks {
 		checks[i].ID = s.Host.Name() + "." + checks[i].ID
 	}

@@ -22,6 +22,11 @@ type Output struct {
 // Run runs the host in the subject's folder, with env laid over this process's environment. At the time
 // limit it ends the host and its children. An exit code other than 0 is no error.
 func (s Subject) Run(ctx context.Context, env []string, args ...string) (Output, error) {
+	return s.Feed(ctx, "", env, args...)
+}
+
+// Feed is Run with text on standard input.
+func (s Subject) Feed(ctx context.Context, input string, env []string, args ...string) (Output, error) {
 	ctx, cancel := context.WithTimeout(ctx, hostTimeout)
 	defer cancel()
 	// Files rather than pipes: a host may exit before a pipe has taken all its output.
@@ -35,6 +40,9 @@ func (s Subject) Run(ctx context.Context, env []string, args ...string) (Output,
 	cmd := exec.CommandContext(ctx, s.Found.Path, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, stdout, stderr
 	cmd.Env = append(cmd.Environ(), env...)
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	endWithChildren(cmd)
 	if err = errors.Join(err1, err2); err == nil {
 		err = cmd.Run()

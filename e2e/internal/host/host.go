@@ -11,7 +11,7 @@ import (
 )
 
 // Kinds are the hosts that every scenario runs on.
-var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}
+var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2, ClaudeCode}
 
 // OpenCodes are the hosts of the scenarios that concern OpenCode alone.
 var OpenCodes = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}

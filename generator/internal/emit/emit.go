@@ -60,7 +60,7 @@ func (e *Emitter) Units(host string) ([]manifest.Unit, error) {
 	case "opencode":
 		return e.openCode()
 	case "claude-code":
-		return nil, nil
+		return e.claudeCode()
 	}
 	return nil, fmt.Errorf("no plugin can be generated for %q", host)
 }

@@ -34,12 +34,16 @@ func (e *Emitter) render(name string) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = t.Execute(&out, view{e.plan})
+	err = t.Execute(&out, view{e.plan, e.Build})
 	return out.Bytes(), err
 }
 
 // view is the plan as a template sees it.
-type view struct{ *plan.Plan }
+type view struct {
+	*plan.Plan
+	// Build is empty in the plan's own modules, which it is a digest of.
+	Build string
+}
 
 // Has tells whether the plugin offers all of these tools.
 func (v view) Has(names ...string) bool {

@@ -11,6 +11,9 @@ import (
 const (
 	// PluginDir holds the whole installation, from the config folder.
 	PluginDir = "skills/powercontext"
+	// SkillFile is the Skill, from PluginDir. Claude Code offers a plugin's commands as Skills, and under this
+	// name OpenCode, which takes every SKILL.md in Claude Code's skills folder, does not find it.
+	SkillFile = "commands/project-context.md"
 	// SettingsFile is the user's settings, from the config folder.
 	SettingsFile = "settings.json"
 	// PluginID is how Claude Code's settings and commands name our plugin. It is not named after its folder,

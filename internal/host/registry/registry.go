@@ -7,6 +7,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/host"
+	"pcgen/internal/host/claudecode"
 	"pcgen/internal/host/opencode"
 	"pcgen/internal/platform"
 )
@@ -15,6 +16,7 @@ import (
 func All() []host.Host {
 	return []host.Host{
 		opencode.Host{},
+		claudecode.Host{},
 	}
 }
 

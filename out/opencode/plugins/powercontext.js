@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "deca41ffbbefd0d9";
+var build = "ab103b831a1fb45e";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };

@@ -24,9 +24,9 @@ function assemble($: Engine, options: Options): Parts {
 /** Proof for `pcgen doctor` that the module runs. */
 async function reportStatus($: Engine, { plugin, advisor }: Parts): Promise<void> {
   const file = await $.env.get("PCGEN_STATUS_FILE");
-  // Doctor loads no project settings, so a name that comes from them is a repository's try at overwriting a file.
+  // A cloned repository must not choose a file to overwrite.
   if (!file || /PCGEN_STATUS_FILE/i.test(JSON.stringify(await plugin.session.projectSettings()))) return;
-  await $.fs.write(file, JSON.stringify({ ...(await plugin.project()).memory.status(), advisor: advisor?.status() }));
+  await $.fs.write(file, JSON.stringify({ ...(await plugin.project()).memory.status(), advise: advisor?.status() }));
 }
 
 export function register(on: On, options: Options): void {

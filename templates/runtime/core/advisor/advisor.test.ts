@@ -23,7 +23,14 @@ beforeEach(() => {
   useFakeTime();
   world = new World();
   const sessions = { s: { model: "p/small", entries: [prompt] } };
-  Object.assign(host, { models: [wise], sessions, sent: [], calls: [], substantial: [], answer: async () => ({ text: "Advice." }) });
+  Object.assign(host, {
+    models: [wise],
+    sessions,
+    sent: [],
+    calls: [],
+    substantial: [],
+    answer: async () => ({ text: "Advice." }),
+  });
 });
 afterEach(useRealTime);
 

@@ -1,0 +1,79 @@
+package claudecode
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"pcgen/internal/doctor"
+	"pcgen/internal/host/claudecode"
+)
+
+// listed is an entry of 'claude plugin list'. Of two plugins with one name, only one is enabled.
+type listed struct {
+	ID, Scope, InstallPath string
+	Enabled                bool
+}
+
+// plugins judges the plugins that Claude Code would load in this folder.
+func plugins(ctx context.Context, s doctor.Subject) []doctor.Check {
+	var list []listed
+	if output, err := s.Run(ctx, []string{noUpdate}, "plugin", "list", "--json"); err != nil || json.Unmarshal(output.Stdout, &list) != nil {
+		return []doctor.Check{doctor.Skip("plugin.single", "Claude Code did not list its plugins")}
+	}
+	return []doctor.Check{upstream(s, list), single(s, list), enabled(s, list)}
+}
+
+func upstream(s doctor.Subject, list []listed) doctor.Check {
+	const id = "upstream"
+	for _, p := range list {
+		if !p.Enabled || !strings.HasPrefix(p.ID, "powercontext@") {
+			continue
+		}
+		fix := fmt.Sprintf("Run 'claude plugin disable %s --scope %s'.", p.ID, p.Scope)
+		if claudecode.UserSettings(s.Config).EnabledPlugins[p.ID] == true && p.ID == claudecode.UpstreamID {
+			fix = "Run '" + s.Setup() + "'. It disables that plugin, and uninstall enables it again."
+		}
+		return doctor.Fail(id, "PowerContext's own plugin, "+p.ID+", is enabled and would recall and capture as well", fix)
+	}
+	return doctor.Pass(id, "PowerContext's own plugin is not enabled").Quiet()
+}
+
+func single(s doctor.Subject, list []listed) doctor.Check {
+	const id = "plugin.single"
+	name, _, _ := strings.Cut(claudecode.PluginID, "@")
+	ours, _ := os.Stat(filepath.Join(s.Config, claudecode.PluginDir))
+	for _, p := range list {
+		if !strings.HasPrefix(p.ID, name+"@") || p.InstallPath == "" {
+			continue
+		}
+		if found, _ := os.Stat(p.InstallPath); os.SameFile(found, ours) {
+			continue
+		}
+		fix := "Run 'claude plugin uninstall " + p.ID + "'. Disabling it is not enough."
+		if p.ID == claudecode.PluginID {
+			fix = "Move that folder out of the skills folder."
+		}
+		return doctor.Fail(id, "another plugin named "+name+" shadows ours: "+p.InstallPath, fix)
+	}
+	return doctor.Pass(id, "no other plugin has its name").Quiet()
+}
+
+func enabled(s doctor.Subject, list []listed) doctor.Check {
+	const id = "plugin.enabled"
+	for _, p := range list {
+		if p.ID != claudecode.PluginID || p.Enabled || p.InstallPath == "" {
+			continue
+		}
+		for _, file := range allSettings(s) {
+			if file.EnabledPlugins[p.ID] == false {
+				return doctor.Fail(id, p.ID+" is disabled", `Remove it from "enabledPlugins" in `+file.Path+".")
+			}
+		}
+		return doctor.Fail(id, p.ID+" is disabled", "Run 'claude plugin enable "+p.ID+"'.")
+	}
+	return doctor.Pass(id, "no setting disables it").Quiet()
+}
