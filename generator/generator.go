@@ -90,10 +90,15 @@ func (g *Generator) Tools() []string {
 	return names
 }
 
-// Notes says what the contract cannot serve, and which of its rules only the Server checks.
+// Notes says what the contract cannot serve, which tools can reach other projects, and which rules only the Server checks.
 func (g *Generator) Notes() (notes []string) {
 	for _, omission := range g.plan.Omitted {
 		notes = append(notes, fmt.Sprintf("%s is left out: %s.", omission.Tool, omission.Reason))
+	}
+	for _, tool := range g.plan.Tools {
+		if !tool.IsScoped() {
+			notes = append(notes, tool.Name+" takes no scope_id, so it is not held to one project.")
+		}
 	}
 	for _, keyword := range g.plan.Unenforced {
 		notes = append(notes, fmt.Sprintf("%s: the plugin cannot check %q, and leaves it to the Server.", keyword.At.Where(), keyword.Name))

@@ -71,7 +71,9 @@ func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
 			level = Warn // the value is the Server's own id, or a digest
 		}
 	case field.Opaque && !whole:
-		level = Warn // the model passes on what the same Server gave it
+		// The model only passes on what a Server gave it.
+		d.add("argument-narrowed", Warn, subject, "%s has a new form, so one from the older Server may be refused", field.Arg)
+		return
 	}
 	d.add(id, level, subject, "%s %s", name, n.What)
 }

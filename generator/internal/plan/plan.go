@@ -3,6 +3,8 @@
 package plan
 
 import (
+	"slices"
+
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/schema"
 )
@@ -100,6 +102,13 @@ type Field struct {
 	Value *document.Node `json:"value,omitempty"`
 	// Opaque tells that the model only passes on what the Server gave it.
 	Opaque bool
+}
+
+// IsScoped tells whether the runtime ties every call to the project's scope.
+func (t Tool) IsScoped() bool {
+	return !slices.ContainsFunc(t.Calls, func(c Call) bool {
+		return !slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Bind == "scope" })
+	})
 }
 
 // Omission is a tool that is left out, and why.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type Narrowing struct {
 	What string
 	// OfKind tells that a type or a listed value is lost, and NullOnly that it is null.
 	OfKind, NullOnly bool
+	// ofTag tells that the value is the one which names a form of a choice.
+	ofTag bool
 }
 
 // maxNarrowings bounds the list for one pair of schemas, which shared parts would otherwise multiply.
@@ -82,8 +85,12 @@ func (c *Comparison) nearest(was *Schema, choices []*Schema, kind string) []Narr
 			continue
 		}
 		found := c.compare(was, is, kind)
-		if least < 0 || len(found) < least {
-			best, least = found, len(found)
+		distance := len(found)
+		if distance == 1 && found[0].ofTag && len(found[0].Path) == 1 {
+			distance = math.MaxInt
+		}
+		if least < 0 || distance < least {
+			best, least = found, distance
 		}
 	}
 	return best
@@ -145,6 +152,15 @@ func (k bound) appliesTo(kind string) bool {
 }
 
 func (c *Comparison) compareObjects(was, is *Schema) (found []Narrowing) {
+	// Another tag means another form, whose other differences say nothing.
+	for _, name := range was.Required {
+		if tag := was.Properties[name]; tag != nil && len(c.Old.Flatten(tag).Enum) == 1 {
+			if lost := c.inside(name, tag, is.Properties[name]); len(lost) == 1 {
+				lost[0].ofTag = true
+				return lost
+			}
+		}
+	}
 	for _, name := range is.Required {
 		if !was.Requires(name) {
 			found = append(found, Narrowing{Change: Required, Path: []string{name}, What: "is now required"})

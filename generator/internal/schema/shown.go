@@ -62,7 +62,7 @@ func (w *Shower) show(s *Schema, opaque bool, inner []string, above []*Schema) *
 			}
 		}
 		switch {
-		case kind == "array" && (ends || flat.Items == nil):
+		case kind == "array" && (flat.Items == nil || ends && w.Set.Flatten(flat.Items).Allows("array")):
 			form.Items = &Shown{} // some providers refuse an array without items
 		case kind == "array":
 			form.Items = w.show(flat.Items, opaque, inner, above)

@@ -1,0 +1,71 @@
+package generator
+
+import (
+	"bytes"
+	"os"
+	"regexp"
+	"testing"
+
+	"pcgen/internal/cli"
+)
+
+var placed = regexp.MustCompile(`(?s)^[^\n]+:\d+:\d+: .+\n.+`)
+
+func addFixtures(f *testing.F, stem string) {
+	cases, _ := os.ReadDir(goldenfiles)
+	for _, entry := range cases {
+		if input := fixture(f, entry.Name(), stem); input.Name != "" {
+			f.Add(input.Data)
+		}
+	}
+}
+
+// generates holds any input to one of two outcomes: files, or an error with a place and a remedy.
+func generates(t *testing.T, contract, policy Input) bool {
+	g, err := New(contract, policy, Saved{})
+	if err != nil {
+		if cli.ExitCode(err) != 2 || !placed.MatchString(err.Error()) {
+			t.Fatalf("an error without a place or a remedy: %v", err)
+		}
+		return false
+	}
+	if _, err := g.All(); err != nil {
+		t.Fatal(err)
+	}
+	return true
+}
+
+func FuzzContract(f *testing.F) {
+	addFixtures(f, "contract")
+	policy, other := policyOf("tools: {pc_find: {description: Finds., operations: [find, prepare_context]}}"), fixture(f, "keywords-3.0", "contract")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		contract := Input{"contract", data}
+		if !generates(t, contract, policy) {
+			return
+		}
+		pulled, err := WireFacts(contract)
+		if again, againErr := WireFacts(Input{"pulled", pulled}); err != nil || againErr != nil || !bytes.Equal(pulled, again) {
+			t.Fatalf("a pulled contract changes when pulled again: %v %v\n%s", err, againErr, pulled)
+		}
+		if changes, err := Diff(contract, Input{"pulled", pulled}, policy); err != nil || len(changes.Findings) > 0 {
+			t.Fatalf("a contract differs from its wire facts: %v %v", changes.Findings, err)
+		}
+		if _, err := Diff(other, contract, policy); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzPolicy(f *testing.F) {
+	addFixtures(f, "policy")
+	contract := fixture(f, "policy-changes", "contract")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if !generates(t, contract, Input{"policy", data}) {
+			return
+		}
+		shown, err := EffectivePolicy(Input{"policy", data})
+		if err != nil || !generates(t, contract, Input{"shown", shown}) {
+			t.Fatalf("the shown policy is not valid: %v\n%s", err, shown)
+		}
+	})
+}

@@ -1,0 +1,2 @@
+openapi: 4.0.0
+paths: {}

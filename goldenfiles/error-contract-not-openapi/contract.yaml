@@ -1,0 +1,1 @@
+<html><body>Sign in</body></html>

@@ -1,0 +1,2 @@
+swagger: "2.0"
+paths: {}

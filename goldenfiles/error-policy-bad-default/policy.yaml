@@ -1,0 +1,4 @@
+tools:
+  pc_search:
+    args:
+      limit: {default: 500}

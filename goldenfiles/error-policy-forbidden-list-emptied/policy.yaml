@@ -1,0 +1,5 @@
+forbidden: {operations: []}
+tools:
+  pc_mine:
+    description: Mine.
+    operations: [create_scope]

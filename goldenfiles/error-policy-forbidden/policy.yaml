@@ -1,0 +1,4 @@
+tools:
+  pc_mine:
+    description: Mine.
+    operations: [approve_candidate]

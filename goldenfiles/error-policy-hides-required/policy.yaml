@@ -1,0 +1,3 @@
+tools:
+  pc_search:
+    args: {query: false}

@@ -1,0 +1,2 @@
+settings:
+  capture_prompts: false

@@ -1,0 +1,2 @@
+tools:
+  pc_mine: {operations: [get_stats]}

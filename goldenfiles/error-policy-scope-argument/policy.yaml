@@ -1,0 +1,5 @@
+tools:
+  pc_mine:
+    description: Mine.
+    operations: [search_memory]
+    args: {scope_id: Any project}

@@ -1,0 +1,5 @@
+tools:
+  pc_mine:
+    description: Mine.
+    access: read
+    operations: [remember_memory]

@@ -1,0 +1,4 @@
+tools:
+  pc_search:
+    args:
+      limt: {default: 3}

@@ -1,0 +1,2 @@
+tools:
+  pc_serach: false
