@@ -27,7 +27,7 @@ async function offer(plugin: Plugin, context: Context, advisor: Advisor): Promis
   await context.tool.transform((tools) =>
     tools.add({ name, description: rules.description, input: shown, options: { codemode: false }, execute }),
   );
-  const onContext = async (event: ContextEvent) => {
+  const onRequest = async (event: ContextEvent) => {
     const { tools, model, messages, sessionID } = event;
     if (!(name in tools) || !(await advisor.offers(`${model.providerID}/${model.id}`))) {
       delete tools[name];
@@ -38,7 +38,10 @@ async function offer(plugin: Plugin, context: Context, advisor: Advisor): Promis
       messages.flatMap(({ content }) => content).filter(({ type }) => type === "tool-call").length;
     void advisor.noteWork(sessionID, toolCalls);
   };
-  await context.session.hook("context", plugin.guard("context", onContext));
+  // A compaction and a one-off generation are sent the agent's tools too.
+  for (const hook of ["context", "compaction", "generate"] as const) {
+    await context.session.hook(hook, plugin.guard(hook, onRequest));
+  }
 }
 
 export async function addAdvisor(plugin: Plugin, context: Context): Promise<Advisor | undefined> {

@@ -60,7 +60,7 @@ export interface SessionEvents {
   prompt: PromptEvent;
   context: ContextEvent;
   compaction: ContextEvent;
-  generate: { readonly sessionID: string; system: ContentPart[]; tools: Record<string, unknown> };
+  generate: Omit<ContextEvent, "system" | "tools"> & { system: ContentPart[]; tools: Record<string, unknown> };
   "http.request": { readonly sessionID: string };
   "http.response": ResponseEvent;
 }
