@@ -55,6 +55,8 @@ type Plugin struct {
 	CapturePrompts   bool
 	FlushOnCapture   bool
 	Warnings         []struct{ Setting, Message string }
+	// Advisor is set while OpenCode's advisor tool is on.
+	Advisor *Advisor
 	// LastFailure is the kind of the newest failed request, unless one has succeeded since.
 	LastFailure string
 	// Advise is set while Claude Code's advise tool is on.
@@ -62,6 +64,15 @@ type Plugin struct {
 
 	// Service is the same plugin in a background process that serves the user's prompts, if one is running.
 	Service *Service `json:"-"`
+}
+
+// Advisor is what OpenCode's advisor says of itself.
+type Advisor struct {
+	// Model is the connected one, with its variant.
+	Model string
+	// Fault is why a consultation would fail. Without one it is empty.
+	Fault    struct{ Type, Message string }
+	Warnings []struct{ Setting, Message string }
 }
 
 // Service is a host's background process, which has an environment of its own.

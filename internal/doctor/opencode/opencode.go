@@ -38,7 +38,7 @@ func (Prober) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error
 // Inspect implements doctor.Prober.
 func (Prober) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.Plugin) []doctor.Check {
 	dirs := configDirs(s)
-	checks := []doctor.Check{singlePlugin(s, dirs), singleSkill(s, dirs), ocAdvisor(dirs)}
+	checks := []doctor.Check{singlePlugin(s, dirs), singleSkill(s, dirs), advisor(s, plugin), ocAdvisor(dirs)}
 	switch {
 	case isVersion1(s):
 		checks = append(checks, npmWait(s, dirs))
@@ -67,7 +67,11 @@ func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error)
 	}
 	lines, err := os.ReadFile(file)
 	var plugin doctor.Plugin
-	if err != nil || json.NewDecoder(bytes.NewReader(lines)).Decode(&plugin) != nil || plugin.Build == "" {
+	// A later line adds the advisor's status.
+	for line := range bytes.Lines(lines) {
+		_ = json.Unmarshal(line, &plugin) // a damaged line adds nothing
+	}
+	if err != nil || plugin.Build == "" {
 		return nil, notLoaded(s, output)
 	}
 	return &plugin, nil

@@ -11,7 +11,10 @@ import (
 	"pcgen/internal/doctor"
 )
 
-const restart = "opencode service restart"
+const (
+	restart    = "opencode service restart"
+	restartFix = "Run '" + restart + "' in a terminal that has the settings you want."
+)
 
 // serviceState tells whether the 2.x background service runs, and gives the variables that
 // 'opencode service set env' lays over the environment of whoever starts it.
@@ -31,10 +34,7 @@ func serviceState(ctx context.Context, s doctor.Subject) (running bool, env []st
 
 // service compares the running service with fresh, which is what a restart from this terminal would give.
 func service(fresh *doctor.Plugin) doctor.Check {
-	const (
-		id  = "service"
-		fix = "Run '" + restart + "' in a terminal that has the settings you want."
-	)
+	const id, fix = "service", restartFix
 	switch running := fresh.Service; {
 	case running == nil:
 		return doctor.Pass(id, "not running; it will keep the environment of the terminal that starts it")
