@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import vectors from "../../../../testdata/vectors/secrets.json";
 import { redact } from "../secrets.ts";
 import { firstBytes, lastBytes, newestLines } from "./cut.ts";
 import { compose } from "./prompt.ts";
@@ -77,6 +78,18 @@ test("a secret in a call's arguments is found at any depth", () => {
   const { prompt } = promptOf([[call(input, "token: zq7Wd81kLo5")]]);
   expect(prompt).not.toContain("zq7W");
   expect(prompt).toContain("cd x\nexport");
+});
+
+test("what the filter finds in plain text, it finds in an argument and in a file read with line numbers", () => {
+  const cases = JSON.parse(JSON.stringify(vectors.cases).replaceAll("¦", ""));
+  const leaked = cases
+    .filter(({ secret, redacted }) => secret && !redacted.includes(secret))
+    .filter(({ text, secret }) => {
+      const numbered = text.replace(/^/gm, "12: ");
+      const { prompt } = promptOf([[call({ command: text }, numbered)]]);
+      return secret.split("\n").some((line) => line.length > 5 && prompt.includes(line));
+    });
+  expect(leaked.map(({ text }) => text)).toEqual([]);
 });
 
 test("text cannot leave its frame", () => {

@@ -42,7 +42,8 @@ function listed(value: unknown, path: string): string {
       .join("");
   }
   const text = String(value);
-  return typeof value === "string" && !/[\s"]/.test(text) ? `${path}: "${text}"\n` : `${path}:\n${text}\n`;
+  if (text.includes("\n")) return `${path}:\n${text}\n`;
+  return typeof value === "string" && !text.includes('"') ? `${path}: "${text}"\n` : `${path}: ${text}\n`;
 }
 
 function textOf(entry: Entry): string {
