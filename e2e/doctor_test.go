@@ -108,7 +108,7 @@ func TestDoctorFindsFaultsInOpenCode(t *testing.T) {
 
 			// The file is in place and throws, and the token is wrong.
 			w = world.New(t, *kind, world.Options{Settings: map[string]string{"AUTHORIZATION": "Bearer not-" + world.Token}})
-			sandbox.Write(t, w.Home.Path(".config", "opencode", "plugins", "powercontext.js"), 
+			sandbox.Write(t, w.Home.Path(".config", "opencode", "plugins", "powercontext.js"),
 				`const fail = () => { throw new Error("broken by DB_PASSWORD=k8Zr41mQx") }; export default { id: "powercontext", server: fail, setup: fail }`)
 			diagnosis(t, w, w.Project(t), map[string]string{
 				"opencode.plugin.loads": "fail broken by DB_PASSWORD=[REDACTED]", "opencode.plugin.unedited": "warn", "opencode.skill.installed": "ok",

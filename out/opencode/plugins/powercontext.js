@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "ab103b831a1fb45e";
+var build = "c6b2b1f17a24c259";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3455,9 +3455,11 @@ function listed(value, path) {
     return Object.entries(value).map(([key, part]) => listed(part, path ? `${path}.${key}` : key)).join("");
   }
   const text = String(value);
-  return typeof value === "string" && !/[\s"]/.test(text) ? `${path}: "${text}"
-` : `${path}:
+  if (text.includes("\n")) return `${path}:
 ${text}
+`;
+  return typeof value === "string" && !text.includes('"') ? `${path}: "${text}"
+` : `${path}: ${text}
 `;
 }
 function textOf(entry) {
@@ -4453,7 +4455,7 @@ async function offer(plugin, context, advisor2) {
   await context.tool.transform(
     (tools2) => tools2.add({ name, description: rules2.description, input: shown, options: { codemode: false }, execute })
   );
-  const onContext = async (event) => {
+  const onRequest = async (event) => {
     const { tools: tools2, model, messages, sessionID } = event;
     if (!(name in tools2) || !await advisor2.offers(`${model.providerID}/${model.id}`)) {
       delete tools2[name];
@@ -4463,7 +4465,9 @@ async function offer(plugin, context, advisor2) {
     const toolCalls = () => messages.flatMap(({ content }) => content).filter(({ type }) => type === "tool-call").length;
     void advisor2.noteWork(sessionID, toolCalls);
   };
-  await context.session.hook("context", plugin.guard("context", onContext));
+  for (const hook of ["context", "compaction", "generate"]) {
+    await context.session.hook(hook, plugin.guard(hook, onRequest));
+  }
 }
 async function addAdvisor2(plugin, context) {
   const sides = new SideSessions2(plugin, context);
