@@ -13,7 +13,7 @@ NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,server,tools/requirements.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-servers faults lint check-generated cross tools
+.PHONY: test test-go test-runtime test-e2e test-servers faults lint check-generated tools
 
 test: test-go test-runtime test-e2e
 
@@ -40,10 +40,6 @@ lint: $(NODE_TOOLS) $(LINTER)
 
 check-generated:
 	go run ./cmd/pcgen generate --check
-
-cross:
-	GOOS=darwin GOARCH=arm64 go build ./...
-	GOOS=windows GOARCH=amd64 go build ./...
 
 tools: $(NODE_TOOLS) $(SERVER) $(LINTER)
 

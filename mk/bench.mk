@@ -1,0 +1,20 @@
+.PHONY: bench bench-generate fuzz
+
+PEERS := $(call stamp,peers,tools/peers/package-lock.json)
+
+bench: bench-generate bench-plugin
+
+bench-generate: $(PEERS)
+	CGO_ENABLED=0 go build -trimpath -o .tools/bin/pcgen ./cmd/pcgen
+	go run -tags e2e ./e2e/bench/generate .tools/bin/pcgen .tools/peers/node_modules/.bin openapi/powercontext.yaml
+
+FUZZ_TIME ?= 2m
+fuzz:
+	go test ./generator -run '^$$' -fuzz FuzzContract -fuzztime $(FUZZ_TIME)
+	go test ./generator -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZ_TIME)
+
+$(PEERS):
+	mkdir -p $(@D) .tools/peers && rm -f $(@D)/peers-*
+	cp tools/peers/package.json tools/peers/package-lock.json .tools/peers/
+	cd .tools/peers && npm ci --no-audit --no-fund
+	touch $@
