@@ -119,7 +119,7 @@ func installedSites() (sites []host.Site, err error) {
 func examine(ctx context.Context, site host.Site, dir string) doctor.Installation {
 	s := doctor.Subject{Site: site, Dir: dir}
 	s.PlanError = func() (err error) {
-		if s.Recovered, err = site.Recover(); err != nil {
+		if err = site.Recover(ctx, func(string) {}); err != nil {
 			return err
 		}
 		var g *generator.Generator

@@ -12,7 +12,6 @@ import (
 	"pcgen/internal/host/registry"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
-	"pcgen/internal/state"
 )
 
 // contractFlags choose where a contract comes from.
@@ -55,25 +54,28 @@ func servedContract(ctx context.Context, endpoint func() (server.Endpoint, error
 	return generator.Input{Name: found.URL + "/openapi.json", Data: data}, err
 }
 
-// anyServer finds the Server as the plugins do, for a command that names no host. Hosts that are set up come first.
+// anyServer finds the Server as the plugins do, for a command that names no host. Once a host is set up, the rest do not count.
 func anyServer() (server.Endpoint, error) {
-	var setUp, others []server.Host
+	var hosts, others []server.Host
 	for _, name := range registry.Names() {
-		var choices state.Choices
-		// Without a home folder there is no saved URL, and the environment can still name one.
 		site, err := registry.Locate(name)
-		if err == nil {
-			if choices, err = site.Choices(); err != nil {
-				return server.Endpoint{}, err
-			}
-		}
-		if choices.Contract != nil {
-			setUp = append(setUp, savedServer(site, choices))
-		} else {
+		if err != nil { // without a home folder there is no saved URL, and the environment can still name one
 			others = append(others, server.Host{Name: name})
+			continue
+		}
+		choices, err := site.Choices()
+		switch {
+		case err != nil:
+			return server.Endpoint{}, err
+		case len(site.Manifests()) > 0:
+			hosts = append(hosts, savedServer(site, choices))
+		default:
+			others = append(others, savedServer(site, choices))
 		}
 	}
-	hosts := append(setUp, others...)
+	if hosts == nil {
+		hosts = others
+	}
 	return server.Find(hosts[0], hosts[1:]...)
 }
 

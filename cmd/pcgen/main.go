@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/host/registry"
 )
 
 func main() {
@@ -28,7 +29,9 @@ func run(ctx context.Context, root *cobra.Command) error {
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
+		if started = err == nil; started {
+			undoInterrupted(cmd)
+		}
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
@@ -36,4 +39,21 @@ func run(ctx context.Context, root *cobra.Command) error {
 		return cli.BadInput(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
 	}
 	return err
+}
+
+// undoInterrupted runs before every command. A failure stops only those that change an installation, which try again.
+func undoInterrupted(cmd *cobra.Command) {
+	for _, name := range registry.Names() {
+		if site, err := registry.Locate(name); err == nil {
+			if err := site.Recover(cmd.Context(), aside(cmd)); err != nil {
+				aside(cmd)("Warning: " + err.Error())
+			}
+			return
+		}
+	}
+}
+
+// aside prints what is no part of a command's result.
+func aside(cmd *cobra.Command) func(string) {
+	return func(message string) { cli.Printf(cmd.ErrOrStderr(), "%s\n", message) }
 }

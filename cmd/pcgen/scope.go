@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -89,11 +88,10 @@ func (m *memory) configuredScope() string { return m.client.Host.Setting("SCOPE_
 // bind saves a Scope that the Server has confirmed. An empty id forgets the saved one.
 func (m *memory) bind(ctx context.Context, id string) error {
 	if id == "default" {
-		shared, err := m.client.DefaultScope(ctx)
-		if err != nil {
+		var err error
+		if id, err = project.DefaultScopeID(ctx, m.client); err != nil {
 			return err
 		}
-		id = cmp.Or(shared.ID, id)
 	}
 	if id != "" {
 		_, err := project.Confirm(ctx, m.client, project.Scope{Scope: server.Scope{ID: id}, Source: project.FromBind})

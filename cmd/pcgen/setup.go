@@ -59,6 +59,9 @@ func setupCommand() *cobra.Command {
 		if slices.ContainsFunc(plan.Changes, func(c install.Change) bool { return c.Status == install.Upstreams }) {
 			r.Notices = append(r.Notices, takeoverNotice(site.Host))
 		}
+		if site.Unrecorded() && slices.ContainsFunc(plan.Pending(), func(c install.Change) bool { return c.Kind == install.File }) {
+			r.Notices = append(r.Notices, unrecordedNotice(site.Host))
+		}
 		r.Plugin, r.done, r.idle, r.closing = plugin, "Installed in", "Already up to date in", plugin.closing(site.Host)
 		return plan, nil
 	})

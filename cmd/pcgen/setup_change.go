@@ -82,16 +82,8 @@ func (r *changeReport) run(cmd *cobra.Command, hostName string, makePlan planner
 		return err
 	}
 	r.Host, r.ConfigDir = site.Host.Name(), site.Config
-	say := func(message string) { cli.Printf(cmd.ErrOrStderr(), "%s\n", message) }
-	if r.DryRun {
-		message, err := site.Recover()
-		if err != nil {
-			return err
-		} else if message != "" {
-			say(message)
-		}
-	} else {
-		unlock, err := site.Lock(cmd.Context(), say)
+	if !r.DryRun {
+		unlock, err := site.Lock(cmd.Context(), aside(cmd))
 		if err != nil {
 			return err
 		}

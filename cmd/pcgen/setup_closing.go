@@ -58,6 +58,12 @@ func (p *pluginReport) closing(h host.Host) string {
 func takeoverNotice(h host.Host) string {
 	return fmt.Sprintf(`This replaces the plugin from 'powercontext setup %[1]s'. 'pcgen rollback %[1]s' or 'pcgen uninstall %[1]s' gives it back.
 That plugin saved into the Server's Default Scope unless a project was bound, and pcgen gives each project a Scope of its own.
-To reach those earlier memories, run 'pcgen scope --bind ID' in a project; the Server's /v1/scopes/default gives the ID.
+To reach those earlier memories, run 'pcgen scope --bind default' in a project.
 A token that it saved is not read: set %[2]s.`, h.Name(), server.Host{Name: h.Name()}.Variable("AUTHORIZATION"))
+}
+
+// unrecordedNotice is for files that came from another machine.
+func unrecordedNotice(h host.Host) string {
+	return fmt.Sprintf(`This machine has no record of the setup that made the earlier files. If it had --policy, --advisor or a contract
+of its own, run setup again with those. 'pcgen rollback %s' gives the earlier files back.`, h.Name())
 }

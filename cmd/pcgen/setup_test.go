@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -8,11 +9,26 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"go.yaml.in/yaml/v4"
 
 	"pcgen/internal/manifest"
+	"pcgen/openapi"
 )
 
-func init() { scriptCommands["tree"] = tree }
+func init() {
+	scriptCommands["tree"] = tree
+	scriptCommands["renumbered"] = renumbered
+}
+
+// renumbered writes the embedded contract as JSON, under another version number: renumbered FILE VERSION
+func renumbered(ts *testscript.TestScript, _ bool, args []string) {
+	var document map[string]any
+	ts.Check(yaml.Unmarshal(openapi.Contract, &document))
+	document["info"] = map[string]string{"title": "PowerContext API", "version": args[1]}
+	data, err := json.Marshal(document)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o600))
+}
 
 // tree prints the mode, name and digest or link target of all that lies in a folder: tree [-times] DIR
 func tree(ts *testscript.TestScript, _ bool, args []string) {

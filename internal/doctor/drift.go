@@ -26,7 +26,8 @@ func (c *connection) drift(ctx context.Context) (checks []Check) {
 	if c.usable && len(c.users) > 0 {
 		contract, err = c.Contract(ctx)
 	}
-	for _, user := range c.users {
+	for i := range c.users {
+		user := &c.users[i]
 		id := user.Host.Name() + ".drift"
 		switch {
 		case !c.usable:
@@ -40,7 +41,7 @@ func (c *connection) drift(ctx context.Context) (checks []Check) {
 	return checks
 }
 
-func (i Installation) drift(id string, contract []byte) Check {
+func (i *Installation) drift(id string, contract []byte) Check {
 	origin := i.origin()
 	if origin.Build == "" {
 		return Skip(id, "no plugin is installed").Quiet()
@@ -59,11 +60,12 @@ func (i Installation) drift(id string, contract []byte) Check {
 			breaks = append(breaks, b)
 		}
 	}
+	i.scopeDrifted = slices.ContainsFunc(breaks, func(b Break) bool { return b.User == "scope" })
 	versions := fmt.Sprintf("made for API %s, and the Server runs %.32s", origin.ContractVersion, served.Info.Version)
 	mend := run(i.Setup() + " --from-server")
 	switch {
 	case len(breaks) > 0:
-		detail := "the plugin was " + versions + ". These would fail:"
+		detail := "the plugin was " + versions + ". Some or all calls of these would fail:"
 		for _, b := range breaks {
 			detail += "\n  " + b.User + ": " + b.Why
 		}

@@ -20,11 +20,8 @@ const (
 
 func setupState(s Subject) Check {
 	const id = "setup"
-	switch {
-	case s.PlanError != nil:
+	if s.PlanError != nil {
 		return Fail(id, "setup cannot be repeated: "+s.PlanError.Error(), "Mend that, or run '"+s.Setup()+" --reset' to forget the choices of the last setup.")
-	case s.Recovered != "":
-		return Warn(id, s.Recovered, "Run the interrupted command again.")
 	}
 	return Pass(id, "no change is unfinished").Quiet()
 }

@@ -38,8 +38,6 @@ type Subject struct {
 	PlanError error
 	// Compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
 	Compare func(served []byte) ([]Break, error)
-	// Recovered says how an interrupted change was dealt with just now.
-	Recovered string
 	// Found is filled in by Host. Its Version is nil when the host cannot be run.
 	Found host.Found
 }
@@ -51,6 +49,7 @@ type Plugin struct {
 	ServerURL        string
 	ServerURLFrom    string
 	HasAuthorization bool
+	TokenMark        int
 	ScopeID          string
 	CapturePrompts   bool
 	FlushOnCapture   bool
@@ -96,6 +95,9 @@ type Installation struct {
 	Subject
 	Plugin *Plugin
 	Checks []Check
+
+	// scopeDrifted is set when the plugin cannot find Scopes as its Server wants.
+	scopeDrifted bool
 }
 
 // Setup is the command that installs the host's files again, with the same choices.
@@ -133,7 +135,7 @@ func Host(ctx context.Context, s Subject, prober Prober) Installation {
 	for i := range checks {
 		checks[i].ID = s.Host.Name() + "." + checks[i].ID
 	}
-	return Installation{s, plugin, checks}
+	return Installation{Subject: s, Plugin: plugin, Checks: checks}
 }
 
 func program(ctx context.Context, p host.Program) (host.Found, []Check) {

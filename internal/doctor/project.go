@@ -21,6 +21,8 @@ func (c *connection) project(ctx context.Context, user Installation) Check {
 		return Warn(id, "memory is off in "+here.Root, "Run 'pcgen enable' there, if you want it on.")
 	case !c.usable:
 		return Skip(id, "needs the Server").Quiet()
+	case user.scopeDrifted:
+		return Skip(id, "see "+user.Host.Name()+".drift").Quiet()
 	}
 	configured := user.Settings().Setting("SCOPE_ID")
 	if plugin := user.Plugin.inUse(); plugin != nil {

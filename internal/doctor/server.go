@@ -56,7 +56,7 @@ func Servers(ctx context.Context, installations []Installation, fallback func() 
 }
 
 // endpoint believes the running plugin over this process's environment. This terminal's token goes only to
-// this terminal's URL, and only if the plugin has a token too.
+// this terminal's URL, and only if the plugin has the same one.
 func (i Installation) endpoint() (server.Endpoint, error) {
 	own, err := server.Find(i.Settings())
 	plugin := i.Plugin.inUse()
@@ -64,7 +64,7 @@ func (i Installation) endpoint() (server.Endpoint, error) {
 		return own, err
 	}
 	if err == nil && own.URL == plugin.ServerURL {
-		own.Anonymous = !plugin.HasAuthorization
+		own.Anonymous = !plugin.HasAuthorization || plugin.TokenMark != own.TokenMark()
 		return own, nil
 	}
 	url, err := server.CheckURL(plugin.ServerURL, true) // the plugin has asked for consent already
@@ -127,15 +127,20 @@ func (c *connection) authorized(err error) Check {
 	}
 	check := failure(id, err, "")
 	for _, user := range c.users {
-		if status != http.StatusUnauthorized || user.Plugin == nil || user.Plugin.Service == nil {
+		plugin, title := user.Plugin.inUse(), user.Host.Program().Title
+		switch {
+		case status != http.StatusUnauthorized || plugin == nil:
+			continue
+		case plugin.HasAuthorization && !c.HasAuthorization() && plugin.LastFailure != "unauthorized":
+			return Skip(id, fmt.Sprintf("%s has a token for %s that this terminal does not have, so it was not tried", title, c.URL))
+		case plugin.HasAuthorization && !c.HasAuthorization():
+			check = Fail(id, fmt.Sprintf("%s refused the token that %s has", c.URL, title), "Correct "+c.Host.Variable("AUTHORIZATION")+".")
+		}
+		if user.Plugin.Service == nil {
 			continue
 		}
-		service := user.Host.Program().Title + "'s background service"
-		if user.Plugin.inUse().HasAuthorization && !c.HasAuthorization() {
-			return Skip(id, fmt.Sprintf("%s has a token for %s, and this terminal has none to try", service, c.URL))
-		}
-		if c.Anonymous && user.Plugin.HasAuthorization && user.Plugin.ServerURL == c.URL {
-			return Fail(id, check.Detail+": "+service+" started without the token", run(user.Plugin.Service.Restart))
+		if !plugin.HasAuthorization && user.Plugin.HasAuthorization && user.Plugin.ServerURL == c.URL {
+			return Fail(id, check.Detail+": "+title+"'s background service started without the token", run(user.Plugin.Service.Restart))
 		}
 		check.Fix += fmt.Sprintf(" Then run '%s'.", user.Plugin.Service.Restart)
 	}

@@ -134,9 +134,28 @@ func TestTheServiceDecidesWhichServerIsChecked(t *testing.T) {
 	t.Run("it has a token that the terminal lacks", func(t *testing.T) {
 		expect(t, inService(installed(t, guarded), Plugin{ServerURL: guarded, HasAuthorization: true}), "skip server.authorized")
 	})
+	t.Run("its token is not the terminal's", func(t *testing.T) {
+		stale := Plugin{ServerURL: guarded, HasAuthorization: true, TokenMark: 1}
+		i := inService(installed(t, guarded), stale)
+		t.Setenv(variable, token)
+		expect(t, i, "skip server.authorized")
+		stale.LastFailure = "unauthorized"
+		expect(t, inService(i, stale), "fail server.authorized", "refused the token that OpenCode has", "Then run 'opencode service restart'.")
+	})
+	t.Run("it is not running, and has a token saved", func(t *testing.T) {
+		i := installed(t, guarded)
+		i.Plugin.HasAuthorization = true
+		expect(t, i, "skip server.authorized")
+	})
 	t.Run("its Server is not sent the terminal's token", func(t *testing.T) {
 		i := inService(installed(t, serve(t, false, nil)), Plugin{ServerURL: guarded, HasAuthorization: true})
 		t.Setenv(variable, token)
 		expect(t, i, "ok server.reachable: "+guarded, "skip server.authorized")
 	})
+}
+
+func TestAPluginThatCannotFindScopesHasNoProject(t *testing.T) {
+	i := installed(t, serve(t, false, nil))
+	i.Compare = func([]byte) ([]Break, error) { return []Break{{"scope", "ids are refused"}}, nil }
+	expect(t, i, "fail opencode.drift", "scope: ids are refused", "skip opencode.project")
 }

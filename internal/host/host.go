@@ -2,6 +2,8 @@
 package host
 
 import (
+	"cmp"
+
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
@@ -55,8 +57,25 @@ func Locate(h Host, env platform.Env) (Site, error) {
 	return Site{h, env, install.Destination{Config: config, Shared: shared, State: own, Layout: h.Layout()}}, nil
 }
 
-// Choices returns what the last setup chose, or the defaults.
-func (s Site) Choices() (state.Choices, error) { return state.LoadChoices(s.State) }
+// Choices returns what the last setup chose, or the defaults. Files that came without pcgen's state, as dotfiles
+// do, give the choices that they show.
+func (s Site) Choices() (state.Choices, error) {
+	choices, err := state.LoadChoices(s.State)
+	if err == nil && choices.Contract == nil {
+		manifests := s.Manifests()
+		for _, dir := range s.Dirs {
+			choices.ServerURL = cmp.Or(choices.ServerURL, manifests[dir].ServerURL)
+		}
+		_, choices.Listed = manifests[s.Listed]
+	}
+	return choices, err
+}
+
+// Unrecorded tells whether the site has pcgen's files, and this machine no record of the setup that made them.
+func (s Site) Unrecorded() bool {
+	choices, err := state.LoadChoices(s.State)
+	return err == nil && choices.Contract == nil && len(s.Manifests()) > 0
+}
 
 // Request describes a setup of this site.
 func (s Site) Request(units []manifest.Unit, choices state.Choices, advisor bool) Request {

@@ -59,7 +59,7 @@ func everyStep(t *testing.T, interrupt func(h *home, name string, step int), onl
 				}
 				interrupt(h, name, step)
 				h.wantSoundForHosts(before, after)
-				_, err := h.Recover()
+				err := h.Recover(h.t.Context(), func(string) {})
 				h.check(err)
 				if maps.Equal(files(h.tree()), files(after)) { // interrupted while tidying up, so an empty folder may be left
 					h = nil
@@ -161,7 +161,7 @@ func TestRecoveryIsInterruptedToo(t *testing.T) {
 	everyStep(t, func(h *home, name string, at int) {
 		_, _ = run(h.failing(from(at)), scenarios[name].command)
 		for step := 0; ; step++ {
-			if _, err := h.failing(from(step)).Recover(); err == nil {
+			if err := h.failing(from(step)).Recover(h.t.Context(), func(string) {}); err == nil {
 				return
 			} else if !errors.Is(err, syscall.EROFS) {
 				h.t.Fatalf("step %d, then %d: %v", at, step, err)
@@ -193,7 +193,8 @@ func TestEditsMadeAfterAnInterruptionSurviveRecovery(t *testing.T) {
 	h.write(skill, "second wording")
 	h.write(settings, strings.Replace(h.read(settings), "dark", "light", 1))
 
-	message, err := h.Recover()
+	message := ""
+	err := h.Recover(t.Context(), func(said string) { message = said })
 	h.check(err)
 	h.want(plugin, "plugin 1\nend\n")
 	h.want(skill, "second wording")

@@ -46,19 +46,18 @@ func (d Destination) Lock(ctx context.Context, say func(string)) (unlock func(),
 	return unlock, nil
 }
 
-// Recover undoes an interrupted change, of any host, and describes that. When there is none it writes nothing and returns "".
-func (d Destination) Recover() (message string, err error) {
-	if _, err := os.Lstat(d.journalPath()); absent(err) {
-		return "", nil
+// Recover undoes an interrupted change, of any host, and tells the user through say. When there is none it writes nothing.
+func (d Destination) Recover(ctx context.Context, say func(string)) error {
+	if _, err := os.Lstat(d.journalPath()); err != nil {
+		return nil //nolint:nilerr // a state folder that cannot be read is the concern of whoever needs it
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	unlock, err := d.Lock(ctx, func(said string) { message = said })
-	if err != nil {
-		return "", err
+	unlock, err := d.Lock(ctx, say)
+	if err == nil {
+		unlock()
 	}
-	unlock()
-	return message, nil
+	return err
 }
 
 // undo reverses the change that the journal names. It can itself be interrupted and repeated.
@@ -73,7 +72,7 @@ func (d Destination) undo() (message string, err error) {
 	if err != nil && !absent(err) { // without an index, the change had touched nothing
 		return "", err
 	}
-	message = "An interrupted change was undone."
+	message = "A setup, rollback or uninstall was interrupted, and has now been undone."
 	for i := range b.Entries { // first, to free their room
 		if err := d.disk.remove(b.staged(i)); err != nil {
 			return "", err

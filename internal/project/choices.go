@@ -69,11 +69,14 @@ func read(path string) (file, error) {
 	} else if err != nil {
 		return all, fmt.Errorf("%w\nMake the file readable: memory is off in every project until then", err)
 	}
-	if err := jsonedit.Decode(data, &all); err != nil {
-		return all, cli.BadInput(fmt.Errorf("%s:%w\nCorrect the file, or delete it to forget what enable, disable and --bind saved", path, err))
-	}
-	if all.Version != fileVersion {
+	const remedy = "Correct the file, or delete it to forget what enable, disable and --bind saved"
+	switch err := jsonedit.Decode(data, &all); {
+	case all.Version > fileVersion: // before err, as a newer format may give a field another type
 		return all, cli.BadInput(fmt.Errorf("%s has version %d, and this pcgen reads version %d\nUpgrade pcgen", path, all.Version, fileVersion))
+	case err != nil:
+		return all, cli.BadInput(fmt.Errorf("%s:%w\n%s", path, err, remedy))
+	case all.Version != fileVersion:
+		return all, cli.BadInput(fmt.Errorf("%s is empty, or lacks \"version\": %d\n%s", path, fileVersion, remedy))
 	}
 	return all, nil
 }

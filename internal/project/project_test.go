@@ -91,8 +91,9 @@ func TestConcurrentChoicesAreAllKept(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"version\":1,\n\"projects\":":                  "not valid JSON",
-		`{"version":2}`:                                   "Upgrade pcgen",
+		"{\"version\":1,\n\"projects\":": "not valid JSON",
+		"":                               "is empty",
+		`{"version":2}`:                  "Upgrade pcgen",
 		`{"version":1,"projects":{"p":{"enabled":"no"}}}`: "Correct the file",
 	} {
 		dir := t.TempDir()

@@ -112,3 +112,13 @@ func Confirm(ctx context.Context, client *server.Client, scope Scope) (Scope, er
 	}
 	return scope, err
 }
+
+// DefaultScopeID names the Scope that PowerContext's own plugins fall back to.
+func DefaultScopeID(ctx context.Context, client *server.Client) (string, error) {
+	shared, err := client.DefaultScope(ctx)
+	status, _ := server.Refusal(err)
+	if shared.ID == "" && (err == nil || status == http.StatusNotFound && predatesScopes(ctx, client)) {
+		err = &server.Error{Problem: client.URL + " has no Default Scope", Fix: "Give --bind the id of a Scope."}
+	}
+	return shared.ID, err
+}

@@ -59,6 +59,14 @@ func (e Endpoint) Same(other Endpoint) bool {
 	return e.URL == other.URL && e.HasAuthorization() == other.HasAuthorization() && (!e.HasAuthorization() || e.authorization() == other.authorization())
 }
 
+// TokenMark is the checksum by which a plugin's status names its token.
+func (e Endpoint) TokenMark() (mark int) {
+	for _, letter := range e.authorization() {
+		mark = (mark*257 + int(letter)) % 65521
+	}
+	return mark
+}
+
 func (e Endpoint) authorization() string { return e.Host.Setting("AUTHORIZATION") }
 
 // Find returns the endpoint of the first host that has a URL or a token of its own, or else of the
@@ -155,7 +163,7 @@ func readClient(path, name string) (Host, error) {
 		return Host{}, fmt.Errorf("%s:%w; mend the file or remove it", path, err)
 	}
 	if file.Version != 1 {
-		return Host{}, fmt.Errorf("%s: pcgen reads only version 1 of this file; name the Server with 'pcgen setup %s --server-url URL'", path, name)
+		return Host{}, fmt.Errorf("%s: it lacks \"version\": 1; name the Server with 'pcgen setup %s --server-url URL'", path, name)
 	}
 	return Host{Name: name, SavedURL: file.Hosts[name].ServerURL, AllowInsecureHTTP: file.Hosts[name].AllowInsecureHTTP}, nil
 }

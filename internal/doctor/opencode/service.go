@@ -48,8 +48,8 @@ func service(fresh *doctor.Plugin) doctor.Check {
 			detail += "; " + warning.Message
 		}
 		return doctor.Warn(id, detail+"\nAfter a restart from here: "+fresh.Summary(), fix)
-	case running.LastFailure == "unauthorized" && running.HasAuthorization:
-		return doctor.Warn(id, "the Server refused the background service's token, which may be older than this terminal's", fix)
+	case running.TokenMark != fresh.TokenMark:
+		return doctor.Warn(id, "the background service keeps the token that it started with, and a restart from here would give it another", fix)
 	}
 	return doctor.Pass(id, "running, with the same settings")
 }

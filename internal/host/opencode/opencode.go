@@ -60,7 +60,8 @@ func (Host) Layout() install.Layout {
 		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
 	}
 	return install.Layout{
-		Dirs: []string{PluginDir, ListedDir, NoticesDir, SkillDir},
+		Dirs:   []string{PluginDir, ListedDir, NoticesDir, SkillDir},
+		Listed: ListedDir,
 		Upstream: []install.Upstream{
 			{
 				Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin",

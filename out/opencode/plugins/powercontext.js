@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "c6b2b1f17a24c259";
+var build = "39b258c96134f958";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -2962,6 +2962,9 @@ function explain(link, failure) {
 }
 
 // pcgen:runtime/core/memory.ts
+function markOf(authorization) {
+  return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
+}
 var Memory = class _Memory {
   #link;
   #capture;
@@ -2985,6 +2988,7 @@ var Memory = class _Memory {
       serverUrl: settings2.server?.base ?? "",
       serverUrlFrom: settings2.serverFrom,
       hasAuthorization: settings2.authorization !== "",
+      tokenMark: markOf(settings2.authorization),
       scopeId: settings2.scopeId,
       capturePrompts: settings2.capturePrompts,
       flushOnCapture: settings2.flushOnCapture,

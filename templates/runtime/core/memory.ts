@@ -27,11 +27,17 @@ export interface Status {
   readonly serverUrl: string;
   readonly serverUrlFrom: string;
   readonly hasAuthorization: boolean;
+  readonly tokenMark: number;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
   readonly flushOnCapture: boolean;
   readonly warnings: readonly Warning[];
   readonly lastFailure: string | null;
+}
+
+/** Sixteen bits, which tell a stale token from a fresh one and cannot give it back. pcgen computes the same. */
+function markOf(authorization: string): number {
+  return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
 }
 
 /** One project's memory, as an adapter uses it. No fault of the Server makes a method throw. */
@@ -61,6 +67,7 @@ export class Memory {
       serverUrl: settings.server?.base ?? "",
       serverUrlFrom: settings.serverFrom,
       hasAuthorization: settings.authorization !== "",
+      tokenMark: markOf(settings.authorization),
       scopeId: settings.scopeId,
       capturePrompts: settings.capturePrompts,
       flushOnCapture: settings.flushOnCapture,
