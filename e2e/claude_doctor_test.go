@@ -84,7 +84,7 @@ func TestDoctorFindsFaultsInClaudeCode(t *testing.T) {
 			settings(object{"enabledPlugins": object{"pcgen@skills-dir": false}}),
 			map[string]string{"plugin.loads": notStarted, "plugin.enabled": "fail enabledPlugins"},
 		},
-		"an option of the wrong type": {settings(withOptions(object{"advisor": true}).Extra), map[string]string{"plugin.loads": "fail a string"}},
+		"an option of the wrong type": {settings(withOptions(object{"advisorModel": 5}).Extra), map[string]string{"plugin.loads": "fail a string"}},
 		"two advisors":                {settings(withOptions(object{"advisor": "pcgen"}).Extra), map[string]string{"advisor": "warn own advisor"}},
 		"a plugin of the same name": {
 			func(t *testing.T, w *world.World, _ string) { installFromMarketplace(t, w, "pcgen") },
@@ -95,7 +95,7 @@ func TestDoctorFindsFaultsInClaudeCode(t *testing.T) {
 		}, map[string]string{"plugin.single": "fail skills/pcgen"}},
 		"upstream's plugin": {
 			func(t *testing.T, w *world.World, _ string) { installFromMarketplace(t, w, "powercontext") },
-			map[string]string{"plugin.loads": "ok", "upstream": "fail pcgen setup claude-code"},
+			map[string]string{"plugin.loads": "ok", "plugin.current": "warn settings.json", "upstream": "fail pcgen setup claude-code"},
 		},
 		"settings with a comment": {func(t *testing.T, w *world.World, _ string) {
 			sandbox.Write(t, w.Home.Path(".claude", "settings.json"), "// mine\n{}")

@@ -88,6 +88,8 @@ func byStatus(s Subject, part string) (paths map[install.Status][]string, proble
 			problems = append(problems, c.Path+": "+c.Problem)
 		case c.Status == install.Upstreams && c.Action() == install.Update:
 			paths[install.Missing] = append(paths[install.Missing], c.Path)
+		case c.Kind == install.Config && c.Status == install.Edited: // the file is the user's to edit
+			paths[install.Outdated] = append(paths[install.Outdated], c.Path)
 		case c.Kind == install.File, c.Kind == install.Config && c.Status != install.Current:
 			paths[c.Status] = append(paths[c.Status], c.Path)
 		}

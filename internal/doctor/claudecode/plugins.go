@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 type listed struct {
 	ID, Scope, InstallPath string
 	Enabled                bool
+	Errors                 []string
 }
 
 // plugins judges the plugins that Claude Code would load in this folder.
@@ -45,19 +45,16 @@ func upstream(s doctor.Subject, list []listed) doctor.Check {
 func single(s doctor.Subject, list []listed) doctor.Check {
 	const id = "plugin.single"
 	name, _, _ := strings.Cut(claudecode.PluginID, "@")
-	ours, _ := os.Stat(filepath.Join(s.Config, claudecode.PluginDir))
 	for _, p := range list {
-		if !strings.HasPrefix(p.ID, name+"@") || p.InstallPath == "" {
-			continue
+		if strings.HasPrefix(p.ID, name+"@") && p.ID != claudecode.PluginID {
+			return doctor.Fail(id, "the installed plugin "+p.ID+" has the same name, and shadows ours",
+				"Run 'claude plugin uninstall "+p.ID+"'. Disabling it is not enough.")
 		}
-		if found, _ := os.Stat(p.InstallPath); os.SameFile(found, ours) {
-			continue
+		// Which of two folders wins is not defined, so a copy is a fault even while ours does.
+		if why := strings.Join(p.Errors, " "); strings.Contains(why, `same plugin name "`+name+`"`) {
+			return doctor.Fail(id, "a skills folder holds a second copy of the plugin. Claude Code says: "+why,
+				"Keep "+filepath.Join(s.Config, claudecode.PluginDir)+", and move the other out of its skills folder.")
 		}
-		fix := "Run 'claude plugin uninstall " + p.ID + "'. Disabling it is not enough."
-		if p.ID == claudecode.PluginID {
-			fix = "Move that folder out of the skills folder."
-		}
-		return doctor.Fail(id, "another plugin named "+name+" shadows ours: "+p.InstallPath, fix)
 	}
 	return doctor.Pass(id, "no other plugin has its name").Quiet()
 }
