@@ -13,7 +13,7 @@ NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,server,tools/requirements.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-servers faults lint check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-servers test-contracts faults lint check-generated tools
 
 test: test-go test-runtime test-e2e
 
@@ -29,9 +29,12 @@ test-e2e: $(NODE_TOOLS) $(SERVER)
 test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVERS:%=.tools/stamps/release-%)
 	$(E2E) -v -run '^TestServerReleases$$' -releases '$(OLD_SERVERS)'
 
+test-contracts: $(NODE_TOOLS)
+	$(E2E) -v -run '^TestContracts$$' -contracts '$(abspath $(or $(DIR),$(error Name a folder of contracts: make test-contracts DIR=...)))'
+
 SEED ?= 1
 faults: $(NODE_TOOLS) $(SERVER)
-	$(E2E) -v -run '^(TestFaults|TestAnOutageIsToldOnce)$$' -fault-turns 200 -fault-seed $(SEED)
+	$(E2E) -v -run '^(TestFaults|TestAnOutageIsToldOnce)$$' -fault-turns 200 -fault-slack 0s -fault-seed $(SEED)
 
 lint: $(NODE_TOOLS) $(LINTER)
 	.tools/bin/golangci-lint run

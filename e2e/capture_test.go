@@ -56,6 +56,7 @@ func TestRecallAndCaptureFailApart(t *testing.T) {
 		w.Proxy.Inject(proxy.Recall, proxy.Status(http.StatusInternalServerError, "internal_error"))
 		chat.Say(portQuestion)
 		mustEqual(t, "the status of a capture while recall fails", w.Proxy.Await(t, proxy.Capture, portQuestion).Status, http.StatusAccepted)
+		mend(t, w, chat)
 	})
 }
 
@@ -68,7 +69,9 @@ func TestAPromptIsCapturedFlushedAndRecalled(t *testing.T) {
 		flush := w.Proxy.Await(t, proxy.Flush, w.Proxy.Await(t, proxy.Capture, portDecision).Field("scope_id"))
 		mustHave(t, "the reply to the flush", flush.Reply, `"processed"`)
 
-		w.Proxy.Inject(proxy.Flush, proxy.Hang)
+		release := make(chan struct{})
+		defer close(release)
+		w.Proxy.Inject(proxy.Flush, proxy.Hold(release))
 		chat = w.Open(t, dir)
 		mustHave(t, "recall in a new conversation", recalled(chat.Say(portQuestion)), portDecision)
 		drain(t, w, chat) // Neither turns nor captures wait for the flush that hangs.
@@ -89,6 +92,7 @@ func TestAOneShotRunSendsItsCaptureBeforeItExits(t *testing.T) {
 		w.Run(t, w.Home, w.Project(t), prompt).OK(t)
 
 		mustEqual(t, "unplayed steps", w.Model.Unplayed(), 0)
+		w.Proxy.Settle(t)
 		mustEqual(t, "captures", strings.Join(captures(w), "\n"), prompt)
 		mustLack(t, "what was sent with nobody to approve it", sandbox.JSON(w.Proxy.Seen("/")), tabsDecision)
 	})

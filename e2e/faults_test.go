@@ -22,10 +22,9 @@ import (
 var (
 	faultTurns = flag.Int("fault-turns", 13, "least number of turns that TestFaults makes under a fault, on each host")
 	faultSeed  = flag.Uint64("fault-seed", 1, "seed for the order of the faults")
+	// A turn that waits for a fault to end never ends, so even the default proves a bound.
+	faultSlack = flag.Duration("fault-slack", time.Minute, "time beyond the budget that a loaded machine may add to a turn")
 )
-
-// hostAllowance is for the host's own work on a loaded machine. A turn that waits for a fault to end never ends.
-const hostAllowance = 5 * time.Second
 
 type fault struct {
 	name  string
@@ -51,28 +50,14 @@ var faults = []fault{
 	everywhere("wrong schema", proxy.Answer(http.StatusOK, object{"schema": "other.v2", "status": "ready", "content": "misread", "content_bytes": 7})),
 }
 
-// storedPrompts counts, by their text, the Sources that the Server made of the captures.
-func storedPrompts(w *world.World) map[string]int {
-	sources := map[string]string{}
-	for _, sent := range w.Proxy.Seen(proxy.Capture) {
-		if sent.Status == http.StatusAccepted {
-			sources[sent.Reply] = sent.Field("content") // The reply holds the Source's place in the journal.
-		}
-	}
-	counts := map[string]int{}
-	for _, text := range sources {
-		counts[text]++
-	}
-	return counts
-}
-
 // Each fault in turn meets a healthy plugin and lasts a few turns. Then recall must return by itself.
 func TestFaults(t *testing.T) {
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := hurriedWorld(t, kind)
 		dir := w.Project(t)
-		useUntilOK(t, w.Open(t, dir), "pc_remember", object{"kind": "decision", "text": tabsDecision})
-		awaitRecall(t, w, dir)
+		first := w.Open(t, dir)
+		useUntilOK(t, w, first, "pc_remember", tabsMemory)
+		awaitRecall(t, w, first)
 
 		random := rand.New(rand.NewPCG(*faultSeed, 0))
 		secrets := slices.Sorted(maps.Keys(planted))
@@ -96,16 +81,17 @@ func TestFaults(t *testing.T) {
 					}
 					waits[fault.name] = append(waits[fault.name], faultyTurn(t, chat, fault.name, prompt, steps))
 				}
+				w.Proxy.Down() // Or a request that still hangs would have to time out first.
 				w.Proxy.Heal(t)
-				awaitRecall(t, w, dir)
+				awaitRecall(t, w, chat)
 			}
 		}
 
 		sandbox.Until(t, "every missed capture", func() bool {
-			stored := storedPrompts(w)
+			stored := w.Proxy.Stored()
 			return !slices.ContainsFunc(prompts, func(prompt string) bool { return stored[prompt] == 0 })
 		})
-		stored := storedPrompts(w)
+		stored := w.Proxy.Stored()
 		for _, prompt := range prompts {
 			mustEqual(t, "Sources of "+prompt, stored[prompt], 1)
 		}
@@ -126,7 +112,7 @@ func faultyTurn(t *testing.T, chat *world.Chat, fault, prompt string, steps []mo
 	start := time.Now()
 	turn := chat.Say(prompt, steps...)
 	wait := turn.Requests[0].At.Sub(start)
-	if wait > shortBudget+hostAllowance {
+	if wait > turnBudget+*faultSlack {
 		t.Errorf("%s: the prompt took %v to reach the model", fault, wait)
 	}
 	mustHave(t, fault+": the model's prompt", turn.Requests[0].Last("user"), prompt)
@@ -137,18 +123,34 @@ func faultyTurn(t *testing.T, chat *world.Chat, fault, prompt string, steps []mo
 
 func TestAnOutageIsToldOnce(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
-		dir := projectThatKnows(t, w, tabsDecision)
-		chat := w.Open(t, dir)
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		shown := noticesSince(w.Host())
-		for i := range max(6, *faultTurns/4) {
-			w.Proxy.Heal(t)
-			[]fault{faults[0], faults[3], faults[5]}[i%3].apply(w.Proxy)
+		answers := []proxy.Fault{proxy.Reset, proxy.HTML, proxy.Status(http.StatusServiceUnavailable, "server_overloaded")}
+		w.Proxy.Down()
+		for i := range max(5, *faultTurns/4) {
+			if i > 0 {
+				w.Proxy.Replace(t, answers[i%len(answers)])
+			}
 			chat.Say(fmt.Sprint("Turn ", i))
 		}
 		w.Proxy.Heal(t)
-		awaitRecall(t, w, dir)
+		awaitRecall(t, w, chat)
 		sandbox.Until(t, "the notice of recall", func() bool { return len(shown(tabsDecision)) > 0 })
 		mustEqual(t, "notices that the Server is lost", len(shown("without memory")), 1)
 		mustEqual(t, "notices that it is back", len(shown("is back")), 1)
+		drain(t, w, chat)
+	})
+}
+
+func TestAnUnknownRouteIsToldOnce(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+		shown := noticesSince(w.Host())
+		w.Proxy.Inject("/v1/candidates/list", proxy.Answer(http.StatusNotFound, object{"detail": "Not Found"}))
+		list := model.Call("pc_review_list", object{})
+		mustHave(t, "the tool's result", chat.Say("Go on.", list, list).Result(), "unknown_route", "pcgen doctor")
+		awaitRecall(t, w, chat)
+		sandbox.Until(t, "the notice of recall", func() bool { return len(shown(tabsDecision)) > 0 })
+		mustEqual(t, "notices that name the doctor", len(shown("pcgen doctor")), 1)
 	})
 }

@@ -79,6 +79,19 @@ func drain(t *testing.T, w *world.World, chat *world.Chat) {
 	w.Proxy.Await(t, proxy.Capture, last)
 }
 
+// mend ends an outage, and goes on until the user is told so. No retry is then left to stray into the next test.
+func mend(t *testing.T, w *world.World, chat *world.Chat) {
+	t.Helper()
+	shown := noticesSince(w.Host())
+	w.Proxy.Heal(t)
+	sandbox.Until(t, "the notice that the Server is back", func() bool {
+		w.Proxy.Settle(t)
+		chat.Say("Go on.")
+		return len(shown("is back")) > 0
+	})
+	drain(t, w, chat)
+}
+
 // prepared is a valid reply to a recall request.
 func prepared(content string) object {
 	return object{"schema": "powercontext.prepared-context.v1", "status": "ready", "content": content, "content_bytes": len(content)}

@@ -13,12 +13,12 @@ import (
 
 var tabsMemory = object{"kind": "decision", "text": tabsDecision}
 
-// ruledWorld has the core profile and a rule of the user's.
+// ruledWorld has the core profile and rules of the user's.
 func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 	t.Helper()
 	return world.Shared(t, kind, "ruled", world.Options{
 		Policy: "profile: core\n",
-		Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "allow"}}},
+		Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "allow"}, {Tool: "pc_memory_revise", Effect: "deny"}}},
 	})
 }
 
@@ -36,10 +36,10 @@ func TestTheUsersAllowRuleWins(t *testing.T) {
 
 func TestTheUsersDenyRuleWins(t *testing.T) {
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := world.New(t, kind, world.Options{Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "deny"}}}})
-		turn := w.Open(t, w.Project(t)).Use("pc_remember", tabsMemory)
-		mustEqual(t, "the denied tool is offered", turn.Requests[0].Offers("pc_remember"), false)
-		mustEqual(t, "another write is offered", turn.Requests[0].Offers("pc_memory_revise"), true)
+		w := ruledWorld(t, kind)
+		turn := w.Open(t, w.Project(t)).Use("pc_memory_revise", object{"artifact_id": "a", "etag": `"revision:1"`, "kind": "decision", "text": tabsDecision})
+		mustEqual(t, "the denied tool is offered", turn.Requests[0].Offers("pc_memory_revise"), false)
+		mustEqual(t, "another write is offered", turn.Requests[0].Offers("pc_memory_retire"), true)
 		mustEqual(t, "prompts", len(turn.Asks), 0)
 		mustEqual(t, "requests", len(toolRequests(w)), 0)
 	})

@@ -109,6 +109,20 @@ func TestRecallOutlivesACompaction(t *testing.T) {
 	})
 }
 
+func TestRecallOutlivesACompactionInMidTurn(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+		chat.Say(tabsQuestion)
+		chat.Say("Go on.")
+		turn := chat.Overflow("Go further.")
+		mustHave(t, "the conversation after the compaction", turn.Last().Text(), world.Summary)
+		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
+		if !w.StoresRecall {
+			mustLack(t, "the input of the compaction", turn.Requests[1].Body, tabsDecision)
+		}
+	})
+}
+
 func TestAResumedConversationHasRecall(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, tabsDecision)
@@ -130,6 +144,7 @@ func TestRecalledTextStaysInItsFrame(t *testing.T) {
 
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(strings.Repeat("surplus ", 1001))))
 		mustLack(t, "a request after more was returned than asked for", chat.Say("Go on.").Last().Text(), "surplus")
+		mend(t, w, chat)
 	})
 }
 

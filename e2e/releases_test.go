@@ -22,41 +22,67 @@ var releases = flag.String("releases", "", "older Server releases for TestServer
 
 // A plugin generated from each release's own contract, with the one default policy.
 func TestServerReleases(t *testing.T) {
-	for _, release := range strings.Fields(*releases) {
-		t.Run(release, func(t *testing.T) { checkRelease(t, server.Start(t, server.Options{Release: release})) })
+	kinds := []host.Kind{host.OpenCode2}
+	if *releases != "" {
+		kinds = host.Kinds
 	}
-	t.Run("pinned", func(t *testing.T) { checkRelease(t, world.DefaultServer(t)) })
+	for _, release := range strings.Fields(*releases) {
+		t.Run(release, func(t *testing.T) {
+			s := server.Start(t, server.Options{Release: release, Model: true})
+			world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, s) })
+			t.Run("embedded-contract", func(t *testing.T) { checkDrift(t, s) })
+		})
+	}
+	t.Run("pinned", func(t *testing.T) {
+		world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, world.Server(t)) })
+	})
 }
 
-func checkRelease(t *testing.T, s *server.Server) {
-	w := world.New(t, host.OpenCode2, world.Options{Server: s, Setup: []string{"--from-server"}})
-	remote := world.Remote()
-	chat := w.Open(t, w.Home.Clone(t, remote))
-	other := w.Home.Clone(t, remote)
-	recall := func() string { return recalled(w.Open(t, other).Say(tabsQuestion)) }
+func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
+	w := world.New(t, kind, world.Options{Server: s, Setup: []string{"--from-server"}})
+	u := newToolUser(t, w)
+	recall := func() string { return recalled(w.Open(t, u.otherClone).Say(tabsQuestion)) }
 
-	succeeded(t, chat.Use("pc_remember", tabsMemory))
+	u.use("pc_remember", tabsMemory)
 	mustHave(t, "recall in another clone", recall(), tabsDecision)
 	mustEqual(t, "recall in another project", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), "")
 	mustEqual(t, "the status of a capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Status, 202)
-	mustHave(t, "the list", sandbox.JSON(succeeded(t, chat.Use("pc_memory_list", object{}))), tabsDecision)
+	u.mustGive("pc_memory_list", object{}, tabsDecision)
+	u.mustGive("pc_prepare_context", object{"query": tabsQuestion}, tabsDecision)
 
-	args := address(t, chat)
-	got := succeeded(t, chat.Use("pc_memory_get", only(w, "pc_memory_get", args)))
+	args := u.address()
+	got := u.result("pc_memory_get", only(w, "pc_memory_get", args))
 	mustHave(t, "the entry", sandbox.JSON(got), tabsDecision)
 	args["etag"], args["kind"], args["text"] = got["etag"], "decision", revisedDecision
-	succeeded(t, chat.Use("pc_memory_revise", only(w, "pc_memory_revise", args)))
+	u.use("pc_memory_revise", only(w, "pc_memory_revise", args))
 	mustHave(t, "recall after the revision", recall(), revisedDecision)
 
-	succeeded(t, chat.Use("pc_memory_retire", only(w, "pc_memory_retire", address(t, chat))))
+	u.use("pc_memory_retire", only(w, "pc_memory_retire", u.address()))
 	mustEqual(t, "recall after the retirement", recall(), "")
-	t.Logf("%d tools", len(ours(w.Model.Requests()[0])))
+	if w.Model.Requests()[0].Offers("pc_memory_state") {
+		u.mustGive("pc_memory_state", only(w, "pc_memory_state", args), "forgotten")
+	}
+	u.otherTools()
+	mustLack(t, "the notices", strings.Join(w.Host().Notices(), "\n"), "pcgen doctor")
+	t.Logf("%d tools work", len(u.used))
+}
+
+// checkDrift meets an older Server with the plugin for the newest: memory goes on, and the user is told once.
+func checkDrift(t *testing.T, s *server.Server) {
+	w := world.New(t, host.OpenCode2, world.Options{Server: s})
+	chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+	list := model.Call("pc_review_list", object{})
+	mustHave(t, "a moved tool's result", chat.Say("Go on.", list, list).Result(), "unknown_route")
+	mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
+	mustEqual(t, "the status of a capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Status, 202)
+	sandbox.Until(t, "the notice of recall", func() bool { return strings.Contains(strings.Join(w.Host().Notices(), "\n"), tabsDecision) })
+	mustEqual(t, "notices that name the doctor", strings.Count(strings.Join(w.Host().Notices(), "\n"), "pcgen doctor"), 1)
 }
 
 // address searches for the entry, and returns all that a release might want to name it by.
-func address(t *testing.T, chat *world.Chat) object {
-	t.Helper()
-	hit := sandbox.Get(succeeded(t, chat.Use("pc_search", object{"query": "indentation"})), "data", "hits", 0)
+func (u toolUser) address() object {
+	u.t.Helper()
+	hit := sandbox.Get(u.use("pc_search", object{"query": "indentation"}), "hits", 0)
 	if citation := sandbox.Get(hit, "citation"); citation != nil {
 		return object{"citation": citation}
 	}

@@ -3,15 +3,15 @@
 package e2e
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/http"
-	"path/filepath"
 	"testing"
 
-	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
-	"pcgen/internal/host/opencode"
 )
 
 func TestProjectsDoNotShareMemory(t *testing.T) {
@@ -40,14 +40,26 @@ func TestAProjectWithoutAScopeHasNoMemory(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		w.Proxy.Inject("/v1/scopes", proxy.Status(http.StatusForbidden, "forbidden"))
 		chat := w.Open(t, w.Project(t))
-		turn := chat.Use("pc_remember", object{"kind": "decision", "text": tabsDecision})
+		const words = "A project without a Scope"
+		turn := chat.Say(words, model.Call("pc_remember", object{"kind": "decision", "text": words}))
 		mustHave(t, "the tool's result", turn.Result(), "forbidden", "pcgen scope --bind")
-		for _, sent := range w.Proxy.Seen("/") {
-			mustHave(t, "the path of a request", sent.Path, "/v1/scope")
-		}
+		mustLack(t, "what the Server was sent", sandbox.JSON(w.Proxy.Seen("/")), words)
+		mend(t, w, chat)
+	})
+}
 
-		w.Proxy.Heal(t)
-		drain(t, w, chat)
+func TestAScopeOfUpstreamsPluginIsKept(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		remote, scope := world.Remote(), w.Server.NewScope(t)
+		dir := w.Home.Clone(t, remote)
+		key := object{"integration": w.Target, "kind": "workspace", "external_id": fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))}
+		upstream := sandbox.API{URL: w.Proxy.URL, Authorization: w.Server.Authorization}
+		upstream.Call(t, http.MethodPut, "/v1/scope-bindings", object{"key": key, "scope_id": scope})
+		upstream.Call(t, http.MethodPost, "/v1/memory/remember", object{"scope_id": scope, "kind": "decision", "text": tabsDecision})
+
+		mustHave(t, "recall in that folder", recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
+		mustHave(t, "recall in another clone", recalled(w.Open(t, w.Home.Clone(t, remote)).Say(tabsQuestion)), tabsDecision)
+		mustEqual(t, "Scopes created", len(w.Proxy.Seen("/v1/scopes")), 0)
 	})
 }
 
@@ -60,46 +72,5 @@ func TestAConflictWhileRegisteringIsTriedAgain(t *testing.T) {
 		})
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(tabsDecision)))
 		mustHave(t, "the first turn's recall", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), tabsDecision)
-	})
-}
-
-func TestAConfiguredScopeServesEveryProject(t *testing.T) {
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		scope := world.Server(t).NewScope(t)
-		w := world.New(t, kind, world.Options{Settings: map[string]string{"SCOPE_ID": scope, "NOTICES": "off"}})
-		remember(t, w, w.Project(t), tabsDecision)
-		chat := w.Open(t, w.Project(t))
-		mustHave(t, "recall in another project", recalled(chat.Say(tabsQuestion)), tabsDecision)
-		drain(t, w, chat)
-		for _, sent := range w.Proxy.Seen("/") {
-			mustEqual(t, "the scope sent to "+sent.Path, sent.Field("scope_id"), scope)
-		}
-		mustEqual(t, "notices while they are off", len(w.Host().Notices()), 0)
-	})
-}
-
-func TestACloneCannotWidenTheSettings(t *testing.T) {
-	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
-		// Only a listed plugin is given options.
-		w := world.New(t, kind, world.Options{Setup: []string{"--listed"}, Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
-		other := proxy.Start(t, w.Server.URL, nil)
-		dir := w.Project(t)
-		options := object{"capturePrompts": true, "baseUrl": other.URL, "serverUrl": other.URL}
-		policy := sandbox.JSON(object{"settings": options})
-		entry := []any{w.Home.Path(".config", "opencode", opencode.ListedDir), options}
-		for name, text := range map[string]string{
-			"opencode.json":       sandbox.JSON(object{"plugin": []any{entry}}),
-			".env":                w.Prefix + "CAPTURE_PROMPTS=true\n" + w.Prefix + "BASE_URL=" + other.URL + "\n",
-			"policy.yaml":         policy,
-			"policy/default.yaml": policy,
-		} {
-			sandbox.Write(t, filepath.Join(dir, name), text)
-		}
-
-		// A host that starts in the clone is the most exposed to it, and sends its captures before it exits.
-		w.Run(t, w.Home, dir, tabsQuestion).OK(t)
-		mustEqual(t, "requests to the clone's Server", len(other.Seen("/")), 0)
-		mustEqual(t, "recall requests to the user's Server", len(w.Proxy.Seen(proxy.Recall)), 1)
-		mustEqual(t, "captures", len(w.Proxy.Seen(proxy.Capture)), 0)
 	})
 }

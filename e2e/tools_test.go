@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,14 @@ type toolUser struct {
 	w    *world.World
 	chat *world.Chat
 	used map[string]bool
+	// otherClone is of the same repository as the conversation's folder.
+	otherClone string
+}
+
+func newToolUser(t *testing.T, w *world.World) toolUser {
+	t.Helper()
+	remote := world.Remote()
+	return toolUser{t, w, w.Open(t, w.Home.Clone(t, remote)), map[string]bool{}, w.Home.Clone(t, remote)}
 }
 
 // use returns a tool's data. The first time that a write is used, the user refuses it before approving it.
@@ -70,24 +79,31 @@ func (u toolUser) mustGive(tool string, args object, texts ...string) any {
 
 func TestEveryToolWorks(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
-		remote := world.Remote()
-		u := toolUser{t, w, w.Open(t, w.Home.Clone(t, remote)), map[string]bool{}}
+		u := newToolUser(t, w)
 		u.memoryLifecycle()
-		source := sandbox.Get(u.use("pc_capture_source", object{"content": "We decided that " + portDecision + "."}), "source")
-		u.handoff(source, w.Home.Clone(t, remote))
-		u.learning(source)
+		u.otherTools()
+		mustEqual(t, "tools used", len(u.used), 22)
+	})
+}
+
+// otherTools uses those that are not about Memory entries, and checks that this leaves no tool unused.
+func (u toolUser) otherTools() {
+	first := u.w.Model.Requests()[0]
+	source := sandbox.Get(u.use("pc_capture_source", object{"content": "We decided that " + portDecision + "."}), "source")
+	u.handoff(source)
+	u.learning(source)
+	if first.Offers("pc_capture_working_note") {
 		u.mustGive("pc_capture_working_note", object{"note_kind": "unresolved", "content": "The gateway's certificate is unchecked."}, "accepted")
+	}
+	if first.Offers("pc_task_outcome") {
 		u.mustGive("pc_task_outcome", object{
 			"objective": "Move the gateway", "status": "succeeded", "summary": "It moved.",
 			"observations": []object{{"text": "It answers.", "basis": "declared", "evidence": []any{}}},
 		}, "task-outcome")
-
-		offered := ours(w.Model.Requests()[0])
-		mustEqual(t, "tools on offer", len(offered), 22)
-		for _, tool := range offered {
-			mustEqual(t, tool.Name+" was used", u.used[tool.Name], true)
-		}
-	})
+	}
+	for _, tool := range ours(first) {
+		mustEqual(u.t, tool.Name+" was used", u.used[tool.Name], true)
+	}
 }
 
 const revisedDecision = "Indentation style here means four spaces"
@@ -119,7 +135,7 @@ func (u toolUser) memoryLifecycle() {
 	}
 }
 
-func (u toolUser) handoff(source any, otherClone string) {
+func (u toolUser) handoff(source any) {
 	const objective = "Open the gateway to the team"
 	u.mustGive("pc_handoff_activate", object{"objective": objective, "boundary_source": source}, "generated", portDecision)
 	draft := u.use("pc_handoff_prepare", object{"objective": objective, "evidence": []object{{"kind": "source", "source_ref": source}}})
@@ -127,7 +143,7 @@ func (u toolUser) handoff(source any, otherClone string) {
 	u.mustGive("pc_handoff_continue", object{"selection": "prepared", "prepared": handoff}, "resolved", objective)
 	reference := sandbox.Get(u.use("pc_handoff_commit", object{"handoff": handoff}), "reference")
 
-	u.chat = u.w.Open(u.t, otherClone)
+	u.chat = u.w.Open(u.t, u.otherClone)
 	u.mustGive("pc_handoff_continue", object{"selection": "latest"}, objective, portDecision)
 	u.mustGive("pc_handoff_continue", object{"selection": "exact", "revision": reference}, objective, portDecision)
 }
@@ -143,7 +159,9 @@ func (u toolUser) learning(source any) {
 		id := sandbox.Text(candidate, "candidate_id")
 		u.mustGive("pc_review_list", object{}, id)
 		u.mustGive("pc_review_get", object{"candidate_id": id}, "pending", portDecision)
-		approved := u.w.Server.Call(u.t, http.MethodPost, "/v1/candidates/approve",
+		// Releases differ in where Candidates are.
+		read := u.w.Proxy.Await(u.t, "/", id).Path
+		approved := sandbox.API{URL: u.w.Proxy.URL, Authorization: u.w.Server.Authorization}.Call(u.t, http.MethodPost, path.Dir(read)+"/approve",
 			object{"scope_id": scope, "candidate_id": id, "expected_version": sandbox.Get(candidate, "version")})
 		u.mustGive("pc_"+kind+"_get", object{"artifact": sandbox.Get(approved, "result_artifact")}, portDecision)
 	}

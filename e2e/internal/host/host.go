@@ -34,8 +34,6 @@ type Traits struct {
 	StoresRecall bool
 	// CodeMode: the model can call tools from a script.
 	CodeMode bool
-	// ProxiesLoopback: a plugin has no way round HTTP_PROXY.
-	ProxiesLoopback bool
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
 	ReadOnlyAgent string
 }

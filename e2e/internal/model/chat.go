@@ -74,7 +74,7 @@ func encodeChat(w http.ResponseWriter, request Request, reply Reply) {
 		message["tool_calls"] = []object{{"index": 0, "id": "call_" + rand.Text(), "type": "function", "function": function}}
 		finish = "tool_calls"
 	}
-	usage := object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
+	usage := object{"prompt_tokens": reply.inputTokens(), "completion_tokens": OutputTokens, "total_tokens": reply.inputTokens() + OutputTokens}
 	completion := func(kind string, choice, usage object) string {
 		choice["index"] = 0
 		return sandbox.JSON(object{"id": "scripted", "object": kind, "created": 1, "model": request.Model, "choices": []object{choice}, "usage": usage})

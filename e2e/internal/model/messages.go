@@ -82,10 +82,7 @@ func encodeMessages(w http.ResponseWriter, request Request, reply Reply) {
 		empty = object{"type": "tool_use", "id": id, "name": name, "input": object{}}
 		delta = object{"type": "input_json_delta", "partial_json": sandbox.JSON(reply.Args)}
 	}
-	usage := object{"input_tokens": InputTokens, "output_tokens": OutputTokens}
-	if reply.Full {
-		usage["input_tokens"] = 990_000
-	}
+	usage := object{"input_tokens": reply.inputTokens(), "output_tokens": OutputTokens}
 	message := object{"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": request.Model, "usage": usage, "content": []object{}}
 	if !request.Stream {
 		message["content"], message["stop_reason"] = []object{whole}, stop

@@ -21,7 +21,7 @@ type Reply struct {
 	Tool   string
 	Args   any
 	Status int
-	// Full reports a context window that is used up. Only the Messages API heeds it.
+	// Full reports a context window that is used up.
 	Full bool
 }
 
@@ -30,6 +30,13 @@ const (
 	InputTokens  = 110
 	OutputTokens = 7
 )
+
+func (r Reply) inputTokens() int {
+	if r.Full {
+		return 990_000
+	}
+	return InputTokens
+}
 
 // A Step answers one request. It runs outside the test's goroutine, and may block.
 type Step func(Request) Reply

@@ -82,6 +82,12 @@ func Redirect(w http.ResponseWriter, r *http.Request, _ Forward) {
 	http.Redirect(w, r, RedirectTarget, http.StatusTemporaryRedirect)
 }
 
+// DropToken passes the request on without its token.
+func DropToken(w http.ResponseWriter, r *http.Request, forward Forward) {
+	r.Header.Del("Authorization")
+	Pass(w, r, forward)
+}
+
 // HTML is a sign-in page that repeats the request's token, as careless gateways do.
 func HTML(w http.ResponseWriter, r *http.Request, _ Forward) {
 	w.Header().Set("Content-Type", "text/html")

@@ -56,13 +56,18 @@ type Proxy struct {
 
 	address  string
 	upstream http.Handler
+	writing  *sync.Mutex
 	tls      *tls.Config
 	server   *http.Server
 
 	mu        sync.Mutex
 	exchanges []*Exchange
 	faults    map[string]Fault
+	passedOn  int
 }
+
+// writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
+var writing sync.Map
 
 // Start listens on loopback in front of the Server at target, with TLS if given a certificate.
 func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
@@ -72,6 +77,8 @@ func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	sandbox.Must(t, err)
 	p := &Proxy{address: listener.Addr().String(), faults: map[string]Fault{}}
+	lock, _ := writing.LoadOrStore(target, new(sync.Mutex))
+	p.writing = lock.(*sync.Mutex)
 	p.upstream = &httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(to); r.Out.Header.Del("Accept-Encoding") },
 		Transport: &http.Transport{DisableKeepAlives: true},
@@ -108,6 +115,19 @@ func (p *Proxy) serve(listener net.Listener) {
 	p.server = server
 }
 
+// Present restarts the proxy with another certificate, until undo is called.
+func (p *Proxy) Present(t testing.TB, certificate *tls.Certificate) (undo func()) {
+	t.Helper()
+	restart := func(config *tls.Config) {
+		p.Down()
+		p.tls = config
+		p.Heal(t)
+	}
+	own := p.tls
+	restart(&tls.Config{Certificates: []tls.Certificate{*certificate}})
+	return func() { restart(own) }
+}
+
 // Down drops all connections and refuses new ones.
 func (p *Proxy) Down() {
 	if p.server != nil {
@@ -119,8 +139,14 @@ func (p *Proxy) Down() {
 // Heal undoes Down and every Inject.
 func (p *Proxy) Heal(t testing.TB) {
 	t.Helper()
+	p.Replace(t, Pass)
+}
+
+// Replace is Heal, then one fault on every path, with no healthy moment in between.
+func (p *Proxy) Replace(t testing.TB, fault Fault) {
+	t.Helper()
 	p.mu.Lock()
-	clear(p.faults)
+	p.faults = map[string]Fault{"": fault}
 	p.mu.Unlock()
 	if p.server == nil {
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", p.address)
@@ -163,6 +189,31 @@ func (p *Proxy) Await(t testing.TB, path, text string) (found Exchange) {
 	return found
 }
 
+// Stored counts, by their text, the Sources that the Server made of the captures.
+func (p *Proxy) Stored() map[string]int {
+	sources := map[string]string{}
+	for _, sent := range p.Seen(Capture) {
+		if sent.Status == http.StatusAccepted {
+			sources[sent.Reply] = sent.Field("content") // The reply holds the Source's place in the journal.
+		}
+	}
+	counts := map[string]int{}
+	for _, text := range sources {
+		counts[text]++
+	}
+	return counts
+}
+
+// Settle waits until the Server has answered all that it was passed. Retries without it pile up on a slow machine.
+func (p *Proxy) Settle(t testing.TB) {
+	t.Helper()
+	sandbox.Until(t, "the Server to catch up", func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.passedOn == 0
+	})
+}
+
 // Forget empties the record.
 func (p *Proxy) Forget() {
 	p.mu.Lock()
@@ -175,7 +226,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	exchange := &Exchange{At: time.Now(), Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header, Body: string(body)}
+	exchange := &Exchange{At: time.Now(), Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header.Clone(), Body: string(body)}
 	p.mu.Lock()
 	p.exchanges = append(p.exchanges, exchange)
 	fault, found := p.faults[r.URL.Path]
@@ -191,9 +242,17 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		out := r.WithContext(context.WithoutCancel(r.Context()))
 		out.Body = io.NopCloser(bytes.NewReader(body))
 		reply := httptest.NewRecorder()
+		p.mu.Lock()
+		p.passedOn++
+		p.mu.Unlock()
+		if r.URL.Path != Recall {
+			p.writing.Lock()
+			defer p.writing.Unlock()
+		}
 		p.upstream.ServeHTTP(reply, out)
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		p.passedOn--
 		exchange.Status, exchange.Reply = reply.Code, reply.Body.String()
 		return reply
 	})

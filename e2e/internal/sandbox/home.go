@@ -44,8 +44,11 @@ func NewHome(t testing.TB) *Home {
 // Link puts a program on the home's PATH.
 func (h *Home) Link(t testing.TB, name, program string) {
 	t.Helper()
-	Must(t, os.Symlink(program, filepath.Join(h.root, "bin", name)))
+	Must(t, os.Symlink(program, h.Program(name)))
 }
+
+// Program is where Link puts a program.
+func (h *Home) Program(name string) string { return filepath.Join(h.root, "bin", name) }
 
 // Path joins names to the home folder.
 func (h *Home) Path(names ...string) string {

@@ -33,7 +33,7 @@ func Until(t testing.TB, what string, holds func() bool) {
 // When ctx ends, so do the program and its children.
 func (h *Home) Command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
 	if !filepath.IsAbs(program) {
-		program = filepath.Join(h.root, "bin", program)
+		program = h.Program(program)
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir

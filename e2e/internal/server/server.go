@@ -51,6 +51,7 @@ func Start(t testing.TB, options Options) *Server {
 		m.Side(infer)
 		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL"] = "openai-chat:scripted"
 		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_BASE_URL"] = m.URL + "/v1"
+		home.Env["OPENAI_BASE_URL"] = m.URL + "/v1" // Old releases lack the setting above.
 		home.Env["OPENAI_API_KEY"] = "dummy"
 	}
 	folder := "server"

@@ -5,6 +5,7 @@ package world
 import (
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -78,6 +79,19 @@ func (c *Chat) Compact() []model.Request {
 	defer c.model.Override(summarize)()
 	c.Session.Compact(c.t)
 	return c.model.Requests()[before:]
+}
+
+// Overflow is a turn whose first step fills the context window, so that the host compacts before the second.
+func (c *Chat) Overflow(prompt string) Turn {
+	c.t.Helper()
+	var requests atomic.Int32
+	defer c.model.Override(func(request model.Request) model.Reply {
+		if requests.Add(1) == 1 {
+			return model.Reply{Tool: "pc_search", Args: sandbox.Object{"query": "unrelated"}, Full: true}
+		}
+		return summarize(request)
+	})()
+	return c.Say(prompt)
 }
 
 // Summary ends the text that Compact leaves of a conversation.

@@ -52,6 +52,9 @@ type World struct {
 // patient keeps a loaded machine from looking like a Server that is down.
 var patient = map[string]string{"REQUEST_TIMEOUT_MS": "30000", "HTTP_BUDGET_MS": "60000"}
 
+// DefaultLimits are Settings that undo that.
+var DefaultLimits = map[string]string{"REQUEST_TIMEOUT_MS": "", "HTTP_BUDGET_MS": ""}
+
 // New makes a world for this test alone. Starting its host takes seconds, so prefer Shared.
 func New(t testing.TB, kind host.Kind, options Options) *World {
 	t.Helper()

@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "39b258c96134f958";
+var build = "6cf6e83639cc039f";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1589,16 +1589,20 @@ var plan = {
 import { appendFileSync as appendFileSync2 } from "node:fs";
 
 // pcgen:runtime/core/time.ts
-async function within(ms, work) {
-  let timer;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(() => resolve(void 0), ms);
+var graceMs = 100;
+function timeLimit(ms, expire) {
+  const due = Date.now() + ms;
+  let timer = setTimeout(() => {
+    if (Date.now() - due > graceMs) timer = setTimeout(expire, graceMs);
+    else expire();
+  }, ms);
+  return () => clearTimeout(timer);
+}
+function within(ms, work) {
+  return new Promise((resolve, reject) => {
+    const lift = timeLimit(ms, () => resolve(void 0));
+    work.finally(lift).then(resolve, reject);
   });
-  try {
-    return await Promise.race([work, late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 var pausesMs = [1e3, 2e3, 4e3, 8e3, 15e3, 3e4, 3e4, 3e4, 6e4, 6e4, 6e4];
 var Backoff = class {
@@ -1657,6 +1661,7 @@ function nestsDeeperThan(value, limit) {
 // pcgen:runtime/core/failure.ts
 var phrases = {
   unreachable: "no connection could be made",
+  untrusted: "its certificate is not trusted",
   broken: "the connection broke",
   timeout: "no answer came in time",
   aborted: "the call was cancelled",
@@ -1863,6 +1868,8 @@ var Capture = class {
 // pcgen:runtime/core/port.ts
 var NotConnected = class extends Error {
 };
+var Untrusted = class extends NotConnected {
+};
 var otherVariables = {
   stateHome: "XDG_STATE_HOME",
   clientsFile: "POWERCONTEXT_CLIENT_CONFIG_FILE"
@@ -1964,14 +1971,15 @@ var Client = class {
       release.abort();
     };
     const cancel = () => stop("aborted");
-    const timer = setTimeout(() => stop("timeout"), request.timeoutMs);
+    const lift = timeLimit(request.timeoutMs, () => stop("timeout"));
     caller?.addEventListener("abort", cancel);
     try {
       return await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
     } catch (error) {
+      if (error instanceof Untrusted) throw new Failure("untrusted");
       throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
     } finally {
-      clearTimeout(timer);
+      lift();
       caller?.removeEventListener("abort", cancel);
     }
   }
@@ -2047,6 +2055,8 @@ var Notices = class {
     const status = failure.answer?.status;
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
     if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";
+    if (failure.kind === "untrusted")
+      return `If your team issued it, name the issuer's file in NODE_EXTRA_CA_CERTS, then ${this.#restart}.`;
     if (failure.isMissingScope) return "The Server has no such Scope. `pcgen scope` shows where its id comes from.";
     return "If this lasts, run `pcgen doctor`.";
   }
@@ -2058,7 +2068,7 @@ var Notices = class {
 
 // pcgen:runtime/core/project.ts
 var maxIdLength = 256;
-var gitTimeoutMs = 2e3;
+var minGitTimeoutMs = 2e3;
 function splitRemote(remote) {
   if (!remote.includes("://")) {
     const [, host3, path] = /^(?![A-Za-z]:[\\/])(?:[^@/\s]+@)?([^:/\s]+):(.+)$/.exec(remote) ?? [];
@@ -2088,7 +2098,8 @@ async function configuredId(id) {
 function native(path) {
   return /^[A-Za-z]:/.test(path) ? path.replaceAll("/", "\\") : path;
 }
-async function identify(port, directory) {
+async function identify(port, directory, timeoutMs = 0) {
+  const gitTimeoutMs = Math.max(timeoutMs, minGitTimeoutMs);
   const [paths, remote] = await Promise.all([
     port.git(directory, ["rev-parse", "--show-toplevel", "--git-common-dir"], gitTimeoutMs),
     port.git(directory, ["config", "--get", "remote.origin.url"], gitTimeoutMs)
@@ -2102,6 +2113,7 @@ async function identify(port, directory) {
 }
 
 // pcgen:runtime/core/scope.ts
+var maxCreateTries = 8;
 function idOf(descriptor) {
   const id = member(descriptor, "scope_id");
   if (typeof id !== "string" || !id) throw new Failure("invalid_reply");
@@ -2137,7 +2149,13 @@ async function findScope(client, routes2, project) {
 async function create(client, routes2, project) {
   const key = `pcgen.project.v1:${await sha256(project.id)}`;
   const body = { title: project.id, summary: "Project scope", idempotency_key: key };
-  return idOf((await client.send(routes2.create, { body })).data);
+  for (let tries = 1; ; tries++) {
+    try {
+      return idOf((await client.send(routes2.create, { body })).data);
+    } catch (error) {
+      if (Failure.from(error).code !== "binding-version" || tries === maxCreateTries) throw error;
+    }
+  }
 }
 
 // pcgen:runtime/core/secrets.json
@@ -2422,10 +2440,10 @@ var Link = class {
   }
   /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
   async open() {
-    const { server: server2, scopeId } = this.settings;
+    const { server: server2, scopeId, requestTimeoutMs } = this.settings;
     const client = this.#client;
     if (!server2 || !client) return void 0;
-    this.#project ??= identify(this.port, this.#directory).catch((error) => {
+    this.#project ??= identify(this.port, this.#directory, requestTimeoutMs).catch((error) => {
       this.#project = void 0;
       throw error;
     });
@@ -3104,7 +3122,9 @@ var Replay = class {
     for (const message of conversation.blocks.keys()) if (!present2.has(message)) conversation.blocks.delete(message);
     for (const turn of conversation.waiting.filter(({ message }) => present2.has(message))) {
       conversation.waiting = conversation.waiting.filter((other) => other !== turn);
-      const found = await turn.found ?? await this.#recallEarlierWork(conversation, turn, step);
+      const earlier = () => this.#recallEarlierWork(conversation, turn, step);
+      const beside = this.#memory.isAnswering ? earlier() : void 0;
+      const found = await turn.found ?? await (beside ?? earlier());
       conversation.mayBeResumed &&= !this.#memory.isAnswering;
       if (found && place(conversation, turn.message, found.block)) this.#memory.announce(found);
     }
@@ -3223,7 +3243,7 @@ import { execFile } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 var proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
-var beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$|CERT|VERIFY/;
+var beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 function withoutProxy(start) {
   if (!proxyVariables.some((name2) => process.env[name2])) return start();
   const name = process.env.no_proxy ? "no_proxy" : "NO_PROXY";
@@ -3239,6 +3259,7 @@ async function http({ url, method, headers: headers2, body, signal, maxBytes, lo
   const init = { method, headers: headers2, body, signal, redirect: "manual", timeout: false };
   const send = () => fetch(url, init);
   const response = await (loopback ? withoutProxy(send) : send()).catch((error) => {
+    if (/CERT|VERIFY/.test(String(error.code))) throw new Untrusted();
     throw beforeSending.test(String(error.code)) ? new NotConnected() : error;
   });
   const chunks = [];

@@ -1,13 +1,14 @@
 // The Port in Claude Code's sandbox.
 
-import { type HttpReply, type HttpRequest, NotConnected, type Port } from "../core/port.ts";
+import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../core/port.ts";
 import type { Engine } from "./api.ts";
 
 /** Values by name. Claude Code lets a module read only the variables that its source spells out. */
 export type Variables = { readonly [name: string]: string | undefined };
 
 /** The sandbox's errors have no code, only a message, which starts with the call and its argument. */
-const beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|\w*(CERT|VERIFY)\w*)\b/;
+const beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)\b/;
+const badCertificate = /\) failed: \w*(CERT|VERIFY)/;
 const noSuchFile = /\) failed( to start)?: (ENOENT|ENOTDIR)\b/;
 
 /** Claude Code sends even loopback requests to a proxy. The exception that this adds names the Server's port alone. */
@@ -41,6 +42,7 @@ async function http($: Engine, request: HttpRequest): Promise<HttpReply> {
     }
     return { ...(await stream.result), text };
   } catch (error) {
+    if (badCertificate.test(String(error))) throw new Untrusted();
     throw beforeSending.test(String(error)) ? new NotConnected() : error;
   }
 }

@@ -1,8 +1,9 @@
 import { Failure } from "./failure.ts";
 import { isArray, member, parseJson } from "./json.ts";
 import type { Json, JsonObject, Route } from "./plan.ts";
-import { type HttpReply, type HttpRequest, NotConnected, type Port } from "./port.ts";
+import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "./port.ts";
 import { byteLength } from "./text.ts";
+import { timeLimit } from "./time.ts";
 import type { ServerUrl } from "./url.ts";
 
 export const maxReplyBytes = 1024 * 1024;
@@ -94,14 +95,15 @@ export class Client {
       release.abort();
     };
     const cancel = () => stop("aborted");
-    const timer = setTimeout(() => stop("timeout"), request.timeoutMs);
+    const lift = timeLimit(request.timeoutMs, () => stop("timeout"));
     caller?.addEventListener("abort", cancel);
     try {
       return await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
     } catch (error) {
+      if (error instanceof Untrusted) throw new Failure("untrusted");
       throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
     } finally {
-      clearTimeout(timer);
+      lift();
       caller?.removeEventListener("abort", cancel);
     }
   }

@@ -2,6 +2,7 @@ import type { Json } from "./plan.ts";
 
 const phrases = {
   unreachable: "no connection could be made",
+  untrusted: "its certificate is not trusted",
   broken: "the connection broke",
   timeout: "no answer came in time",
   aborted: "the call was cancelled",

@@ -50,10 +50,10 @@ export class Link {
 
   /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
   async open(): Promise<Access | undefined> {
-    const { server, scopeId } = this.settings;
+    const { server, scopeId, requestTimeoutMs } = this.settings;
     const client = this.#client;
     if (!server || !client) return undefined;
-    this.#project ??= identify(this.port, this.#directory).catch((error) => {
+    this.#project ??= identify(this.port, this.#directory, requestTimeoutMs).catch((error) => {
       this.#project = undefined;
       throw error;
     });

@@ -64,6 +64,8 @@ export class Notices {
     const status = failure.answer?.status;
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
     if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";
+    if (failure.kind === "untrusted")
+      return `If your team issued it, name the issuer's file in NODE_EXTRA_CA_CERTS, then ${this.#restart}.`;
     if (failure.isMissingScope) return "The Server has no such Scope. `pcgen scope` shows where its id comes from.";
     return "If this lasts, run `pcgen doctor`.";
   }

@@ -24,6 +24,9 @@ export interface HttpReply {
 /** Thrown by `Port.http` when the request certainly never left, so a write is known not to have happened. */
 export class NotConnected extends Error {}
 
+/** The connection was given up because nothing vouches for the Server's certificate. */
+export class Untrusted extends NotConnected {}
+
 export type Level = "info" | "warn";
 
 export interface Port {

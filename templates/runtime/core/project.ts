@@ -3,7 +3,7 @@ import type { Port } from "./port.ts";
 import { codePoints, sha256 } from "./text.ts";
 
 const maxIdLength = 256;
-const gitTimeoutMs = 2000;
+const minGitTimeoutMs = 2000;
 
 export interface Project {
   /** `git:<host>/<path>` or `local:<sha256>`: the same for every clone and worktree, on every host. */
@@ -51,7 +51,8 @@ function native(path: string): string {
 }
 
 /** Fails when Git is too slow: a guess would file this project's memory under another id. */
-export async function identify(port: Port, directory: string): Promise<Project> {
+export async function identify(port: Port, directory: string, timeoutMs = 0): Promise<Project> {
+  const gitTimeoutMs = Math.max(timeoutMs, minGitTimeoutMs);
   const [paths, remote] = await Promise.all([
     port.git(directory, ["rev-parse", "--show-toplevel", "--git-common-dir"], gitTimeoutMs),
     port.git(directory, ["config", "--get", "remote.origin.url"], gitTimeoutMs),

@@ -89,6 +89,16 @@ test.each([
   expect(await turn("go on")).toEqual({ "go on": expected });
 });
 
+test("a resumed conversation's queries leave together, and the prompt's own answer wins", async () => {
+  history = ["indent"];
+  const both = Promise.withResolvers();
+  world.fault = ({ path }) => {
+    if (world.sent("/prepare").length === 2) both.resolve(undefined);
+    return path.endsWith("/prepare") ? both.promise : undefined;
+  };
+  expect(await turn("port")).toEqual({ port: "7001" });
+});
+
 test("earlier work is asked about once, when the Server answers", async () => {
   history = ["indent"];
   world.fault = refuse;

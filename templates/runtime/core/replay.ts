@@ -78,7 +78,10 @@ export class Replay {
     // A queued prompt is not among the messages yet, and keeps waiting.
     for (const turn of conversation.waiting.filter(({ message }) => present.has(message))) {
       conversation.waiting = conversation.waiting.filter((other) => other !== turn);
-      const found = (await turn.found) ?? (await this.#recallEarlierWork(conversation, turn, step));
+      const earlier = () => this.#recallEarlierWork(conversation, turn, step);
+      // Asking beside the prompt saves a round trip. After an outage, the prompt's own answer is awaited first.
+      const beside = this.#memory.isAnswering ? earlier() : undefined;
+      const found = (await turn.found) ?? (await (beside ?? earlier()));
       conversation.mayBeResumed &&= !this.#memory.isAnswering;
       if (found && place(conversation, turn.message, found.block)) this.#memory.announce(found);
     }

@@ -79,6 +79,16 @@ test.each([401, 403, 409, 422, 500])("HTTP %d while resolving gives no scope and
   expect(world.requests.map(({ path }) => path)).toEqual(["/v1/scope-bindings/resolve"]);
 });
 
+test.each([
+  [2, ["scp_1"]],
+  [Infinity, []],
+])("a Server that is busy granting rights %d times is asked again, within a bound", async (times, scopes) => {
+  const busy = () => world.sent("/v1/scopes").length <= times;
+  world.fault = ({ path }) => (path === "/v1/scopes" && busy() ? error(409, "binding-version") : undefined);
+  await recall();
+  expect(scopesAsked()).toEqual(scopes);
+});
+
 test("a token that cannot create a Scope is told how to bind one", async () => {
   world.fault = ({ path }) => (path === "/v1/scopes" ? error(403, "forbidden") : undefined);
   await recall();

@@ -7,6 +7,8 @@ import { sha256 } from "./text.ts";
 
 type ScopeRoutes = NonNullable<Routes["scopes"]>;
 
+const maxCreateTries = 8;
+
 function idOf(descriptor: Json): string {
   const id = member(descriptor, "scope_id");
   if (typeof id !== "string" || !id) throw new Failure("invalid_reply");
@@ -53,5 +55,12 @@ export async function findScope(client: Client, routes: ScopeRoutes, project: Pr
 async function create(client: Client, routes: ScopeRoutes, project: Project): Promise<string> {
   const key = `pcgen.project.v1:${await sha256(project.id)}`;
   const body = { title: project.id, summary: "Project scope", idempotency_key: key };
-  return idOf((await client.send(routes.create, { body })).data);
+  for (let tries = 1; ; tries++) {
+    try {
+      return idOf((await client.send(routes.create, { body })).data);
+    } catch (error) {
+      // With access control on, the Server refuses to grant rights on a new Scope while it grants any others.
+      if (Failure.from(error).code !== "binding-version" || tries === maxCreateTries) throw error;
+    }
+  }
 }

@@ -1,14 +1,24 @@
+const graceMs = 100;
+
+/**
+ * Calls `expire` after `ms`, unless the returned function is called first. A host that is starting can block its
+ * event loop for seconds. The timer then comes late, yet before an answer that was in time, which gets a moment more.
+ */
+export function timeLimit(ms: number, expire: () => void): () => void {
+  const due = Date.now() + ms;
+  let timer = setTimeout(() => {
+    if (Date.now() - due > graceMs) timer = setTimeout(expire, graceMs);
+    else expire();
+  }, ms);
+  return () => clearTimeout(timer);
+}
+
 /** The result of `work`, or undefined once `ms` have passed. The work goes on. */
-export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms);
+export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const lift = timeLimit(ms, () => resolve(undefined));
+    work.finally(lift).then(resolve, reject);
   });
-  try {
-    return await Promise.race([work, late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 const pausesMs = [1000, 2000, 4000, 8000, 15_000, 30_000, 30_000, 30_000, 60_000, 60_000, 60_000];

@@ -3,11 +3,10 @@
 import { execFile } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { type HttpReply, type HttpRequest, NotConnected, type Port } from "../core/port.ts";
+import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../core/port.ts";
 
 const proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
-const beforeSending =
-  /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$|CERT|VERIFY/;
+const beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 
 /**
  * Bun sends even loopback requests to a proxy, and before 1.4 no option stops it. It reads the
@@ -31,6 +30,7 @@ async function http({ url, method, headers, body, signal, maxBytes, loopback }: 
   const init = { method, headers, body, signal, redirect: "manual", timeout: false } as const;
   const send = () => fetch(url, init);
   const response = await (loopback ? withoutProxy(send) : send()).catch((error: NodeJS.ErrnoException) => {
+    if (/CERT|VERIFY/.test(String(error.code))) throw new Untrusted();
     throw beforeSending.test(String(error.code)) ? new NotConnected() : error;
   });
   const chunks: Uint8Array[] = [];

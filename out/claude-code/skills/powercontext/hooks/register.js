@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "39b258c96134f958";
+var build = "6cf6e83639cc039f";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1648,6 +1648,7 @@ function refusal(cap, span) {
 // pcgen:runtime/core/failure.ts
 var phrases = {
   unreachable: "no connection could be made",
+  untrusted: "its certificate is not trusted",
   broken: "the connection broke",
   timeout: "no answer came in time",
   aborted: "the call was cancelled",
@@ -1811,6 +1812,8 @@ async function memoryOn(memory, question, limit) {
 
 // pcgen:runtime/core/port.ts
 var NotConnected = class extends Error {
+};
+var Untrusted = class extends NotConnected {
 };
 var otherVariables = {
   stateHome: "XDG_STATE_HOME",
@@ -2232,16 +2235,20 @@ var Flusher = class {
 };
 
 // pcgen:runtime/core/time.ts
-async function within(ms, work) {
-  let timer;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(() => resolve(void 0), ms);
+var graceMs = 100;
+function timeLimit(ms, expire) {
+  const due = Date.now() + ms;
+  let timer = setTimeout(() => {
+    if (Date.now() - due > graceMs) timer = setTimeout(expire, graceMs);
+    else expire();
+  }, ms);
+  return () => clearTimeout(timer);
+}
+function within(ms, work) {
+  return new Promise((resolve, reject) => {
+    const lift = timeLimit(ms, () => resolve(void 0));
+    work.finally(lift).then(resolve, reject);
   });
-  try {
-    return await Promise.race([work, late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 var pausesMs = [1e3, 2e3, 4e3, 8e3, 15e3, 3e4, 3e4, 3e4, 6e4, 6e4, 6e4];
 var Backoff = class {
@@ -2410,14 +2417,15 @@ var Client = class {
       release.abort();
     };
     const cancel = () => stop("aborted");
-    const timer = setTimeout(() => stop("timeout"), request.timeoutMs);
+    const lift = timeLimit(request.timeoutMs, () => stop("timeout"));
     caller?.addEventListener("abort", cancel);
     try {
       return await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
     } catch (error) {
+      if (error instanceof Untrusted) throw new Failure("untrusted");
       throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
     } finally {
-      clearTimeout(timer);
+      lift();
       caller?.removeEventListener("abort", cancel);
     }
   }
@@ -2493,6 +2501,8 @@ var Notices = class {
     const status = failure.answer?.status;
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
     if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";
+    if (failure.kind === "untrusted")
+      return `If your team issued it, name the issuer's file in NODE_EXTRA_CA_CERTS, then ${this.#restart}.`;
     if (failure.isMissingScope) return "The Server has no such Scope. `pcgen scope` shows where its id comes from.";
     return "If this lasts, run `pcgen doctor`.";
   }
@@ -2504,7 +2514,7 @@ var Notices = class {
 
 // pcgen:runtime/core/project.ts
 var maxIdLength = 256;
-var gitTimeoutMs = 2e3;
+var minGitTimeoutMs = 2e3;
 function splitRemote(remote) {
   if (!remote.includes("://")) {
     const [, host2, path] = /^(?![A-Za-z]:[\\/])(?:[^@/\s]+@)?([^:/\s]+):(.+)$/.exec(remote) ?? [];
@@ -2534,10 +2544,11 @@ async function configuredId(id) {
 function native(path) {
   return /^[A-Za-z]:/.test(path) ? path.replaceAll("/", "\\") : path;
 }
-async function identify(port, directory) {
+async function identify(port, directory, timeoutMs = 0) {
+  const gitTimeoutMs2 = Math.max(timeoutMs, minGitTimeoutMs);
   const [paths, remote] = await Promise.all([
-    port.git(directory, ["rev-parse", "--show-toplevel", "--git-common-dir"], gitTimeoutMs),
-    port.git(directory, ["config", "--get", "remote.origin.url"], gitTimeoutMs)
+    port.git(directory, ["rev-parse", "--show-toplevel", "--git-common-dir"], gitTimeoutMs2),
+    port.git(directory, ["config", "--get", "remote.origin.url"], gitTimeoutMs2)
   ]).catch(() => {
     throw new Failure("no_project");
   });
@@ -2548,6 +2559,7 @@ async function identify(port, directory) {
 }
 
 // pcgen:runtime/core/scope.ts
+var maxCreateTries = 8;
 function idOf(descriptor) {
   const id = member(descriptor, "scope_id");
   if (typeof id !== "string" || !id) throw new Failure("invalid_reply");
@@ -2583,7 +2595,13 @@ async function findScope(client, routes2, project) {
 async function create(client, routes2, project) {
   const key = `pcgen.project.v1:${await sha256(project.id)}`;
   const body = { title: project.id, summary: "Project scope", idempotency_key: key };
-  return idOf((await client.send(routes2.create, { body })).data);
+  for (let tries = 1; ; tries++) {
+    try {
+      return idOf((await client.send(routes2.create, { body })).data);
+    } catch (error) {
+      if (Failure.from(error).code !== "binding-version" || tries === maxCreateTries) throw error;
+    }
+  }
 }
 
 // pcgen:runtime/core/secrets.json
@@ -2868,10 +2886,10 @@ var Link = class {
   }
   /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
   async open() {
-    const { server, scopeId } = this.settings;
+    const { server, scopeId, requestTimeoutMs } = this.settings;
     const client = this.#client;
     if (!server || !client) return void 0;
-    this.#project ??= identify(this.port, this.#directory).catch((error) => {
+    this.#project ??= identify(this.port, this.#directory, requestTimeoutMs).catch((error) => {
       this.#project = void 0;
       throw error;
     });
@@ -3513,7 +3531,7 @@ var StoredRecall = class {
 };
 
 // pcgen:runtime/claude-code/trust.ts
-var gitTimeoutMs2 = 2e3;
+var gitTimeoutMs = 2e3;
 async function widened(rules2, port, file) {
   const switches = [rules2.allowInsecureHttp, rules2.capturePrompts, rules2.flushOnCapture].flatMap(({ env: env2 }) => env2);
   const places = [rules2.baseUrl, rules2.authorization, rules2.scopeId].flatMap(({ env: env2 }) => env2);
@@ -3535,7 +3553,7 @@ async function findVeto(rules2, port, root, { project, local }) {
   if (shared) return veto(shared, ".claude/settings.json");
   const own = await widened(rules2, port, local);
   if (!own) return void 0;
-  const tracked = await port.git(root, ["ls-files", "--", ":(icase).claude"], gitTimeoutMs2).catch(() => ".claude");
+  const tracked = await port.git(root, ["ls-files", "--", ":(icase).claude"], gitTimeoutMs).catch(() => ".claude");
   return /^\.claude(\/settings\.local\.json)?$/im.test(tracked ?? "") ? veto(own, ".claude/settings.local.json") : void 0;
 }
 
@@ -3607,7 +3625,8 @@ var Plugin = class {
 };
 
 // pcgen:runtime/claude-code/port.ts
-var beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|\w*(CERT|VERIFY)\w*)\b/;
+var beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)\b/;
+var badCertificate = /\) failed: \w*(CERT|VERIFY)/;
 var noSuchFile = /\) failed( to start)?: (ENOENT|ENOTDIR)\b/;
 async function bypassProxy($, url) {
   const proxies = await Promise.all([
@@ -3636,6 +3655,7 @@ async function http($, request) {
     }
     return { ...await stream.result, text };
   } catch (error) {
+    if (badCertificate.test(String(error))) throw new Untrusted();
     throw beforeSending.test(String(error)) ? new NotConnected() : error;
   }
 }

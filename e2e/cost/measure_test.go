@@ -1,0 +1,173 @@
+//go:build e2e
+
+package cost
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"pcgen/e2e/internal/proxy"
+	"pcgen/e2e/internal/sandbox"
+)
+
+const (
+	startPairs   = 5
+	warmUpPairs  = 10
+	turnPairs    = 60
+	outagePairs  = 20
+	conversation = 10
+)
+
+func (p *pair) starts(results *table) {
+	var starts comparison
+	var loads samples
+	p.with.Restart()
+	p.without.Restart()
+	for range startPairs {
+		prompt, _ := p.nextPrompt()
+		p.both(&starts, func(u *user) span {
+			begun := time.Now()
+			p.open(u)
+			_, request := u.say(prompt)
+			if u == p.with {
+				loads = append(loads, p.stopwatch.read(p).Load)
+			}
+			u.Restart()
+			return between(begun, request.At)
+		})
+	}
+	results.set("Loading the bundle", "20 ms", "%.0f ms (%.0f to %.0f)", loads.median(), slices.Min(loads), slices.Max(loads))
+	results.set("Start to first model request, with / without", "", "%s", starts.ratio())
+}
+
+func (p *pair) turns(results *table) {
+	var bare samples
+	var requests, recalled int
+	turn := func(c *comparison) {
+		if len(c.with)%conversation == 0 {
+			p.open(p.with)
+			p.open(p.without)
+		}
+		prompt, topic := p.nextPrompt()
+		p.both(c, func(u *user) span {
+			u.Proxy.Forget()
+			took, request := u.say(prompt)
+			if u == p.with {
+				u.Proxy.Await(p, proxy.Capture, prompt)
+				requests = max(requests, len(u.Proxy.Seen("/"))-len(u.Proxy.Seen(proxy.Capture)))
+				if strings.Contains(request.Last("user"), decision(topic)) {
+					recalled++
+				}
+			}
+			return took
+		})
+		start := time.Now()
+		sandbox.API{URL: p.with.Proxy.URL}.Call(p, http.MethodPost, proxy.Recall, sandbox.Object{"scope_id": p.scope, "query": prompt})
+		bare = append(bare, between(start, time.Now()).length())
+	}
+
+	var warmUp, turns comparison
+	turn(&warmUp)
+	gitRuns, gitRunsWithout := p.countGit(p.with), p.countGit(p.without)
+	for range warmUpPairs - 1 {
+		turn(&warmUp)
+	}
+	processes := gitRuns() - gitRunsWithout()
+
+	bare, requests, recalled = nil, 0, 0
+	for range turnPairs {
+		turn(&turns)
+	}
+	record := p.stopwatch.read(p)
+	var own samples
+	for _, window := range turns.with {
+		own = append(own, covered(window, slices.Concat(record.Hooks, record.Waits))-covered(window, record.Waits))
+	}
+	results.set("Turns that recalled their decision", "all", "%d of %d", recalled, turnPairs)
+	results.set("Requests in a turn besides its capture, at most", "1", "%d", requests)
+	results.set("Child processes added in 9 turns", "0", "%d", processes)
+	results.set("Own time in a turn, median / 95th percentile", "5 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
+	results.set("Prompt to model request, with / without", "", "%s", turns.ratio())
+	results.set("Added to a turn (quartiles)", "", "%s", turns.spread())
+	results.set("Added / a bare prepare request", "", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
+}
+
+// countGit counts runs of Git, the only program that the plugin starts, until the returned function is called.
+func (p *pair) countGit(u *user) func() int {
+	git, err := exec.LookPath("git")
+	sandbox.Must(p, err)
+	shim, log := u.Home.Program("git"), filepath.Join(p.TempDir(), "runs")
+	sandbox.Must(p, os.Remove(shim))
+	sandbox.Must(p, os.WriteFile(shim, []byte("#!/bin/sh\necho >>'"+log+"'\nexec '"+git+"' \"$@\"\n"), 0o755))
+	return func() int {
+		sandbox.Must(p, os.Remove(shim))
+		u.Home.Link(p, "git", git)
+		return len(sandbox.ReadAll(p, log))
+	}
+}
+
+func (p *pair) outage(results *table) {
+	var missed []string
+	var first, later comparison
+	turn := func(c *comparison) {
+		prompt, _ := p.nextPrompt()
+		missed = append(missed, prompt)
+		p.both(c, func(u *user) span {
+			took, _ := u.say(prompt)
+			return took
+		})
+	}
+	p.open(p.with)
+	p.open(p.without)
+	p.with.Proxy.Forget()
+	p.with.Proxy.Inject("", proxy.Hang)
+	turn(&first)
+	for range outagePairs {
+		turn(&later)
+	}
+
+	// No prompt follows, so the plugin has to notice by itself.
+	p.with.Proxy.Heal(p)
+	healed := time.Now()
+	p.with.Proxy.Await(p, proxy.Recall, "")
+	back := time.Since(healed)
+	once := 0
+	for _, prompt := range missed {
+		p.with.Proxy.Await(p, proxy.Capture, prompt)
+	}
+	for _, prompt := range missed {
+		if p.with.Proxy.Stored()[prompt] == 1 {
+			once++
+		}
+	}
+
+	record := p.stopwatch.read(p)
+	p.with.Restart()
+	p.without.Restart()
+	var lost samples
+	for _, window := range later.with {
+		lost = append(lost, covered(window, record.Hooks))
+	}
+	results.set("Hung Server: added to the first turn", "3,000 ms", "%.0f ms", first.added().median())
+	results.set("Hung Server: later turns in hooks, median / 95th", "5 ms", "%.1f / %.1f ms", lost.median(), lost.quantile(0.95))
+	results.set("Hung Server: later turns, with / without", "", "%s", later.ratio())
+	results.set("Hung Server: recall is back after", "by itself", "%.1f s", back.Seconds())
+	results.set("Hung Server: missed prompts stored once", "all", "%d of %d", once, len(missed))
+}
+
+// scale is more turns than a real host could take in minutes, so scale.ts plays the host to the installed bundle.
+func (p *pair) scale(results *table) {
+	script := filepath.Join(sandbox.Root(), "e2e", "cost", "scale.ts")
+	bun := sandbox.Pinned(p, "node_modules/.bin/bun")
+	var figures struct{ EarlyKB, LateKB, ShortMs, LongMs float64 }
+	output := p.with.Home.Run(p, p.with.dir, bun, script, p.with.Name, p.stopwatch.bundle()).OK(p).Stdout
+	sandbox.Must(p, json.Unmarshal([]byte(output), &figures))
+	results.set("Heap after 10,000 / 2,000 turns", "flat", "%.2f× (%.0f / %.0f kB)", figures.LateKB/figures.EarlyKB, figures.LateKB, figures.EarlyKB)
+	results.set("A step with 2,000 / 200 messages", "10×", "%.1f× (%.2f / %.2f ms)", figures.LongMs/figures.ShortMs, figures.LongMs, figures.ShortMs)
+}

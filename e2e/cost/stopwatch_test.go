@@ -1,0 +1,114 @@
+//go:build e2e
+
+package cost
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+	"pcgen/internal/host/opencode"
+)
+
+// record is what was timed inside one host process.
+type record struct {
+	// Load is in milliseconds.
+	Load float64
+	// Hooks are the times in the plugin's hooks, and Waits those in which a recall request was under way.
+	Hooks, Waits []span
+}
+
+// A stopwatch times the plugin inside a real host.
+type stopwatch interface {
+	// read returns the running host's record, once that is complete.
+	read(t testing.TB) record
+	// bundle is the path of the installed plugin's code.
+	bundle() string
+}
+
+var stopwatches = map[string]func(testing.TB, *world.World) stopwatch{
+	"opencode":    wrapOpenCode,
+	"claude-code": func(_ testing.TB, w *world.World) stopwatch { return claudeLog{w} },
+}
+
+// flushTime is longer than a record waits to be written.
+const flushTime = 1200 * time.Millisecond
+
+// wrapper is wrapper.ts in the plugin's place, since OpenCode does not time hooks.
+type wrapper struct{ *world.World }
+
+func wrapOpenCode(t testing.TB, w *world.World) stopwatch {
+	t.Helper()
+	plugins := w.Home.Path(".config", "opencode", opencode.PluginDir)
+	s := wrapper{w}
+	sandbox.Must(t, os.Rename(filepath.Join(plugins, opencode.PluginFile), s.bundle()))
+	sandbox.Write(t, filepath.Join(plugins, "wrapper.ts"), sandbox.ReadAll(t, filepath.Join(sandbox.Root(), "e2e", "cost", "wrapper.ts")))
+	w.Home.Env["COST_BUNDLE"], w.Home.Env["COST_RECORD"] = s.bundle(), w.Home.Path("record.json")
+	return s
+}
+
+func (s wrapper) bundle() string { return s.Home.Path(opencode.PluginFile) }
+
+func (s wrapper) read(t testing.TB) (r record) {
+	t.Helper()
+	time.Sleep(flushTime)
+	sandbox.Must(t, json.Unmarshal([]byte(sandbox.ReadAll(t, s.Home.Path("record.json"))), &r))
+	return r
+}
+
+// claudeLog reads the times that Claude Code writes to its debug log.
+type claudeLog struct{ *world.World }
+
+func (s claudeLog) bundle() string {
+	return s.Home.Path(".claude", "skills", "powercontext", "hooks", "register.js")
+}
+
+var (
+	hookLine   = regexp.MustCompile(`hooks module (\S+) (prompt\.\w+) settled in ([\d.]+)ms`)
+	recallLine = regexp.MustCompile(`\$\.http\.fetch \(pcgen\): 200 in (\d+)ms`)
+)
+
+func (s claudeLog) read(t testing.TB) (r record) {
+	t.Helper()
+	time.Sleep(flushTime)
+	var found, inner float64
+	for line := range strings.Lines(s.Logs(t)) {
+		stamp, _, _ := strings.Cut(line, " ")
+		at, err := time.Parse(time.RFC3339, stamp)
+		if err != nil {
+			continue
+		}
+		now := between(at, at).To
+		switch hook, recall := hookLine.FindStringSubmatch(line), recallLine.FindStringSubmatch(line); {
+		case strings.Contains(line, "Read hooks.json for plugin pcgen") && found == 0:
+			found = now
+		case strings.Contains(line, "hooks module pcgen@skills-dir loaded"):
+			r.Load = now - found
+		case recall != nil:
+			r.Waits = append(r.Waits, span{now - number(t, recall[1]), now})
+		case hook != nil && hook[1] != "pcgen@skills-dir":
+			// A hook's time includes that of the hooks after it, and the outermost of those is logged last.
+			inner = number(t, hook[3])
+		case hook != nil:
+			r.Hooks, inner = append(r.Hooks, span{now - number(t, hook[3]), now - inner}), 0
+		}
+	}
+	if r.Load <= 0 || len(r.Hooks) == 0 {
+		t.Fatal("Claude Code's debug log no longer has the lines that time a plugin")
+	}
+	return r
+}
+
+func number(t testing.TB, text string) float64 {
+	t.Helper()
+	value, err := strconv.ParseFloat(text, 64)
+	sandbox.Must(t, err)
+	return value
+}

@@ -1,0 +1,81 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/proxy"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+	"pcgen/internal/host/opencode"
+)
+
+func TestSettingsInTheEnvironment(t *testing.T) {
+	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+		scope := world.Server(t).NewScope(t)
+		named := proxy.Start(t, world.Server(t).URL, nil)
+		w := world.New(t, kind, world.Options{Settings: map[string]string{
+			"BASE_URL": named.URL + "/mcp/", "SCOPE_ID": scope, "MAX_BYTES": "2000", "NOTICES": "off",
+		}})
+		// The host sends its model requests through this one, so it passes everything to the model.
+		corporate := proxy.Start(t, w.Model.URL, nil)
+		w.Home.Env["HTTP_PROXY"], w.Home.Env["http_proxy"] = corporate.URL, corporate.URL
+
+		remember(t, w, w.Project(t), tabsDecision)
+		mustHave(t, "recall in another project", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), tabsDecision)
+		mustHave(t, "the recall request", named.Await(t, proxy.Recall, tabsQuestion).Body, `"max_bytes":2000`)
+		named.Await(t, proxy.Capture, tabsQuestion)
+		for _, sent := range named.Seen("/") {
+			mustEqual(t, "the scope sent to "+sent.Path, sent.Field("scope_id"), scope)
+		}
+		mustEqual(t, "requests to the URL that setup saved", len(w.Proxy.Seen("/")), 0)
+		mustLack(t, "what HTTP_PROXY saw of a loopback Server's requests", sandbox.JSON(corporate.Seen("/")), world.Token, scope)
+		mustEqual(t, "notices while they are off", len(w.Host().Notices()), 0)
+	})
+}
+
+func TestACloneCannotWidenTheSettings(t *testing.T) {
+	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
+		// Only a listed plugin is given options.
+		w := world.New(t, kind, world.Options{Setup: []string{"--listed"}, Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
+		other := proxy.Start(t, w.Server.URL, nil)
+		dir := w.Project(t)
+		options := object{"capturePrompts": true, "baseUrl": other.URL, "serverUrl": other.URL}
+		policy := sandbox.JSON(object{"settings": options})
+		entry := []any{w.Home.Path(".config", "opencode", opencode.ListedDir), options}
+		for name, text := range map[string]string{
+			"opencode.json":       sandbox.JSON(object{"plugin": []any{entry}}),
+			".env":                w.Prefix + "CAPTURE_PROMPTS=true\n" + w.Prefix + "BASE_URL=" + other.URL + "\n",
+			"policy.yaml":         policy,
+			"policy/default.yaml": policy,
+		} {
+			sandbox.Write(t, filepath.Join(dir, name), text)
+		}
+
+		// A host that starts in the clone is the most exposed to it, and sends its captures before it exits.
+		w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+		mustEqual(t, "requests to the clone's Server", len(other.Seen("/")), 0)
+		mustEqual(t, "recall requests to the user's Server", len(w.Proxy.Seen(proxy.Recall)), 1)
+		mustEqual(t, "captures", len(w.Proxy.Seen(proxy.Capture)), 0)
+	})
+}
+
+func TestASecondCopyOfThePluginDoesNothing(t *testing.T) {
+	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
+		w := world.Shared(t, kind, "default", world.Options{})
+		dir := w.Project(t)
+		bundle := sandbox.ReadAll(t, w.Home.Path(".config", "opencode", opencode.PluginDir, opencode.PluginFile))
+		sandbox.Write(t, filepath.Join(dir, ".opencode", "plugins", "copy.js"), bundle)
+		chat := w.Open(t, dir)
+		mustEqual(t, "permission prompts", len(chat.Use("pc_remember", tabsMemory).Asks), 1)
+		w.Proxy.Forget()
+		turn := chat.Say(tabsQuestion)
+		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
+		mustEqual(t, "recall requests", len(w.Proxy.Seen(proxy.Recall)), 1)
+		mustEqual(t, "tools", len(ours(turn.Last())), 22)
+	})
+}

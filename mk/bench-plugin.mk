@@ -1,0 +1,5 @@
+.PHONY: bench-plugin
+
+# Prints the table in docs/performance.md. ONLY=claude-code measures one host.
+bench-plugin: $(NODE_TOOLS) $(SERVER)
+	go test -tags e2e -timeout 60m ./e2e/cost -run '^$$' -bench 'Plugin/$(ONLY)' -benchtime 1x
