@@ -26,7 +26,7 @@ func TestServerReleases(t *testing.T) {
 	if *releases != "" {
 		kinds = host.Kinds
 	}
-	for _, release := range strings.Fields(*releases) {
+	for release := range strings.FieldsSeq(*releases) {
 		t.Run(release, func(t *testing.T) {
 			s := server.Start(t, server.Options{Release: release, Model: true})
 			world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, s) })

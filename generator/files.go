@@ -58,5 +58,5 @@ func (g *Generator) All() (manifest.Unit, error) {
 			}
 		}
 	}
-	return manifest.Unit{Files: files, Origin: g.origin}, errors.Join(append(errs, routesErr, referenceErr)...)
+	return manifest.Unit{Files: files, Origin: g.origin}, errors.Join(errors.Join(errs...), routesErr, referenceErr)
 }

@@ -13,19 +13,19 @@ import (
 // ErrReported ends a command with exit 1 after it has printed why.
 var ErrReported = errors.New("a check failed")
 
-type badInput struct{ error }
+type inputError struct{ error }
 
-func (b badInput) Unwrap() error { return b.error }
+func (e inputError) Unwrap() error { return e.error }
 
 // BadInput marks an error as the fault of the command's arguments or input files.
-func BadInput(err error) error { return badInput{err} }
+func BadInput(err error) error { return inputError{err} }
 
 // ExitCode is 0 for no error, 2 for bad usage or input, and otherwise 1.
 func ExitCode(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.As(err, new(badInput)):
+	case errors.As(err, new(inputError)):
 		return 2
 	}
 	return 1

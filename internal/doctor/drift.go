@@ -65,11 +65,11 @@ func (i *Installation) drift(id string, contract []byte) Check {
 	mend := run(i.Setup() + " --from-server")
 	switch {
 	case len(breaks) > 0:
-		detail := "the plugin was " + versions + ". Some or all calls of these would fail:"
+		lines := []string{"the plugin was " + versions + ". Some or all calls of these would fail:"}
 		for _, b := range breaks {
-			detail += "\n  " + b.User + ": " + b.Why
+			lines = append(lines, b.User+": "+b.Why)
 		}
-		return Fail(id, detail, mend)
+		return Fail(id, strings.Join(lines, "\n  "), mend)
 	case err != nil:
 		return Warn(id, "the Server has every route that the plugin calls, but their arguments were not compared: "+failure(id, err, "").Detail, mend)
 	case origin.ContractVersion == served.Info.Version:

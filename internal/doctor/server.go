@@ -100,14 +100,15 @@ func (c *connection) ready(readiness server.Readiness) Check {
 	if readiness.Status == "ready" {
 		return Pass(id, "ready")
 	}
-	detail := "the Server is " + strings.ReplaceAll(readiness.Status, "_", " ")
+	parts := []string{"the Server is " + strings.ReplaceAll(readiness.Status, "_", " ")}
 	for _, name := range slices.Sorted(maps.Keys(readiness.Checks)) {
 		// What follows a colon is the Server's own wording, and the other values describe rather than judge.
 		verdict, _, _ := strings.Cut(readiness.Checks[name], ":")
 		if slices.Contains([]string{"unavailable", "timeout", "misconfigured", "not_ready", "degraded"}, verdict) {
-			detail += fmt.Sprintf("; %.64s: %s", c.Mask(name), verdict)
+			parts = append(parts, fmt.Sprintf("%.64s: %s", c.Mask(name), verdict))
 		}
 	}
+	detail := strings.Join(parts, "; ")
 	if readiness.Status == "degraded" {
 		return Warn(id, detail, "Saved Memory is still recalled. See the Server's log for the part that fails.")
 	}

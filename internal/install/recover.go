@@ -49,7 +49,7 @@ func (d Destination) Lock(ctx context.Context, say func(string)) (unlock func(),
 // Recover undoes an interrupted change, of any host, and tells the user through say. When there is none it writes nothing.
 func (d Destination) Recover(ctx context.Context, say func(string)) error {
 	if _, err := os.Lstat(d.journalPath()); err != nil {
-		return nil //nolint:nilerr // a state folder that cannot be read is the concern of whoever needs it
+		return nil // a state folder that cannot be read is the concern of whoever needs it
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()

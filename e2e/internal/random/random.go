@@ -17,7 +17,7 @@ type object = map[string]any
 func pick[T any](chance *rand.Rand, choices ...T) T { return choices[chance.IntN(len(choices))] }
 
 // Schema makes an OpenAPI 3.0 schema.
-func Schema(chance *rand.Rand, depth int) object {
+func Schema(chance *rand.Rand, depth int) map[string]any {
 	kinds := []string{"string", "integer", "number", "boolean", "array", "object", "allOf", "anyOf", "oneOf", "not"}
 	if depth == 0 {
 		kinds = kinds[:4]

@@ -58,7 +58,7 @@ func (h *Home) Path(names ...string) string {
 // Folder makes an empty folder outside git.
 func (h *Home) Folder(t testing.TB, name string) string {
 	t.Helper()
-	parent, err := os.MkdirTemp(filepath.Join(h.root, "projects"), "")
+	parent, err := os.MkdirTemp(filepath.Join(h.root, "projects"), "") //nolint:usetesting // it must last as long as a shared home
 	Must(t, err)
 	dir := filepath.Join(parent, name)
 	Must(t, os.Mkdir(dir, 0o755))

@@ -32,23 +32,23 @@ func parseJSON(file string, data []byte) (*Node, error) {
 func deeperThanAllowed(data []byte) int {
 	depth := 0
 	for i := 0; i < len(data); i++ {
-		switch rest := data[i:]; {
-		case rest[0] == '"':
+		switch rest := data[i:]; rest[0] {
+		case '"':
 			for i++; i < len(data) && data[i] != '"'; i++ {
 				if data[i] == '\\' {
 					i++
 				}
 			}
-		case rest[0] == '/':
+		case '/':
 			end := "\n"
 			if bytes.HasPrefix(rest, []byte("/*")) {
 				end = "*/"
 			}
 			comment, _, _ := bytes.Cut(rest[min(2, len(rest)):], []byte(end))
 			i += 1 + len(comment) + len(end)
-		case rest[0] == '}' || rest[0] == ']':
+		case '}', ']':
 			depth--
-		case rest[0] == '{' || rest[0] == '[':
+		case '{', '[':
 			if depth++; depth > MaxDepth+1 {
 				return i
 			}

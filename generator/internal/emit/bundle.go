@@ -16,7 +16,7 @@ const namespace = "pcgen"
 
 // bundle joins a file below templates/runtime with all that it imports. modules are further generated sources, by import name.
 func (e *Emitter) bundle(entry string, modules map[string][]byte) ([]byte, error) {
-	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) { //nolint:unparam // esbuild sets the signature
 		switch {
 		case strings.HasPrefix(args.Path, "node:"):
 			return api.OnResolveResult{Path: args.Path, External: true}, nil

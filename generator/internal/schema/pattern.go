@@ -39,7 +39,7 @@ func portablePattern(pattern string) (portable string, ok bool) {
 			part = `\-`
 		case !inClass && (part == "]" || part == "{" || part == "}"):
 			part = `\` + part
-		case len(part) == 2 && part[0] == '\\' && strings.Contains(" !\"#%&',-:;<=>@_`~", part[1:]):
+		case len(part) == 2 && part[0] == '\\' && strings.ContainsAny(part[1:], " !\"#%&',-:;<=>@_`~"):
 			part = fmt.Sprintf(`\x%02x`, part[1])
 		}
 		out.WriteString(part)

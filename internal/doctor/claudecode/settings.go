@@ -43,8 +43,8 @@ func untrustedSettings(s doctor.Subject) bool {
 		Projects map[string]struct{ HasTrustDialogAccepted bool }
 	}
 	data, _ := os.ReadFile(filepath.Join(dir, ".claude.json"))
-	real, _ := filepath.EvalSymlinks(s.Dir)
-	return json.Unmarshal(data, &state) != nil || !state.Projects[filepath.ToSlash(real)].HasTrustDialogAccepted
+	resolved, _ := filepath.EvalSymlinks(s.Dir)
+	return json.Unmarshal(data, &state) != nil || !state.Projects[filepath.ToSlash(resolved)].HasTrustDialogAccepted
 }
 
 func settingsFiles(s doctor.Subject) doctor.Check {

@@ -43,11 +43,11 @@ func service(fresh *doctor.Plugin) doctor.Check {
 	case running.Build != fresh.Build:
 		return doctor.Fail(id, "the background service runs another build of the plugin", fix)
 	case running.Summary() != fresh.Summary() || !slices.Equal(running.Warnings, fresh.Warnings):
-		detail := "the background service keeps the environment that it started with\nIt has: " + running.Summary()
+		parts := []string{"the background service keeps the environment that it started with\nIt has: " + running.Summary()}
 		for _, warning := range running.Warnings {
-			detail += "; " + warning.Message
+			parts = append(parts, warning.Message)
 		}
-		return doctor.Warn(id, detail+"\nAfter a restart from here: "+fresh.Summary(), fix)
+		return doctor.Warn(id, strings.Join(parts, "; ")+"\nAfter a restart from here: "+fresh.Summary(), fix)
 	case running.TokenMark != fresh.TokenMark:
 		return doctor.Warn(id, "the background service keeps the token that it started with, and a restart from here would give it another", fix)
 	}

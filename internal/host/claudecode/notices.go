@@ -38,7 +38,7 @@ func (h Host) Notices(request host.Request) (notices []string) {
 func takeoverNotice(settings Settings, variables server.Host) string {
 	notice := `This disables the plugin from 'powercontext setup claude-code'. 'pcgen rollback claude-code' or 'pcgen uninstall claude-code' enables it again.
 That plugin saved into the Server's Default Scope unless a project was bound, and pcgen gives each project a Scope of its own.
-To reach those earlier memories, run 'pcgen scope --bind ID' in a project; the Server's /v1/scopes/default gives the ID.`
+To reach those earlier memories, run 'pcgen scope --bind default' in a project.`
 	if url := settings.Option(UpstreamID, "server_url"); url != nil && url != server.DefaultURL {
 		notice += "\nIts server_url option is not read: give the address to 'pcgen setup claude-code --server-url URL'."
 	}

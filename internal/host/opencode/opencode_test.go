@@ -23,7 +23,8 @@ func TestFoldersOnEverySystem(t *testing.T) {
 		{"linux", map[string]string{"HOME": "/h", "XDG_CONFIG_HOME": "/c", "OPENCODE_CONFIG_DIR": "/o/"}, "/o", "/h/.local/state/pcgen"},
 		{"darwin", map[string]string{"HOME": "/Users/a"}, "/Users/a/.config/opencode", "/Users/a/.local/state/pcgen"},
 		{
-			"windows", map[string]string{"USERPROFILE": `C:\Users\a`, "HOME": "/c/other", "APPDATA": `C:\Users\a\AppData\Roaming`},
+			"windows",
+			map[string]string{"USERPROFILE": `C:\Users\a`, "HOME": "/c/other", "APPDATA": `C:\Users\a\AppData\Roaming`},
 			`C:\Users\a\.config\opencode`, `C:\Users\a\.local\state\pcgen`,
 		},
 		{"windows", map[string]string{"XDG_CONFIG_HOME": "D:/cfg/", "XDG_STATE_HOME": `\\nas\a`}, `D:\cfg\opencode`, `\\nas\a\pcgen`},
