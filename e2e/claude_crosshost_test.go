@@ -45,8 +45,13 @@ func TestMemoryCrossesHosts(t *testing.T) {
 		chat := opencode.Open(t, clones[opencode])
 		offer := chat.Say("Go on.").Last().Body
 		mustLack(t, "what OpenCode offers", offer, ".claude/skills")
-		loaded := chat.Use("skill", object{"name": "project-context", "id": "project-context"}).Result()
-		mustHave(t, "the Skill that OpenCode loads", loaded, "pc_handoff_commit", ".config/opencode/skills/project-context")
+		mustEqual(t, "copies of the Skill that it offers", strings.Count(offer, "How to use this project's lasting memory"), 1)
+		located := offer
+		if !kind.SkillsNeedRipgrep {
+			located = chat.Use("skill", object{"id": "project-context"}).Result()
+			mustHave(t, "the Skill that OpenCode loads", located, "pc_handoff_commit")
+		}
+		mustHave(t, "the Skill's place", located, ".config/opencode/skills/project-context")
 		opencode.Pcgen(t, clones[opencode], "doctor").OK(t)
 	})
 }

@@ -146,6 +146,21 @@ func (u toolUser) handoff(source any) {
 	u.chat = u.w.Open(u.t, u.otherClone)
 	u.mustGive("pc_handoff_continue", object{"selection": "latest"}, objective, portDecision)
 	u.mustGive("pc_handoff_continue", object{"selection": "exact", "revision": reference}, objective, portDecision)
+	u.ownHandoff(source)
+}
+
+// ownHandoff is the Skill's way for a Server without a model: the agent writes the draft.
+func (u toolUser) ownHandoff(source any) {
+	statement := func(text string) object {
+		return object{"text": text, "citations": []object{{"kind": "source", "source_ref": source}}}
+	}
+	draft := object{
+		"objective": "Renew the certificate", "disposition": "continuable", "omissions": []any{},
+		"state": []object{statement("The old one ends in May.")}, "next_action": statement("Order a new one."),
+	}
+	u.use("pc_handoff_commit", object{"handoff": u.use("pc_handoff_finalize", object{"draft": draft})})
+	u.chat = u.w.Open(u.t, u.otherClone)
+	u.mustGive("pc_handoff_continue", object{"selection": "latest"}, "Renew the certificate", "Order a new one.")
 }
 
 // learning generates an Experience and a Skill. A person approves each on the Server, as no tool can.

@@ -179,7 +179,11 @@ tools:
     description: Check a handoff draft and make it ready to commit. Saves nothing.
     access: read
     args:
-      draft: {help: "The whole draft, with any wrong statement corrected", opaque: true}
+      draft:
+        help: >-
+          The Server's whole draft, corrected, or your own. A citation has the form of pc_handoff_prepare's evidence.
+          next_action may be null
+        opaque: [citations, citation, generation]
     operations: [finalize_handoff]
 
   pc_handoff_commit:

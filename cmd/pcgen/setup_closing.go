@@ -43,14 +43,16 @@ func (p *pluginReport) closing(h host.Host) string {
 		row("Capture", "Off: prompts are not stored.")
 		row("Writes", "Without asking, the plugin only registers each project's Scope once.")
 	}
-	if p.Advisor {
-		row("Advisor", "On. A consultation sends the transcript, at your cost, to the first connected model of:",
-			strings.Join(p.AdvisorModels, ", "))
-	} else {
+	const sends = "On. A consultation sends the transcript, at your cost, to "
+	switch {
+	case len(p.AdvisorModels) > 1:
+		row("Advisor", sends+"the first connected model of:", strings.Join(p.AdvisorModels, ", "))
+	case p.Advisor:
+		row("Advisor", sends+strings.Join(p.AdvisorModels, "")+".")
+	default:
 		row("Advisor", "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.")
 	}
-	fmt.Fprintf(&text, "\nNext: start the Server with 'powercontext server run', restart %s, and run 'pcgen doctor %s' and 'pcgen doctor'.\n",
-		h.Program().Title, h.Name())
+	fmt.Fprintf(&text, "\nNext: start the Server with 'powercontext server run', restart %s, and run 'pcgen doctor'.\n", h.Program().Title)
 	return text.String()
 }
 

@@ -64,7 +64,7 @@ func files(s Subject, part string) []Check {
 		return skipped(Skip(installed, "the manifest that lists it cannot be read"))
 	}
 	checks := []Check{
-		Pass(installed, strings.Join(slices.Concat(paths[install.Current], paths[install.Outdated], paths[install.Edited]), ", ")),
+		Pass(installed, strings.Join(slices.Concat(paths[install.Current], paths[install.Outdated], paths[install.Edited]), "\n")),
 		Pass(current, "setup would write the same").Quiet(),
 		Pass(unedited, "as setup wrote it").Quiet(),
 	}

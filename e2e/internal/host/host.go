@@ -34,6 +34,8 @@ type Traits struct {
 	StoresRecall bool
 	// CodeMode: the model can call tools from a script.
 	CodeMode bool
+	// SkillsNeedRipgrep: to load a Skill the host runs ripgrep, which it would have to download.
+	SkillsNeedRipgrep bool
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
 	ReadOnlyAgent string
 }

@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	OpenCode1Oldest = openCode("opencode-1-oldest", Traits{}, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"})
-	OpenCode1       = openCode("opencode-1-newest", Traits{}, driver1{"node_modules/opencode-1-newest/bin/opencode.exe"})
+	OpenCode1Oldest = openCode("opencode-1-oldest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"})
+	OpenCode1       = openCode("opencode-1-newest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-newest/bin/opencode.exe"})
 )
 
 type driver1 struct{ program string }

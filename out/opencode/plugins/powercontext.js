@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "6cf6e83639cc039f";
+var build = "4740b4533efd9eee";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1227,7 +1227,40 @@ var pc_handoff_finalize = {
   shown: {
     type: "object",
     properties: {
-      draft: { type: "object", description: "The whole draft, with any wrong statement corrected" }
+      draft: {
+        type: "object",
+        description: "The Server's whole draft, corrected, or your own. A citation has the form of pc_handoff_prepare's evidence. next_action may be null",
+        properties: {
+          disposition: { type: "string", enum: ["continuable", "blocked", "complete"] },
+          generation: { type: "object" },
+          next_action: {
+            type: "object",
+            properties: { citations: { type: "array", items: { type: "object" } }, text: { type: "string" } },
+            required: ["citations", "text"]
+          },
+          objective: { type: "string" },
+          omissions: {
+            type: "array",
+            items: {
+              type: "object",
+              properties: { citation: { type: "object" }, text: { type: "string" } },
+              required: ["citation", "text"]
+            }
+          },
+          state: {
+            type: "array",
+            items: {
+              type: "object",
+              properties: {
+                citations: { type: "array", items: { type: "object" } },
+                text: { type: "string" }
+              },
+              required: ["citations", "text"]
+            }
+          }
+        },
+        required: ["disposition", "next_action", "objective", "omissions", "state"]
+      }
     },
     required: ["draft"]
   },
