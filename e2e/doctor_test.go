@@ -82,12 +82,15 @@ func TestDoctorPassesAWorkingInstallation(t *testing.T) {
 func TestDoctorFindsFaultsInOpenCode(t *testing.T) {
 	t.Parallel()
 	for kind, own := range map[*host.Kind]map[string]string{
-		&host.OpenCode1: {"opencode.npm": "warn .opencode"},
+		&host.OpenCode1: {"opencode.npm": "warn .opencode", "opencode.proxy": "warn NO_PROXY"},
 		&host.OpenCode2: {"opencode.scope-id": "warn every project"},
 	} {
 		t.Run(kind.Name, func(t *testing.T) {
 			t.Parallel()
 			w := world.New(t, *kind, world.Options{Policy: "version: 1\n", Settings: map[string]string{"MAX_BYTES": "7", "SCOPE_ID": "scp_gone"}})
+			if own["opencode.proxy"] != "" {
+				w.Home.Env["HTTP_PROXY"] = w.Model.URL
+			}
 			config, dir := w.Home.Path(".config", "opencode"), w.Project(t)
 			plugin := filepath.Join(config, "plugins", "powercontext.js")
 			sandbox.Write(t, filepath.Join(dir, ".opencode", "plugins", "copy.js"), fileText(t, plugin))

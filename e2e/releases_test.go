@@ -51,7 +51,9 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 	u.mustGive("pc_prepare_context", object{"query": tabsQuestion}, tabsDecision)
 
 	args := u.address()
-	got := u.result("pc_memory_get", only(w, "pc_memory_get", args))
+	current := only(w, "pc_memory_get", args)
+	delete(current, "revision")
+	got := u.result("pc_memory_get", current)
 	mustHave(t, "the entry", sandbox.JSON(got), tabsDecision)
 	args["etag"], args["kind"], args["text"] = got["etag"], "decision", revisedDecision
 	u.use("pc_memory_revise", only(w, "pc_memory_revise", args))

@@ -94,7 +94,7 @@ func TestTheContractsWholeRuleIsChecked(t *testing.T) {
 			tool, field string
 			args        object
 		}{
-			{"pc_search", "query", object{"query": "   "}},
+			{"pc_prepare_context", "query", object{"query": "   "}},
 			{"pc_search", "query", object{"query": strings.Repeat("long ", 2000)}},
 			{"pc_remember", "text", object{"kind": "decision"}},
 			{"pc_handoff_finalize", "objective", object{"draft": object{}}},

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +42,8 @@ func mustKeepSecrets(t *testing.T, w *world.World) {
 func TestSecretsStayOnTheMachine(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, portDecision))
-		for text := range planted {
+		// The first is short enough for the Server to match its words.
+		for _, text := range slices.Sorted(maps.Keys(planted)) {
 			turn := chat.Say(portQuestion+" "+text,
 				model.Call("pc_search", object{"query": "gateway " + text}),
 				model.Call("pc_remember", object{"kind": "decision", "text": "Use " + text}))
@@ -49,6 +52,8 @@ func TestSecretsStayOnTheMachine(t *testing.T) {
 			mustHave(t, "the result of a write", turn.Result(), "secret_detected")
 			mustEqual(t, "permission prompts", len(turn.Asks), 0)
 		}
+		redacted := slices.DeleteFunc(w.Proxy.Seen(proxy.Recall), func(sent proxy.Exchange) bool { return !strings.Contains(sent.Body, "[REDACTED]") })
+		mustEqual(t, "recall requests with a secret removed", len(redacted), len(planted))
 		drain(t, w, chat)
 		mustKeepSecrets(t, w)
 	})

@@ -19,9 +19,10 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 		scope := world.Server(t).NewScope(t)
 		named := proxy.Start(t, world.Server(t).URL, nil)
 		w := world.New(t, kind, world.Options{Settings: map[string]string{
-			"BASE_URL": named.URL + "/mcp/", "SCOPE_ID": scope, "MAX_BYTES": "2000", "NOTICES": "off",
+			"BASE_URL": strings.Replace(named.URL, "127.0.0.1", "localhost", 1) + "/mcp/", "SCOPE_ID": scope, "MAX_BYTES": "2000", "NOTICES": "off",
 		}})
-		// The host sends its model requests through this one, so it passes everything to the model.
+		// OpenCode needs an exception for its own address, so the Server goes by another name.
+		w.Home.Env["NO_PROXY"] = "127.0.0.1"
 		corporate := proxy.Start(t, w.Model.URL, nil)
 		w.Home.Env["HTTP_PROXY"], w.Home.Env["http_proxy"] = corporate.URL, corporate.URL
 

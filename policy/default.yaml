@@ -61,7 +61,7 @@ tools:
     core: true
     args:
       artifact_id: true
-      revision: Only for an older version
+      revision: Only for an older version. With it there is no etag
       citation: From a search hit
     operations:
       - {id: get_artifact_revision, needs: list_atomic_memories, when: revision, pin: {family: atomic-memory}}

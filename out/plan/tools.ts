@@ -113,7 +113,7 @@ const pc_memory_get: Tool = {
     type: "object",
     properties: {
       artifact_id: { type: "string" },
-      revision: { type: "integer", description: "Only for an older version" },
+      revision: { type: "integer", description: "Only for an older version. With it there is no etag" },
     },
     required: ["artifact_id"],
   },

@@ -28,6 +28,7 @@ var suite struct {
 	pcgen   once[string]
 	servers sync.Map
 	worlds  sync.Map
+	lent    sync.Map
 }
 
 // Main runs the tests, then stops what they shared.

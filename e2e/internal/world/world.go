@@ -116,11 +116,23 @@ func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 			w.Restart() // It may be in the middle of a turn.
 		}
 	})
+	if name != "default" {
+		w.relieveLast()
+	}
 	w.owner = lasting{t}
 	w.Model.Reset()
 	w.Proxy.Heal(t)
 	w.Proxy.Forget()
 	return w
+}
+
+// relieveLast stops the host of this kind that was lent before, since an idle one holds half a gigabyte.
+func (w *World) relieveLast() {
+	lent, _ := suite.lent.Swap(w.Name, w)
+	if last, found := lent.(*World); found && last.inUse.TryLock() {
+		defer last.inUse.Unlock()
+		last.Restart()
+	}
 }
 
 // EachKind runs a scenario once for each host.

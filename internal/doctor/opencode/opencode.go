@@ -3,6 +3,7 @@ package opencode
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"pcgen/internal/doctor"
@@ -41,7 +43,7 @@ func (Prober) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.Plugin
 	checks := []doctor.Check{singlePlugin(s, dirs), singleSkill(s, dirs), advisor(s, plugin), ocAdvisor(dirs)}
 	switch {
 	case isVersion1(s):
-		checks = append(checks, npmWait(s, dirs))
+		checks = append(checks, npmWait(s, dirs), ownAddress(s))
 	case plugin != nil:
 		checks = append(checks, service(plugin), sharedScope(s, plugin))
 	}
@@ -149,6 +151,17 @@ func npmWait(s doctor.Subject, dirs []string) doctor.Check {
 	return doctor.Warn(id, "OpenCode 1.x has yet to install its npm package in "+strings.Join(bare, ", ")+
 		"\nWith any plugin present it waits for that: over a minute at each start, while there is no network",
 		"Start OpenCode once with a network. On a machine that has none, set npm_config_offline=true for OpenCode.")
+}
+
+// ownAddress matters when 1.x listens on a port: the plugin's calls to it then go over HTTP, and so to a proxy.
+func ownAddress(s doctor.Subject) doctor.Check {
+	const id = "proxy"
+	exceptions := strings.Split(strings.ReplaceAll(cmp.Or(s.Env.Getenv("no_proxy"), s.Env.Getenv("NO_PROXY")), " ", ""), ",")
+	if s.Env.Getenv("http_proxy")+s.Env.Getenv("HTTP_PROXY") == "" || slices.Contains(exceptions, "127.0.0.1") || slices.Contains(exceptions, "*") {
+		return doctor.Pass(id, "no proxy stands between the plugin and OpenCode").Quiet()
+	}
+	return doctor.Warn(id, "HTTP_PROXY applies to 127.0.0.1. Under 'opencode serve' the plugin's calls to OpenCode then go to the proxy, and no prompt is captured",
+		"Add localhost,127.0.0.1 to NO_PROXY, and to no_proxy if that is set.")
 }
 
 func ocAdvisor(dirs []string) doctor.Check {

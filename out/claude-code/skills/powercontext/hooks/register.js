@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "4740b4533efd9eee";
+var build = "d0d0996d71b49e0b";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -812,7 +812,7 @@ var pc_memory_get = {
     type: "object",
     properties: {
       artifact_id: { type: "string" },
-      revision: { type: "integer", description: "Only for an older version" }
+      revision: { type: "integer", description: "Only for an older version. With it there is no etag" }
     },
     required: ["artifact_id"]
   },
