@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "d0d0996d71b49e0b";
+var build = "200135e5b33865c4";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1822,7 +1822,8 @@ var Capture = class {
     this.#link = link;
     this.#flusher = new Flusher(link);
   }
-  add(prompt) {
+  /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
+  add(prompt, ready) {
     const { plan: plan2, port, secrets, notices } = this.#link;
     if (!prompt.text.trim()) return;
     const tooLong = prompt.text.length > plan2.limits.capture && codePoints(prompt.text) > plan2.limits.capture;
@@ -1836,7 +1837,7 @@ var Capture = class {
       notices.once("Too many prompts are waiting for the Server, so the oldest will not be captured.");
     }
     this.#backoff.reset();
-    this.resume();
+    void ready.then(() => this.resume());
   }
   resume() {
     if (this.#queue.length > 0) this.#sending ??= this.#sendAll();
@@ -3013,6 +3014,7 @@ function explain(link, failure) {
 }
 
 // pcgen:runtime/core/memory.ts
+var headStartMs = 250;
 function markOf(authorization) {
   return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
 }
@@ -3020,6 +3022,7 @@ var Memory = class _Memory {
   #link;
   #capture;
   #recall;
+  #newestRecall = Promise.resolve();
   constructor(link) {
     this.#link = link;
     this.#capture = new Capture(link);
@@ -3059,8 +3062,12 @@ var Memory = class _Memory {
     }
   }
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
-  async recall(subject, since = Date.now(), maxBytes = Infinity) {
-    const deadline = since + this.#link.settings.httpBudgetMs;
+  recall(subject, since = Date.now(), maxBytes = Infinity) {
+    const found = this.#ask(subject, since + this.#link.settings.httpBudgetMs, maxBytes);
+    this.#newestRecall = found.catch(() => void 0);
+    return found;
+  }
+  async #ask(subject, deadline, maxBytes) {
     if (deadline <= Date.now()) return void 0;
     const access = await this.#link.open().catch(() => void 0);
     const content = access && await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes);
@@ -3077,9 +3084,9 @@ var Memory = class _Memory {
   get captures() {
     return this.#link.settings.capturePrompts;
   }
-  /** Queues a prompt that a person wrote, and returns at once. */
+  /** Queues a prompt that a person wrote, and returns at once. Start the turn's recall first. */
   capture(prompt) {
-    if (this.captures) this.#capture.add(prompt);
+    if (this.captures) this.#capture.add(prompt, within(headStartMs, this.#newestRecall));
   }
   /** Throws only what `call.ask` throws. */
   run(tool, call) {

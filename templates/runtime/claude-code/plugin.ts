@@ -54,7 +54,10 @@ export class Plugin {
   }
 
   async recall(): Promise<StoredRecall> {
-    const id = await this.session.id();
+    return this.#recallOf(await this.session.id());
+  }
+
+  #recallOf(id: string): StoredRecall {
     if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
     return this.#conversation.recall;
   }
@@ -62,14 +65,15 @@ export class Plugin {
   /** Starts the capture, and gives the context to add to the prompt. */
   async submit({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
     const since = Date.now();
-    const { memory } = await this.project();
+    const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
     const isOn = await memory.isOn();
     if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
     this.#isOn = isOn;
     if (!isOn || isMeta || !people.includes(origin.kind)) return undefined;
+    const block = this.#recallOf(session).forPrompt(memory, text, since);
     // Claude Code gives a prompt no id before it is stored.
-    if (!command) memory.capture({ session: await this.session.id(), message: crypto.randomUUID(), text });
-    return (await this.recall()).forPrompt(memory, text, since);
+    if (!command) memory.capture({ session, message: crypto.randomUUID(), text });
+    return block;
   }
 
   async isOn(): Promise<boolean> {

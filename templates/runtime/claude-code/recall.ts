@@ -28,14 +28,16 @@ export class StoredRecall {
 
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
   async forPrompt(memory: Memory, text: string, since: number): Promise<string | undefined> {
-    let found = await memory.recall(text, since);
+    // Each call to Claude Code takes a millisecond or more, so this one runs beside a request that may be answered.
+    const beside = memory.isAnswering ? this.#session.sent() : undefined;
+    let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
       found = await recallFirst(memory, subjectsOf(promptsIn(await this.#session.rows())), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found) return undefined;
-    const held = (await this.#session.sent()).flatMap(({ role, content }) =>
+    const held = (sent ?? (await this.#session.sent())).flatMap(({ role, content }) =>
       role === "user" ? content.flatMap((block) => block.text ?? []) : [],
     );
     const fresh = withoutHeld(found, held);

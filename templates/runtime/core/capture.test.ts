@@ -34,6 +34,17 @@ test("blank, oversized and secret-shaped prompts are not sent", async () => {
   expect(world.logs.join()).not.toMatch(/7c1e90|opensesame/);
 });
 
+test("a capture gives way to its turn's recall, but not to one that hangs", async () => {
+  world.fault = on("/prepare", hang);
+  const memory = await world.load();
+  void memory.recall("one");
+  memory.capture({ session: "s", message: "m", text: "one" });
+  await pass(200);
+  expect([world.sent("/prepare").length, stored()]).toEqual([1, []]);
+  await pass(100);
+  expect(stored()).toEqual(["one"]);
+});
+
 test("capture can be turned off", async () => {
   world.env.CAPTURE_PROMPTS = "0";
   await capturing("hello");

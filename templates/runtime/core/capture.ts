@@ -33,7 +33,8 @@ export class Capture {
     this.#flusher = new Flusher(link);
   }
 
-  add(prompt: Prompt): void {
+  /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
+  add(prompt: Prompt, ready: Promise<unknown>): void {
     const { plan, port, secrets, notices } = this.#link;
     if (!prompt.text.trim()) return;
     const tooLong = prompt.text.length > plan.limits.capture && codePoints(prompt.text) > plan.limits.capture;
@@ -47,7 +48,7 @@ export class Capture {
       notices.once("Too many prompts are waiting for the Server, so the oldest will not be captured.");
     }
     this.#backoff.reset();
-    this.resume();
+    void ready.then(() => this.resume());
   }
 
   resume(): void {

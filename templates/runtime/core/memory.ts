@@ -9,6 +9,9 @@ import { loadSettings, type Options, type Warning } from "./settings.ts";
 import { within } from "./time.ts";
 import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "./tool.ts";
 
+/** The longest that a capture waits for its turn's recall, which the Server answers later while it is storing. */
+const headStartMs = 250;
+
 export interface Setup {
   readonly plan: Plan;
   readonly port: Port;
@@ -45,6 +48,7 @@ export class Memory {
   readonly #link: Link;
   readonly #capture: Capture;
   readonly #recall: Recall;
+  #newestRecall: Promise<unknown> = Promise.resolve();
 
   private constructor(link: Link) {
     this.#link = link;
@@ -89,8 +93,13 @@ export class Memory {
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
-  async recall(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Recalled | undefined> {
-    const deadline = since + this.#link.settings.httpBudgetMs;
+  recall(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Recalled | undefined> {
+    const found = this.#ask(subject, since + this.#link.settings.httpBudgetMs, maxBytes);
+    this.#newestRecall = found.catch(() => undefined);
+    return found;
+  }
+
+  async #ask(subject: string, deadline: number, maxBytes: number): Promise<Recalled | undefined> {
     if (deadline <= Date.now()) return undefined;
     const access = await this.#link.open().catch(() => undefined);
     const content = access && (await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes));
@@ -111,9 +120,9 @@ export class Memory {
     return this.#link.settings.capturePrompts;
   }
 
-  /** Queues a prompt that a person wrote, and returns at once. */
+  /** Queues a prompt that a person wrote, and returns at once. Start the turn's recall first. */
   capture(prompt: Prompt): void {
-    if (this.captures) this.#capture.add(prompt);
+    if (this.captures) this.#capture.add(prompt, within(headStartMs, this.#newestRecall));
   }
 
   /** Throws only what `call.ask` throws. */

@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "d0d0996d71b49e0b";
+var build = "200135e5b33865c4";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -2318,7 +2318,8 @@ var Capture = class {
     this.#link = link;
     this.#flusher = new Flusher(link);
   }
-  add(prompt) {
+  /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
+  add(prompt, ready) {
     const { plan: plan2, port, secrets, notices } = this.#link;
     if (!prompt.text.trim()) return;
     const tooLong = prompt.text.length > plan2.limits.capture && codePoints(prompt.text) > plan2.limits.capture;
@@ -2332,7 +2333,7 @@ var Capture = class {
       notices.once("Too many prompts are waiting for the Server, so the oldest will not be captured.");
     }
     this.#backoff.reset();
-    this.resume();
+    void ready.then(() => this.resume());
   }
   resume() {
     if (this.#queue.length > 0) this.#sending ??= this.#sendAll();
@@ -3417,6 +3418,7 @@ function explain(link, failure) {
 }
 
 // pcgen:runtime/core/memory.ts
+var headStartMs = 250;
 function markOf(authorization) {
   return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
 }
@@ -3424,6 +3426,7 @@ var Memory = class _Memory {
   #link;
   #capture;
   #recall;
+  #newestRecall = Promise.resolve();
   constructor(link) {
     this.#link = link;
     this.#capture = new Capture(link);
@@ -3463,8 +3466,12 @@ var Memory = class _Memory {
     }
   }
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
-  async recall(subject, since = Date.now(), maxBytes = Infinity) {
-    const deadline = since + this.#link.settings.httpBudgetMs;
+  recall(subject, since = Date.now(), maxBytes = Infinity) {
+    const found = this.#ask(subject, since + this.#link.settings.httpBudgetMs, maxBytes);
+    this.#newestRecall = found.catch(() => void 0);
+    return found;
+  }
+  async #ask(subject, deadline, maxBytes) {
     if (deadline <= Date.now()) return void 0;
     const access = await this.#link.open().catch(() => void 0);
     const content = access && await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes);
@@ -3481,9 +3488,9 @@ var Memory = class _Memory {
   get captures() {
     return this.#link.settings.capturePrompts;
   }
-  /** Queues a prompt that a person wrote, and returns at once. */
+  /** Queues a prompt that a person wrote, and returns at once. Start the turn's recall first. */
   capture(prompt) {
-    if (this.captures) this.#capture.add(prompt);
+    if (this.captures) this.#capture.add(prompt, within(headStartMs, this.#newestRecall));
   }
   /** Throws only what `call.ask` throws. */
   run(tool, call) {
@@ -3538,14 +3545,15 @@ var StoredRecall = class {
   }
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
   async forPrompt(memory, text, since) {
-    let found = await memory.recall(text, since);
+    const beside = memory.isAnswering ? this.#session.sent() : void 0;
+    let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
       found = await recallFirst(memory, subjectsOf(promptsIn(await this.#session.rows())), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found) return void 0;
-    const held = (await this.#session.sent()).flatMap(
+    const held = (sent ?? await this.#session.sent()).flatMap(
       ({ role, content }) => role === "user" ? content.flatMap((block) => block.text ?? []) : []
     );
     const fresh = withoutHeld(found, held);
@@ -3623,20 +3631,23 @@ var Plugin = class {
     return { root, port, memory };
   }
   async recall() {
-    const id = await this.session.id();
+    return this.#recallOf(await this.session.id());
+  }
+  #recallOf(id) {
     if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
     return this.#conversation.recall;
   }
   /** Starts the capture, and gives the context to add to the prompt. */
   async submit({ text, origin, isMeta, command }) {
     const since = Date.now();
-    const { memory } = await this.project();
+    const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
     const isOn = await memory.isOn();
     if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
     this.#isOn = isOn;
     if (!isOn || isMeta || !people.includes(origin.kind)) return void 0;
-    if (!command) memory.capture({ session: await this.session.id(), message: crypto.randomUUID(), text });
-    return (await this.recall()).forPrompt(memory, text, since);
+    const block = this.#recallOf(session).forPrompt(memory, text, since);
+    if (!command) memory.capture({ session, message: crypto.randomUUID(), text });
+    return block;
   }
   async isOn() {
     this.#isOn ??= await (await this.project()).memory.isOn();
