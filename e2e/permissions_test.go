@@ -13,11 +13,10 @@ import (
 
 var tabsMemory = object{"kind": "decision", "text": tabsDecision}
 
-// ruledWorld has the core profile and rules of the user's.
+// ruledWorld has rules of the user's.
 func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 	t.Helper()
 	return world.Shared(t, kind, "ruled", world.Options{
-		Policy: "profile: core\n",
 		Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "allow"}, {Tool: "pc_memory_revise", Effect: "deny"}}},
 	})
 }

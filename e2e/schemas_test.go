@@ -79,7 +79,7 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 
 func TestTheCoreProfileIsSmall(t *testing.T) {
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := ruledWorld(t, kind)
+		w := world.New(t, kind, world.Options{Policy: "profile: core\n"})
 		request := w.Open(t, w.Project(t)).Say("Go on.").Last()
 		mustEqual(t, "pc_memory_retire is offered", request.Offers("pc_memory_retire"), true)
 		mustLack(t, "a request", request.Body, "pc_handoff", "pc_skill")
