@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -40,6 +41,8 @@ func yamlError(file string, data []byte, err error) error {
 		at.Line, at.Column, cause = max(failure.Mark.Line, 1), max(failure.Mark.Column, 1), failure.Message
 		if failure.Stage == yaml.ReaderStage {
 			at, remedy = newCursor(file, data).at(min(failure.Mark.Index, len(data))), "Save the file as UTF-8, without control characters"
+		} else if n := bytes.Index(data, []byte(":\u00a0")); n >= 0 {
+			remedy = "Line " + strconv.Itoa(1+bytes.Count(data[:n], []byte("\n"))) + " has a no-break space after a colon. Type a plain space there"
 		}
 	}
 	if strings.Contains(cause, "depth") {
