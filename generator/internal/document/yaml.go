@@ -41,8 +41,8 @@ func yamlError(file string, data []byte, err error) error {
 		at.Line, at.Column, cause = max(failure.Mark.Line, 1), max(failure.Mark.Column, 1), failure.Message
 		if failure.Stage == yaml.ReaderStage {
 			at, remedy = newCursor(file, data).at(min(failure.Mark.Index, len(data))), "Save the file as UTF-8, without control characters"
-		} else if n := bytes.Index(data, []byte(":\u00a0")); n >= 0 {
-			remedy = "Line " + strconv.Itoa(1+bytes.Count(data[:n], []byte("\n"))) + " has a no-break space after a colon. Type a plain space there"
+		} else if before, _, found := bytes.Cut(data, []byte(":\u00a0")); found {
+			remedy = "Line " + strconv.Itoa(1+bytes.Count(before, []byte("\n"))) + " has a no-break space after a colon. Type a plain space there"
 		}
 	}
 	if strings.Contains(cause, "depth") {
