@@ -22,11 +22,13 @@ func TestReleaseArchive(t *testing.T) {
 	sums := sandbox.ReadAll(t, filepath.Join(dist, "SHA256SUMS"))
 	mustHave(t, "the checksums", sums, "_linux_", "_darwin_", "_windows_")
 	w := world.New(t, host.OpenCode2, world.Options{NoSetup: true})
+	tar, err := exec.LookPath("tar")
+	sandbox.Must(t, err)
 	for line := range strings.Lines(sums) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
 		mustEqual(t, "the checksum of "+name, fmt.Sprintf("%x", sha256.Sum256([]byte(sandbox.ReadAll(t, filepath.Join(dist, name))))), sum)
 		if folder, ok := strings.CutSuffix(name, runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"); ok {
-			w.Home.Run(t, w.Home.Dir, "tar", "-xzf", filepath.Join(dist, name), "--strip-components=1").OK(t)
+			w.Home.Run(t, w.Home.Dir, tar, "-xzf", filepath.Join(dist, name), "--strip-components=1").OK(t)
 			mustHave(t, "the version", w.Home.Run(t, w.Home.Dir, w.Home.Path("pcgen"), "--version").OK(t).Stdout, strings.Split(folder, "_")[1])
 		}
 	}
@@ -37,8 +39,12 @@ func TestReleaseArchive(t *testing.T) {
 
 func TestReleaseFromAClone(t *testing.T) {
 	w := world.New(t, host.OpenCode2, world.Options{NoSetup: true})
-	clone := w.Home.Folder(t, "pcgen")
-	w.Home.Git(t, clone, "clone", "-q", "file://"+filepath.ToSlash(sandbox.Root()), ".")
+	// The origin holds what a commit of the working tree would, so a change is tried before it is committed.
+	origin, clone := w.Home.Folder(t, "origin"), w.Home.Folder(t, "pcgen")
+	w.Home.Git(t, origin, "init", "-q")
+	w.Home.Git(t, sandbox.Root(), "--git-dir", filepath.Join(origin, ".git"), "--work-tree", ".", "add", "--all")
+	w.Home.Git(t, origin, "commit", "-q", "-m", "Release")
+	w.Home.Git(t, clone, "clone", "-q", "file://"+filepath.ToSlash(origin), ".")
 	install := exec.CommandContext(t.Context(), "go", "install", "./cmd/pcgen")
 	install.Dir, install.Env = clone, append(os.Environ(), "GOBIN="+w.Home.Path("bin"))
 	if output, err := install.CombinedOutput(); err != nil {
