@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "200135e5b33865c4";
+var build = "54569e1d543e2939";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -2162,11 +2162,20 @@ async function findScope(client, routes2, project) {
       throw error;
     }
   };
-  const lookUp = (keys) => resolve({ binding_keys: keys, ...routes2.canRefuseDefault && { allow_default: false } });
+  let canRefuseDefault = routes2.canRefuseDefault;
+  const lookUp = async (keys) => {
+    try {
+      if (canRefuseDefault) return await resolve({ binding_keys: keys, allow_default: false });
+    } catch (error) {
+      if (Failure.from(error).answer?.status !== 422) throw error;
+      canRefuseDefault = false;
+    }
+    return resolve({ binding_keys: keys });
+  };
   const unlessDefault = async (id2) => id2 === void 0 || id2 === await resolve({ binding_keys: [] }) ? void 0 : id2;
   const key = { integration: "pcgen", kind: "project", external_id: project.id };
   const found = await lookUp([key]);
-  const bound = routes2.canRefuseDefault ? found : await unlessDefault(found);
+  const bound = canRefuseDefault ? found : await unlessDefault(found);
   if (bound) return bound;
   const inherited = await lookUp([
     { integration: "opencode", kind: "workspace", external_id: await sha256(project.directory) },

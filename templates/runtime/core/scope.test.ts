@@ -56,6 +56,13 @@ test("a Server without allow_default is not sent it, and its Default Scope is no
   expect(world.requests.some(({ json }) => "allow_default" in json)).toBe(false);
 });
 
+test("a Server that refuses allow_default is asked without it, and its Default Scope is not used", async () => {
+  world.fault = ({ json }) => ("allow_default" in json ? error(422, "invalid_request") : undefined);
+  await recall();
+  await recall();
+  expect(scopesAsked()).toEqual(["scp_1", "scp_1"]);
+});
+
 test("a contract without Scopes sends the derived id", async () => {
   await recall({ routes: { ...plan.routes, scopes: undefined } });
   expect(world.requests.map(({ json }) => json.scope_id)).toEqual([projectId]);
@@ -76,7 +83,8 @@ test("a Server older than the plugin gets the derived id, until it is upgraded",
 test.each([401, 403, 409, 422, 500])("HTTP %d while resolving gives no scope and creates none", async (status) => {
   world.fault = () => error(status, "no");
   await recall();
-  expect(world.requests.map(({ path }) => path)).toEqual(["/v1/scope-bindings/resolve"]);
+  const tries = status === 422 ? 2 : 1;
+  expect(world.requests.map(({ path }) => path)).toEqual(Array(tries).fill("/v1/scope-bindings/resolve"));
 });
 
 test.each([

@@ -25,15 +25,24 @@ export async function findScope(client: Client, routes: ScopeRoutes, project: Pr
       throw error;
     }
   };
-  const lookUp = (keys: readonly JsonObject[]) =>
-    resolve({ binding_keys: keys, ...(routes.canRefuseDefault && { allow_default: false }) });
+  let canRefuseDefault = routes.canRefuseDefault;
+  const lookUp = async (keys: readonly JsonObject[]) => {
+    try {
+      if (canRefuseDefault) return await resolve({ binding_keys: keys, allow_default: false });
+    } catch (error) {
+      // A Server that is older than the plugin may not know allow_default.
+      if (Failure.from(error).answer?.status !== 422) throw error;
+      canRefuseDefault = false;
+    }
+    return resolve({ binding_keys: keys });
+  };
   // Every unbound project shares the Default Scope, which is what resolving no key at all gives.
   const unlessDefault = async (id: string | undefined) =>
     id === undefined || id === (await resolve({ binding_keys: [] })) ? undefined : id;
 
   const key = { integration: "pcgen", kind: "project", external_id: project.id };
   const found = await lookUp([key]);
-  const bound = routes.canRefuseDefault ? found : await unlessDefault(found);
+  const bound = canRefuseDefault ? found : await unlessDefault(found);
   if (bound) return bound;
 
   // A Scope that upstream's plugins already use for this folder is kept.
