@@ -9,9 +9,10 @@ bench-generate: $(PEERS)
 	go run -tags e2e ./e2e/bench/generate .tools/bin/pcgen .tools/peers/node_modules/.bin openapi/powercontext.yaml
 
 FUZZ_TIME ?= 2m
+# Unbounded, shrinking one new input can take a minute of the run.
 fuzz:
-	go test ./generator -run '^$$' -fuzz FuzzContract -fuzztime $(FUZZ_TIME)
-	go test ./generator -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZ_TIME)
+	go test ./generator -run '^$$' -fuzz FuzzContract -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
+	go test ./generator -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
 
 $(PEERS):
 	mkdir -p $(@D) .tools/peers && rm -f $(@D)/peers-*
