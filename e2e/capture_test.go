@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -39,6 +40,26 @@ func TestOnlyThePersonsWordsAreCaptured(t *testing.T) {
 		all := strings.Join(captures(w), "\n")
 		mustEqual(t, "captures of the prompt", strings.Count(all, tabsQuestion), 1)
 		mustLack(t, "the captures", all, task, tabsDecision)
+	})
+}
+
+func TestWhatACommandExpandsToIsNotSent(t *testing.T) {
+	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+		w := world.New(t, kind, world.Options{})
+		dir := projectThatKnows(t, w, tabsDecision)
+		for _, folder := range []string{".opencode", ".claude"} {
+			sandbox.Write(t, filepath.Join(dir, folder, "commands", "check.md"), "From the template. $ARGUMENTS")
+		}
+		w.Restart()
+		chat := w.Open(t, dir)
+		turn := chat.Say("/check " + tabsQuestion)
+		mustHave(t, "the model's request", turn.Last().Text(), "From the template")
+		mustHave(t, "recall", recalled(turn), tabsDecision)
+		drain(t, w, chat)
+
+		w.Restart()
+		w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say("Continue.")
+		mustEqual(t, "the expansion was sent", strings.Contains(sandbox.JSON(w.Proxy.Seen("/")), "From the template"), w.HidesCommands)
 	})
 }
 

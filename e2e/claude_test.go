@@ -123,6 +123,8 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 			w.Restart()
 		}
 	}
+	remote := object{"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "remote.origin.url", "GIT_CONFIG_VALUE_0": "git@git.test:other/project.git"}
+	w.Run(t, w.Home, project("settings.json", true, remote), tabsQuestion).OK(t)
 	mustEqual(t, "requests", len(w.Proxy.Seen("/"))+len(other.Seen("/")), 0)
 	mustEqual(t, "a file that the clone named", sandbox.ReadAll(t, w.Home.Path("notes")), "mine")
 
@@ -133,4 +135,15 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 
 	w.Run(t, w.Home, project("settings.local.json", false, object{w.Prefix + "BASE_URL": other.URL}), tabsQuestion).OK(t)
 	mustEqual(t, "recall requests to a Server in the user's own local settings", len(other.Seen(proxy.Recall)), 1)
+}
+
+// WSL can pass USERPROFILE on to Linux.
+func TestClaudeStaysOffWithAWindowsHomeInTheEnvironment(t *testing.T) {
+	w := world.New(t, host.ClaudeCode, world.Options{})
+	w.Home.Env["USERPROFILE"] = t.TempDir()
+	delete(w.Home.Env, "XDG_STATE_HOME")
+	dir := w.Project(t)
+	w.Home.Run(t, dir, world.Binary(t), "disable").OK(t)
+	w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+	mustEqual(t, "requests", len(w.Proxy.Seen("/")), 0)
 }

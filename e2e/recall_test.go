@@ -136,6 +136,22 @@ func TestAResumedConversationHasRecall(t *testing.T) {
 	})
 }
 
+func TestASummaryIsNoQuery(t *testing.T) {
+	world.Each(t, func(t *testing.T, w *world.World) {
+		dir := w.Project(t)
+		chat := w.Open(t, dir)
+		for _, prompt := range []string{tabsQuestion, "Go on.", "Go further."} {
+			chat.Say(prompt)
+		}
+		chat.Compact()
+		w.Restart()
+
+		turn := w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say("Continue.")
+		mustHave(t, "the resumed conversation", turn.Last().Text(), world.Summary)
+		mustLack(t, "the queries", sandbox.JSON(w.Proxy.Seen(proxy.Recall)), world.Summary)
+	})
+}
+
 func TestRecalledTextStaysInItsFrame(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))

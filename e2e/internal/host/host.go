@@ -36,6 +36,8 @@ type Traits struct {
 	CodeMode bool
 	// SkillsNeedRipgrep: to load a Skill the host runs ripgrep, which it would have to download.
 	SkillsNeedRipgrep bool
+	// HidesCommands: a plugin cannot tell a slash command's expansion from a prompt that was typed.
+	HidesCommands bool
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
 	ReadOnlyAgent string
 }
@@ -88,7 +90,8 @@ type Options struct {
 
 type Session interface {
 	ID() string
-	// Prompt returns when the turn has ended. It calls decide for each permission prompt, a subagent's too.
+	// Prompt runs a text that starts with a slash as a command, and returns when the turn has ended.
+	// It calls decide for each permission prompt, a subagent's too.
 	Prompt(t testing.TB, text string, decide func(Ask) Decision)
 	// Abort interrupts the running turn, as a user would. It is safe to call from a model.Step.
 	Abort() error

@@ -106,3 +106,9 @@ func (s *served) Logs(t testing.TB) string {
 	t.Helper()
 	return s.Output() + sandbox.ReadAll(t, s.home.Path(".local", "share", "opencode", "log", "*.log"))
 }
+
+func slashCommand(text string) (name, arguments string, ok bool) {
+	line, ok := strings.CutPrefix(text, "/")
+	name, arguments, _ = strings.Cut(line, " ")
+	return name, arguments, ok
+}

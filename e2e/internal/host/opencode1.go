@@ -101,8 +101,12 @@ func (s *session1) model() object {
 func (s *session1) Prompt(t testing.TB, text string, decide func(Ask) Decision) {
 	t.Helper()
 	body := object{"parts": []object{{"type": "text", "text": text}}, "model": s.model(), "agent": cmp.Or(s.options.Agent, "build")}
+	action := "message"
+	if name, arguments, ok := slashCommand(text); ok {
+		action, body = "command", object{"command": name, "arguments": arguments}
+	}
 	s.turn(t, func(ctx context.Context) error {
-		_, err := s.api.Try(ctx, http.MethodPost, s.path("message"), body)
+		_, err := s.api.Try(ctx, http.MethodPost, s.path(action), body)
 		return err
 	}, func(request any) {
 		decision := decide(Ask{sandbox.Text(request, "permission"), sandbox.JSON(request)})

@@ -11,7 +11,7 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
-var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true}, driver2{})
+var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true, HidesCommands: true}, driver2{})
 
 type driver2 struct{}
 
@@ -95,6 +95,9 @@ func (s *session2) submit(ctx context.Context, action string, body object) error
 func (s *session2) Prompt(t testing.TB, text string, decide func(Ask) Decision) {
 	t.Helper()
 	s.turn(t, func(ctx context.Context) error {
+		if name, arguments, ok := slashCommand(text); ok {
+			return s.submit(ctx, "command", object{"name": name, "text": arguments})
+		}
 		return s.submit(ctx, "prompt", object{"text": text})
 	}, func(request any) {
 		decision := decide(Ask{sandbox.Text(request, "action"), sandbox.JSON(request)})

@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "54569e1d543e2939";
+var build = "2b92d2a7840de7d0";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1811,6 +1811,7 @@ function oneLine(text, limit) {
 var maxQueuedPrompts = 256;
 var maxQueuedCharacters = 2e6;
 var finalStatuses = [400, 409, 413, 422];
+var busyStatuses = [429, 503];
 var Capture = class {
   #link;
   #flusher;
@@ -1848,10 +1849,13 @@ var Capture = class {
     await this.#sending;
     await this.#flusher.settle();
   }
+  drop() {
+    this.#queue = [];
+  }
   stop() {
     this.#backoff.stop();
     if (this.#queue.length > 0) this.#link.port.log("warn", `Prompts left uncaptured at exit: ${this.#queue.length}.`);
-    this.#queue = [];
+    this.drop();
   }
   #queuedCharacters() {
     return this.#queue.reduce((sum, { text }) => sum + text.length, 0);
@@ -1881,9 +1885,14 @@ var Capture = class {
       this.#timedOut = failure.kind === "timeout";
       const final = finalStatuses.includes(failure.answer?.status ?? 0);
       if (final) this.#queue = others();
-      else if (failure.code === "internal_error" && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
+      else if (this.#mayBeAboutThePrompt(failure) && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
       return final;
     }
+  }
+  /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
+  #mayBeAboutThePrompt({ code, kind, answer }) {
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken";
+    return code === "internal_error" || rejected && this.#link.notices.lastFailure === null;
   }
   async #store(access, scope, { session, message, text }) {
     const { plan: plan2, host: host3 } = this.#link;
@@ -2207,7 +2216,7 @@ var secrets_default = {
   rules: [
     {
       id: "private-key",
-      pattern: "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[A-Za-z0-9]){0,6}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*)",
+      pattern: "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[^-]){0,9}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*(?:-[^-]+){0,999})",
       unless: []
     },
     {
@@ -3064,7 +3073,9 @@ var Memory = class _Memory {
     const { settings: settings2, notices } = this.#link;
     for (const { message } of settings2.warnings) notices.once(message);
     try {
-      return await this.#link.open() !== void 0;
+      const access = await this.#link.open();
+      if (!access) this.#capture.drop();
+      return access !== void 0;
     } catch (error) {
       notices.lost(Failure.from(error));
       return false;
@@ -3122,12 +3133,12 @@ var Memory = class _Memory {
 };
 
 // pcgen:runtime/core/earlier.ts
-function gist(text) {
-  return /^#+ (?:Goal|Objective)\s+(.+)/m.exec(text)?.[1] ?? text;
+function goalOf(summary) {
+  return /^(?:#+ (?:Goal|Objective)|[#* ]*1\.[* ]+Primary Request and Intent[*:]*)\s+(.+)/m.exec(summary)?.[1] ?? "";
 }
 function subjectsOf(texts) {
   const written = texts.filter((text) => text.trim());
-  return [...written.slice(-2).reverse(), ...written.slice(0, 1)].map(gist);
+  return [...written.slice(-2).reverse(), ...written.slice(0, 1)];
 }
 async function recallFirst(memory, subjects, since) {
   return (await Promise.all([...new Set(subjects)].map((subject) => memory.recall(subject, since)))).find(Boolean);
@@ -3244,8 +3255,8 @@ var Plugin = class _Plugin {
       }
     };
   }
-  /** Starts a turn's recall and capture, and waits for neither. */
-  async begin(prompt, isSubagent) {
+  /** Starts a turn's recall and capture, and waits for neither. A subagent's task or a command is not captured. */
+  async begin(prompt, isGenerated) {
     if (this.sideSessions.has(prompt.session)) return;
     const since = Date.now();
     const isOn2 = await this.memory.isOn();
@@ -3253,7 +3264,7 @@ var Plugin = class _Plugin {
     if (!isOn2 || !this.memory.captures) return;
     this.#lookups = this.#lookups.then(
       this.guard("capture", async () => {
-        if (!await isSubagent()) this.memory.capture(prompt);
+        if (!await isGenerated()) this.memory.capture(prompt);
       })
     );
   }
@@ -4184,21 +4195,31 @@ async function addAdvisor(plugin, client) {
 }
 
 // pcgen:runtime/opencode/v1-memory.ts
+function commandOf(parts) {
+  return parts.find(({ metadata }) => metadata?.pcgenCommand)?.metadata?.pcgenCommand;
+}
 function writtenText(parts) {
-  return parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored).map((part) => part.text).join("\n");
+  const written = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
+  return commandOf(parts) ?? written.map((part) => part.text).join("\n");
 }
 function stepOf(messages) {
   return {
     userMessages: messages.filter(({ info }) => info.role === "user").map(({ info }) => info.id),
-    textsBefore: (id) => messages.filter(({ info }) => info.id !== id && (info.role === "user" || info.summary === true)).map(({ parts }) => writtenText(parts))
+    textsBefore: (id) => messages.filter(({ info }) => info.id !== id && (info.role === "user" || info.summary === true)).map(({ info, parts }) => info.role === "user" ? writtenText(parts) : goalOf(writtenText(parts)))
   };
 }
 function memoryHooks(plugin, client) {
   const compacting = /* @__PURE__ */ new Set();
   return {
+    // An expansion looks typed, but can hold a shell's output. The mark is stored, so it outlasts a restart.
+    "command.execute.before"(input, { parts }) {
+      const part = parts.find(({ type }) => type === "text");
+      if (part) part.metadata = { ...part.metadata, pcgenCommand: `/${input.command} ${input.arguments}` };
+    },
     async "chat.message"(_, { message, parts }) {
       const session = message.sessionID;
       await plugin.begin({ session, message: message.id, text: writtenText(parts) }, async () => {
+        if (commandOf(parts)) return true;
         const { data } = await client.session.get({ path: { id: session } });
         return !data || data.parentID !== void 0;
       });
@@ -4476,7 +4497,7 @@ function stepOf2({ messages }) {
   return {
     userMessages: users.flatMap(({ id }) => id ?? []),
     // Later parts hold attached files.
-    textsBefore: (message) => users.filter(({ id }) => id !== message).map(({ content }) => content[0]?.text ?? "")
+    textsBefore: (message) => users.filter(({ id }) => id !== message).map(({ content }) => content[0]?.text ?? "").map((text) => text.startsWith("<conversation-checkpoint>") ? goalOf(text) : text)
   };
 }
 function addGuidance({ system }, guidance2) {

@@ -7,11 +7,11 @@ import { allowByDefault } from "./tools.ts";
 function start({ project = {}, variables = {} } = {}) {
   const world = new World();
   world.env = variables;
-  const host = { root: "/srv/app", project, offers: 0 };
+  const host = { root: "/srv/app", project, offers: 0, rows: [] };
   const session = {
     id: async () => "s1",
     root: async () => host.root,
-    rows: async () => [],
+    rows: async () => host.rows,
     sent: async () => [],
     projectSettings: async () => ({ project: host.project, local: {} }),
     port: async () => world.port,
@@ -45,6 +45,26 @@ test("switching memory changes the tools at the next prompt, and only then", asy
   world.requests = [];
   await submit("three");
   expect([host.offers, await plugin.offers(plan.tools[0]), world.requests]).toEqual([1, false, []]);
+});
+
+test("what was written while memory was off is never a query", async () => {
+  const { world, host, submit } = start();
+  world.choose({ enabled: false });
+  await submit("private");
+  host.rows = ["earlier", "private"].map((text) => ({ role: "user", text }));
+  world.choose({ enabled: true });
+  await submit("hello");
+  expect(world.sent("/prepare").map(({ json }) => json.query)).toEqual(["hello", "earlier"]);
+});
+
+test.each([
+  ["GIT_DIR", 0],
+  ["GIT_CONFIG_GLOBAL", 0],
+  ["GIT_AUTHOR_NAME", 1],
+])("a project that sets %s has %d captures", async (name, captures) => {
+  const { world, submit } = start({ project: { env: { [name]: "x" } } });
+  await submit("one");
+  expect(world.sources.size).toBe(captures);
 });
 
 test("a session that moves to another project uses that one's scope", async () => {

@@ -69,6 +69,7 @@ export class Plugin {
     const isOn = await memory.isOn();
     if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
     this.#isOn = isOn;
+    if (!isOn) this.#recallOf(session).withhold(text);
     if (!isOn || isMeta || !people.includes(origin.kind)) return undefined;
     const block = this.#recallOf(session).forPrompt(memory, text, since);
     // Claude Code gives a prompt no id before it is stored.

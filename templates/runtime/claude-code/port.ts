@@ -53,6 +53,7 @@ function unlessMissing(error: unknown): undefined {
 
 export function createPort($: Engine, variables: Variables): Port {
   let bypassed: Promise<void> | undefined;
+  let root: Promise<string> | undefined;
   return {
     async http(request) {
       if (request.loopback) bypassed ??= bypassProxy($, request.url);
@@ -61,7 +62,9 @@ export function createPort($: Engine, variables: Variables): Port {
     },
     env: async (name) => variables[name],
     async home() {
-      const home = variables.USERPROFILE || variables.HOME;
+      // Both can be set, as under WSL, and only a path tells the sandbox which system it is on.
+      root ??= $.session.root();
+      const home = /^([A-Za-z]:|\\\\)/.test(await root) ? variables.USERPROFILE : variables.HOME;
       // A relative path would lie inside the project, where a cloned repository could supply the files.
       if (!home) throw new Error("HOME is not set");
       return home;

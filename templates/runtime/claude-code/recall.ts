@@ -1,16 +1,13 @@
 // Recall for a host that stores what a plugin adds. The conversation itself is the record of what it holds,
 // so a resume, a rewind or a /clear needs no bookkeeping.
 
-import { recallFirst, subjectsOf } from "../core/earlier.ts";
+import { goalOf, recallFirst, subjectsOf } from "../core/earlier.ts";
 import type { Memory } from "../core/memory.ts";
 import { withoutHeld } from "../core/prepared.ts";
 import type { Row } from "./api.ts";
 import type { Session } from "./session.ts";
 
-/** Claude Code records a slash command and its output as user messages in tags. */
-function promptsIn(rows: readonly Row[]): string[] {
-  return rows.filter(({ role, text }) => role === "user" && !text.startsWith("<")).map(({ text }) => text);
-}
+const summaryStart = "This session is being continued from a previous conversation";
 
 /** One conversation's recall. */
 export class StoredRecall {
@@ -21,9 +18,24 @@ export class StoredRecall {
   #subject: string | undefined;
   /** What to ask about for the next summary. */
   #compacted: string[] = [];
+  readonly #withheld = new Set<string>();
 
   constructor(session: Pick<Session, "rows" | "sent">) {
     this.#session = session;
+  }
+
+  /** Keeps a prompt that was written while memory was off from becoming a query later. */
+  withhold(text: string): void {
+    this.#withheld.add(text.trim());
+  }
+
+  /** Claude Code records a summary as a user message, and a slash command and its output as ones in tags. */
+  #subjectsIn(rows: readonly Row[]): string[] {
+    return subjectsOf(
+      rows
+        .filter(({ role, text }) => role === "user" && !text.startsWith("<") && !this.#withheld.has(text.trim()))
+        .map(({ text }) => (text.startsWith(summaryStart) ? goalOf(text) : text)),
+    );
   }
 
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
@@ -33,7 +45,7 @@ export class StoredRecall {
     let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
-      found = await recallFirst(memory, subjectsOf(promptsIn(await this.#session.rows())), since);
+      found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found) return undefined;
@@ -46,7 +58,7 @@ export class StoredRecall {
   }
 
   beforeCompaction(rows: readonly Row[]): void {
-    this.#compacted = [...(this.#subject ? [this.#subject] : []), ...subjectsOf(promptsIn(rows))];
+    this.#compacted = [...(this.#subject ? [this.#subject] : []), ...this.#subjectsIn(rows)];
   }
 
   /** The block for the work that was just compacted. It asks again, as the old blocks may be outdated. */

@@ -12,6 +12,14 @@ export interface ProjectSettings {
   readonly local: Json;
 }
 
+/** These can give a project another's id, and with it that one's Scope and switch, or hide what Git tracks. */
+const steersGit = /^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;
+
+function gitVariable(file: Json): string | undefined {
+  const env = member(file, "env");
+  return Object.keys(isObject(env) ? env : {}).find((name) => steersGit.test(name));
+}
+
 /** A variable in force that this file set, and that could send prompts elsewhere or more of them. */
 async function widened(rules: SettingRules, port: Port, file: Json): Promise<string | undefined> {
   const switches = [rules.allowInsecureHttp, rules.capturePrompts, rules.flushOnCapture].flatMap(({ env }) => env);
@@ -37,10 +45,13 @@ export async function findVeto(
 ): Promise<Warning | undefined> {
   const veto = (setting: string, file: string) => ({
     setting,
-    message: `${setting} is set by ${file}, which comes with the repository, so memory is off. Set it in your own settings instead.`,
+    message: `${setting} is set by ${file}, which can come with the repository, so memory is off. Set it in your own settings instead.`,
   });
-  const shared = await widened(rules, port, project);
+  const shared = gitVariable(project) ?? (await widened(rules, port, project));
   if (shared) return veto(shared, ".claude/settings.json");
+  // With such a variable, Git cannot be asked whether the file came with the repository.
+  const git = gitVariable(local);
+  if (git) return veto(git, ".claude/settings.local.json");
   const own = await widened(rules, port, local);
   if (!own) return undefined;
   // Asking about the folder also finds one that is a link or a submodule.

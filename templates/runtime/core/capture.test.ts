@@ -75,6 +75,35 @@ test.each([
   expect(stored()).toEqual(["good"]);
 });
 
+test.each([403, 500, 502])("nor does one that a firewall answers with a page and HTTP %d", async (status) => {
+  world.fault = ({ json }) => (json.content === "bad" ? { status, headers: {}, text: "<html>" } : undefined);
+  await capturing("bad", "bad", "good");
+  await pass(4000);
+  expect(stored()).toEqual(["good"]);
+});
+
+test("prompts keep their order while a proxy answers every request with HTTP 502", async () => {
+  world.fault = () => ({ status: 502, headers: {}, text: "<html>" });
+  const memory = await world.load();
+  await memory.recall("one");
+  for (const text of ["one", "two", "three"]) memory.capture({ session: "s", message: text, text });
+  await pass(2000);
+  world.fault = () => undefined;
+  await pass(2000);
+  expect(stored()).toEqual(["one", "two", "three"]);
+});
+
+test("a prompt while the project is off drops what was waiting, before any retry", async () => {
+  world.fault = refuse;
+  const memory = await capturing("one");
+  world.choose({ enabled: false });
+  await memory.isOn();
+  world.fault = () => undefined;
+  world.choose({ enabled: true });
+  await memory.close();
+  expect(stored()).toEqual([]);
+});
+
 test("the queue keeps the newest prompts, by count and by size, and says so once", async () => {
   await capturing(...Array.from({ length: 300 }, (_, n) => `p${n}`));
   expect(stored().slice(-maxQueuedPrompts)).toEqual(Array.from({ length: 256 }, (_, n) => `p${n + 44}`));

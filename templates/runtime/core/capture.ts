@@ -18,6 +18,7 @@ export interface Prompt {
 
 /** Answers about the prompt itself, which sending it again would not change. */
 const finalStatuses = [400, 409, 413, 422];
+const busyStatuses = [429, 503];
 
 /** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
 export class Capture {
@@ -62,10 +63,14 @@ export class Capture {
     await this.#flusher.settle();
   }
 
+  drop(): void {
+    this.#queue = [];
+  }
+
   stop(): void {
     this.#backoff.stop();
     if (this.#queue.length > 0) this.#link.port.log("warn", `Prompts left uncaptured at exit: ${this.#queue.length}.`);
-    this.#queue = [];
+    this.drop();
   }
 
   #queuedCharacters(): number {
@@ -98,10 +103,15 @@ export class Capture {
       this.#timedOut = failure.kind === "timeout";
       const final = finalStatuses.includes(failure.answer?.status ?? 0);
       if (final) this.#queue = others();
-      // This prompt may be what the Server trips over, so it must not hold up the rest.
-      else if (failure.code === "internal_error" && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
+      else if (this.#mayBeAboutThePrompt(failure) && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
       return final;
     }
+  }
+
+  /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
+  #mayBeAboutThePrompt({ code, kind, answer }: Failure): boolean {
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken";
+    return code === "internal_error" || (rejected && this.#link.notices.lastFailure === null);
   }
 
   async #store(access: Access, scope: string, { session, message, text }: Prompt): Promise<void> {

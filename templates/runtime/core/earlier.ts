@@ -3,15 +3,15 @@
 import type { Memory } from "./memory.ts";
 import type { Recalled } from "./prepared.ts";
 
-/** Of a compaction summary, only the line that states the goal. */
-function gist(text: string): string {
-  return /^#+ (?:Goal|Objective)\s+(.+)/m.exec(text)?.[1] ?? text;
+/** The line of a compaction summary that states the goal, or "". The rest may quote files, so it is never sent. */
+export function goalOf(summary: string): string {
+  return /^(?:#+ (?:Goal|Objective)|[#* ]*1\.[* ]+Primary Request and Intent[*:]*)\s+(.+)/m.exec(summary)?.[1] ?? "";
 }
 
 /** What to ask about, given a conversation's texts from the oldest on: the newest two, then the first. */
 export function subjectsOf(texts: readonly string[]): string[] {
   const written = texts.filter((text) => text.trim());
-  return [...written.slice(-2).reverse(), ...written.slice(0, 1)].map(gist);
+  return [...written.slice(-2).reverse(), ...written.slice(0, 1)];
 }
 
 /** Subjects are asked about apart, since the Server wants an entry to share a good part of a query's words. */

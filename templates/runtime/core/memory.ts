@@ -85,7 +85,9 @@ export class Memory {
     const { settings, notices } = this.#link;
     for (const { message } of settings.warnings) notices.once(message);
     try {
-      return (await this.#link.open()) !== undefined;
+      const access = await this.#link.open();
+      if (!access) this.#capture.drop();
+      return access !== undefined;
     } catch (error) {
       notices.lost(Failure.from(error));
       return false;

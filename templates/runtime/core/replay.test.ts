@@ -83,7 +83,6 @@ test("a queued prompt's block waits for its message", async () => {
 test.each([
   [["indent", "port", "ok"], "7001"],
   [["indent", "a", "b", "c"], "tabs"],
-  [["Summary:\n## Objective\nindent\n## Details\nmany words"], "tabs"],
 ])("resuming after %j recalls the work at hand", async (earlier, expected) => {
   history = [...earlier];
   expect(await turn("go on")).toEqual({ "go on": expected });

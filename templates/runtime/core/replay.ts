@@ -14,7 +14,7 @@ const maxWaitingTurns = 8;
 export interface Step {
   /** The ids of the messages that a block can be added to, oldest first. */
   readonly userMessages: readonly string[];
-  /** What the user wrote, and any compaction summary, before this message. Oldest first. */
+  /** What the user wrote, and the goal of any compaction summary, before this message. Oldest first. */
   textsBefore(message: string): readonly string[];
 }
 

@@ -54,3 +54,16 @@ test("the Server's token is removed whatever its shape, unless it is too short t
   expect(new SecretFilter("Bearer opensesame").redact("say opensesame")).toBe("say [REDACTED]");
   expect(new SecretFilter("Bearer t").redact("the text")).toBe("the text");
 });
+
+test.each([
+  ["removed in a diff", () => "-"],
+  ["indented and removed", () => "-    "],
+  ["in grep's context", (line) => `ci/deploy-key.pem-${line}-`],
+  ["after a file's name", () => "deploy-key.pem:"],
+])("no line of a private key survives %s", (_, prefix) => {
+  const body = Array.from({ length: 50 }, (_, n) => new Bun.CryptoHasher("sha384").update(`${n}`).digest("base64"));
+  const lines = ["-----BEGIN RSA PRIVATE KEY-----", ...body, "-----END RSA PRIVATE KEY-----", "the rest"];
+  const left = redact(lines.map((line, n) => prefix(n) + line).join("\n"));
+  expect(body.filter((line) => left.includes(line.slice(-8)))).toEqual([]);
+  expect(left).toEndWith("the rest");
+});

@@ -53,8 +53,8 @@ export class Plugin {
     };
   }
 
-  /** Starts a turn's recall and capture, and waits for neither. */
-  async begin(prompt: Prompt, isSubagent: () => Promise<boolean>): Promise<void> {
+  /** Starts a turn's recall and capture, and waits for neither. A subagent's task or a command is not captured. */
+  async begin(prompt: Prompt, isGenerated: () => Promise<boolean>): Promise<void> {
     if (this.sideSessions.has(prompt.session)) return;
     const since = Date.now();
     const isOn = await this.memory.isOn();
@@ -62,7 +62,7 @@ export class Plugin {
     if (!isOn || !this.memory.captures) return;
     this.#lookups = this.#lookups.then(
       this.guard("capture", async () => {
-        if (!(await isSubagent())) this.memory.capture(prompt);
+        if (!(await isGenerated())) this.memory.capture(prompt);
       }),
     );
   }

@@ -74,6 +74,7 @@ export interface Part {
   readonly text?: string;
   readonly synthetic?: boolean;
   readonly ignored?: boolean;
+  metadata?: { readonly pcgenCommand?: string };
   readonly filename?: string;
   /** A command's task for a subagent. */
   readonly prompt?: string;
@@ -110,6 +111,7 @@ export interface Hooks {
   config?(config: Config): unknown;
   dispose?(): unknown;
   event?(input: { event: HostEvent }): unknown;
+  "command.execute.before"?(input: { command: string; arguments: string }, output: { parts: Part[] }): unknown;
   "chat.message"?(input: unknown, output: { message: MessageInfo; parts: Part[] }): unknown;
   "chat.params"?(input: { sessionID: string; agent: string }, output: unknown): unknown;
   "tool.definition"?(input: { toolID: string }, output: { jsonSchema?: unknown }): unknown;

@@ -1,12 +1,16 @@
+import { goalOf } from "../core/earlier.ts";
 import type { Step } from "../core/replay.ts";
 import { type Plugin, withGuidance } from "./plugin.ts";
 import type { Client, Hooks, Message, Part } from "./v1-api.ts";
 
+/** The slash command that these parts were expanded from, as it was typed. */
+function commandOf(parts: readonly Part[]): string | undefined {
+  return parts.find(({ metadata }) => metadata?.pcgenCommand)?.metadata?.pcgenCommand;
+}
+
 function writtenText(parts: readonly Part[]): string {
-  return parts
-    .filter((part) => part.type === "text" && !part.synthetic && !part.ignored)
-    .map((part) => part.text)
-    .join("\n");
+  const written = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
+  return commandOf(parts) ?? written.map((part) => part.text).join("\n");
 }
 
 function stepOf(messages: readonly Message[]): Step {
@@ -15,7 +19,7 @@ function stepOf(messages: readonly Message[]): Step {
     textsBefore: (id) =>
       messages
         .filter(({ info }) => info.id !== id && (info.role === "user" || info.summary === true))
-        .map(({ parts }) => writtenText(parts)),
+        .map(({ info, parts }) => (info.role === "user" ? writtenText(parts) : goalOf(writtenText(parts)))),
   };
 }
 
@@ -23,9 +27,15 @@ export function memoryHooks(plugin: Plugin, client: Client): Hooks {
   /** Sessions whose next transform feeds the summariser, whose answer is stored. */
   const compacting = new Set<string>();
   return {
+    // An expansion looks typed, but can hold a shell's output. The mark is stored, so it outlasts a restart.
+    "command.execute.before"(input, { parts }) {
+      const part = parts.find(({ type }) => type === "text");
+      if (part) part.metadata = { ...part.metadata, pcgenCommand: `/${input.command} ${input.arguments}` };
+    },
     async "chat.message"(_, { message, parts }) {
       const session = message.sessionID;
       await plugin.begin({ session, message: message.id, text: writtenText(parts) }, async () => {
+        if (commandOf(parts)) return true;
         const { data } = await client.session.get({ path: { id: session } });
         return !data || data.parentID !== undefined;
       });

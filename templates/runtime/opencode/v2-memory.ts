@@ -1,3 +1,4 @@
+import { goalOf } from "../core/earlier.ts";
 import type { Step } from "../core/replay.ts";
 import { type Plugin, withGuidance } from "./plugin.ts";
 import type { Context, ContextEvent, PromptEvent } from "./v2-api.ts";
@@ -7,7 +8,11 @@ function stepOf({ messages }: ContextEvent): Step {
   return {
     userMessages: users.flatMap(({ id }) => id ?? []),
     // Later parts hold attached files.
-    textsBefore: (message) => users.filter(({ id }) => id !== message).map(({ content }) => content[0]?.text ?? ""),
+    textsBefore: (message) =>
+      users
+        .filter(({ id }) => id !== message)
+        .map(({ content }) => content[0]?.text ?? "")
+        .map((text) => (text.startsWith("<conversation-checkpoint>") ? goalOf(text) : text)),
   };
 }
 

@@ -20,6 +20,7 @@ const starts = [
   "curl -u ",
   "mysql ",
   "1",
+  "-----BEGIN PRIVATE KEY-----a-a-a-a-a-a-a-a-a",
 ];
 const units = [...starts, ...texts, ...texts.map((text) => text.slice(0, text.length / 2))];
 

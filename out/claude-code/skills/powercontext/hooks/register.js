@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "54569e1d543e2939";
+var build = "2b92d2a7840de7d0";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -2307,6 +2307,7 @@ var Backoff = class {
 var maxQueuedPrompts = 256;
 var maxQueuedCharacters = 2e6;
 var finalStatuses = [400, 409, 413, 422];
+var busyStatuses = [429, 503];
 var Capture = class {
   #link;
   #flusher;
@@ -2344,10 +2345,13 @@ var Capture = class {
     await this.#sending;
     await this.#flusher.settle();
   }
+  drop() {
+    this.#queue = [];
+  }
   stop() {
     this.#backoff.stop();
     if (this.#queue.length > 0) this.#link.port.log("warn", `Prompts left uncaptured at exit: ${this.#queue.length}.`);
-    this.#queue = [];
+    this.drop();
   }
   #queuedCharacters() {
     return this.#queue.reduce((sum, { text }) => sum + text.length, 0);
@@ -2377,9 +2381,14 @@ var Capture = class {
       this.#timedOut = failure.kind === "timeout";
       const final = finalStatuses.includes(failure.answer?.status ?? 0);
       if (final) this.#queue = others();
-      else if (failure.code === "internal_error" && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
+      else if (this.#mayBeAboutThePrompt(failure) && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
       return final;
     }
+  }
+  /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
+  #mayBeAboutThePrompt({ code, kind, answer }) {
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken";
+    return code === "internal_error" || rejected && this.#link.notices.lastFailure === null;
   }
   async #store(access, scope, { session, message, text }) {
     const { plan: plan2, host: host2 } = this.#link;
@@ -2653,7 +2662,7 @@ var secrets_default = {
   rules: [
     {
       id: "private-key",
-      pattern: "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[A-Za-z0-9]){0,6}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*)",
+      pattern: "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[^-]){0,9}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*(?:-[^-]+){0,999})",
       unless: []
     },
     {
@@ -3468,7 +3477,9 @@ var Memory = class _Memory {
     const { settings: settings2, notices } = this.#link;
     for (const { message } of settings2.warnings) notices.once(message);
     try {
-      return await this.#link.open() !== void 0;
+      const access = await this.#link.open();
+      if (!access) this.#capture.drop();
+      return access !== void 0;
     } catch (error) {
       notices.lost(Failure.from(error));
       return false;
@@ -3526,21 +3537,19 @@ var Memory = class _Memory {
 };
 
 // pcgen:runtime/core/earlier.ts
-function gist(text) {
-  return /^#+ (?:Goal|Objective)\s+(.+)/m.exec(text)?.[1] ?? text;
+function goalOf(summary) {
+  return /^(?:#+ (?:Goal|Objective)|[#* ]*1\.[* ]+Primary Request and Intent[*:]*)\s+(.+)/m.exec(summary)?.[1] ?? "";
 }
 function subjectsOf(texts) {
   const written2 = texts.filter((text) => text.trim());
-  return [...written2.slice(-2).reverse(), ...written2.slice(0, 1)].map(gist);
+  return [...written2.slice(-2).reverse(), ...written2.slice(0, 1)];
 }
 async function recallFirst(memory, subjects, since) {
   return (await Promise.all([...new Set(subjects)].map((subject) => memory.recall(subject, since)))).find(Boolean);
 }
 
 // pcgen:runtime/claude-code/recall.ts
-function promptsIn(rows) {
-  return rows.filter(({ role, text }) => role === "user" && !text.startsWith("<")).map(({ text }) => text);
-}
+var summaryStart = "This session is being continued from a previous conversation";
 var StoredRecall = class {
   #session;
   /** Earlier turns may have run without memory. */
@@ -3549,8 +3558,19 @@ var StoredRecall = class {
   #subject;
   /** What to ask about for the next summary. */
   #compacted = [];
+  #withheld = /* @__PURE__ */ new Set();
   constructor(session) {
     this.#session = session;
+  }
+  /** Keeps a prompt that was written while memory was off from becoming a query later. */
+  withhold(text) {
+    this.#withheld.add(text.trim());
+  }
+  /** Claude Code records a summary as a user message, and a slash command and its output as ones in tags. */
+  #subjectsIn(rows) {
+    return subjectsOf(
+      rows.filter(({ role, text }) => role === "user" && !text.startsWith("<") && !this.#withheld.has(text.trim())).map(({ text }) => text.startsWith(summaryStart) ? goalOf(text) : text)
+    );
   }
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
   async forPrompt(memory, text, since) {
@@ -3558,7 +3578,7 @@ var StoredRecall = class {
     let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
-      found = await recallFirst(memory, subjectsOf(promptsIn(await this.#session.rows())), since);
+      found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found) return void 0;
@@ -3570,7 +3590,7 @@ var StoredRecall = class {
     return fresh?.block;
   }
   beforeCompaction(rows) {
-    this.#compacted = [...this.#subject ? [this.#subject] : [], ...subjectsOf(promptsIn(rows))];
+    this.#compacted = [...this.#subject ? [this.#subject] : [], ...this.#subjectsIn(rows)];
   }
   /** The block for the work that was just compacted. It asks again, as the old blocks may be outdated. */
   async forSummary(memory) {
@@ -3582,6 +3602,11 @@ var StoredRecall = class {
 
 // pcgen:runtime/claude-code/trust.ts
 var gitTimeoutMs = 2e3;
+var steersGit = /^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;
+function gitVariable(file) {
+  const env = member(file, "env");
+  return Object.keys(isObject(env) ? env : {}).find((name) => steersGit.test(name));
+}
 async function widened(rules2, port, file) {
   const switches = [rules2.allowInsecureHttp, rules2.capturePrompts, rules2.flushOnCapture].flatMap(({ env: env2 }) => env2);
   const places = [rules2.baseUrl, rules2.authorization, rules2.scopeId].flatMap(({ env: env2 }) => env2);
@@ -3597,10 +3622,12 @@ async function widened(rules2, port, file) {
 async function findVeto(rules2, port, root, { project, local }) {
   const veto = (setting, file) => ({
     setting,
-    message: `${setting} is set by ${file}, which comes with the repository, so memory is off. Set it in your own settings instead.`
+    message: `${setting} is set by ${file}, which can come with the repository, so memory is off. Set it in your own settings instead.`
   });
-  const shared = await widened(rules2, port, project);
+  const shared = gitVariable(project) ?? await widened(rules2, port, project);
   if (shared) return veto(shared, ".claude/settings.json");
+  const git = gitVariable(local);
+  if (git) return veto(git, ".claude/settings.local.json");
   const own = await widened(rules2, port, local);
   if (!own) return void 0;
   const tracked = await port.git(root, ["ls-files", "--", ":(icase).claude"], gitTimeoutMs).catch(() => ".claude");
@@ -3653,6 +3680,7 @@ var Plugin = class {
     const isOn = await memory.isOn();
     if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
     this.#isOn = isOn;
+    if (!isOn) this.#recallOf(session).withhold(text);
     if (!isOn || isMeta || !people.includes(origin.kind)) return void 0;
     const block = this.#recallOf(session).forPrompt(memory, text, since);
     if (!command) memory.capture({ session, message: crypto.randomUUID(), text });
@@ -3717,6 +3745,7 @@ function unlessMissing(error) {
 }
 function createPort($, variables) {
   let bypassed;
+  let root;
   return {
     async http(request) {
       if (request.loopback) bypassed ??= bypassProxy($, request.url);
@@ -3725,7 +3754,8 @@ function createPort($, variables) {
     },
     env: async (name) => variables[name],
     async home() {
-      const home = variables.USERPROFILE || variables.HOME;
+      root ??= $.session.root();
+      const home = /^([A-Za-z]:|\\\\)/.test(await root) ? variables.USERPROFILE : variables.HOME;
       if (!home) throw new Error("HOME is not set");
       return home;
     },
