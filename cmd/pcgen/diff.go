@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +36,9 @@ Each is a file, a URL, or one of these words:
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		changes, err := compare(cmd.Context(), args, *policyPath)
-		if err != nil {
+		if err != nil && *asJSON {
+			return errors.Join(err, cli.PrintJSON(cmd.OutOrStdout(), map[string]any{"ok": false, "error": err.Error()}))
+		} else if err != nil {
 			return err
 		}
 		ok := !slices.ContainsFunc(changes.Findings, generator.Finding.Breaks)
@@ -62,16 +63,20 @@ Each is a file, a URL, or one of these words:
 
 func compare(ctx context.Context, names []string, policyPath string) (generator.Changes, error) {
 	var contracts [2]generator.Input
+	policy, err := readPolicy(policyPath)
+	if err != nil {
+		return generator.Changes{}, err
+	}
 	for i, name := range names {
-		var err error
 		switch word, host, _ := strings.Cut(name, ":"); {
 		case name == "embedded":
 		case name == "server":
 			contracts[i], err = servedContract(ctx, anyServer)
 		case word == "installed":
-			var used string
-			contracts[i], used, err = installedContract(host)
-			policyPath = cmp.Or(policyPath, used)
+			var used generator.Input
+			if contracts[i], used, err = installedInputs(host); policy.Name == "" {
+				policy = used
+			}
 		default:
 			contracts[i], err = source.FileOrURL(ctx, name)
 		}
@@ -79,15 +84,11 @@ func compare(ctx context.Context, names []string, policyPath string) (generator.
 			return generator.Changes{}, err
 		}
 	}
-	policy, err := readPolicy(policyPath)
-	if err != nil {
-		return generator.Changes{}, err
-	}
 	return generator.Diff(contracts[0], contracts[1], policy)
 }
 
-// installedContract gives what setup used for a host or, with none named, for every host that is set up.
-func installedContract(host string) (contract generator.Input, policyPath string, err error) {
+// installedInputs gives what setup used for a host or, with none named, for every host that is set up.
+func installedInputs(host string) (contract, policy generator.Input, err error) {
 	hosts := registry.Names()
 	if host != "" {
 		hosts = []string{host}
@@ -95,23 +96,23 @@ func installedContract(host string) (contract generator.Input, policyPath string
 	for _, name := range hosts {
 		site, err := registry.Locate(name)
 		if err != nil {
-			return contract, "", err
+			return contract, policy, err
 		}
 		choices, err := site.Choices()
 		switch {
 		case err != nil:
-			return contract, "", err
+			return contract, policy, err
 		case choices.Contract == nil:
 		case contract.Name == "":
-			contract, policyPath = generator.Input{Name: "installed:" + name, Data: choices.Contract}, choices.PolicyPath
-		case !slices.Equal(contract.Data, choices.Contract) || policyPath != choices.PolicyPath:
-			return contract, "", cli.BadInput(fmt.Errorf("the hosts were set up from different contracts or policies\nWrite %s or installed:%s", contract.Name, name))
+			contract, policy = generator.Input{Name: "installed:" + name, Data: choices.Contract}, installedPolicy(choices)
+		case !slices.Equal(contract.Data, choices.Contract) || !slices.Equal(policy.Data, choices.Policy):
+			return contract, policy, cli.BadInput(fmt.Errorf("the hosts were set up from different contracts or policies\nWrite %s or installed:%s", contract.Name, name))
 		}
 	}
 	if contract.Name == "" {
-		err = cli.BadInput(errors.New("nothing is installed\nRun 'pcgen setup HOST' first, or compare with embedded"))
+		err = cli.BadInput(errors.New("this machine has no record of a setup\nRun 'pcgen setup HOST' first, or compare with embedded"))
 	}
-	return contract, policyPath, err
+	return contract, policy, err
 }
 
 func verdict(changes generator.Changes) string {

@@ -137,16 +137,12 @@ func examine(ctx context.Context, site host.Site, dir string) doctor.Installatio
 	return doctor.Host(ctx, s, probers[site.Host.Name()])
 }
 
-// breaks compares the contract that setup used with the one that a Server runs, under the remembered policy.
+// breaks compares the contract that setup used with the one that a Server runs, under the policy that setup used.
 func breaks(choices state.Choices, served []byte) (found []doctor.Break, err error) {
 	if choices.Contract == nil {
 		return nil, errors.New("pcgen has no copy of the contract that setup used")
 	}
-	policy, err := readPolicy(choices.PolicyPath)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := generator.Diff(generator.Input{Name: "installed", Data: choices.Contract}, generator.Input{Name: "/openapi.json", Data: served}, policy)
+	changes, err := generator.Diff(generator.Input{Name: "installed", Data: choices.Contract}, generator.Input{Name: "/openapi.json", Data: served}, installedPolicy(choices))
 	for _, finding := range changes.Findings {
 		if finding.Breaks() {
 			found = append(found, doctor.Break{User: finding.Subject, Why: finding.Detail})

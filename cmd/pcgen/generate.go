@@ -72,7 +72,9 @@ func printWritten(w io.Writer, dir string, unit manifest.Unit, tools int, differ
 	for _, d := range differences {
 		switch {
 		case d.Status != outdir.Stale:
-			written++
+			if written++; d.Edited {
+				cli.Printf(w, "Replaced %s, and your edit of it. Make such changes in a policy file.\n", filepath.Join(dir, d.Name))
+			}
 		case d.Foreign:
 			cli.Printf(w, "Kept %s, which is no longer generated but was edited.\n", filepath.Join(dir, d.Name))
 		default:

@@ -29,10 +29,11 @@ func setupCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		g, err := generatorFor(choices)
+		g, policy, err := generatorFor(choices)
 		if err != nil {
 			return nil, err
 		}
+		choices.Policy = policy
 		units, err := g.Units(site.Host.Name())
 		if err != nil {
 			return nil, err

@@ -101,15 +101,22 @@ func remembered(site host.Site) (*generator.Generator, state.Choices, error) {
 	if err != nil {
 		return nil, choices, err
 	}
-	g, err := generatorFor(choices)
+	g, _, err := generatorFor(choices)
 	return g, choices, err
 }
 
-func generatorFor(c state.Choices) (*generator.Generator, error) {
+// generatorFor also gives the policy file's text as it is now.
+func generatorFor(c state.Choices) (*generator.Generator, []byte, error) {
 	policy, err := readPolicy(c.PolicyPath)
 	if err != nil {
-		return nil, fmt.Errorf("%w. Setup remembers it, and forgets it when given --policy \"\"", err)
+		return nil, nil, fmt.Errorf("%w. Setup remembers it, and forgets it when given --policy \"\"", err)
 	}
 	saved := generator.Saved{ServerURL: c.ServerURL, AllowInsecureHTTP: c.AllowInsecureHTTP, Advisor: c.Advisor}
-	return generator.New(generator.Input{Name: c.ContractName, Data: c.Contract}, policy, saved)
+	g, err := generator.New(generator.Input{Name: c.ContractName, Data: c.Contract}, policy, saved)
+	return g, policy.Data, err
+}
+
+// installedPolicy is the policy as setup read it, whatever has happened to the file since.
+func installedPolicy(c state.Choices) generator.Input {
+	return generator.Input{Name: c.PolicyPath, Data: c.Policy}
 }

@@ -33,6 +33,8 @@ type Difference struct {
 	Have, Want []byte
 	// Foreign marks a file that pcgen may not replace or remove: one it never wrote, or a stale one that was edited.
 	Foreign bool
+	// Edited is a generated file that someone has changed since.
+	Edited bool
 }
 
 // Compare lists the differences by name, with the folder's manifest last.
@@ -76,6 +78,7 @@ func Compare(dir string, unit manifest.Unit) (differences []Difference, err erro
 			continue
 		default:
 			d.Status, d.Foreign = Changed, !listed && name != manifest.Name
+			d.Edited = listed && !manifest.Matches(d.Have, digest)
 		}
 		differences = append(differences, d)
 	}

@@ -15,6 +15,7 @@ const (
 	choicesVersion = 1
 	choicesFile    = "choices.json"
 	contractFile   = "contract"
+	policyFile     = "policy"
 )
 
 // Choices is what a bare setup repeats. The zero value is every default.
@@ -26,6 +27,8 @@ type Choices struct {
 	Listed  bool  `json:"listed,omitempty"`
 	// PolicyPath is absolute. The file is read again at each setup.
 	PolicyPath string `json:"policy,omitempty"`
+	// Policy is a copy of that file as setup read it, which is what the installed plugin follows.
+	Policy []byte `json:"-"`
 	// ContractName says where the contract came from. It is empty for the embedded one, which follows the binary.
 	ContractName string `json:"contract,omitempty"`
 	// Contract is a copy of the one that setup used. The embedded one is kept too, for a later pcgen to compare with.
@@ -57,6 +60,9 @@ func LoadChoices(dir string) (Choices, error) {
 			err = nil
 		}
 	}
+	if err == nil && stored.PolicyPath != "" {
+		stored.Policy, err = os.ReadFile(filepath.Join(dir, policyFile))
+	}
 	if err != nil {
 		return Choices{}, fmt.Errorf("%s: cannot read the choices of the last setup: %w\nRun setup with --reset to choose afresh", path, err)
 	}
@@ -70,10 +76,10 @@ func (c Choices) Files() map[string][]byte {
 	if c.ContractName == "" {
 		c.Contract = openapi.Contract
 	}
-	return map[string][]byte{choicesFile: append(data, '\n'), contractFile: c.Contract}
+	return map[string][]byte{choicesFile: append(data, '\n'), contractFile: c.Contract, policyFile: c.Policy}
 }
 
 // Forgotten is Files for an installation that is gone.
 func Forgotten() map[string][]byte {
-	return map[string][]byte{choicesFile: nil, contractFile: nil}
+	return map[string][]byte{choicesFile: nil, contractFile: nil, policyFile: nil}
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/schema"
 )
@@ -11,10 +12,14 @@ import (
 func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) {
 	if was.String() != is.String() {
 		level, note := Break, ""
-		if d.contract.Serving(was.Method, was.Path) != nil {
-			if level, note = Warn, "; the old route is still declared"; d.contract.Operation(was.Until) != nil {
-				level, note = Break, "; the old route is still declared, but refused"
-			}
+		switch old := d.contract.Serving(was.Method, was.Path); {
+		case old == nil:
+		case d.contract.Operation(was.Until) != nil:
+			note = "; the old route is still declared, but refused"
+		case !d.takes(old, subject, was):
+			note = "; the old route is still declared, but takes other arguments"
+		default:
+			level, note = Warn, "; the old route is still declared"
 		}
 		d.add("rerouted", level, subject, "%s is now %s%s", was.Route, is.Route, note)
 		return false
@@ -22,10 +27,25 @@ func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) 
 	if was.ETag && !is.ETag {
 		d.add("reply-changed", Break, subject, "the reply no longer has an ETag")
 	}
-	for _, n := range d.requests.Narrowings(withAllParts(was.Checked), withAllParts(is.Checked)) {
+	d.compareRequest(subject, was, is.Checked)
+	return true
+}
+
+func (d *comparison) compareRequest(subject string, was plan.Call, rules *schema.Schema) {
+	for _, n := range d.requests.Narrowings(withAllParts(was.Checked), withAllParts(rules)) {
 		d.judge(subject, was, n)
 	}
-	return true
+}
+
+// takes tells whether an operation of the newer contract admits all that the older plugin sends.
+func (d *comparison) takes(o *contract.Operation, subject string, was plan.Call) bool {
+	rules, err := d.newer.RequestRules(d.contract, o)
+	if err != nil {
+		return false
+	}
+	trial := comparison{older: d.older, requests: d.requests}
+	trial.compareRequest(subject, was, rules)
+	return !slices.ContainsFunc(trial.findings, func(f Finding) bool { return f.Level == Break })
 }
 
 // withAllParts makes a request that gains its first parameter of a kind comparable with one that had none.
@@ -67,7 +87,7 @@ func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
 	case n.NullOnly && whole:
 		return // the runtime leaves a null argument out
 	case field.Arg == "":
-		if name = plan.Spell(n.Path); n.Change == schema.Narrowed {
+		if name = plan.Spell(n.Path); n.Change == schema.Narrowed && !n.OfKind {
 			level = Warn // the value is the Server's own id, or a digest
 		}
 	case field.Opaque && !whole:

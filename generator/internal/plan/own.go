@@ -66,6 +66,7 @@ func (b *builder) addOwn() error {
 	recall, capture := found["prepare_context"], found["capture_content_source"]
 	b.Routes = Routes{Recall: recall.Route, Capture: capture.Route}
 	b.Limits = Limits{b.maxLength(recall, "query", defaultQueryLimit), b.maxLength(capture, "content", defaultCaptureLimit)}
+	b.bound("maxBytes", b.bodyField(recall, "max_bytes"))
 	if flush := found["flush_memory"]; flush != nil {
 		b.Routes.Flush = &flush.Route
 	}
@@ -119,10 +120,13 @@ func (b *builder) own(rule ownRule) (Own, error) {
 	return Own{rule.user, r.Call, read}, nil
 }
 
+func (b *builder) bodyField(own *Own, field string) *schema.Schema {
+	return b.Set.Flatten(b.Set.Flatten(own.Checked.Properties["body"]).Properties[field])
+}
+
 func (b *builder) maxLength(own *Own, field string, fallback int) int {
 	const largest = 1 << 24
-	body := b.Set.Flatten(own.Checked.Properties["body"])
-	if limit := b.Set.Flatten(body.Properties[field]).MaxLength; limit != nil {
+	if limit := b.bodyField(own, field).MaxLength; limit != nil {
 		return int(min(max(*limit, 1), largest))
 	}
 	return fallback

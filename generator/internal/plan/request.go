@@ -60,6 +60,15 @@ func (b *builder) request(o *contract.Operation, variant string) (*request, erro
 	return r, err
 }
 
+// RequestRules gives the rules for a request to any operation of the contract that the plan was built from.
+func (p *Plan) RequestRules(c *contract.Contract, o *contract.Operation) (*schema.Schema, error) {
+	r, err := (&builder{Plan: p, contract: c}).request(o, "")
+	if err != nil {
+		return nil, err
+	}
+	return r.Checked, nil
+}
+
 func (b *builder) addParameters(o *contract.Operation, envelope *schema.Schema) error {
 	parameters, err := b.contract.Parameters(o)
 	if err != nil {

@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/policy"
+	"pcgen/generator/internal/schema"
 	"pcgen/internal/server"
 )
 
@@ -45,6 +48,18 @@ func settings(p *policy.Policy) []Setting {
 		tunable("modelTimeoutMs", "MODEL_TIMEOUT_MS"),
 		tunable("maxBytes", "MAX_BYTES"),
 		tunable("flushMaxCalls", "FLUSH_MAX_CALLS"),
+	}
+}
+
+// bound keeps a number setting, with its range, inside what the contract admits for it.
+func (p *Plan) bound(name string, rule *schema.Schema) {
+	s := &p.Settings[slices.IndexFunc(p.Settings, func(s Setting) bool { return s.Name == name })]
+	for _, value := range []**document.Node{&s.Default, &s.Min, &s.Max} {
+		if number := (*value).Float(); rule.Maximum != nil && number > *rule.Maximum {
+			*value = document.From(math.Floor(*rule.Maximum))
+		} else if rule.Minimum != nil && number < *rule.Minimum {
+			*value = document.From(math.Ceil(*rule.Minimum))
+		}
 	}
 }
 

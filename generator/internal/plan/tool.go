@@ -111,8 +111,9 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 			}
 			shown := shower.Show(r.schemaAt(f.At), arg.Opaque, arg.OpaqueInside)
 			shown.Description = arg.Help
-			if arg.Choices != nil {
-				shown.Enum = arg.Choices.Items
+			refused := func(choice *document.Node) bool { return b.Set.Check(r.schemaAt(f.At), choice, f.Arg) != nil }
+			if choices := slices.DeleteFunc(slices.Clone(arg.Choices.List()), refused); len(choices) > 0 {
+				shown.Enum = choices
 			}
 			if f.Value != nil && !f.Value.Is(document.Array) {
 				shown.Default = f.Value

@@ -11,7 +11,8 @@ import (
 
 // advisorOverride names the settings that send transcripts to another model than the policy's. Without any it is "".
 func advisorOverride(request host.Request) string {
-	options := listedOptions(request.ConfigDir)
+	configs, _ := readConfigs(request.ConfigDir) // a file that OpenCode cannot read configures nothing
+	_, options := listedOptions(configs)
 	var found []string
 	for _, name := range []string{"model", "provider"} {
 		variable := "OCADVISOR_" + strings.ToUpper(name)
@@ -28,16 +29,15 @@ func advisorOverride(request host.Request) string {
 		"'pcgen doctor opencode' names the model in use."
 }
 
-// listedOptions are those of pcgen's entry in the user's config.
-func listedOptions(configDir string) map[string]any {
-	configs, _ := readConfigs(configDir) // a file that OpenCode cannot read configures nothing
+// listedOptions are those of pcgen's entry in the user's config, with the file that holds it.
+func listedOptions(configs []config) (file string, options map[string]any) {
 	for _, c := range configs {
 		entries, _ := c.keys["plugin"].([]any)
 		for _, entry := range entries {
 			if name, options := pluginEntry(entry); strings.HasSuffix(path.Clean(filepath.ToSlash(name)), ListedDir) {
-				return options
+				return c.name, options
 			}
 		}
 	}
-	return nil
+	return "", nil
 }

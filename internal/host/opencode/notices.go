@@ -21,6 +21,11 @@ func (h Host) Notices(request host.Request) (notices []string) {
 	if notice := advisorOverride(request); notice != "" {
 		notices = append(notices, notice)
 	}
+	configs, _ := readConfigs(request.ConfigDir) // Arrange reports a file that cannot be read
+	if file, options := listedOptions(configs); request.Choices.Listed && len(options) > 0 && file != listIn(configs) {
+		notices = append(notices, fmt.Sprintf("pcgen's entry moves to the plugin list in %s, which overrides the one in %s.\n"+
+			"Your plugin options do not move with it: copy them into the new entry.", listIn(configs), file))
+	}
 	global, err := GlobalDir(request.Env)
 	if err == nil && !sameFolder(global, request.ConfigDir) && len(install.Destination{Config: global, Layout: h.Layout()}.Manifests()) > 0 {
 		notices = append(notices, fmt.Sprintf("pcgen is also installed in %s, which OpenCode 1.x loads beside OPENCODE_CONFIG_DIR.\n"+

@@ -227,7 +227,10 @@ func (e *editor) element(list *hujson.Value, edit Edit) int {
 func elementName(text string) any {
 	value := decoded(text)
 	if pair, ok := value.([]any); ok && len(pair) > 0 {
-		return pair[0]
+		value = pair[0]
+	}
+	if name, ok := value.(string); ok {
+		return strings.TrimSuffix(name, "/") // the same folder
 	}
 	return value
 }
