@@ -53,7 +53,6 @@ test("capture can be turned off", async () => {
 
 test.each([
   ["is down", refuse],
-  ["hangs", hang],
   ["is overloaded", () => error(503, "server_overloaded")],
   ["stores them but loses its reply", (request) => world.serve(request) && Promise.reject(new Error("reset"))],
 ])("prompts missed while the Server %s are stored once, without another turn", async (_, fault) => {
@@ -82,14 +81,27 @@ test.each([403, 500, 502])("nor does one that a firewall answers with a page and
   expect(stored()).toEqual(["good"]);
 });
 
-test("prompts keep their order while a proxy answers every request with HTTP 502", async () => {
-  world.fault = () => ({ status: 502, headers: {}, text: "<html>" });
-  const memory = await world.load();
-  await memory.recall("one");
-  for (const text of ["one", "two", "three"]) memory.capture({ session: "s", message: text, text });
-  await pass(2000);
+test("nor does one that always times out, and it is stored once it gets through", async () => {
+  world.fault = (request) => (request.json.content === "slow" ? hang(request) : undefined);
+  await capturing("slow", "good");
+  await pass(6000);
+  expect(stored()).toEqual(["good"]);
   world.fault = () => undefined;
-  await pass(2000);
+  await pass(20_000);
+  expect(stored()).toEqual(["good", "slow"]);
+});
+
+test.each([
+  ["gets HTTP 502 from a proxy", () => ({ status: 502, headers: {}, text: "<html>" })],
+  ["hangs", hang],
+])("prompts keep their order while every request %s", async (_, fault) => {
+  world.fault = fault;
+  const memory = await world.load();
+  await timed(memory.recall("one"));
+  for (const text of ["one", "two", "three"]) memory.capture({ session: "s", message: text, text });
+  await pass(5000);
+  world.fault = () => undefined;
+  await pass(20_000);
   expect(stored()).toEqual(["one", "two", "three"]);
 });
 

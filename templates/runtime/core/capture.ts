@@ -110,7 +110,7 @@ export class Capture {
 
   /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
   #mayBeAboutThePrompt({ code, kind, answer }: Failure): boolean {
-    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken";
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken" || kind === "timeout";
     return code === "internal_error" || (rejected && this.#link.notices.lastFailure === null);
   }
 

@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "2b92d2a7840de7d0";
+var build = "6d865a4833552bee";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -2387,7 +2387,7 @@ var Capture = class {
   }
   /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
   #mayBeAboutThePrompt({ code, kind, answer }) {
-    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken";
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken" || kind === "timeout";
     return code === "internal_error" || rejected && this.#link.notices.lastFailure === null;
   }
   async #store(access, scope, { session, message, text }) {
