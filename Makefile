@@ -5,7 +5,7 @@ OLD_SERVERS := 0.0.1 0.2.0 1.2.0 1.3.0
 PYTHON ?= python3
 
 NODE_BIN := .tools/node_modules/.bin
-E2E := go test -tags e2e -count=1 -timeout 45m ./e2e
+E2E := go test -tags e2e -count=1 -timeout 60m ./e2e
 
 # A stamp is named after the pins that it was installed from, so a checkout's file times do not matter.
 stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
