@@ -19,8 +19,7 @@ import (
 // scopeHolding makes a Scope with one Memory, as a team's administrator would.
 func scopeHolding(t *testing.T, w *world.World, memory string) string {
 	t.Helper()
-	created := w.Server.Call(t, http.MethodPost, "/v1/scopes", sandbox.Object{"title": "Team", "summary": "Team", "idempotency_key": world.Remote()})
-	scope := sandbox.Text(created, "scope_id")
+	scope := w.Server.NewScope(t)
 	w.Server.Call(t, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": "decision", "text": memory})
 	return scope
 }
