@@ -64,6 +64,15 @@ test.each([
   expect(stored()).toEqual(["one", "two", "one"]);
 });
 
+test("prompts missed while only capture hangs are stored once, in any order, without another turn", async () => {
+  world.fault = on("/content", hang);
+  await capturing("one", "two", "one");
+  await pass(10_000);
+  world.fault = () => undefined;
+  await pass(20_000);
+  expect(stored().sort()).toEqual(["one", "one", "two"]);
+});
+
 test.each([
   [422, "invalid_request"],
   [500, "internal_error"],
