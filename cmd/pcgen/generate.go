@@ -72,7 +72,8 @@ func printWritten(w io.Writer, dir string, unit manifest.Unit, tools int, differ
 	for _, d := range differences {
 		switch {
 		case d.Status != outdir.Stale:
-			if written++; d.Edited {
+			written++
+			if d.Edited {
 				cli.Printf(w, "Replaced %s, and your edit of it. Make such changes in a policy file.\n", filepath.Join(dir, d.Name))
 			}
 		case d.Foreign:

@@ -109,9 +109,10 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 			if at := slices.IndexFunc(wanted.Args, func(a policy.Arg) bool { return a.Name.Text == f.Arg }); at >= 0 {
 				arg = wanted.Args[at]
 			}
-			shown := shower.Show(r.schemaAt(f.At), arg.Opaque, arg.OpaqueInside)
+			rules := r.schemaAt(f.At)
+			shown := shower.Show(rules, arg.Opaque, arg.OpaqueInside)
 			shown.Description = arg.Help
-			refused := func(choice *document.Node) bool { return b.Set.Check(r.schemaAt(f.At), choice, f.Arg) != nil }
+			refused := func(choice *document.Node) bool { return b.Set.Check(rules, choice, f.Arg) != nil }
 			if choices := slices.DeleteFunc(slices.Clone(arg.Choices.List()), refused); len(choices) > 0 {
 				shown.Enum = choices
 			}

@@ -10,9 +10,7 @@ import (
 )
 
 // advisorOverride names the settings that send transcripts to another model than the policy's. Without any it is "".
-func advisorOverride(request host.Request) string {
-	configs, _ := readConfigs(request.ConfigDir) // a file that OpenCode cannot read configures nothing
-	_, options := listedOptions(configs)
+func advisorOverride(request host.Request, options map[string]any) string {
 	var found []string
 	for _, name := range []string{"model", "provider"} {
 		variable := "OCADVISOR_" + strings.ToUpper(name)

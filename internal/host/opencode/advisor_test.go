@@ -20,7 +20,8 @@ func TestAdvisorOverride(t *testing.T) {
 		{listed, "q/sage", `as the plugin option model is "p/wise".`, true},
 	} {
 		env := platform.Env{Getenv: func(name string) string { return map[string]string{"OCADVISOR_MODEL": c.model}[name] }}
-		got := advisorOverride(host.Request{Env: env, ConfigDir: folderWith(t, map[string]string{"opencode.json": c.config}), Advisor: c.on})
+		request := host.Request{Env: env, ConfigDir: folderWith(t, map[string]string{"opencode.json": c.config}), Advisor: c.on}
+		got := strings.Join(Host{}.Notices(request), "\n")
 		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%+v: got %q", c, got)
 		}

@@ -18,11 +18,12 @@ func (h Host) Notices(request host.Request) (notices []string) {
 	if notice := OcAdvisorNotice(request.ConfigDir); notice != "" {
 		notices = append(notices, notice)
 	}
-	if notice := advisorOverride(request); notice != "" {
+	configs, _ := readConfigs(request.ConfigDir) // a file that OpenCode cannot read configures nothing
+	file, options := listedOptions(configs)
+	if notice := advisorOverride(request, options); notice != "" {
 		notices = append(notices, notice)
 	}
-	configs, _ := readConfigs(request.ConfigDir) // Arrange reports a file that cannot be read
-	if file, options := listedOptions(configs); request.Choices.Listed && len(options) > 0 && file != listIn(configs) {
+	if request.Choices.Listed && len(options) > 0 && file != listIn(configs) {
 		notices = append(notices, fmt.Sprintf("pcgen's entry moves to the plugin list in %s, which overrides the one in %s.\n"+
 			"Your plugin options do not move with it: copy them into the new entry.", listIn(configs), file))
 	}

@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "6d865a4833552bee";
+var build = "d83e88d3f931ee4b";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };

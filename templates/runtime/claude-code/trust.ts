@@ -15,9 +15,13 @@ export interface ProjectSettings {
 /** These can give a project another's id, and with it that one's Scope and switch, or hide what Git tracks. */
 const steersGit = /^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;
 
-function gitVariable(file: Json): string | undefined {
+function variablesIn(file: Json): Readonly<Record<string, Json>> {
   const env = member(file, "env");
-  return Object.keys(isObject(env) ? env : {}).find((name) => steersGit.test(name));
+  return isObject(env) ? env : {};
+}
+
+function gitVariable(file: Json): string | undefined {
+  return Object.keys(variablesIn(file)).find((name) => steersGit.test(name));
 }
 
 /** A variable in force that this file set, and that could send prompts elsewhere or more of them. */
@@ -25,8 +29,7 @@ async function widened(rules: SettingRules, port: Port, file: Json): Promise<str
   const switches = [rules.allowInsecureHttp, rules.capturePrompts, rules.flushOnCapture].flatMap(({ env }) => env);
   const places = [rules.baseUrl, rules.authorization, rules.scopeId].flatMap(({ env }) => env);
   const guarded = [...switches, ...places, ...Object.values(otherVariables), "HOME", "USERPROFILE"];
-  const env = member(file, "env");
-  for (const [written, value] of Object.entries(isObject(env) ? env : {})) {
+  for (const [written, value] of Object.entries(variablesIn(file))) {
     // Windows ignores the case of a name.
     const name = written.toUpperCase();
     if (!guarded.includes(name) || (switches.includes(name) && isOff(value))) continue;

@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "6d865a4833552bee";
+var build = "d83e88d3f931ee4b";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3603,16 +3603,18 @@ var StoredRecall = class {
 // pcgen:runtime/claude-code/trust.ts
 var gitTimeoutMs = 2e3;
 var steersGit = /^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;
-function gitVariable(file) {
+function variablesIn(file) {
   const env = member(file, "env");
-  return Object.keys(isObject(env) ? env : {}).find((name) => steersGit.test(name));
+  return isObject(env) ? env : {};
+}
+function gitVariable(file) {
+  return Object.keys(variablesIn(file)).find((name) => steersGit.test(name));
 }
 async function widened(rules2, port, file) {
-  const switches = [rules2.allowInsecureHttp, rules2.capturePrompts, rules2.flushOnCapture].flatMap(({ env: env2 }) => env2);
-  const places = [rules2.baseUrl, rules2.authorization, rules2.scopeId].flatMap(({ env: env2 }) => env2);
+  const switches = [rules2.allowInsecureHttp, rules2.capturePrompts, rules2.flushOnCapture].flatMap(({ env }) => env);
+  const places = [rules2.baseUrl, rules2.authorization, rules2.scopeId].flatMap(({ env }) => env);
   const guarded = [...switches, ...places, ...Object.values(otherVariables), "HOME", "USERPROFILE"];
-  const env = member(file, "env");
-  for (const [written2, value] of Object.entries(isObject(env) ? env : {})) {
+  for (const [written2, value] of Object.entries(variablesIn(file))) {
     const name = written2.toUpperCase();
     if (!guarded.includes(name) || switches.includes(name) && isOff(value)) continue;
     if ((await port.env(name) ?? "") === String(value)) return name;
