@@ -11,7 +11,7 @@ import (
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 )
 
 func TestSettingsInTheEnvironment(t *testing.T) {

@@ -37,10 +37,11 @@ func (g *Generator) routes() (routes []manifest.Route) {
 
 // All gives what "pcgen generate" writes: each host's files, the plan as TypeScript, the Go routes and the reference page.
 func (g *Generator) All() (manifest.Unit, error) {
-	units, errs := make([][]manifest.Unit, len(emit.Hosts)), make([]error, len(emit.Hosts))
+	hosts := emit.Hosts()
+	units, errs := make([][]manifest.Unit, len(hosts)), make([]error, len(hosts))
 	var bundling sync.WaitGroup
-	for i, host := range emit.Hosts {
-		bundling.Go(func() { units[i], errs[i] = g.Units(host) })
+	for i, host := range hosts {
+		bundling.Go(func() { units[i], errs[i] = g.Units(host.Name) })
 	}
 	routes, routesErr := g.emitter.Routes()
 	reference, referenceErr := g.emitter.Reference()
@@ -50,11 +51,11 @@ func (g *Generator) All() (manifest.Unit, error) {
 	for name, data := range g.emitter.Modules {
 		files["plan/"+name] = data
 	}
-	for i, host := range emit.Hosts {
+	for i, host := range hosts {
 		for _, unit := range units[i] {
-			files[path.Join(host, unit.Dir, manifest.Name)] = unit.Manifest()
+			files[path.Join(host.Name, unit.Dir, manifest.Name)] = unit.Manifest()
 			for name, data := range unit.Files {
-				files[path.Join(host, unit.Dir, name)] = data
+				files[path.Join(host.Name, unit.Dir, name)] = data
 			}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"pcgen/generator/internal/emit"
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/policy"
-	"pcgen/internal/cli"
 	"pcgen/internal/manifest"
+	"pcgen/internal/problem"
 	"pcgen/openapi"
 )
 
@@ -51,9 +51,9 @@ func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
 	}
 	g := &Generator{}
 	if g.plan, err = plan.Build(c, p, plan.Saved(saved)); err != nil {
-		return nil, cli.BadInput(err)
+		return nil, problem.BadInput(err)
 	} else if g.plan.Refusal != nil {
-		return nil, cli.BadInput(g.plan.Refusal)
+		return nil, problem.BadInput(g.plan.Refusal)
 	}
 	if g.emitter, err = emit.New(g.plan); err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func parseContract(input Input) (*contract.Contract, error) {
 	}
 	c, err := contract.Parse(input.Name, input.Data)
 	if err != nil {
-		return nil, cli.BadInput(err)
+		return nil, problem.BadInput(err)
 	}
 	return c, nil
 }
@@ -76,7 +76,7 @@ func parseContract(input Input) (*contract.Contract, error) {
 func parsePolicy(input Input) (*policy.Policy, error) {
 	p, err := policy.Parse(input.Name, input.Data)
 	if err != nil {
-		return nil, cli.BadInput(err)
+		return nil, problem.BadInput(err)
 	}
 	return p, nil
 }

@@ -3,7 +3,7 @@ package generator
 import (
 	"pcgen/generator/internal/diff"
 	"pcgen/generator/internal/plan"
-	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 )
 
 // Finding is one effect of a change of contract.
@@ -43,11 +43,11 @@ func Diff(older, newer, policyInput Input) (Changes, error) {
 	}
 	was, err := plan.Build(oldContract, p, plan.Saved{})
 	if err != nil {
-		return Changes{}, cli.BadInput(err)
+		return Changes{}, problem.BadInput(err)
 	}
 	is, err := plan.Build(newContract, p, plan.Saved{})
 	if err != nil {
-		return Changes{}, cli.BadInput(err)
+		return Changes{}, problem.BadInput(err)
 	}
 	changes := Changes{oldContract.Version, newContract.Version, []Finding{}}
 	for _, finding := range diff.Compare(was, is, newContract, p) {

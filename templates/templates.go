@@ -5,5 +5,5 @@ import "embed"
 
 // FS has the folders below this one.
 //
-//go:embed runtime *.tmpl plan claude-code
+//go:embed runtime *.tmpl plan
 var FS embed.FS

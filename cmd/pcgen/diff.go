@@ -13,7 +13,9 @@ import (
 
 	"pcgen/generator"
 	"pcgen/internal/cli"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
+	"pcgen/internal/problem"
+	"pcgen/internal/safetext"
 	"pcgen/internal/source"
 )
 
@@ -89,12 +91,12 @@ func compare(ctx context.Context, names []string, policyPath string) (generator.
 
 // installedInputs gives what setup used for a host or, with none named, for every host that is set up.
 func installedInputs(host string) (contract, policy generator.Input, err error) {
-	hosts := registry.Names()
+	names := hosts.Names()
 	if host != "" {
-		hosts = []string{host}
+		names = []string{host}
 	}
-	for _, name := range hosts {
-		site, err := registry.Locate(name)
+	for _, name := range names {
+		site, err := hosts.Locate(name)
 		if err != nil {
 			return contract, policy, err
 		}
@@ -106,11 +108,11 @@ func installedInputs(host string) (contract, policy generator.Input, err error) 
 		case contract.Name == "":
 			contract, policy = generator.Input{Name: "installed:" + name, Data: choices.Contract}, installedPolicy(choices)
 		case !slices.Equal(contract.Data, choices.Contract) || !slices.Equal(policy.Data, choices.Policy):
-			return contract, policy, cli.BadInput(fmt.Errorf("the hosts were set up from different contracts or policies\nWrite %s or installed:%s", contract.Name, name))
+			return contract, policy, problem.BadInput(fmt.Errorf("the hosts were set up from different contracts or policies\nWrite %s or installed:%s", contract.Name, name))
 		}
 	}
 	if contract.Name == "" {
-		err = cli.BadInput(errors.New("this machine has no record of a setup\nRun 'pcgen setup HOST' first, or compare with embedded"))
+		err = problem.BadInput(errors.New("this machine has no record of a setup\nRun 'pcgen setup HOST' first, or compare with embedded"))
 	}
 	return contract, policy, err
 }
@@ -144,11 +146,11 @@ func printChanges(w io.Writer, changes generator.Changes) error {
 }
 
 func printChangesAsMarkdown(w io.Writer, changes generator.Changes) {
-	cli.Printf(w, "### PowerContext API change\n\n%s\n", cli.Markdown(verdict(changes)))
+	cli.Printf(w, "### PowerContext API change\n\n%s\n", safetext.Markdown(verdict(changes)))
 	if len(changes.Findings) > 0 {
 		cli.Printf(w, "\n| Level | Subject | Change | Id |\n|---|---|---|---|\n")
 	}
 	for _, f := range changes.Findings {
-		cli.Printf(w, "| %s | %s | %s | `%s` |\n", f.Level, cli.Markdown(f.Subject), cli.Markdown(f.Detail), f.ID)
+		cli.Printf(w, "| %s | %s | %s | `%s` |\n", f.Level, safetext.Markdown(f.Subject), safetext.Markdown(f.Detail), f.ID)
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"pcgen/internal/doctor/claudecode"
 	"pcgen/internal/doctor/opencode"
 	"pcgen/internal/host"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
 	"pcgen/internal/state"
 )
 
@@ -44,7 +44,7 @@ Without one, checks every host that is set up, the Server, and each plugin again
 It makes no model call, writes nothing to the Server and prints no key. Exit 1 means that a check failed.`,
 		Example:   "  pcgen doctor\n  pcgen doctor opencode --json",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: registry.Names(),
+		ValidArgs: hosts.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), doctorDeadline)
 			defer cancel()
@@ -77,7 +77,7 @@ func diagnose(ctx context.Context, args []string) ([]doctor.Check, error) {
 		return nil, err
 	}
 	if len(args) == 1 {
-		site, err := registry.Locate(args[0])
+		site, err := hosts.Locate(args[0])
 		if err != nil {
 			return nil, err
 		}
@@ -94,17 +94,17 @@ func diagnose(ctx context.Context, args []string) ([]doctor.Check, error) {
 		installation := examine(ctx, site, dir)
 		names, checks, installations = append(names, site.Host.Name()), append(checks, installation.Checks...), append(installations, installation)
 	}
-	hosts := doctor.Pass("hosts", "set up: "+strings.Join(names, ", ")).Quiet()
+	summary := doctor.Pass("hosts", "set up: "+strings.Join(names, ", ")).Quiet()
 	if len(sites) == 0 {
-		hosts = doctor.Warn("hosts", "no host is set up", fmt.Sprintf("Run 'pcgen setup HOST', where HOST is %s.", strings.Join(registry.Names(), " or ")))
+		summary = doctor.Warn("hosts", "no host is set up", fmt.Sprintf("Run 'pcgen setup HOST', where HOST is %s.", strings.Join(hosts.Names(), " or ")))
 	}
-	return append(append([]doctor.Check{hosts}, checks...), doctor.Servers(ctx, installations, anyServer)...), nil
+	return append(append([]doctor.Check{summary}, checks...), doctor.Servers(ctx, installations, anyServer)...), nil
 }
 
 // installedSites lists the hosts that setup has been run for, even if their files have since been damaged.
 func installedSites() (sites []host.Site, err error) {
-	for _, name := range registry.Names() {
-		site, err := registry.Locate(name)
+	for _, name := range hosts.Names() {
+		site, err := hosts.Locate(name)
 		if err != nil {
 			return nil, err
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 	"pcgen/internal/manifest"
 )
 

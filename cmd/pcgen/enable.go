@@ -8,6 +8,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/platform"
+	"pcgen/internal/problem"
 	"pcgen/internal/project"
 	"pcgen/internal/state"
 )
@@ -59,7 +60,7 @@ func onOrOff(on bool) string {
 // currentProject returns the project in the working folder, and the folder that holds the choices for it.
 func currentProject(ctx context.Context) (here project.Project, stateDir string, err error) {
 	if stateDir, err = state.Dir(platform.Current()); err != nil {
-		return here, "", cli.BadInput(err)
+		return here, "", problem.BadInput(err)
 	}
 	dir, err := os.Getwd()
 	if err == nil {

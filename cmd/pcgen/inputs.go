@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/generator"
-	"pcgen/internal/cli"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
+	"pcgen/internal/problem"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
 )
@@ -34,7 +34,7 @@ func addContractFlags(cmd *cobra.Command) *contractFlags {
 func (f *contractFlags) read(ctx context.Context, endpoint func() (server.Endpoint, error)) (generator.Input, error) {
 	switch {
 	case f.ref != "" && f.source == "":
-		return generator.Input{}, cli.BadInput(errors.New("--ref needs --source"))
+		return generator.Input{}, problem.BadInput(errors.New("--ref needs --source"))
 	case f.contract != "":
 		return source.FileOrURL(ctx, f.contract)
 	case f.source != "":
@@ -56,9 +56,9 @@ func servedContract(ctx context.Context, endpoint func() (server.Endpoint, error
 
 // anyServer finds the Server as the plugins do, for a command that names no host. Once a host is set up, the rest do not count.
 func anyServer() (server.Endpoint, error) {
-	var hosts, others []server.Host
-	for _, name := range registry.Names() {
-		site, err := registry.Locate(name)
+	var found, others []server.Host
+	for _, name := range hosts.Names() {
+		site, err := hosts.Locate(name)
 		if err != nil { // without a home folder there is no saved URL, and the environment can still name one
 			others = append(others, server.Host{Name: name})
 			continue
@@ -68,15 +68,15 @@ func anyServer() (server.Endpoint, error) {
 		case err != nil:
 			return server.Endpoint{}, err
 		case len(site.Manifests()) > 0:
-			hosts = append(hosts, savedServer(site, choices))
+			found = append(found, savedServer(site, choices))
 		default:
 			others = append(others, savedServer(site, choices))
 		}
 	}
-	if hosts == nil {
-		hosts = others
+	if found == nil {
+		found = others
 	}
-	return server.Find(hosts[0], hosts[1:]...)
+	return server.Find(found[0], found[1:]...)
 }
 
 func addPolicyFlag(cmd *cobra.Command) *string {

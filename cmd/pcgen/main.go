@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
+	"pcgen/internal/problem"
+	"pcgen/internal/safetext"
 )
 
 func main() {
@@ -19,7 +21,7 @@ func main() {
 	err := run(ctx, rootCommand())
 	stop()
 	if err != nil && !errors.Is(err, cli.ErrReported) {
-		fmt.Fprintln(os.Stderr, "pcgen:", cli.Printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "pcgen:", safetext.Terminal(err.Error()))
 	}
 	os.Exit(cli.ExitCode(err))
 }
@@ -36,15 +38,15 @@ func run(ctx context.Context, root *cobra.Command) error {
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
-		return cli.BadInput(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
+		return problem.BadInput(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
 	}
 	return err
 }
 
 // undoInterrupted runs before every command. A failure stops only those that change an installation, which try again.
 func undoInterrupted(cmd *cobra.Command) {
-	for _, name := range registry.Names() {
-		if site, err := registry.Locate(name); err == nil {
+	for _, name := range hosts.Names() {
+		if site, err := hosts.Locate(name); err == nil {
 			if err := site.Recover(cmd.Context(), aside(cmd)); err != nil {
 				aside(cmd)("Warning: " + err.Error())
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 	"pcgen/internal/project"
 )
 
@@ -23,7 +24,7 @@ Secrets are removed from the query, as the plugin removes them. Nothing is captu
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, query := cmd.Context(), strings.Join(args, " ")
 			if strings.TrimSpace(query) == "" {
-				return cli.BadInput(errors.New("the query is blank"))
+				return problem.BadInput(errors.New("the query is blank"))
 			}
 			m, err := openMemory(ctx)
 			if err != nil {
@@ -65,7 +66,7 @@ func (m *memory) limits() (limits project.Limits, err error) {
 	limits.Query, limits.MaxBytes = m.generator.RecallLimits()
 	if text := m.client.Host.Setting("MAX_BYTES"); text != "" {
 		if limits.MaxBytes, err = strconv.Atoi(text); err != nil || limits.MaxBytes < least || limits.MaxBytes > most {
-			err = cli.BadInput(fmt.Errorf("%s must be a number from %d to %d, so recall is off", m.client.Host.Variable("MAX_BYTES"), least, most))
+			err = problem.BadInput(fmt.Errorf("%s must be a number from %d to %d, so recall is off", m.client.Host.Variable("MAX_BYTES"), least, most))
 		}
 	}
 	return limits, err

@@ -8,6 +8,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/platform"
+	"pcgen/internal/problem"
 	"pcgen/internal/report"
 )
 
@@ -24,7 +25,7 @@ func reportCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *days < 1 || *days > maxReportDays {
-			return cli.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
+			return problem.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
 		}
 		files, err := report.Files(platform.Current())
 		if err != nil {

@@ -17,7 +17,7 @@ func rollbackCommand() *cobra.Command {
 		Long: fmt.Sprintf("Reverse the last setup or uninstall, with the choices that it remembered.\n"+
 			"Each run goes one step further back, up to %d.", install.KeptBackups),
 	}
-	return changing(cmd, func(site host.Site, r *changeReport) (*install.Plan, error) {
+	return changing(cmd, func(site host.Site, r *changeReport) (*install.ChangeSet, error) {
 		plan, err := site.PlanRollback()
 		if errors.Is(err, install.ErrNoBackup) {
 			err = fmt.Errorf("nothing to roll back in %s: %w", site.Config, err)

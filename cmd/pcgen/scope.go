@@ -11,7 +11,8 @@ import (
 
 	"pcgen/generator"
 	"pcgen/internal/cli"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
+	"pcgen/internal/problem"
 	"pcgen/internal/project"
 	"pcgen/internal/server"
 )
@@ -31,7 +32,7 @@ and outranks the Server's own binding from the next prompt on.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			if bind = strings.TrimSpace(bind); bind == "" && cmd.Flags().Changed("bind") {
-				return cli.BadInput(errors.New("--bind needs a Scope's id; 'powercontext scope list' shows them"))
+				return problem.BadInput(errors.New("--bind needs a Scope's id; 'powercontext scope list' shows them"))
 			}
 			m, err := openMemory(ctx)
 			if err == nil && (bind != "" || unbind) {
@@ -74,7 +75,7 @@ func openMemory(ctx context.Context) (m memory, err error) {
 		return m, err
 	}
 	m.client = server.NewClient(endpoint)
-	site, err := registry.Locate(endpoint.Host.Name)
+	site, err := hosts.Locate(endpoint.Host.Name)
 	if err == nil {
 		m.generator, _, err = remembered(site)
 	}
@@ -96,7 +97,7 @@ func (m *memory) bind(ctx context.Context, id string) error {
 	if id != "" {
 		_, err := project.Confirm(ctx, m.client, project.Scope{Scope: server.Scope{ID: id}, Source: project.FromBind})
 		if status, _ := server.Refusal(err); slices.Contains([]int{404, 422}, status) {
-			return cli.BadInput(err)
+			return problem.BadInput(err)
 		} else if err != nil {
 			return err
 		}

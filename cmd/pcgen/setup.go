@@ -24,7 +24,7 @@ func setupCommand() *cobra.Command {
 			"Choices are remembered, so a later setup with no flags keeps them.",
 	}
 	flags := addSetupFlags(cmd)
-	return changing(cmd, func(site host.Site, r *changeReport) (*install.Plan, error) {
+	return changing(cmd, func(site host.Site, r *changeReport) (*install.ChangeSet, error) {
 		choices, err := flags.choose(cmd, site)
 		if err != nil {
 			return nil, err

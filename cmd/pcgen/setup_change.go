@@ -11,8 +11,9 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/host"
-	"pcgen/internal/host/registry"
+	"pcgen/internal/hosts"
 	"pcgen/internal/install"
+	"pcgen/internal/problem"
 )
 
 // changeReport is what setup, rollback and uninstall print, as text or with --json.
@@ -44,19 +45,19 @@ type changedFile struct {
 	name string
 }
 
-type planner func(site host.Site, r *changeReport) (*install.Plan, error)
+type planner func(site host.Site, r *changeReport) (*install.ChangeSet, error)
 
 // changing completes a command that plans a change to one host's installation, and shows or applies it.
 func changing(cmd *cobra.Command, plan planner) *cobra.Command {
 	r := &changeReport{Changes: []changedFile{}, Notices: []string{}}
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the changes, and make none")
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
-	hosts := strings.Join(registry.Names(), ", ")
-	cmd.Long += "\n\nHOST is one of: " + hosts
-	cmd.ValidArgs = registry.Names()
+	names := strings.Join(hosts.Names(), ", ")
+	cmd.Long += "\n\nHOST is one of: " + names
+	cmd.ValidArgs = hosts.Names()
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return fmt.Errorf("name one host: %s", hosts)
+			return fmt.Errorf("name one host: %s", names)
 		}
 		return nil
 	}
@@ -77,7 +78,7 @@ func changing(cmd *cobra.Command, plan planner) *cobra.Command {
 }
 
 func (r *changeReport) run(cmd *cobra.Command, hostName string, makePlan planner) error {
-	site, err := registry.Locate(hostName)
+	site, err := hosts.Locate(hostName)
 	if err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func (r *changeReport) run(cmd *cobra.Command, hostName string, makePlan planner
 	}
 	plan, err := makePlan(site, r)
 	if _, isConfig := errors.AsType[*install.ConfigError](err); isConfig {
-		return cli.BadInput(err)
+		return problem.BadInput(err)
 	} else if err != nil {
 		return err
 	}
@@ -113,7 +114,7 @@ func (r *changeReport) run(cmd *cobra.Command, hostName string, makePlan planner
 	return nil
 }
 
-func (r *changeReport) list(plan *install.Plan, result install.Result) {
+func (r *changeReport) list(plan *install.ChangeSet, result install.Result) {
 	for _, c := range plan.Changes {
 		file := changedFile{Path: c.Path, Kind: c.Kind, Status: c.Status, Action: c.Action(), Backup: result.Edits[c.Path], name: c.Name}
 		if r.DryRun || c.Kind == install.Config {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/generator"
-	"pcgen/internal/cli"
 	"pcgen/internal/host"
+	"pcgen/internal/problem"
 	"pcgen/internal/server"
 	"pcgen/internal/state"
 )
@@ -41,7 +41,7 @@ func (f *setupFlags) choose(cmd *cobra.Command, site host.Site) (c state.Choices
 	}
 	given := cmd.Flags().Changed
 	if err := f.chooseServer(given, &c); err != nil {
-		return c, cli.BadInput(err)
+		return c, problem.BadInput(err)
 	}
 	if given("advisor") {
 		c.Advisor = &f.advisor

@@ -14,7 +14,7 @@ func uninstallCommand() *cobra.Command {
 		Long: "Remove pcgen's files and config edits, and restore what setup took over from PowerContext's own installer.\n" +
 			"Memory stays on the Server. 'pcgen rollback HOST' brings the installation back.",
 	}
-	return changing(cmd, func(site host.Site, r *changeReport) (*install.Plan, error) {
+	return changing(cmd, func(site host.Site, r *changeReport) (*install.ChangeSet, error) {
 		r.done, r.idle = "Uninstalled from", "Nothing is installed in"
 		return site.PlanUninstall()
 	})

@@ -14,7 +14,7 @@ import (
 
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 )
 
 // record is what was timed inside one host process.

@@ -34,7 +34,7 @@ type Subject struct {
 	Advisor, OptIn bool
 	// Units and Plan are what a bare setup would generate and change now. Both are nil when PlanError says why.
 	Units     []manifest.Unit
-	Plan      *install.Plan
+	Plan      *install.ChangeSet
 	PlanError error
 	// Compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
 	Compare func(served []byte) ([]Break, error)

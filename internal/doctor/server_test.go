@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"pcgen/internal/host"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
 )

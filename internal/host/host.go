@@ -83,16 +83,16 @@ func (s Site) Request(units []manifest.Unit, choices state.Choices, advisor bool
 }
 
 // PlanSetup lists the changes that would install the request and remember its choices.
-func (s Site) PlanSetup(request Request) (*install.Plan, error) {
+func (s Site) PlanSetup(request Request) (*install.ChangeSet, error) {
 	wanted, err := s.Host.Arrange(request)
 	if err != nil {
 		return nil, err
 	}
 	wanted.State = request.Choices.Files()
-	return s.Plan(wanted)
+	return s.PlanChanges(wanted)
 }
 
 // PlanUninstall lists the changes that would remove the installation and forget its choices.
-func (s Site) PlanUninstall() (*install.Plan, error) {
-	return s.Plan(install.Wanted{State: state.Forgotten()})
+func (s Site) PlanUninstall() (*install.ChangeSet, error) {
+	return s.PlanChanges(install.Wanted{State: state.Forgotten()})
 }

@@ -23,7 +23,7 @@ type Result struct {
 }
 
 // Apply makes the pending changes, or none of them. The destination must have been locked since before the plan was made.
-func (p *Plan) Apply() (Result, error) {
+func (p *ChangeSet) Apply() (Result, error) {
 	if err := p.Blocked(); err != nil {
 		return Result{}, err
 	}
@@ -135,7 +135,7 @@ func cannotWrite(c Change, err error) error {
 }
 
 // newFolders lists the folders that the plan must make outside the state folder.
-func (p *Plan) newFolders() (folders []string) {
+func (p *ChangeSet) newFolders() (folders []string) {
 	for _, c := range p.Pending() {
 		for dir := filepath.Dir(c.at); c.Kind != State && dir != filepath.Dir(dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
 			if _, err := os.Lstat(dir); !absent(err) {
@@ -149,7 +149,7 @@ func (p *Plan) newFolders() (folders []string) {
 
 // emptied lists the folders that may go if they are empty: those that pcgen made, and those of removed files
 // below the host's own top-level folders.
-func (p *Plan) emptied() []string {
+func (p *ChangeSet) emptied() []string {
 	folders := slices.Clone(p.old.Folders)
 	for _, c := range p.Pending() {
 		for dir := path.Dir(c.Name); c.Action() == Remove && dir != "."; dir = path.Dir(dir) {

@@ -85,8 +85,8 @@ func (c Change) Diff() string {
 	return ""
 }
 
-// Plan is a list of changes, and the record that they lead to.
-type Plan struct {
+// ChangeSet is a list of changes, and the record that they lead to.
+type ChangeSet struct {
 	// Changes has every file that was looked at, current ones too.
 	Changes []Change
 
@@ -97,12 +97,12 @@ type Plan struct {
 }
 
 // Pending lists the changes that do something.
-func (p *Plan) Pending() []Change {
+func (p *ChangeSet) Pending() []Change {
 	return slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return c.Action() == None })
 }
 
 // Blocked is an error that names each Foreign file, or nil.
-func (p *Plan) Blocked() error {
+func (p *ChangeSet) Blocked() error {
 	var problems []error
 	for _, c := range p.Changes {
 		if c.Status == Foreign {

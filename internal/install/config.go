@@ -18,7 +18,7 @@ func (e *ConfigError) Error() string {
 	return fmt.Sprintf("%s:%v\nCorrect the file, and try again", e.Path, e.Err)
 }
 
-func (p *Plan) planConfig(name string, edits []jsonedit.Edit) error {
+func (p *ChangeSet) planConfig(name string, edits []jsonedit.Edit) error {
 	c, err := p.look(name, Config)
 	if err != nil {
 		return err

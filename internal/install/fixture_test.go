@@ -53,12 +53,12 @@ func release(n int) Wanted {
 }
 
 // A command makes one plan.
-type command func(Destination) (*Plan, error)
+type command func(Destination) (*ChangeSet, error)
 
-func setup(n int) command { return func(d Destination) (*Plan, error) { return d.Plan(release(n)) } }
+func setup(n int) command { return func(d Destination) (*ChangeSet, error) { return d.PlanChanges(release(n)) } }
 
-func uninstall(d Destination) (*Plan, error) {
-	return d.Plan(Wanted{State: map[string][]byte{"choices": nil}})
+func uninstall(d Destination) (*ChangeSet, error) {
+	return d.PlanChanges(Wanted{State: map[string][]byte{"choices": nil}})
 }
 
 var rollback command = Destination.PlanRollback

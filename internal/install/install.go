@@ -1,6 +1,6 @@
 // Package install brings a host's config folder to a wanted state, all or nothing, and touches only what pcgen owns.
 //
-// Plan compares the disk with what is wanted and gives the one list of changes that setup, --dry-run and doctor
+// PlanChanges compares the disk with what is wanted and gives the one list of changes that setup, --dry-run and doctor
 // share. Apply copies what it will replace to a backup, which also serves to undo an interrupted change.
 package install
 

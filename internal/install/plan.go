@@ -11,13 +11,13 @@ import (
 	"pcgen/internal/manifest"
 )
 
-// Plan compares the disk with what is wanted. It writes nothing.
-func (d Destination) Plan(want Wanted) (*Plan, error) {
+// PlanChanges compares the disk with what is wanted. It writes nothing.
+func (d Destination) PlanChanges(want Wanted) (*ChangeSet, error) {
 	old, err := d.readRecord()
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{dest: d, old: old, next: record{Version: formatVersion}}
+	p := &ChangeSet{dest: d, old: old, next: record{Version: formatVersion}}
 	installing := len(want.Units) > 0
 	if installing {
 		p.next.Folders = old.Folders
@@ -71,7 +71,7 @@ func keys[A, B any](a map[string]A, b map[string]B) []string {
 }
 
 // look starts a change that leaves a file of the config folder as it is. What cannot be a file of ours is Foreign.
-func (p *Plan) look(name string, kind Kind) (Change, error) {
+func (p *ChangeSet) look(name string, kind Kind) (Change, error) {
 	c := Change{Name: name, Path: p.dest.path(name), Kind: kind, Status: Current}
 	var err error
 	c.at, c.before, err = follow(c.Path)
@@ -92,7 +92,7 @@ func (c *Change) unlink() (err error) {
 	return err
 }
 
-func (p *Plan) find(name string) *Change {
+func (p *ChangeSet) find(name string) *Change {
 	for i, c := range p.Changes {
 		if c.Name == name && c.Kind != State {
 			return &p.Changes[i]
@@ -102,7 +102,7 @@ func (p *Plan) find(name string) *Change {
 }
 
 // planUnit plans one folder. A unit with no files is a folder that pcgen leaves.
-func (p *Plan) planUnit(unit manifest.Unit) error {
+func (p *ChangeSet) planUnit(unit manifest.Unit) error {
 	c, err := p.look(path.Join(unit.Dir, manifest.Name), Manifest)
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (p *Plan) planUnit(unit manifest.Unit) error {
 const notOurs = "pcgen did not write this file and will not replace it; move or rename it, and try again"
 
 // planFile plans one file of a unit. written is its digest in the manifest that really lies in the folder home.
-func (p *Plan) planFile(unit manifest.Unit, name, written, home string) error {
+func (p *ChangeSet) planFile(unit manifest.Unit, name, written, home string) error {
 	data, wanted := unit.Files[name]
 	if taken := p.find(path.Join(unit.Dir, name)); taken != nil {
 		if wanted {
@@ -179,7 +179,7 @@ func (p *Plan) planFile(unit manifest.Unit, name, written, home string) error {
 }
 
 // planState plans a file in the installation's state folder; nil data is no file.
-func (p *Plan) planState(name string, data []byte) error {
+func (p *ChangeSet) planState(name string, data []byte) error {
 	c := Change{Name: name, Path: p.dest.statePath(name), Kind: State, Status: Current}
 	var err error
 	c.at, c.before, err = follow(c.Path)

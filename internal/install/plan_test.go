@@ -29,7 +29,7 @@ func TestStatuses(t *testing.T) {
 			h := newHome(t)
 			c.prepare(h)
 			before := scan(t, h.root)
-			plan, err := h.Plan(release(1))
+			plan, err := h.PlanChanges(release(1))
 			h.check(err)
 			if got := plan.find(skill).Status; got != c.want {
 				t.Errorf("status %s, want %s", got, c.want)
@@ -219,7 +219,7 @@ func TestAnEditDuringSetupIsNotOverwritten(t *testing.T) {
 	h := newHome(t)
 	h.write(settings, userConfig)
 	want := h.tree()
-	plan, err := h.Plan(release(2))
+	plan, err := h.PlanChanges(release(2))
 	h.check(err)
 	h.write(settings, "{}")
 	if _, err := plan.Apply(); err == nil || !strings.Contains(err.Error(), "changed by another program") {

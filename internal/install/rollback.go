@@ -13,7 +13,7 @@ import (
 var ErrNoBackup = errors.New("no earlier installation is kept")
 
 // PlanRollback lists the changes that reverse the last setup or uninstall. It writes nothing.
-func (d Destination) PlanRollback() (*Plan, error) {
+func (d Destination) PlanRollback() (*ChangeSet, error) {
 	old, err := d.readRecord()
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func (d Destination) PlanRollback() (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := &Plan{dest: d, old: old, next: record{Configs: b.ConfigsBefore}, undoes: b}
+	p := &ChangeSet{dest: d, old: old, next: record{Configs: b.ConfigsBefore}, undoes: b}
 	for _, e := range b.Entries {
 		if err := p.planReversal(e); err != nil {
 			return nil, err
@@ -33,7 +33,7 @@ func (d Destination) PlanRollback() (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) planReversal(e entry) error {
+func (p *ChangeSet) planReversal(e entry) error {
 	original, err := p.undoes.original(e)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func (u Upstream) covers(name string) bool {
 }
 
 // takeOver moves upstream's files to the state folder, where they stay until uninstall.
-func (p *Plan) takeOver() error {
+func (p *ChangeSet) takeOver() error {
 	p.next.Taken = maps.Clone(p.old.Taken)
 	for _, u := range p.dest.Upstream {
 		if !u.present(p.dest) {
@@ -50,7 +50,7 @@ func (p *Plan) takeOver() error {
 	return nil
 }
 
-func (p *Plan) take(name string) error {
+func (p *ChangeSet) take(name string) error {
 	c := Change{Name: name, Path: p.dest.path(name), Kind: File, Status: Upstreams}
 	if err := c.unlink(); err != nil || c.before == nil {
 		return err
@@ -62,7 +62,7 @@ func (p *Plan) take(name string) error {
 
 // planCopy plans the kept copy of an upstream file. Upstream records no hashes, so any copy may hold the
 // user's edits: one that is dropped without being given back counts as Edited.
-func (p *Plan) planCopy(name string, data []byte, givenBack bool) error {
+func (p *ChangeSet) planCopy(name string, data []byte, givenBack bool) error {
 	err := p.planState(takenDir+name, data)
 	if c := &p.Changes[len(p.Changes)-1]; c.before != nil && c.Action() != None && !givenBack {
 		c.Status = Edited
@@ -71,7 +71,7 @@ func (p *Plan) planCopy(name string, data []byte, givenBack bool) error {
 }
 
 // giveBack restores what takeOver took, one set at a time, unless something else has its place by now.
-func (p *Plan) giveBack() error {
+func (p *ChangeSet) giveBack() error {
 	for _, u := range p.dest.Upstream {
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.old.Taken)), func(name string) bool { return !u.covers(name) })
 		free := !slices.ContainsFunc(names, func(name string) bool {
@@ -92,7 +92,7 @@ func (p *Plan) giveBack() error {
 	return nil
 }
 
-func (p *Plan) restoreTaken(name string) error {
+func (p *ChangeSet) restoreTaken(name string) error {
 	kept, err := read(p.dest.statePath(takenDir + name))
 	if err != nil || kept == nil {
 		return err

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pcgen/internal/cli"
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/problem"
 )
 
 const (
@@ -72,11 +72,11 @@ func read(path string) (file, error) {
 	const remedy = "Correct the file, or delete it to forget what enable, disable and --bind saved"
 	switch err := jsonedit.Decode(data, &all); {
 	case all.Version > fileVersion: // before err, as a newer format may give a field another type
-		return all, cli.BadInput(fmt.Errorf("%s has version %d, and this pcgen reads version %d\nUpgrade pcgen", path, all.Version, fileVersion))
+		return all, problem.BadInput(fmt.Errorf("%s has version %d, and this pcgen reads version %d\nUpgrade pcgen", path, all.Version, fileVersion))
 	case err != nil:
-		return all, cli.BadInput(fmt.Errorf("%s:%w\n%s", path, err, remedy))
+		return all, problem.BadInput(fmt.Errorf("%s:%w\n%s", path, err, remedy))
 	case all.Version != fileVersion:
-		return all, cli.BadInput(fmt.Errorf("%s is empty, or lacks \"version\": %d\n%s", path, fileVersion, remedy))
+		return all, problem.BadInput(fmt.Errorf("%s is empty, or lacks \"version\": %d\n%s", path, fileVersion, remedy))
 	}
 	return all, nil
 }

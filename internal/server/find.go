@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pcgen/internal/cli"
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/problem"
 )
 
 // DefaultURL is where a Server listens unless it is told otherwise.
@@ -70,12 +70,12 @@ func (e Endpoint) TokenMark() (mark int) {
 func (e Endpoint) authorization() string { return e.Host.Setting("AUTHORIZATION") }
 
 // Find returns the endpoint of the first host that has a URL or a token of its own, or else of the
-// first host. One host's token never goes to another's URL. Errors are cli.BadInput.
+// first host. One host's token never goes to another's URL. Errors are problem.BadInput.
 func Find(first Host, others ...Host) (Endpoint, error) {
 	for _, host := range append([]Host{first}, others...) {
 		endpoint, err := find(host)
 		if err != nil {
-			return Endpoint{}, cli.BadInput(err)
+			return Endpoint{}, problem.BadInput(err)
 		}
 		if endpoint.HasAuthorization() || endpoint.From != fromDefault && endpoint.From != sharedVariable {
 			return endpoint, nil

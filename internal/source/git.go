@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"pcgen/generator"
-	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 )
 
 const (
@@ -32,7 +32,7 @@ var (
 // Nothing is checked out, so no hook or filter runs.
 func Repository(ctx context.Context, place, ref string) (generator.Input, error) {
 	if ref != "" && !refName.MatchString(ref) {
-		return generator.Input{}, cli.BadInput(fmt.Errorf("--ref %q is not a branch, tag or commit", ref))
+		return generator.Input{}, problem.BadInput(fmt.Errorf("--ref %q is not a branch, tag or commit", ref))
 	}
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
@@ -45,7 +45,7 @@ func Repository(ctx context.Context, place, ref string) (generator.Input, error)
 	case gitHubName.MatchString(place):
 		place = "https://github.com/" + strings.TrimSuffix(place, ".git") + ".git"
 	case !gitAddress.MatchString(place):
-		return generator.Input{}, cli.BadInput(fmt.Errorf("--source %q is not a folder, a Git URL or OWNER/REPO", withoutSecrets(place)))
+		return generator.Input{}, problem.BadInput(fmt.Errorf("--source %q is not a folder, a Git URL or OWNER/REPO", withoutSecrets(place)))
 	}
 	return fetch(ctx, place, cmp.Or(ref, "HEAD"))
 }
@@ -69,7 +69,7 @@ func fetch(ctx context.Context, address, ref string) (generator.Input, error) {
 func blob(ctx context.Context, dir, ref, name string, options ...string) (generator.Input, error) {
 	data, err := git(ctx, dir, append(options, "cat-file", "blob", ref+":"+contractPath)...)
 	if err != nil {
-		err = cli.BadInput(fmt.Errorf("cannot read %s in %s: %w\nCheck that --source and --ref name PowerContext's source", contractPath, name, err))
+		err = problem.BadInput(fmt.Errorf("cannot read %s in %s: %w\nCheck that --source and --ref name PowerContext's source", contractPath, name, err))
 	}
 	return generator.Input{Name: name + ":" + contractPath, Data: data}, err
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"pcgen/generator"
-	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 )
 
 const downloadTimeout = 30 * time.Second
@@ -38,7 +38,7 @@ func File(path string) (generator.Input, error) {
 		input.Data, err = readAll(file)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return input, cli.BadInput(fmt.Errorf("cannot read %s: %w\nCheck the path", path, cause.Err))
+		return input, problem.BadInput(fmt.Errorf("cannot read %s: %w\nCheck the path", path, cause.Err))
 	}
 	return input, err
 }
@@ -53,7 +53,7 @@ func download(ctx context.Context, address string) (generator.Input, error) {
 	input := generator.Input{Name: withoutSecrets(address)}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return input, cli.BadInput(fmt.Errorf("%s is not a valid URL", input.Name))
+		return input, problem.BadInput(fmt.Errorf("%s is not a valid URL", input.Name))
 	}
 	client := http.Client{Timeout: downloadTimeout, CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		if len(before) > 5 || next.URL.Scheme == "http" && before[0].URL.Scheme == "https" {

@@ -14,24 +14,26 @@ import (
 // namespace keeps esbuild away from the disk, so that no folder of this machine shapes the output.
 const namespace = "pcgen"
 
-// bundle joins a file below templates/runtime with all that it imports. modules are further generated sources, by import name.
-func (e *Emitter) bundle(entry string, modules map[string][]byte) ([]byte, error) {
-	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) { //nolint:unparam // esbuild sets the signature
+// bundle joins a file of templates.FS with all that it imports. "#NAME" imports the generated module NAME.ts.
+func (e *Emitter) bundle(entry string) ([]byte, error) {
+	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		switch {
 		case strings.HasPrefix(args.Path, "node:"):
 			return api.OnResolveResult{Path: args.Path, External: true}, nil
 		case args.Path == "#plan":
 			args.Path = "plan/index.ts"
-		case args.Kind != api.ResolveEntryPoint && modules[args.Path] == nil:
+		case strings.HasPrefix(args.Path, "#"):
+			args.Path = "plan/" + args.Path[1:] + ".ts"
+		case args.Kind != api.ResolveEntryPoint:
 			args.Path = path.Join(path.Dir(args.Importer), args.Path)
 		}
 		return api.OnResolveResult{Path: args.Path, Namespace: namespace}, nil
 	}
 	load := func(args api.OnLoadArgs) (result api.OnLoadResult, err error) {
-		source := modules[args.Path]
+		var source []byte
 		if name, generated := strings.CutPrefix(args.Path, "plan/"); generated {
 			source = e.Modules[name]
-		} else if source == nil {
+		} else {
 			source, err = templates.FS.ReadFile(args.Path)
 		}
 		if result.Loader = api.LoaderTS; path.Ext(args.Path) == ".json" {
@@ -41,7 +43,7 @@ func (e *Emitter) bundle(entry string, modules map[string][]byte) ([]byte, error
 		return result, err
 	}
 	built := api.Build(api.BuildOptions{
-		EntryPoints: []string{"runtime/" + entry}, AbsWorkingDir: os.TempDir(), TsconfigRaw: "{}",
+		EntryPoints: []string{entry}, AbsWorkingDir: os.TempDir(), TsconfigRaw: "{}",
 		Bundle: true, Format: api.FormatESModule, Platform: api.PlatformNeutral, Target: api.ES2024,
 		Banner: map[string]string{"js": "// " + generatedNotice},
 		Plugins: []api.Plugin{{Name: namespace, Setup: func(build api.PluginBuild) {

@@ -9,12 +9,8 @@ import (
 	"strings"
 
 	"pcgen/generator/internal/plan"
-	"pcgen/internal/manifest"
 	"pcgen/templates"
 )
-
-// Hosts names the hosts. Each has a case in Units.
-var Hosts = []string{"opencode", "claude-code"}
 
 // Emitter holds what the hosts' files share. Its methods can run at the same time.
 type Emitter struct {
@@ -34,7 +30,7 @@ func New(p *plan.Plan) (*Emitter, error) {
 			return err
 		}
 		var data []byte
-		if path.Dir(name) == "plan" {
+		if path.Dir(name) == "plan" || isHostModule(name) {
 			data, err = e.render(name)
 			e.Modules[strings.TrimSuffix(path.Base(name), ".tmpl")] = append([]byte(generatedHeader), data...)
 		} else {
@@ -54,18 +50,5 @@ const (
 	generatedHeader = "// " + generatedNotice + "\n\n"
 )
 
-// Units gives one host's files, without their Origin. A unit's Dir is relative to the host's config folder.
-func (e *Emitter) Units(host string) ([]manifest.Unit, error) {
-	switch host {
-	case "opencode":
-		return e.openCode()
-	case "claude-code":
-		return e.claudeCode()
-	}
-	return nil, fmt.Errorf("no plugin can be generated for %q", host)
-}
-
 // Reference is the manual's page on tools and settings.
 func (e *Emitter) Reference() ([]byte, error) { return e.render("reference.md.tmpl") }
-
-func (e *Emitter) skill() ([]byte, error) { return e.render("SKILL.md.tmpl") }

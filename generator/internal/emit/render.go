@@ -13,16 +13,15 @@ import (
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/schema"
-	"pcgen/internal/cli"
-	"pcgen/internal/server"
+	"pcgen/internal/safetext"
 	"pcgen/templates"
 )
 
 // functions takes from sprig only what cannot read the environment, the clock or chance.
 var functions = sync.OnceValue(func() template.FuncMap {
-	allowed := template.FuncMap{"ts": typeScript, "md": cli.Markdown, "typeName": typeName, "argumentNotes": argumentNotes}
+	allowed := template.FuncMap{"ts": typeScript, "md": safetext.Markdown, "typeName": typeName, "argumentNotes": argumentNotes}
 	all := sprig.HermeticTxtFuncMap()
-	for _, name := range []string{"has", "join", "last", "ternary"} {
+	for _, name := range []string{"concat", "has", "join", "last", "list", "ternary"} {
 		allowed[name] = all[name]
 	}
 	return allowed
@@ -59,10 +58,10 @@ func (v view) SettingsByHost() *document.Node {
 		Max     *document.Node `json:"max,omitempty"`
 	}
 	byHost := map[string]map[string]rule{}
-	for _, host := range Hosts {
-		byHost[host] = map[string]rule{}
+	for _, host := range Hosts() {
+		byHost[host.Name] = map[string]rule{}
 		for _, s := range v.Settings {
-			byHost[host][s.Name] = rule{s.Env(host), s.Default, s.Min, s.Max}
+			byHost[host.Name][s.Name] = rule{s.Env(host.VariablePrefix), s.Default, s.Min, s.Max}
 		}
 	}
 	return document.From(byHost)
@@ -70,10 +69,19 @@ func (v view) SettingsByHost() *document.Node {
 
 // Prefixes says how each host's variables start.
 func (view) Prefixes() (prefixes []string) {
-	for _, host := range Hosts {
-		prefixes = append(prefixes, "`"+server.Host{Name: host}.Variable("")+"` for `"+host+"`")
+	for _, host := range Hosts() {
+		prefixes = append(prefixes, "`"+host.VariablePrefix+"` for `"+host.Name+"`")
 	}
 	return prefixes
+}
+
+// Variables names every variable that holds a setting on one host.
+func (v view) Variables(hostName string) (names []string, err error) {
+	host, err := findHost(hostName)
+	for _, s := range v.Settings {
+		names = append(names, s.Env(host.VariablePrefix)...)
+	}
+	return names, err
 }
 
 func typeName(s *schema.Shown) string {

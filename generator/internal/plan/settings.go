@@ -8,7 +8,6 @@ import (
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/policy"
 	"pcgen/generator/internal/schema"
-	"pcgen/internal/server"
 )
 
 // Setting is a value that the plugin reads from the environment.
@@ -36,7 +35,7 @@ func settings(p *policy.Policy) []Setting {
 		}
 	}
 	return []Setting{
-		fixed("baseUrl", server.DefaultURL, "BASE_URL SERVER_URL ENDPOINT", "POWERCONTEXT_CLIENT_SERVER_URL", "The Server's address."),
+		fixed("baseUrl", "http://127.0.0.1:8000", "BASE_URL SERVER_URL ENDPOINT", "POWERCONTEXT_CLIENT_SERVER_URL", "The Server's address."),
 		fixed("allowInsecureHttp", false, "ALLOW_INSECURE_HTTP", "POWERCONTEXT_CLIENT_ALLOW_INSECURE_HTTP", "Allows plain HTTP to another machine."),
 		fixed("authorization", "", "AUTHORIZATION", "", "The whole Authorization header, such as Bearer TOKEN."),
 		fixed("scopeId", "", "SCOPE_ID", "", "An existing Scope, in place of the project's own."),
@@ -63,10 +62,10 @@ func (p *Plan) bound(name string, rule *schema.Schema) {
 	}
 }
 
-// Env lists the setting's variables on one host, in the order in which they count.
-func (s Setting) Env(host string) (names []string) {
+// Env lists the setting's variables on the host with this prefix, in the order in which they count.
+func (s Setting) Env(prefix string) (names []string) {
 	for _, variable := range s.Variables {
-		names = append(names, server.Host{Name: host}.Variable(variable))
+		names = append(names, prefix+variable)
 	}
 	if s.Shared != "" {
 		names = append(names, s.Shared)

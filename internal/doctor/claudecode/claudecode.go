@@ -11,7 +11,7 @@ import (
 	"regexp"
 
 	"pcgen/internal/doctor"
-	"pcgen/internal/host/claudecode"
+	"pcgen/internal/hosts/claudecode"
 	"pcgen/internal/secret"
 	"pcgen/internal/server"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pcgen/internal/doctor"
-	"pcgen/internal/host/claudecode"
+	"pcgen/internal/hosts/claudecode"
 )
 
 // listed is an entry of 'claude plugin list'. Of two plugins with one name, only one is enabled.

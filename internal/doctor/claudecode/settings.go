@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"pcgen/internal/doctor"
-	"pcgen/internal/host/claudecode"
+	"pcgen/internal/hosts/claudecode"
 )
 
 // projectSettings are the files of this folder that exist. In the home folder the first is the user's own.

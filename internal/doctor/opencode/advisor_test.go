@@ -7,7 +7,7 @@ import (
 
 	"pcgen/internal/doctor"
 	"pcgen/internal/host"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 )
 
 func TestAdvisor(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"pcgen/internal/doctor"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 	"pcgen/internal/secret"
 	"pcgen/internal/server"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"pcgen/internal/doctor"
-	"pcgen/internal/host/opencode"
+	"pcgen/internal/hosts/opencode"
 	"pcgen/internal/install/jsonedit"
 )
 

@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "d83e88d3f931ee4b";
+var build = "f9a3aeff9184675f";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1618,7 +1618,7 @@ var plan = {
   saved
 };
 
-// pcgen:runtime/opencode/v1.ts
+// pcgen:runtime/hosts/opencode/v1.ts
 import { appendFileSync as appendFileSync2 } from "node:fs";
 
 // pcgen:runtime/core/time.ts
@@ -3219,7 +3219,7 @@ function place(conversation, message, block) {
   return true;
 }
 
-// pcgen:runtime/opencode/plugin.ts
+// pcgen:runtime/hosts/opencode/plugin.ts
 var lookupTimeoutMs = 1e3;
 var promptShownMs = 300;
 var toastLines = 6;
@@ -3298,7 +3298,7 @@ function withGuidance(system, guidance2) {
   return system.includes(guidance2) ? system : [system, guidance2].filter(Boolean).join("\n\n");
 }
 
-// pcgen:runtime/opencode/port.ts
+// pcgen:runtime/hosts/opencode/port.ts
 import { execFile } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -3357,17 +3357,17 @@ function createPort(output) {
   };
 }
 
-// pcgen:runtime/opencode/toast.ts
+// pcgen:runtime/hosts/opencode/toast.ts
 function toastOf(level, message) {
   const duration = Math.min(3e3 + 40 * message.length, 3e4);
   return { title: "PowerContext", message, variant: level === "warn" ? "warning" : "info", duration };
 }
 
-// pcgen:runtime/opencode/advisor.ts
+// pcgen:runtime/hosts/opencode/advisor.ts
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-// pcgen:runtime/core/advisor/caps.ts
+// pcgen:runtime/advisor/caps.ts
 var notAsked = "The advisor was not asked";
 var maxSessions = 1e3;
 var Caps = class {
@@ -3399,7 +3399,7 @@ function refusal(cap, span) {
   return `${notAsked}: the limit of ${calls} a ${span} is reached. Go on with the advice that you have, or ask the user.`;
 }
 
-// pcgen:runtime/core/advisor/error.ts
+// pcgen:runtime/advisor/error.ts
 var AdvisorError = class extends Error {
   type;
   constructor(type, message) {
@@ -3430,7 +3430,7 @@ function providerError(message, status) {
   return new AdvisorError(type, status === void 0 ? message : `HTTP ${status}: ${message}`);
 }
 
-// pcgen:runtime/core/advisor/evidence.ts
+// pcgen:runtime/advisor/evidence.ts
 var minContentBytes = 512;
 async function memoryOn(memory, question, limit) {
   const room = limit - byteLength(frame(""));
@@ -3439,7 +3439,7 @@ async function memoryOn(memory, question, limit) {
   return byteLength(block) <= limit ? block : "";
 }
 
-// pcgen:runtime/core/advisor/input.ts
+// pcgen:runtime/advisor/input.ts
 var usualTrigger = { general: "other", plan: "before_approach", debug: "stuck", review: "pre_complete" };
 var modes = ["general", "plan", "debug", "review"];
 var triggers = ["before_approach", "stuck", "pre_complete", "followup", "other"];
@@ -3478,7 +3478,7 @@ function readInput(args, efforts) {
   return { question, mode, trigger, effort: efforts.length > 0 ? oneOf("effort", efforts) : void 0 };
 }
 
-// pcgen:runtime/core/advisor/models.ts
+// pcgen:runtime/advisor/models.ts
 function nameOf({ provider, id }) {
   return `${provider}/${id}`;
 }
@@ -3511,7 +3511,7 @@ function windowBytes({ limit }) {
   return Math.floor(Math.min(limit.input || context, context - answer) * bytesPerToken);
 }
 
-// pcgen:runtime/core/advisor/cut.ts
+// pcgen:runtime/advisor/cut.ts
 var isContinuation = (byte) => byte !== void 0 && (byte & 192) === 128;
 var decode = (bytes2) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes2);
 function firstBytes(text, limit) {
@@ -3529,7 +3529,7 @@ function lastBytes(text, limit) {
   return decode(bytes2.subarray(start));
 }
 
-// pcgen:runtime/core/advisor/prompt.ts
+// pcgen:runtime/advisor/prompt.ts
 var ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;
 var gap = "[Earlier work is left out here.]\n";
 var cutMark = "[\u2026]";
@@ -3638,7 +3638,7 @@ ${clean(brief.question)}
   return { prompt: wrap(transcript), transcriptChars: codePoints(transcript) };
 }
 
-// pcgen:runtime/core/advisor/transcript.ts
+// pcgen:runtime/advisor/transcript.ts
 var maxChain = 10;
 async function readChain(id, read) {
   let chain = [
@@ -3671,7 +3671,7 @@ function consultations(chain) {
   };
 }
 
-// pcgen:runtime/core/advisor/consult.ts
+// pcgen:runtime/advisor/consult.ts
 var memoryShare = 1 / 8;
 function until(signal, work) {
   return new Promise((resolve, reject) => {
@@ -3742,7 +3742,7 @@ async function consult(means, call, notes) {
 (Advice from ${withVariant(model)}; ${tokens}.)`;
 }
 
-// pcgen:runtime/core/advisor/metrics.ts
+// pcgen:runtime/advisor/metrics.ts
 var version = 1;
 function callLine(call) {
   const line = {
@@ -3780,7 +3780,7 @@ async function recordsFolder(port) {
   return `${await stateFolder(port)}/advisor`;
 }
 
-// pcgen:runtime/core/advisor/advisor.ts
+// pcgen:runtime/advisor/advisor.ts
 var choiceLastsMs = 5e3;
 var maxSettled = 1e3;
 var Advisor = class {
@@ -3878,7 +3878,7 @@ var Advisor = class {
   }
 };
 
-// pcgen:runtime/core/advisor/settings.ts
+// pcgen:runtime/advisor/settings.ts
 var variables = {
   model: "OCADVISOR_MODEL",
   provider: "OCADVISOR_PROVIDER",
@@ -3958,7 +3958,7 @@ function advisorSettings(rules2, options, env) {
   return { candidates: isBroken ? [] : candidates, timeoutMs, maxTranscriptChars, efforts, warnings };
 }
 
-// pcgen:runtime/opencode/advisor.ts
+// pcgen:runtime/hosts/opencode/advisor.ts
 var cleanupMs = 2e3;
 async function recordsOf({ port, directory }) {
   const calls = join(await port.home(), ".local", "share", "opencode", "ocAdvisor-metrics.jsonl");
@@ -3985,7 +3985,7 @@ async function loadAdvisor(plugin, backend) {
   return new Advisor(rules2, settings2, memory, backend, await recordsOf(plugin));
 }
 
-// pcgen:runtime/opencode/v1-advisor-read.ts
+// pcgen:runtime/hosts/opencode/v1-advisor-read.ts
 async function modelsOf(client) {
   const { data } = await client.config.providers();
   if (!data) throw new Error("no providers");
@@ -4021,7 +4021,7 @@ async function sessionOf(client, id) {
   return { id, parent: session.data.parentID, model, entries: messages.data.flatMap(entriesOf) };
 }
 
-// pcgen:runtime/opencode/v1-advisor-side.ts
+// pcgen:runtime/hosts/opencode/v1-advisor-side.ts
 var agent = "pcgen-advisor";
 function answerOf(message) {
   if (!message) throw new AdvisorError("api_error", "OpenCode did not run the request. Its log says why.");
@@ -4122,7 +4122,7 @@ var SideSessions = class {
   }
 };
 
-// pcgen:runtime/opencode/v1-advisor.ts
+// pcgen:runtime/hosts/opencode/v1-advisor.ts
 function matches(pattern, name) {
   const form = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*").replaceAll("?", ".");
   return new RegExp(`^${form}$`).test(name);
@@ -4194,7 +4194,7 @@ async function addAdvisor(plugin, client) {
   return { advisor: advisor2, hooks: advisor2 ? [offerHooks(plugin, client, advisor2), sides.hooks(advisor2.rules.system)] : [] };
 }
 
-// pcgen:runtime/opencode/v1-memory.ts
+// pcgen:runtime/hosts/opencode/v1-memory.ts
 function commandOf(parts) {
   return parts.find(({ metadata }) => metadata?.pcgenCommand)?.metadata?.pcgenCommand;
 }
@@ -4253,7 +4253,7 @@ function memoryHooks(plugin, client) {
   };
 }
 
-// pcgen:runtime/opencode/v1-tools.ts
+// pcgen:runtime/hosts/opencode/v1-tools.ts
 function withDefaults(theirs, names, action) {
   const rules2 = typeof theirs === "string" ? { "*": theirs } : theirs ?? {};
   const key = (name) => Object.hasOwn(rules2, name) ? `${name}*` : name;
@@ -4305,7 +4305,7 @@ function toolHooks(plugin) {
   };
 }
 
-// pcgen:runtime/opencode/v1.ts
+// pcgen:runtime/hosts/opencode/v1.ts
 var host = { name: "opencode", restart: "restart OpenCode" };
 var modelListMs = 2e4;
 var loaded = /* @__PURE__ */ Symbol.for("pcgen.loaded");
@@ -4359,7 +4359,7 @@ async function server(plan2, { client, directory }, options = {}) {
   return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor2)]);
 }
 
-// pcgen:runtime/opencode/v2-advisor-read.ts
+// pcgen:runtime/hosts/opencode/v2-advisor-read.ts
 async function modelsOf2(context) {
   const { data } = await context.model.list();
   return data.filter(({ enabled }) => enabled !== false).map(({ providerID, id, variants = [], limit = {} }) => ({
@@ -4406,7 +4406,7 @@ async function sessionOf2({ session }, id) {
   return { id, parent: parentID, model: answer && modelOf2(answer.model), entries: messages.flatMap(entriesOf2) };
 }
 
-// pcgen:runtime/core/advisor/usage.ts
+// pcgen:runtime/advisor/usage.ts
 function usageIn(stream) {
   const counts = /* @__PURE__ */ new Map();
   for (const line of stream.split("\n")) {
@@ -4423,7 +4423,7 @@ function usageIn(stream) {
   };
 }
 
-// pcgen:runtime/opencode/v2-advisor-side.ts
+// pcgen:runtime/hosts/opencode/v2-advisor-side.ts
 async function failureOf(response) {
   const text = await response.clone().text();
   const message = member(parseJson(text), "error", "message");
@@ -4491,7 +4491,7 @@ var SideSessions2 = class {
   }
 };
 
-// pcgen:runtime/opencode/v2-memory.ts
+// pcgen:runtime/hosts/opencode/v2-memory.ts
 function stepOf2({ messages }) {
   const users = messages.filter(({ role }) => role === "user");
   return {
@@ -4531,7 +4531,7 @@ ${block}` });
   );
 }
 
-// pcgen:runtime/opencode/v2-advisor.ts
+// pcgen:runtime/hosts/opencode/v2-advisor.ts
 async function offer(plugin, context, advisor2) {
   const { name, rules: rules2, shown } = advisor2;
   const execute = async (args, { sessionID, agent: agent2, signal, messageID, id }) => {
@@ -4577,7 +4577,7 @@ async function addAdvisor2(plugin, context) {
   return advisor2;
 }
 
-// pcgen:runtime/opencode/v2-log.ts
+// pcgen:runtime/hosts/opencode/v2-log.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync2, renameSync, statSync as statSync2 } from "node:fs";
 import { join as join2 } from "node:path";
 var maxLogBytes = 256 * 1024;
@@ -4592,7 +4592,7 @@ function appendLog(folder, level, message) {
   }
 }
 
-// pcgen:runtime/opencode/v2-tools.ts
+// pcgen:runtime/hosts/opencode/v2-tools.ts
 function askByDefault2(context, tools2) {
   const rules2 = tools2.filter(({ asks }) => asks).map(({ name }) => ({ action: name, resource: "*", effect: "ask" }));
   return context.agent.transform((agents) => {
@@ -4635,7 +4635,7 @@ async function addTools(plugin, context) {
   });
 }
 
-// pcgen:runtime/opencode/v2.ts
+// pcgen:runtime/hosts/opencode/v2.ts
 var host2 = { name: "opencode", restart: "run `opencode service restart` in that terminal" };
 var object = { type: "object" };
 var rpcDefinition = {
@@ -4665,7 +4665,7 @@ async function setup(plan2, context) {
   };
 }
 
-// pcgen:runtime/opencode/index.ts
+// pcgen:runtime/hosts/opencode/index.ts
 var opencode_default = {
   id: "powercontext",
   server: (input, options) => server(plan, input, options),

@@ -1,6 +1,6 @@
 // What the generator hands the runtime. An adapter imports the values from "#plan".
 
-import type { AdvisorRules } from "./advisor/rules.ts";
+import type { AdvisorRules } from "../advisor/rules.ts";
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json };

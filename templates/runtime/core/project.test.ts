@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import vectors from "../../../testdata/vectors/scopes.json";
-import { createPort } from "../opencode/port.ts";
+import { createPort } from "../hosts/opencode/port.ts";
 import { configuredId, deriveId, identify } from "./project.ts";
 
 test.each(vectors.derived)("remote $remote", async ({ remote, root, id }) => {

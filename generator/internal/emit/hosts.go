@@ -1,0 +1,87 @@
+package emit
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"pcgen/internal/manifest"
+	"pcgen/templates"
+)
+
+// HostFiles is the host.json in a host's folder of the runtime. It is all that the generator knows of the host.
+type HostFiles struct {
+	Name string `json:"-"`
+	// VariablePrefix starts the names of the host's settings in the environment.
+	VariablePrefix string
+	// Modules are templates that are rendered beside the plan's own modules, for the host's adapter to import.
+	Modules []string
+	// Folders are relative to the host's config folder. The first holds the plugin.
+	Folders []struct {
+		Path string
+		// Files maps a name to its source, which is rendered if it ends in .tmpl, and else bundled.
+		Files map[string]string
+	}
+}
+
+// Hosts lists the folders of the runtime that have a host.json.
+var Hosts = sync.OnceValue(func() (hosts []HostFiles) {
+	names, _ := fs.Glob(templates.FS, "runtime/hosts/*/host.json") // the pattern is valid
+	for _, name := range names {
+		host := HostFiles{Name: path.Base(path.Dir(name))}
+		data, _ := templates.FS.ReadFile(name)
+		if err := json.Unmarshal(data, &host); err != nil {
+			panic(fmt.Errorf("%s: %w", name, err)) // the file is embedded
+		}
+		hosts = append(hosts, host)
+	}
+	return hosts
+})
+
+func findHost(name string) (HostFiles, error) {
+	i := slices.IndexFunc(Hosts(), func(host HostFiles) bool { return host.Name == name })
+	if i < 0 {
+		return HostFiles{}, fmt.Errorf("no plugin can be generated for %q", name)
+	}
+	return Hosts()[i], nil
+}
+
+// locate finds a source in templates.FS. One that starts with a slash is shared by the hosts.
+func (h HostFiles) locate(source string) string {
+	if shared, ok := strings.CutPrefix(source, "/"); ok {
+		return shared
+	}
+	return path.Join("runtime/hosts", h.Name, source)
+}
+
+func isHostModule(name string) bool {
+	return slices.ContainsFunc(Hosts(), func(host HostFiles) bool {
+		return slices.ContainsFunc(host.Modules, func(module string) bool { return host.locate(module) == name })
+	})
+}
+
+// Units gives one host's files, without their Origin.
+func (e *Emitter) Units(hostName string) (units []manifest.Unit, err error) {
+	host, err := findHost(hostName)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range host.Folders {
+		unit := manifest.Unit{Dir: folder.Path, Files: map[string][]byte{}}
+		for name, source := range folder.Files {
+			emit := e.bundle
+			if path.Ext(source) == ".tmpl" {
+				emit = e.render
+			}
+			if unit.Files[name], err = emit(host.locate(source)); err != nil {
+				return nil, err
+			}
+		}
+		units = append(units, unit)
+	}
+	return units, nil
+}

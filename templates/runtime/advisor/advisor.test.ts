@@ -1,0 +1,155 @@
+import { afterEach, beforeEach, expect, test } from "bun:test";
+import { advisor as policy } from "../testing/advisor.ts";
+import { hang, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
+import { Advisor } from "./advisor.ts";
+import { callLine } from "./metrics.ts";
+import { advisorSettings } from "./settings.ts";
+
+const prompt = { from: "user", id: "m1", text: "Fix it." };
+const used = (name, more = {}) => ({
+  from: "tool",
+  name,
+  model: "p/small",
+  status: "completed",
+  output: "Fine.",
+  ...more,
+});
+const wise = { provider: "first", id: "wise", variants: ["high", "max"], limit: {} };
+
+let world: World;
+const host = {};
+
+beforeEach(() => {
+  useFakeTime();
+  world = new World();
+  const sessions = { s: { model: "p/small", entries: [prompt] } };
+  Object.assign(host, {
+    models: [wise],
+    sessions,
+    sent: [],
+    calls: [],
+    substantial: [],
+    answer: async () => ({ text: "Advice." }),
+  });
+});
+afterEach(useRealTime);
+
+async function load(changes = {}) {
+  const rules = { ...policy.opencode, ...changes };
+  const backend = {
+    models: async () => host.models,
+    session: async (id) => (host.sessions[id] ? { id, ...host.sessions[id] } : Promise.reject(new Error("gone"))),
+    generate: (request) => host.sent.push(request) && host.answer(request),
+  };
+  const records = { call: (call) => host.calls.push(call), substantial: (id) => host.substantial.push(id) };
+  return new Advisor(rules, advisorSettings(rules, {}, {}), await world.load(), backend, records);
+}
+
+function ask(advisor, args = { question: "Why?" }, more = {}) {
+  const call = { args, session: "s", agent: "build", signal: new AbortController().signal, ask: async () => {} };
+  return advisor.run({ ...call, ...more }).catch(String);
+}
+
+test("the first connected model is used, and one that is connected later is noticed", async () => {
+  host.models = [];
+  const advisor = await load();
+  expect(await advisor.offers("p/small")).toBe(false);
+  expect((await advisor.status()).fault.message).toContain("the provider first is not connected");
+  host.models = [{ ...wise, provider: "second", id: "vendor/sage" }];
+  await pass(6000);
+  await advisor.offers("p/small");
+  await pass();
+  expect([await advisor.offers("first/wise"), await advisor.offers("second/vendor/sage")]).toEqual([true, false]);
+  expect(await ask(advisor)).toBe("Advice.\n\n(Advice from second/vendor/sage#high; tokens not reported.)");
+});
+
+test.each([
+  ["invalid_input", () => [null]],
+  ["invalid_input", () => [{ question: "x".repeat(32_001) }]],
+  ["invalid_input", () => [{ question: "Why?", mode: "chat" }]],
+  ["invalid_effort", () => [{ question: "Why?", effort: "low" }]],
+  ["invalid_effort", () => void Object.assign(host, { models: [{ ...wise, variants: [] }] })],
+  ["provider_unavailable", () => void Object.assign(host, { models: [] })],
+  ["model_unavailable", () => void Object.assign(host, { models: [{ ...wise, id: "other" }] })],
+  ["context_overflow", () => void Object.assign(host, { models: [{ ...wise, limit: { context: 400 } }] })],
+  ["no_session", () => [undefined, { session: "gone" }]],
+  ["no_transcript", () => void Object.assign(host.sessions.s, { entries: [] })],
+  ["aborted", () => [undefined, { signal: AbortSignal.abort() }]],
+])("%s is found before anything is sent (%#)", async (type, arrange) => {
+  const advisor = await load({ agentEffort: true });
+  expect(await ask(advisor, ...(arrange() ?? []))).toStartWith(`Error: The advisor failed (${type}): `);
+  await pass();
+  expect([host.sent, host.calls.map(({ errorType }) => errorType)]).toEqual([[], [type]]);
+});
+
+test("the advisor's own model gets a notice", async () => {
+  host.sessions.s.model = "first/wise";
+  expect(await ask(await load())).toContain("you are the advisor model");
+  expect([host.sent, host.calls[0].outcome]).toEqual([[], "skipped_model"]);
+});
+
+test("effort is neither shown nor obeyed unless agentEffort is on", async () => {
+  const advisor = await load();
+  await ask(advisor, { question: "Why?", effort: "high", mode: null });
+  expect([Object.keys(advisor.shown.properties), host.sent[0].model.variant]).toEqual([
+    ["question", "mode", "trigger"],
+    "max",
+  ]);
+});
+
+test("the time limit covers the model call alone", async () => {
+  world.fault = hang;
+  host.answer = hang;
+  const { value, waited } = await timed(ask(await load({ timeoutMs: 1000 })));
+  expect([value, host.sent[0].signal.aborted]).toEqual([expect.stringContaining("(timeout)"), true]);
+  expect(waited).toBeWithin(4000, 4300);
+});
+
+test("advice under either name is counted through the chain, and failures and notices are not", async () => {
+  const notCounted = [
+    used("advisor", { status: "error" }),
+    used("advisor", { output: "The advisor was not asked: no." }),
+  ];
+  host.sessions.root = { parent: "gone", entries: [prompt, used("ocAdvisor"), ...notCounted] };
+  host.sessions.s = { parent: "root", entries: [prompt, used("advisor"), used("advisor", { status: "running" })] };
+  await ask(await load());
+  expect(host.calls[0]).toMatchObject({ priorConsultations: 2, sessionId: "s", rootSessionId: "root" });
+  expect(await ask(await load({ maxCallsPerTurn: 2 }))).toContain("2 calls a turn");
+});
+
+test("calls made together cannot pass a cap", async () => {
+  const advisor = await load({ maxCallsPerTurn: 1 });
+  await Promise.all([ask(advisor), ask(advisor), ask(advisor)]);
+  expect(host.sent).toHaveLength(1);
+});
+
+test("Memory is asked for what its share allows, and not at all in a project that is off", async () => {
+  world.memories["Why?"] = "x".repeat(2700);
+  const advisor = await load();
+  await ask(advisor);
+  const block = host.sent[0].prompt.match(/<powercontext-recall>.*<\/powercontext-recall>/s)[0];
+  expect(world.sent("/prepare")[0].json.max_bytes - 2700 + block.length).toBe(3000);
+  world.choose({ enabled: false });
+  await ask(advisor);
+  expect([world.sent("/prepare").length, host.sent.length]).toEqual([1, 2]);
+});
+
+test("a person's session is recorded once, at ten tool calls by other models", async () => {
+  const advisor = await load();
+  await advisor.offers("p/small");
+  host.sessions.s.entries = [...Array(9).fill(used("read")), used("read", { model: "first/wise" })];
+  host.sessions.child = { parent: "s", entries: Array(10).fill(used("read")) };
+  for (const id of ["s", "child"]) await advisor.noteWork(id, () => 10);
+  expect(host.substantial).toEqual([]);
+  host.sessions.s.entries.push(used("read"));
+  for (const _ of [1, 2]) await advisor.noteWork("s", () => 11);
+  expect(host.substantial).toEqual(["s"]);
+});
+
+test("a metrics line starts with ocAdvisor's fields, in its order", async () => {
+  await ask(await load());
+  expect(Object.keys(JSON.parse(callLine({ ...host.calls[0], host: "opencode" }))).join(" ")).toStartWith(
+    "ts sessionId callerModel callerAgent directory mode trigger questionChars effort outcome errorType latencyMs " +
+      "inputTokens outputTokens transcriptChars priorConsultations via ",
+  );
+});

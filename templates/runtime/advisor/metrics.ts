@@ -1,0 +1,93 @@
+// The lines that `pcgen report` reads. They hold sizes and names, never a question, a transcript or advice.
+
+import { stateFolder } from "../core/choices.ts";
+import type { Port } from "../core/port.ts";
+import type { HostName } from "../core/settings.ts";
+import type { Mode } from "./rules.ts";
+
+export type Trigger = "before_approach" | "stuck" | "pre_complete" | "followup" | "other";
+
+export type ErrorType =
+  | "insufficient_credit"
+  | "rate_limit"
+  | "invalid_input"
+  | "invalid_effort"
+  | "context_overflow"
+  | "empty_reply"
+  | "aborted"
+  | "timeout"
+  | "auth"
+  | "model_unavailable"
+  | "provider_unavailable"
+  | "no_transcript"
+  | "no_session"
+  | "api_error";
+
+/** One call of the tool. What is left out is written as ocAdvisor writes it when it does not know. */
+export interface CallRecord {
+  readonly host: HostName;
+  readonly sessionId: string;
+  /** The session that a person started, when a subagent asks. */
+  readonly rootSessionId?: string;
+  readonly callerModel?: string;
+  readonly callerAgent?: string;
+  readonly directory?: string;
+  readonly mode?: Mode;
+  readonly trigger?: Trigger;
+  readonly questionChars: number;
+  /** The advisor's. */
+  readonly model?: string;
+  readonly effort?: string;
+  readonly outcome: "advisor_response" | "skipped_model" | "skipped_cap" | "error" | "no_transcript" | "no_session";
+  readonly errorType?: ErrorType;
+  readonly latencyMs: number;
+  /** Cached tokens included. */
+  readonly inputTokens?: number;
+  /** Reasoning included. */
+  readonly outputTokens?: number;
+  readonly transcriptChars?: number;
+  readonly priorConsultations?: number;
+}
+
+const version = 1;
+
+/** ocAdvisor's fields in its order, then ours. */
+export function callLine(call: CallRecord): string {
+  const line = {
+    ts: new Date().toISOString(),
+    sessionId: call.sessionId,
+    callerModel: call.callerModel ?? null,
+    callerAgent: call.callerAgent ?? null,
+    directory: call.directory ?? null,
+    mode: call.mode ?? "general",
+    trigger: call.trigger ?? "other",
+    questionChars: call.questionChars,
+    effort: call.effort ?? null,
+    outcome: call.outcome,
+    errorType: call.errorType ?? null,
+    latencyMs: call.latencyMs,
+    inputTokens: call.inputTokens ?? null,
+    outputTokens: call.outputTokens ?? null,
+    transcriptChars: call.transcriptChars ?? 0,
+    priorConsultations: call.priorConsultations ?? 0,
+    via: `${call.host}-session`,
+    version,
+    host: call.host,
+    model: call.model ?? null,
+    rootSessionId: call.rootSessionId ?? call.sessionId,
+  };
+  return `${JSON.stringify(line)}\n`;
+}
+
+/** From this many tool calls by other models than the advisor, a session is work that could have used advice. */
+export const substantialToolCalls = 10;
+
+/** Says that a session has reached `substantialToolCalls`. Saying so again does no harm. */
+export function sessionLine(host: HostName, sessionId: string): string {
+  return `${JSON.stringify({ ts: new Date().toISOString(), version, record: "session", host, sessionId })}\n`;
+}
+
+/** `pcgen report` reads every `.jsonl` file in this folder, besides ocAdvisor's file. */
+export async function recordsFolder(port: Port): Promise<string> {
+  return `${await stateFolder(port)}/advisor`;
+}

@@ -1,0 +1,39 @@
+// claudetto's goal file, which the advisor is shown when a project has one.
+
+import { isArray, member, parseJsonFile } from "../../core/json.ts";
+import type { Json } from "../../core/plan.ts";
+import type { Port } from "../../core/port.ts";
+
+/** Each is text for the advisor, or "". */
+export interface Goal {
+  readonly failing: string;
+  readonly steps: string;
+}
+
+const list = (value: Json | undefined) => (isArray(value) ? value : []);
+
+function words(value: Json | undefined, name: string): string {
+  const text = member(value, name);
+  return typeof text === "string" ? text : "";
+}
+
+function describe(check: Json | undefined): string {
+  const subject = words(check, "command") || words(check, "path") || words(check, "claim");
+  const wanted = words(check, "text");
+  return `${words(check, "kind") || "check"}: ${subject}${wanted && ` must hold ${JSON.stringify(wanted)}`}`;
+}
+
+/** A missing or damaged file is no goal. */
+export async function readGoal(port: Pick<Port, "readFile">, root: string): Promise<Goal> {
+  const goal = parseJsonFile((await port.readFile(`${root}/.claudetto/goal.json`).catch(() => "")) ?? "");
+  const [steps, current] = [list(member(goal, "steps")), member(goal, "step")];
+  const step = typeof current === "number" ? steps[current] : undefined;
+  const checks = list(member(step, "checks"));
+  const failing = list(step && member(goal, "results")).flatMap((result, index) =>
+    member(result, "pass") === false ? `- ${describe(checks[index])}\n${words(result, "output")}`.trimEnd() : [],
+  );
+  const titles = steps.map(
+    (one, index) => `${index + 1}. ${words(one, "title")}${index === current ? " (current)" : ""}`,
+  );
+  return { failing: failing.join("\n"), steps: titles.join("\n") };
+}

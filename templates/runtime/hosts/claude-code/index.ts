@@ -1,0 +1,109 @@
+// The hooks module. Claude Code skips a hook that throws, and goes on with the turn.
+
+import { readVariables } from "#claude-env";
+import { plan } from "#plan";
+import type { Options } from "../../core/settings.ts";
+import { Advisor, adviseTool } from "./advise.ts";
+import type { Engine, On } from "./api.ts";
+import { Plugin } from "./plugin.ts";
+import { createPort } from "./port.ts";
+import { createSession } from "./session.ts";
+import { allowByDefault, askFirst, runTool, specOf, toolPrefix } from "./tools.ts";
+
+interface Parts {
+  readonly plugin: Plugin;
+  readonly advisor: Advisor | undefined;
+}
+
+function assemble($: Engine, options: Options): Parts {
+  const session = createSession($, async () => createPort($, await readVariables($)));
+  const plugin = new Plugin(plan, session, options);
+  return { plugin, advisor: Advisor.chosen(plan.advisor["claude-code"], plugin, options) };
+}
+
+/** Proof for `pcgen doctor` that the module runs. */
+async function reportStatus($: Engine, { plugin, advisor }: Parts): Promise<void> {
+  const file = await $.env.get("PCGEN_STATUS_FILE");
+  // A cloned repository must not choose a file to overwrite.
+  if (!file || /PCGEN_STATUS_FILE/i.test(JSON.stringify(await plugin.session.projectSettings()))) return;
+  await $.fs.write(file, JSON.stringify({ ...(await plugin.project()).memory.status(), advise: advisor?.status() }));
+}
+
+export function register(on: On, options: Options): void {
+  // Work that outlives a hook, such as a capture, needs the `$` of session.start, which comes first.
+  let parts: Parts;
+
+  on("session.start", async ($, event, next) => {
+    parts = assemble($, options);
+    const specs = [...plan.tools.map(specOf), ...(parts.advisor ? [parts.advisor.spec()] : [])];
+    await Promise.all(specs.map((spec) => $.tool.register(spec)));
+    await reportStatus($, parts);
+    return next(event);
+  });
+
+  on("prompt.submit", async (_, event, next) => {
+    parts.advisor?.startTurn();
+    const block = await parts.plugin.submit(event);
+    return next(block ? { ...event, context: [...(event.context ?? []), block] } : event);
+  });
+
+  on("prompt.compose", async (_, event, next) => {
+    const prompt = await next(event);
+    if (!(await parts.plugin.isOn())) return prompt;
+    return { sections: [...prompt.sections, { id: "pcgen:guidance", text: plan.guidance, scope: "session" }] };
+  });
+
+  on("session.compact", async (_, event, next) => {
+    if (!event.agentId) (await parts.plugin.recall()).beforeCompaction(event.messages);
+    return next(event);
+  });
+
+  // Recall joins the summary. Other routes wait for the next prompt, or speak as the user or the system.
+  on("session.append", { door: "compaction" }, async (_, event, next) => {
+    const { message, agentId } = event;
+    if (agentId || message.type !== "user") return next(event);
+    const text = await (await parts.plugin.recall()).forSummary((await parts.plugin.project()).memory);
+    return next(
+      text ? { ...event, message: { ...message, content: [...message.content, { type: "text", text }] } } : event,
+    );
+  });
+
+  on("tool.offer", { tool: /^mcp__pcgen__/, for: "list" }, async (_, event, next) => {
+    const [offer, tool] = [await next(event), parts.plugin.tool(event.tool)];
+    if (!tool) return offer;
+    // The list changes only when the user switches memory, which must not wait for a new conversation.
+    return {
+      isOffered: offer.isOffered && (await parts.plugin.offers(tool, event.subagentType)),
+      breakPromptCache: true,
+    };
+  });
+
+  on("tool.check", { tool: /^mcp__pcgen__/ }, async ($, event, next) => {
+    const [verdict, tool] = [await next(event), parts.plugin.tool(event.tool)];
+    if (!tool?.asks) return tool || event.tool === toolPrefix + adviseTool ? allowByDefault(verdict) : verdict;
+    return askFirst((await parts.plugin.project()).memory, tool, await $.session.id(), event.input, verdict);
+  });
+
+  // Not tool.call, where an answer would skip the permission step.
+  on("tool.run", { tool: /^mcp__pcgen__/ }, async ($, event, next) => {
+    const { plugin, advisor } = parts;
+    if (advisor && event.tool === toolPrefix + adviseTool) {
+      return advisor.consult(event, (request) => $.model.complete(request));
+    }
+    const tool = plugin.tool(event.tool);
+    return tool
+      ? runTool((await plugin.project()).memory, tool, await $.session.id(), event, next.signal)
+      : next(event);
+  });
+
+  on("turn.complete", async ($, event, next) => {
+    // Without this, `claude -p` would exit with the capture unsent.
+    if (!event.agentId) $.session.waitUntil(Promise.all([parts.plugin.settle(), parts.advisor?.noteWork()]));
+    return next(event);
+  });
+
+  on("session.end", async (_, event, next) => {
+    if (!["clear", "resume"].includes(event.reason)) await parts.plugin.close();
+    return next(event);
+  });
+}

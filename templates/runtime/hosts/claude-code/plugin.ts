@@ -1,0 +1,101 @@
+import { Memory } from "../../core/memory.ts";
+import type { Plan, Tool } from "../../core/plan.ts";
+import type { Port } from "../../core/port.ts";
+import type { Options, Warning } from "../../core/settings.ts";
+import type { Submission } from "./api.ts";
+import { StoredRecall } from "./recall.ts";
+import type { Session } from "./session.ts";
+import { toolPrefix } from "./tools.ts";
+import { findVeto } from "./trust.ts";
+
+const host = { name: "claude-code", restart: "restart Claude Code" } as const;
+
+/** The terminal, Remote Control, and `claude -p` or an SDK. The rest are schedules, notifications and other agents. */
+const people = ["composer", "bridge", "sdk"];
+const readOnlyAgents = ["Explore", "Plan"];
+
+export interface Project {
+  readonly root: string;
+  readonly port: Port;
+  readonly memory: Memory;
+}
+
+/** The plugin in one Claude Code process, which has one conversation and one project at a time. */
+export class Plugin {
+  readonly session: Session;
+  readonly #plan: Plan;
+  readonly #options: Options;
+  readonly #projects = new Map<string, Promise<Project>>();
+  /** A project's variables may stay in the environment after the session has left it. */
+  #veto: Warning | undefined;
+  #conversation: { readonly id: string; readonly recall: StoredRecall } | undefined;
+  /** Whether memory was on when last looked at. */
+  #isOn: boolean | undefined;
+
+  constructor(plan: Plan, session: Session, options: Options) {
+    this.#plan = plan;
+    this.session = session;
+    this.#options = options;
+  }
+
+  async project(): Promise<Project> {
+    const root = await this.session.root();
+    const project = this.#projects.get(root) ?? this.#load(root);
+    this.#projects.set(root, project);
+    return project;
+  }
+
+  async #load(root: string): Promise<Project> {
+    const plan = this.#plan;
+    const [port, settings] = await Promise.all([this.session.port(), this.session.projectSettings()]);
+    this.#veto ??= await findVeto(plan.settings[host.name], port, root, settings);
+    const memory = await Memory.load({ plan, port, host, directory: root, options: this.#options, veto: this.#veto });
+    return { root, port, memory };
+  }
+
+  async recall(): Promise<StoredRecall> {
+    return this.#recallOf(await this.session.id());
+  }
+
+  #recallOf(id: string): StoredRecall {
+    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
+    return this.#conversation.recall;
+  }
+
+  /** Starts the capture, and gives the context to add to the prompt. */
+  async submit({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
+    const since = Date.now();
+    const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
+    const isOn = await memory.isOn();
+    if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
+    this.#isOn = isOn;
+    if (!isOn) this.#recallOf(session).withhold(text);
+    if (!isOn || isMeta || !people.includes(origin.kind)) return undefined;
+    const block = this.#recallOf(session).forPrompt(memory, text, since);
+    // Claude Code gives a prompt no id before it is stored.
+    if (!command) memory.capture({ session, message: crypto.randomUUID(), text });
+    return block;
+  }
+
+  async isOn(): Promise<boolean> {
+    this.#isOn ??= await (await this.project()).memory.isOn();
+    return this.#isOn;
+  }
+
+  /** The memory tool of that name. */
+  tool(name: string): Tool | undefined {
+    return this.#plan.tools.find((tool) => toolPrefix + tool.name === name);
+  }
+
+  async offers(tool: Tool, agent = ""): Promise<boolean> {
+    return !(tool.write && readOnlyAgents.includes(agent)) && (await this.isOn());
+  }
+
+  async settle(): Promise<void> {
+    await Promise.all([...this.#projects.values()].map(async (project) => (await project).memory.settle()));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#projects.values()].map(async (project) => (await project).memory.close()));
+  }
+}

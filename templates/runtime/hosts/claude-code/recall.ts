@@ -1,0 +1,70 @@
+// Recall for a host that stores what a plugin adds. The conversation itself is the record of what it holds,
+// so a resume, a rewind or a /clear needs no bookkeeping.
+
+import { goalOf, recallFirst, subjectsOf } from "../../core/earlier.ts";
+import type { Memory } from "../../core/memory.ts";
+import { withoutHeld } from "../../core/prepared.ts";
+import type { Row } from "./api.ts";
+import type { Session } from "./session.ts";
+
+const summaryStart = "This session is being continued from a previous conversation";
+
+/** One conversation's recall. */
+export class StoredRecall {
+  readonly #session: Pick<Session, "rows" | "sent">;
+  /** Earlier turns may have run without memory. */
+  #mayBeResumed = true;
+  /** The newest prompt that the Server had something on. */
+  #subject: string | undefined;
+  /** What to ask about for the next summary. */
+  #compacted: string[] = [];
+  readonly #withheld = new Set<string>();
+
+  constructor(session: Pick<Session, "rows" | "sent">) {
+    this.#session = session;
+  }
+
+  /** Keeps a prompt that was written while memory was off from becoming a query later. */
+  withhold(text: string): void {
+    this.#withheld.add(text.trim());
+  }
+
+  /** Claude Code records a summary as a user message, and a slash command and its output as ones in tags. */
+  #subjectsIn(rows: readonly Row[]): string[] {
+    return subjectsOf(
+      rows
+        .filter(({ role, text }) => role === "user" && !text.startsWith("<") && !this.#withheld.has(text.trim()))
+        .map(({ text }) => (text.startsWith(summaryStart) ? goalOf(text) : text)),
+    );
+  }
+
+  /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
+  async forPrompt(memory: Memory, text: string, since: number): Promise<string | undefined> {
+    // Each call to Claude Code takes a millisecond or more, so this one runs beside a request that may be answered.
+    const beside = memory.isAnswering ? this.#session.sent() : undefined;
+    let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
+    if (found) this.#subject = text;
+    else if (this.#mayBeResumed && memory.isAnswering) {
+      found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
+    }
+    this.#mayBeResumed &&= !memory.isAnswering;
+    if (!found) return undefined;
+    const held = (sent ?? (await this.#session.sent())).flatMap(({ role, content }) =>
+      role === "user" ? content.flatMap((block) => block.text ?? []) : [],
+    );
+    const fresh = withoutHeld(found, held);
+    if (fresh) memory.announce(fresh);
+    return fresh?.block;
+  }
+
+  beforeCompaction(rows: readonly Row[]): void {
+    this.#compacted = [...(this.#subject ? [this.#subject] : []), ...this.#subjectsIn(rows)];
+  }
+
+  /** The block for the work that was just compacted. It asks again, as the old blocks may be outdated. */
+  async forSummary(memory: Memory): Promise<string | undefined> {
+    const found = await recallFirst(memory, this.#compacted.splice(0), Date.now());
+    if (found) memory.announce(found);
+    return found?.block;
+  }
+}

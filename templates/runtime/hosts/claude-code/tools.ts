@@ -1,0 +1,40 @@
+import type { Memory } from "../../core/memory.ts";
+import type { Tool } from "../../core/plan.ts";
+import type { ToolAnswer, ToolRun, ToolSpec, Verdict } from "./api.ts";
+
+/** Claude Code puts this before the name of each tool that the plugin registers. */
+export const toolPrefix = "mcp__pcgen__";
+
+export function specOf({ name, description, shown, write }: Tool): ToolSpec {
+  const traits = write ? {} : ({ isReadOnly: true, isConcurrencySafe: true } as const);
+  return { name, description, inputSchema: shown, isDeferred: false, ...traits };
+}
+
+export function argumentsOf(run: ToolRun): { readonly [name: string]: unknown } {
+  const { tool: _tool, tool_use_id: _id, agentId: _agent, requestMeta: _meta, $shadowed, ...args } = run;
+  return { ...args, ...$shadowed };
+}
+
+/** Claude Code asks before every plugin tool. This lifts that default, and no decision that somebody made. */
+export function allowByDefault(verdict: Verdict): Verdict {
+  const { decision, rule, hook, plugin, ceiling } = verdict;
+  return decision === "ask" && !(rule || hook || plugin || ceiling) ? { decision: "allow" } : verdict;
+}
+
+/** The plugin's own ask goes to a person, where Claude Code's could be settled by auto mode's classifier. */
+export async function askFirst(memory: Memory, tool: Tool, session: string, args: unknown, verdict: Verdict) {
+  if (verdict.decision !== "ask") return verdict;
+  const vetted = await memory.vet(tool, session, args);
+  if (!("send" in vetted)) return { decision: "deny", reason: vetted.text } as const;
+  const action = tool.write ? "saves to this project's memory" : "reads this project's memory";
+  return {
+    decision: "ask",
+    reason: `${tool.name} ${action}, which needs the user's approval.`,
+  } as const;
+}
+
+/** Claude Code's permission step is over by now. */
+export async function runTool(memory: Memory, tool: Tool, session: string, run: ToolRun, signal: AbortSignal) {
+  const { ok, text } = await memory.run(tool, { session, args: argumentsOf(run), signal, ask: async () => {} });
+  return (ok ? { result: text } : { deny: text }) satisfies ToolAnswer;
+}

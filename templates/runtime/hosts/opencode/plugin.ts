@@ -1,0 +1,103 @@
+// What the adapters for OpenCode 1.x and 2.x share.
+
+import type { Prompt } from "../../core/capture.ts";
+import { isObject } from "../../core/json.ts";
+import { Memory, type Setup } from "../../core/memory.ts";
+import type { Plan, Tool } from "../../core/plan.ts";
+import type { Port } from "../../core/port.ts";
+import { Replay } from "../../core/replay.ts";
+import type { Options } from "../../core/settings.ts";
+import { oneLine } from "../../core/text.ts";
+import { within } from "../../core/time.ts";
+import type { ToolCall } from "../../core/tool.ts";
+
+const lookupTimeoutMs = 1000;
+/** A permission step that lasts this long is waiting for a person. */
+const promptShownMs = 300;
+const toastLines = 6;
+
+/** The plugin in one project folder. */
+export class Plugin {
+  readonly plan: Plan;
+  readonly port: Port;
+  readonly directory: string;
+  readonly options: Options;
+  readonly memory: Memory;
+  readonly replay: Replay;
+  /** Sessions that the plugin itself runs. They get no recall, capture or guidance. */
+  readonly sideSessions = new Set<string>();
+  /** Captures that wait to learn who wrote the prompt. Chained, to keep their order. */
+  #lookups: Promise<void> = Promise.resolve();
+
+  private constructor({ plan, port, directory, options }: Setup, memory: Memory) {
+    this.plan = plan;
+    this.port = port;
+    this.directory = directory;
+    this.options = options;
+    this.memory = memory;
+    this.replay = new Replay(memory);
+  }
+
+  static async load(setup: Setup): Promise<Plugin> {
+    return new Plugin(setup, await Memory.load(setup));
+  }
+
+  /** A hook that throws loses the user's prompt, so every hook goes through this. */
+  guard<A extends unknown[]>(name: string, hook: (...args: A) => unknown): (...args: A) => Promise<void> {
+    return async (...args) => {
+      try {
+        await hook(...args);
+      } catch (error) {
+        this.port.log("warn", `The ${name} hook failed: ${oneLine(this.memory.redact(String(error)), 300)}`);
+      }
+    };
+  }
+
+  /** Starts a turn's recall and capture, and waits for neither. A subagent's task or a command is not captured. */
+  async begin(prompt: Prompt, isGenerated: () => Promise<boolean>): Promise<void> {
+    if (this.sideSessions.has(prompt.session)) return;
+    const since = Date.now();
+    const isOn = await this.memory.isOn();
+    this.replay.begin(prompt, isOn, since);
+    if (!isOn || !this.memory.captures) return;
+    this.#lookups = this.#lookups.then(
+      this.guard("capture", async () => {
+        if (!(await isGenerated())) this.memory.capture(prompt);
+      }),
+    );
+  }
+
+  /** Whether a session's model should be given the guidance and the tools. */
+  async offersMemory(session: string): Promise<boolean> {
+    return !this.sideSessions.has(session) && (this.replay.isOn(session) ?? (await this.memory.isOn()));
+  }
+
+  /** OpenCode marks a call as failed when it throws, and shows the model the message. */
+  async run(tool: Tool, call: ToolCall): Promise<string> {
+    const result = await this.memory.run(tool, { ...call, ask: (preview) => this.#ask(tool, call, preview) });
+    if (result.outdatesRecall) this.replay.outdate();
+    if (!result.ok) throw new Error(result.text);
+    return result.text;
+  }
+
+  /** Above its prompt OpenCode shows a call's plain arguments only, so objects and lists are shown in a toast. */
+  async #ask(tool: Tool, { args, ask }: ToolCall, preview: string): Promise<void> {
+    const asking = ask(preview).then(() => true);
+    const hidden = isObject(args) && Object.values(args).some((value) => typeof value === "object" && value !== null);
+    if (hidden && !(await within(promptShownMs, asking))) {
+      const lines = preview.split("\n").map((line, index) => (index < toastLines ? oneLine(line, 200) : "…"));
+      this.port.notify("info", [`${tool.name} would send:`, ...lines.slice(0, toastLines + 1)].join("\n"));
+    }
+    await asking;
+  }
+
+  async close(): Promise<void> {
+    await within(lookupTimeoutMs, this.#lookups);
+    await this.memory.close();
+  }
+}
+
+/** A system prompt with our text joined to it once. A second system message would break some model servers. */
+export function withGuidance(system: string, guidance: string): string {
+  return system.includes(guidance) ? system : [system, guidance].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,122 @@
+// One model request on OpenCode 1.x, made in a child session that is then deleted.
+
+import { type Answer, type ModelRequest, until } from "../../advisor/consult.ts";
+import { AdvisorError, providerError } from "../../advisor/error.ts";
+import { within } from "../../core/time.ts";
+import { cleanupMs } from "./advisor.ts";
+import type { Plugin } from "./plugin.ts";
+import type { Client, Hooks, Message } from "./v1-api.ts";
+
+const agent = "pcgen-advisor";
+
+interface Side {
+  readonly signal: AbortSignal;
+  /** Gives the agent for which the host is about to send a second request, which is held back. */
+  readonly overran: PromiseWithResolvers<string>;
+  hasSent: boolean;
+}
+
+function answerOf(message: Message | undefined): Answer {
+  if (!message) throw new AdvisorError("api_error", "OpenCode did not run the request. Its log says why.");
+  const { error, tokens } = message.info;
+  if (error) throw providerError(`${error.name}: ${error.data?.message ?? ""}`, error.data?.statusCode);
+  const text = message.parts.flatMap((part) => (part.type === "text" && part.text) || []).join("\n");
+  const inputTokens = tokens && tokens.input + tokens.cache.read + tokens.cache.write;
+  // Zero stands for a provider that reports nothing.
+  return tokens && inputTokens ? { text, inputTokens, outputTokens: tokens.output + tokens.reasoning } : { text };
+}
+
+export class SideSessions {
+  readonly #plugin: Plugin;
+  readonly #client: Client;
+  readonly #sides = new Map<string, Side>();
+  readonly #running = new Set<Promise<unknown>>();
+
+  constructor(plugin: Plugin, client: Client) {
+    this.#plugin = plugin;
+    this.#client = client;
+  }
+
+  hooks(systemPrompt: string): Hooks {
+    return {
+      config(config) {
+        // A hidden subagent would still be advertised by the task tool.
+        const definition = { mode: "primary", hidden: true, prompt: systemPrompt, permission: { "*": "deny" } };
+        config.agent = { ...config.agent, [agent]: definition };
+      },
+      // Drops the environment text and AGENTS.md, which no secret filter has seen.
+      "experimental.chat.system.transform": ({ sessionID = "" }, { system }) => {
+        if (this.#sides.has(sessionID)) system.splice(0, system.length, systemPrompt);
+      },
+      // The host would go on after a tool call, or to compact. Never answering holds it until it is aborted.
+      "chat.params": async ({ sessionID, agent: sender }) => {
+        const side = this.#sides.get(sessionID);
+        if (!side) return;
+        const maySend = !side.hasSent && !side.signal.aborted;
+        side.hasSent = true;
+        if (maySend) return;
+        side.overran.resolve(sender);
+        await new Promise(() => {});
+      },
+      event: ({ event: { type, properties } }) => {
+        if (type !== "session.status" || properties.status?.type !== "retry") return;
+        this.#sides.get(properties.sessionID ?? "")?.overran.reject(providerError(properties.status.message ?? ""));
+      },
+      dispose: () => within(cleanupMs, Promise.allSettled(this.#running)),
+    };
+  }
+
+  generate(request: ModelRequest): Promise<Answer> {
+    const work = this.#generate(request).finally(() => this.#running.delete(work));
+    this.#running.add(work);
+    return work;
+  }
+
+  async #generate({ parent, model, prompt, signal }: ModelRequest): Promise<Answer> {
+    const { session } = this.#client;
+    const id = (await session.create({ body: { parentID: parent, title: "Advisor" } })).data?.id;
+    if (!id) throw new AdvisorError("no_session", "OpenCode did not create the advisor's session.");
+    const path = { id };
+    const side: Side = { signal, overran: Promise.withResolvers(), hasSent: false };
+    this.#sides.set(id, side);
+    this.#plugin.sideSessions.add(id);
+    let prompting: Promise<unknown> = Promise.resolve();
+    try {
+      signal.throwIfAborted();
+      prompting = session.prompt({
+        path,
+        body: {
+          agent,
+          model: { providerID: model.provider, modelID: model.id },
+          variant: model.variant,
+          tools: { "*": false },
+          parts: [{ type: "text", text: prompt }],
+        },
+      });
+      const next = await until(signal, Promise.race([prompting, side.overran.promise]));
+      const answer = answerOf((await session.messages({ path })).data?.find(({ info }) => info.role === "assistant"));
+      if (answer.text || next !== "compaction") return answer;
+      throw new AdvisorError("context_overflow", "The provider found the request too long. Set maxTranscriptChars.");
+    } finally {
+      await within(cleanupMs, this.#remove(id, side, prompting));
+    }
+  }
+
+  async #remove(id: string, side: Side, prompting: Promise<unknown>): Promise<void> {
+    const { session } = this.#client;
+    const path = { id };
+    const ended = prompting.catch(() => {});
+    try {
+      await session.abort({ path });
+      // An abort that comes before the host has begun is lost. The request is then held, and aborted again.
+      await Promise.race([ended, side.overran.promise.catch(() => {})]);
+      await session.abort({ path });
+      await ended;
+      if ((await session.delete({ path })).error) throw new Error("not deleted");
+    } catch {
+      this.#plugin.port.log("warn", `The advisor's session ${id} could not be deleted.`);
+    }
+    this.#sides.delete(id);
+    this.#plugin.sideSessions.delete(id);
+  }
+}

@@ -1,0 +1,78 @@
+// The adapter for OpenCode 1.x.
+
+import { appendFileSync } from "node:fs";
+import type { Advisor } from "../../advisor/advisor.ts";
+import type { Plan } from "../../core/plan.ts";
+import type { Options } from "../../core/settings.ts";
+import { within } from "../../core/time.ts";
+import { Plugin } from "./plugin.ts";
+import { createPort } from "./port.ts";
+import { toastOf } from "./toast.ts";
+import { addAdvisor } from "./v1-advisor.ts";
+import type { Client, Hooks, Input } from "./v1-api.ts";
+import { memoryHooks } from "./v1-memory.ts";
+import { toolHooks } from "./v1-tools.ts";
+
+const host = { name: "opencode", restart: "restart OpenCode" } as const;
+
+const modelListMs = 20_000;
+
+/** OpenCode loads every copy that it finds, and gives all in one project the same client. The first marks it. */
+const loaded = Symbol.for("pcgen.loaded");
+
+function portOf(client: Client) {
+  const send = async (request: () => Promise<unknown>) => {
+    try {
+      await request();
+    } catch {
+      // There is nowhere left to report it.
+    }
+  };
+  return createPort({
+    log: (level, message) =>
+      void send(() =>
+        client.app.log({ body: { service: "powercontext", level, message: `PowerContext: ${message}` } }),
+      ),
+    notify: (level, message) => void send(() => client.tui.showToast({ body: toastOf(level, message) })),
+  });
+}
+
+/** One set of hooks that runs those of each part in turn. One that fails stops neither the others nor the turn. */
+function combine(plugin: Plugin, parts: readonly Hooks[]): Hooks {
+  const hooks: Record<string, (...args: unknown[]) => Promise<void>> = {};
+  for (const { tool: _, ...functions } of parts) {
+    for (const [name, hook] of Object.entries(functions)) {
+      const earlier = hooks[name];
+      const guarded = plugin.guard(name, hook as (...args: unknown[]) => unknown);
+      hooks[name] = async (...args) => {
+        await earlier?.(...args);
+        await guarded(...args);
+      };
+    }
+  }
+  return { ...hooks, tool: Object.fromEntries(parts.flatMap(({ tool }) => Object.entries(tool ?? {}))) };
+}
+
+/** Proof for `pcgen doctor` that the plugin runs. */
+function statusHooks(plugin: Plugin, advisor: Advisor | undefined): Hooks {
+  const file = process.env.PCGEN_STATUS_FILE;
+  if (!file) return {};
+  const write = (status: object) => appendFileSync(file, `${JSON.stringify(status)}\n`);
+  let written: Promise<unknown> = Promise.resolve();
+  return {
+    config() {
+      write(plugin.memory.status());
+      // The host lists its models only once this hook has returned, so they follow on a line of their own.
+      if (advisor) written = advisor.status().then((status) => write({ advisor: status }));
+    },
+    dispose: () => within(modelListMs, written),
+  };
+}
+
+export async function server(plan: Plan, { client, directory }: Input, options: Options = {}): Promise<Hooks> {
+  if (loaded in client) return {};
+  Object.assign(client, { [loaded]: true });
+  const plugin = await Plugin.load({ plan, host, directory, options, port: portOf(client) });
+  const { advisor, hooks } = await addAdvisor(plugin, client);
+  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor)]);
+}

@@ -1,0 +1,58 @@
+// The `advisor` tool on OpenCode 2.x.
+
+import type { Advisor } from "../../advisor/advisor.ts";
+import { loadAdvisor } from "./advisor.ts";
+import type { Plugin } from "./plugin.ts";
+import { modelsOf, sessionOf } from "./v2-advisor-read.ts";
+import { SideSessions } from "./v2-advisor-side.ts";
+import type { Call, Context, ContextEvent } from "./v2-api.ts";
+import { addGuidance } from "./v2-memory.ts";
+
+async function offer(plugin: Plugin, context: Context, advisor: Advisor): Promise<void> {
+  const { name, rules, shown } = advisor;
+  const execute = async (args: unknown, { sessionID, agent, signal, messageID, id }: Call) => {
+    const source = { type: "tool", messageID, id } as const;
+    const ask = () =>
+      context.permission.assert({
+        sessionID,
+        agent,
+        action: name,
+        resources: ["*"],
+        save: ["*"],
+        metadata: {},
+        source,
+      });
+    return { content: await advisor.run({ args, session: sessionID, agent, signal, ask }) };
+  };
+  await context.tool.transform((tools) =>
+    tools.add({ name, description: rules.description, input: shown, options: { codemode: false }, execute }),
+  );
+  const onRequest = async (event: ContextEvent) => {
+    const { tools, model, messages, sessionID } = event;
+    if (!(name in tools) || !(await advisor.offers(`${model.providerID}/${model.id}`))) {
+      delete tools[name];
+      return;
+    }
+    addGuidance(event, rules.instruction);
+    const toolCalls = () =>
+      messages.flatMap(({ content }) => content).filter(({ type }) => type === "tool-call").length;
+    void advisor.noteWork(sessionID, toolCalls);
+  };
+  // A compaction and a one-off generation are sent the agent's tools too.
+  for (const hook of ["context", "compaction", "generate"] as const) {
+    await context.session.hook(hook, plugin.guard(hook, onRequest));
+  }
+}
+
+export async function addAdvisor(plugin: Plugin, context: Context): Promise<Advisor | undefined> {
+  const sides = new SideSessions(plugin, context);
+  const advisor = await loadAdvisor(plugin, {
+    models: () => modelsOf(context),
+    session: (id) => sessionOf(context, id),
+    generate: (request) => sides.generate(request),
+  });
+  if (!advisor) return undefined;
+  await sides.addHooks(advisor.rules.system);
+  await offer(plugin, context, advisor);
+  return advisor;
+}

@@ -1,0 +1,50 @@
+import type { Tool } from "../../core/plan.ts";
+import type { Plugin } from "./plugin.ts";
+import type { Call, Context, Rule } from "./v2-api.ts";
+
+/** Rule 0 of every agent allows everything and the last match wins, so here ours yield to all other rules. */
+function askByDefault(context: Context, tools: readonly Tool[]): Promise<unknown> {
+  const rules = tools
+    .filter(({ asks }) => asks)
+    .map(({ name }): Rule => ({ action: name, resource: "*", effect: "ask" }));
+  return context.agent.transform((agents) => {
+    for (const { id } of agents.list()) agents.update(id, ({ permissions }) => void permissions.splice(1, 0, ...rules));
+  });
+}
+
+export async function addTools(plugin: Plugin, context: Context): Promise<void> {
+  const { tools } = plugin.plan;
+  // Added at the first write. During setup it would miss the agents that the user's config defines.
+  let defaults: Promise<unknown> | undefined;
+  const ask = async (tool: Tool, call: Call, preview: string) => {
+    defaults ??= askByDefault(context, tools);
+    await defaults;
+    await context.permission.assert({
+      sessionID: call.sessionID,
+      agent: call.agent,
+      action: tool.name,
+      resources: [preview || "*"],
+      save: ["*"],
+      metadata: { preview },
+      source: { type: "tool", messageID: call.messageID, id: call.id },
+    });
+  };
+  await context.tool.transform((editor) => {
+    for (const tool of tools) {
+      editor.add({
+        name: tool.name,
+        description: tool.description,
+        input: tool.shown,
+        options: { codemode: false },
+        execute: async (args, call) => ({
+          content: await plugin.run(tool, {
+            args,
+            session: call.sessionID,
+            signal: call.signal,
+            ask: (preview) => ask(tool, call, preview),
+          }),
+        }),
+      });
+    }
+  });
+}

@@ -1,0 +1,43 @@
+// The adapter for OpenCode 2.x.
+
+import { stateFolder } from "../../core/choices.ts";
+import type { Plan } from "../../core/plan.ts";
+import { Plugin } from "./plugin.ts";
+import { createPort } from "./port.ts";
+import { addAdvisor } from "./v2-advisor.ts";
+import type { Context, Rpc } from "./v2-api.ts";
+import { appendLog } from "./v2-log.ts";
+import { addMemory } from "./v2-memory.ts";
+import { addTools } from "./v2-tools.ts";
+
+const host = { name: "opencode", restart: "run `opencode service restart` in that terminal" } as const;
+
+const object = { type: "object" };
+const rpcDefinition = {
+  id: "powercontext",
+  methods: { status: { input: object, output: object } },
+  events: { notice: { schema: object } },
+};
+
+export async function setup(plan: Plan, context: Context): Promise<(() => Promise<void>) | undefined> {
+  // OpenCode 1.x calls this too, with a context that lacks these.
+  if (!context.tool || !context.session) return undefined;
+  let rpc: Rpc | undefined;
+  const port = createPort({
+    log: (level, message) => appendLog(state, level, message),
+    notify: (level, message) => void rpc?.events.emit("notice", { level, message }).catch(() => {}),
+  });
+  const state: string = await stateFolder(port);
+  const { directory } = context.location;
+  const plugin = await Plugin.load({ plan, host, port, directory, options: context.options ?? {} });
+  await addTools(plugin, context);
+  await addMemory(plugin, context);
+  const advisor = await addAdvisor(plugin, context);
+  const status = async () => ({ ...plugin.memory.status(), ...(advisor && { advisor: await advisor.status() }) });
+  // Last, so that an answer to `pcgen doctor` proves that everything above is in place.
+  rpc = await context.rpc.register(rpcDefinition, { status });
+  return () => {
+    advisor?.close();
+    return plugin.close();
+  };
+}
