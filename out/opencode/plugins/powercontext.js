@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "f9a3aeff9184675f";
+var build = "0111ea91a93d808e";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3300,8 +3300,48 @@ function withGuidance(system, guidance2) {
 
 // pcgen:runtime/hosts/opencode/port.ts
 import { execFile } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
+
+// pcgen:runtime/core/store.ts
+var validKey = /^[a-z0-9][a-z0-9_-]{0,127}$/;
+var maxValueBytes = 1024 * 1024;
+var abandonedAfterMs = 36e5;
+function createStore(user2, disk2) {
+  const findFolder = async () => `${await stateFolder(user2)}/store/v1`;
+  async function pathOf(key) {
+    if (!validKey.test(key)) throw new Error(`${JSON.stringify(key)} is not a key of the store`);
+    return `${await findFolder()}/${key}`;
+  }
+  return {
+    read: async (key) => disk2.read(await pathOf(key)),
+    remove: async (key) => disk2.remove(await pathOf(key)),
+    async write(key, text) {
+      const path = await pathOf(key);
+      if (text.length > maxValueBytes || byteLength(text) > maxValueBytes) {
+        throw new Error(`The value for ${key} is over the store's limit of 1 MiB`);
+      }
+      const [folder, staged] = [await findFolder(), `.${crypto.randomUUID()}`];
+      try {
+        await disk2.create(folder, staged, text);
+        await disk2.rename(`${folder}/${staged}`, path);
+      } catch (error) {
+        await disk2.remove(`${folder}/${staged}`).catch(() => {
+        });
+        throw error;
+      }
+    },
+    async keys(prefix) {
+      const folder = await findFolder();
+      const files = await disk2.list(folder);
+      const abandoned = files.filter(({ name, mtimeMs }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs);
+      await Promise.allSettled(abandoned.map(({ name }) => disk2.remove(`${folder}/${name}`)));
+      return files.map(({ name }) => name).filter((name) => validKey.test(name) && name.startsWith(prefix)).sort();
+    }
+  };
+}
+
+// pcgen:runtime/hosts/opencode/port.ts
 var proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 var beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 function withoutProxy(start) {
@@ -3345,16 +3385,30 @@ function git(directory, args, timeout) {
     });
   });
 }
+function unlessMissing(call) {
+  try {
+    return call();
+  } catch (error) {
+    if (!/^(ENOENT|ENOTDIR)$/.test(String(error.code))) throw error;
+    return void 0;
+  }
+}
+var disk = {
+  read: async (path) => unlessMissing(() => readFileSync(path, "utf8")),
+  async create(folder, name, text) {
+    mkdirSync(folder, { recursive: true, mode: 448 });
+    writeFileSync(`${folder}/${name}`, text, { flag: "wx", mode: 384 });
+  },
+  rename: async (from, to) => renameSync(from, to),
+  remove: async (path) => unlessMissing(() => unlinkSync(path)),
+  list: async (folder) => (unlessMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
+    const file = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
+    return file?.isFile() ? { name, mtimeMs: file.mtimeMs } : [];
+  })
+};
+var user = { env: async (name) => process.env[name], home: async () => homedir() };
 function createPort(output) {
-  return {
-    ...output,
-    http,
-    git,
-    env: async (name) => process.env[name],
-    home: async () => homedir(),
-    // The files are tiny, and a trip through a busy event loop costs more than reading them.
-    readFile: async (path) => statSync(path, { throwIfNoEntry: false }) ? readFileSync(path, "utf8") : void 0
-  };
+  return { ...output, ...user, http, git, readFile: disk.read, store: createStore(user, disk) };
 }
 
 // pcgen:runtime/hosts/opencode/toast.ts
@@ -3364,7 +3418,7 @@ function toastOf(level, message) {
 }
 
 // pcgen:runtime/hosts/opencode/advisor.ts
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync as mkdirSync2 } from "node:fs";
 import { dirname, join } from "node:path";
 
 // pcgen:runtime/advisor/caps.ts
@@ -3965,7 +4019,7 @@ async function recordsOf({ port, directory }) {
   const sessions = join(await recordsFolder(port), "opencode.jsonl");
   const append = (file, line) => {
     try {
-      mkdirSync(dirname(file), { recursive: true, mode: 448 });
+      mkdirSync2(dirname(file), { recursive: true, mode: 448 });
       appendFileSync(file, line, { mode: 384 });
     } catch (error) {
       port.log("warn", `The advisor's use was not recorded: ${error}`);
@@ -4578,14 +4632,14 @@ async function addAdvisor2(plugin, context) {
 }
 
 // pcgen:runtime/hosts/opencode/v2-log.ts
-import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync2, renameSync, statSync as statSync2 } from "node:fs";
+import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync3, renameSync as renameSync2, statSync } from "node:fs";
 import { join as join2 } from "node:path";
 var maxLogBytes = 256 * 1024;
 function appendLog(folder, level, message) {
   const file = join2(folder, "opencode.log");
   try {
-    mkdirSync2(folder, { recursive: true, mode: 448 });
-    if ((statSync2(file, { throwIfNoEntry: false })?.size ?? 0) > maxLogBytes) renameSync(file, `${file}.old`);
+    mkdirSync3(folder, { recursive: true, mode: 448 });
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxLogBytes) renameSync2(file, `${file}.old`);
     appendFileSync3(file, `${(/* @__PURE__ */ new Date()).toISOString()} ${level} ${message}
 `, { mode: 384 });
   } catch {

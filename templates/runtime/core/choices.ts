@@ -10,7 +10,7 @@ export interface Choices {
   readonly fault?: string;
 }
 
-export async function stateFolder(port: Port): Promise<string> {
+export async function stateFolder(port: Pick<Port, "env" | "home">): Promise<string> {
   const state = await port.env(otherVariables.stateHome);
   // A relative path would lie inside the project, where a cloned repository could supply the file.
   const absolute = state && /^([A-Za-z]:)?[\\/]/.test(state);

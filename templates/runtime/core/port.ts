@@ -29,6 +29,22 @@ export class Untrusted extends NotConnected {}
 
 export type Level = "info" | "warn";
 
+/**
+ * Small texts that outlive the process, readable by the user alone and shared by all hosts. Each is a file in the
+ * state folder's `store/v1`. A key is up to 128 of `a-z0-9_-`, and starts with a letter or digit. Every method throws
+ * when the disk fails or a key is not of that form.
+ */
+export interface Store {
+  /** Undefined when there is no such key. */
+  read(key: string): Promise<string | undefined>;
+  /** Replaces the value whole, so no process reads a part of one. The last writer wins. Throws over 1 MiB. */
+  write(key: string, text: string): Promise<void>;
+  /** A key that is not there is no error. */
+  remove(key: string): Promise<void>;
+  /** The keys that start with `prefix`, sorted. */
+  keys(prefix: string): Promise<string[]>;
+}
+
 export interface Port {
   /** Follows no redirect. The text of what it throws is never shown. */
   http(request: HttpRequest): Promise<HttpReply>;
@@ -39,6 +55,7 @@ export interface Port {
   readFile(path: string): Promise<string | undefined>;
   /** Git's output, or undefined when it fails or is not installed. Throws when it runs out of time. */
   git(directory: string, args: readonly string[], timeoutMs: number): Promise<string | undefined>;
+  readonly store: Store;
   /** Shows a few words to the user. Never throws. */
   notify(level: Level, message: string): void;
   /** Writes one line to the host's log. Never throws. */

@@ -4,6 +4,7 @@ import { jest } from "bun:test";
 import { Memory } from "../core/memory.ts";
 import type { Plan } from "../core/plan.ts";
 import { type HttpReply, NotConnected, type Port } from "../core/port.ts";
+import { createStore } from "../core/store.ts";
 import { plan } from "./plan.ts";
 
 export const json = (status, body, headers = {}): HttpReply => ({ status, headers, text: JSON.stringify(body) });
@@ -46,6 +47,22 @@ export class World {
     env: async (name) => this.env[name.replace("POWERCONTEXT_OPENCODE_", "")],
     home: async () => "/home/u",
     readFile: async (path) => this.files[path],
+    store: createStore(
+      { env: (name) => this.port.env(name), home: () => this.port.home() },
+      {
+        read: async (path) => this.files[path],
+        create: async (folder, name, text) => void Object.assign(this.files, { [`${folder}/${name}`]: text }),
+        rename: async (from, to) => {
+          this.files[to] = this.files[from];
+          delete this.files[from];
+        },
+        remove: async (path) => void delete this.files[path],
+        list: async (folder) =>
+          Object.keys(this.files)
+            .filter((path) => path.startsWith(`${folder}/`))
+            .map((path) => ({ name: path.slice(folder.length + 1), mtimeMs: Date.now() })),
+      },
+    ),
     git: async (directory, args) => {
       this.gitCalls++;
       return args[0] === "config" ? `${this.remote}\n` : `${directory}\n.git\n`;

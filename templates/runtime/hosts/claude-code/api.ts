@@ -72,6 +72,9 @@ export interface Engine {
   readonly fs: {
     read(path: string): Promise<string>;
     write(path: string, text: string): Promise<void>;
+    rename(from: string, to: string): Promise<void>;
+    remove(path: string): Promise<void>;
+    list(path: string): Promise<readonly { readonly name: string; readonly kind: string; readonly mtimeMs: number }[]>;
   };
   readonly http: { stream(url: string, init: object, options: { signal: AbortSignal }): HttpStream };
   readonly model: { complete(request: CompletionRequest): Promise<Completion> };

@@ -1,6 +1,7 @@
 // The Port in Claude Code's sandbox.
 
 import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../../core/port.ts";
+import { createStore, type Disk } from "../../core/store.ts";
 import type { Engine } from "./api.ts";
 
 /** Values by name. Claude Code lets a module read only the variables that its source spells out. */
@@ -51,15 +52,22 @@ function unlessMissing(error: unknown): undefined {
   if (!noSuchFile.test(String(error))) throw error;
 }
 
+function createDisk($: Engine): Disk {
+  return {
+    read: (path) => $.fs.read(path).catch(unlessMissing),
+    create: (folder, name, text) => $.fs.write(`${folder}/${name}`, text),
+    rename: (from, to) => $.fs.rename(from, to),
+    remove: (path) => $.fs.remove(path).catch(unlessMissing),
+    list: async (folder) =>
+      ((await $.fs.list(folder).catch(unlessMissing)) ?? []).filter(({ kind }) => kind === "file"),
+  };
+}
+
 export function createPort($: Engine, variables: Variables): Port {
   let bypassed: Promise<void> | undefined;
   let root: Promise<string> | undefined;
-  return {
-    async http(request) {
-      if (request.loopback) bypassed ??= bypassProxy($, request.url);
-      await bypassed;
-      return http($, request);
-    },
+  const disk = createDisk($);
+  const user: Pick<Port, "env" | "home"> = {
     env: async (name) => variables[name],
     async home() {
       // Both can be set, as under WSL, and only a path tells the sandbox which system it is on.
@@ -69,7 +77,16 @@ export function createPort($: Engine, variables: Variables): Port {
       if (!home) throw new Error("HOME is not set");
       return home;
     },
-    readFile: (path) => $.fs.read(path).catch(unlessMissing),
+  };
+  return {
+    ...user,
+    async http(request) {
+      if (request.loopback) bypassed ??= bypassProxy($, request.url);
+      await bypassed;
+      return http($, request);
+    },
+    readFile: disk.read,
+    store: createStore(user, disk),
     async git(directory, args, timeoutMs) {
       const ran = await $.process.run(["git", "-C", directory, ...args], { timeoutMs }).catch(unlessMissing);
       return ran?.exitCode === 0 ? ran.stdout : undefined;

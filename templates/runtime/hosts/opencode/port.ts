@@ -1,9 +1,10 @@
 // The Port on Bun, which both OpenCode versions run plugins in.
 
 import { execFile } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../../core/port.ts";
+import { createStore, type Disk } from "../../core/store.ts";
 
 const proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 const beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
@@ -59,14 +60,34 @@ function git(directory: string, args: readonly string[], timeout: number): Promi
   });
 }
 
+/** Another process may remove a file at any moment, so only the call itself can tell whether it is there. */
+function unlessMissing<T>(call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (!/^(ENOENT|ENOTDIR)$/.test(String((error as NodeJS.ErrnoException).code))) throw error;
+    return undefined;
+  }
+}
+
+// The files are small, and a trip through a busy event loop costs more than waiting for them.
+const disk: Disk = {
+  read: async (path) => unlessMissing(() => readFileSync(path, "utf8")),
+  async create(folder, name, text) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${folder}/${name}`, text, { flag: "wx", mode: 0o600 });
+  },
+  rename: async (from, to) => renameSync(from, to),
+  remove: async (path) => unlessMissing(() => unlinkSync(path)),
+  list: async (folder) =>
+    (unlessMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
+      const file = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
+      return file?.isFile() ? { name, mtimeMs: file.mtimeMs } : [];
+    }),
+};
+
+const user: Pick<Port, "env" | "home"> = { env: async (name) => process.env[name], home: async () => homedir() };
+
 export function createPort(output: Pick<Port, "notify" | "log">): Port {
-  return {
-    ...output,
-    http,
-    git,
-    env: async (name) => process.env[name],
-    home: async () => homedir(),
-    // The files are tiny, and a trip through a busy event loop costs more than reading them.
-    readFile: async (path) => (statSync(path, { throwIfNoEntry: false }) ? readFileSync(path, "utf8") : undefined),
-  };
+  return { ...output, ...user, http, git, readFile: disk.read, store: createStore(user, disk) };
 }

@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "f9a3aeff9184675f";
+var build = "0111ea91a93d808e";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3707,6 +3707,44 @@ var Plugin = class {
   }
 };
 
+// pcgen:runtime/core/store.ts
+var validKey = /^[a-z0-9][a-z0-9_-]{0,127}$/;
+var maxValueBytes = 1024 * 1024;
+var abandonedAfterMs = 36e5;
+function createStore(user, disk) {
+  const findFolder = async () => `${await stateFolder(user)}/store/v1`;
+  async function pathOf(key) {
+    if (!validKey.test(key)) throw new Error(`${JSON.stringify(key)} is not a key of the store`);
+    return `${await findFolder()}/${key}`;
+  }
+  return {
+    read: async (key) => disk.read(await pathOf(key)),
+    remove: async (key) => disk.remove(await pathOf(key)),
+    async write(key, text) {
+      const path = await pathOf(key);
+      if (text.length > maxValueBytes || byteLength(text) > maxValueBytes) {
+        throw new Error(`The value for ${key} is over the store's limit of 1 MiB`);
+      }
+      const [folder, staged] = [await findFolder(), `.${crypto.randomUUID()}`];
+      try {
+        await disk.create(folder, staged, text);
+        await disk.rename(`${folder}/${staged}`, path);
+      } catch (error) {
+        await disk.remove(`${folder}/${staged}`).catch(() => {
+        });
+        throw error;
+      }
+    },
+    async keys(prefix) {
+      const folder = await findFolder();
+      const files = await disk.list(folder);
+      const abandoned = files.filter(({ name, mtimeMs }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs);
+      await Promise.allSettled(abandoned.map(({ name }) => disk.remove(`${folder}/${name}`)));
+      return files.map(({ name }) => name).filter((name) => validKey.test(name) && name.startsWith(prefix)).sort();
+    }
+  };
+}
+
 // pcgen:runtime/hosts/claude-code/port.ts
 var beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)\b/;
 var badCertificate = /\) failed: \w*(CERT|VERIFY)/;
@@ -3745,23 +3783,37 @@ async function http($, request) {
 function unlessMissing(error) {
   if (!noSuchFile.test(String(error))) throw error;
 }
+function createDisk($) {
+  return {
+    read: (path) => $.fs.read(path).catch(unlessMissing),
+    create: (folder, name, text) => $.fs.write(`${folder}/${name}`, text),
+    rename: (from, to) => $.fs.rename(from, to),
+    remove: (path) => $.fs.remove(path).catch(unlessMissing),
+    list: async (folder) => (await $.fs.list(folder).catch(unlessMissing) ?? []).filter(({ kind }) => kind === "file")
+  };
+}
 function createPort($, variables) {
   let bypassed;
   let root;
-  return {
-    async http(request) {
-      if (request.loopback) bypassed ??= bypassProxy($, request.url);
-      await bypassed;
-      return http($, request);
-    },
+  const disk = createDisk($);
+  const user = {
     env: async (name) => variables[name],
     async home() {
       root ??= $.session.root();
       const home = /^([A-Za-z]:|\\\\)/.test(await root) ? variables.USERPROFILE : variables.HOME;
       if (!home) throw new Error("HOME is not set");
       return home;
+    }
+  };
+  return {
+    ...user,
+    async http(request) {
+      if (request.loopback) bypassed ??= bypassProxy($, request.url);
+      await bypassed;
+      return http($, request);
     },
-    readFile: (path) => $.fs.read(path).catch(unlessMissing),
+    readFile: disk.read,
+    store: createStore(user, disk),
     async git(directory, args, timeoutMs) {
       const ran = await $.process.run(["git", "-C", directory, ...args], { timeoutMs }).catch(unlessMissing);
       return ran?.exitCode === 0 ? ran.stdout : void 0;
