@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "0111ea91a93d808e";
+var build = "2aae2a3ad8df7ec0";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1618,7 +1618,7 @@ var plan = {
   saved
 };
 
-// pcgen:runtime/hosts/opencode/v1.ts
+// pcgen:runtime/hosts/opencode/v1/adapter.ts
 import { appendFileSync as appendFileSync2 } from "node:fs";
 
 // pcgen:runtime/core/time.ts
@@ -3223,7 +3223,7 @@ function place(conversation, message, block) {
 var lookupTimeoutMs = 1e3;
 var promptShownMs = 300;
 var toastLines = 6;
-var Plugin = class _Plugin {
+var OpenCodePlugin = class _OpenCodePlugin {
   plan;
   port;
   directory;
@@ -3243,7 +3243,7 @@ var Plugin = class _Plugin {
     this.replay = new Replay(memory);
   }
   static async load(setup2) {
-    return new _Plugin(setup2, await Memory.load(setup2));
+    return new _OpenCodePlugin(setup2, await Memory.load(setup2));
   }
   /** A hook that throws loses the user's prompt, so every hook goes through this. */
   guard(name, hook) {
@@ -4039,7 +4039,7 @@ async function loadAdvisor(plugin, backend) {
   return new Advisor(rules2, settings2, memory, backend, await recordsOf(plugin));
 }
 
-// pcgen:runtime/hosts/opencode/v1-advisor-read.ts
+// pcgen:runtime/hosts/opencode/v1/advisor-read.ts
 async function modelsOf(client) {
   const { data } = await client.config.providers();
   if (!data) throw new Error("no providers");
@@ -4075,7 +4075,7 @@ async function sessionOf(client, id) {
   return { id, parent: session.data.parentID, model, entries: messages.data.flatMap(entriesOf) };
 }
 
-// pcgen:runtime/hosts/opencode/v1-advisor-side.ts
+// pcgen:runtime/hosts/opencode/v1/advisor-side.ts
 var agent = "pcgen-advisor";
 function answerOf(message) {
   if (!message) throw new AdvisorError("api_error", "OpenCode did not run the request. Its log says why.");
@@ -4176,7 +4176,7 @@ var SideSessions = class {
   }
 };
 
-// pcgen:runtime/hosts/opencode/v1-advisor.ts
+// pcgen:runtime/hosts/opencode/v1/advisor.ts
 function matches(pattern, name) {
   const form = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*").replaceAll("?", ".");
   return new RegExp(`^${form}$`).test(name);
@@ -4248,7 +4248,7 @@ async function addAdvisor(plugin, client) {
   return { advisor: advisor2, hooks: advisor2 ? [offerHooks(plugin, client, advisor2), sides.hooks(advisor2.rules.system)] : [] };
 }
 
-// pcgen:runtime/hosts/opencode/v1-memory.ts
+// pcgen:runtime/hosts/opencode/v1/memory.ts
 function commandOf(parts) {
   return parts.find(({ metadata }) => metadata?.pcgenCommand)?.metadata?.pcgenCommand;
 }
@@ -4307,7 +4307,7 @@ function memoryHooks(plugin, client) {
   };
 }
 
-// pcgen:runtime/hosts/opencode/v1-tools.ts
+// pcgen:runtime/hosts/opencode/v1/tools.ts
 function withDefaults(theirs, names, action) {
   const rules2 = typeof theirs === "string" ? { "*": theirs } : theirs ?? {};
   const key = (name) => Object.hasOwn(rules2, name) ? `${name}*` : name;
@@ -4359,7 +4359,7 @@ function toolHooks(plugin) {
   };
 }
 
-// pcgen:runtime/hosts/opencode/v1.ts
+// pcgen:runtime/hosts/opencode/v1/adapter.ts
 var host = { name: "opencode", restart: "restart OpenCode" };
 var modelListMs = 2e4;
 var loaded = /* @__PURE__ */ Symbol.for("pcgen.loaded");
@@ -4408,12 +4408,12 @@ function statusHooks(plugin, advisor2) {
 async function server(plan2, { client, directory }, options = {}) {
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
-  const plugin = await Plugin.load({ plan: plan2, host, directory, options, port: portOf(client) });
+  const plugin = await OpenCodePlugin.load({ plan: plan2, host, directory, options, port: portOf(client) });
   const { advisor: advisor2, hooks } = await addAdvisor(plugin, client);
   return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor2)]);
 }
 
-// pcgen:runtime/hosts/opencode/v2-advisor-read.ts
+// pcgen:runtime/hosts/opencode/v2/advisor-read.ts
 async function modelsOf2(context) {
   const { data } = await context.model.list();
   return data.filter(({ enabled }) => enabled !== false).map(({ providerID, id, variants = [], limit = {} }) => ({
@@ -4477,7 +4477,7 @@ function usageIn(stream) {
   };
 }
 
-// pcgen:runtime/hosts/opencode/v2-advisor-side.ts
+// pcgen:runtime/hosts/opencode/v2/advisor-side.ts
 async function failureOf(response) {
   const text = await response.clone().text();
   const message = member(parseJson(text), "error", "message");
@@ -4545,7 +4545,7 @@ var SideSessions2 = class {
   }
 };
 
-// pcgen:runtime/hosts/opencode/v2-memory.ts
+// pcgen:runtime/hosts/opencode/v2/memory.ts
 function stepOf2({ messages }) {
   const users = messages.filter(({ role }) => role === "user");
   return {
@@ -4585,7 +4585,7 @@ ${block}` });
   );
 }
 
-// pcgen:runtime/hosts/opencode/v2-advisor.ts
+// pcgen:runtime/hosts/opencode/v2/advisor.ts
 async function offer(plugin, context, advisor2) {
   const { name, rules: rules2, shown } = advisor2;
   const execute = async (args, { sessionID, agent: agent2, signal, messageID, id }) => {
@@ -4631,7 +4631,7 @@ async function addAdvisor2(plugin, context) {
   return advisor2;
 }
 
-// pcgen:runtime/hosts/opencode/v2-log.ts
+// pcgen:runtime/hosts/opencode/v2/log.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync3, renameSync as renameSync2, statSync } from "node:fs";
 import { join as join2 } from "node:path";
 var maxLogBytes = 256 * 1024;
@@ -4646,7 +4646,7 @@ function appendLog(folder, level, message) {
   }
 }
 
-// pcgen:runtime/hosts/opencode/v2-tools.ts
+// pcgen:runtime/hosts/opencode/v2/tools.ts
 function askByDefault2(context, tools2) {
   const rules2 = tools2.filter(({ asks }) => asks).map(({ name }) => ({ action: name, resource: "*", effect: "ask" }));
   return context.agent.transform((agents) => {
@@ -4689,7 +4689,7 @@ async function addTools(plugin, context) {
   });
 }
 
-// pcgen:runtime/hosts/opencode/v2.ts
+// pcgen:runtime/hosts/opencode/v2/adapter.ts
 var host2 = { name: "opencode", restart: "run `opencode service restart` in that terminal" };
 var object = { type: "object" };
 var rpcDefinition = {
@@ -4707,7 +4707,7 @@ async function setup(plan2, context) {
   });
   const state = await stateFolder(port);
   const { directory } = context.location;
-  const plugin = await Plugin.load({ plan: plan2, host: host2, port, directory, options: context.options ?? {} });
+  const plugin = await OpenCodePlugin.load({ plan: plan2, host: host2, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
   await addMemory(plugin, context);
   const advisor2 = await addAdvisor2(plugin, context);

@@ -6,12 +6,12 @@ import { Advisor, type Backend, type Records } from "../../advisor/advisor.ts";
 import { callLine, recordsFolder, sessionLine } from "../../advisor/metrics.ts";
 import { advisorSettings } from "../../advisor/settings.ts";
 import { isOff } from "../../core/settings.ts";
-import type { Plugin } from "./plugin.ts";
+import type { OpenCodePlugin } from "./plugin.ts";
 
 /** How long a result, or the host's exit, waits for a side session to be removed. */
 export const cleanupMs = 2000;
 
-async function recordsOf({ port, directory }: Plugin): Promise<Records> {
+async function recordsOf({ port, directory }: OpenCodePlugin): Promise<Records> {
   // Where ocAdvisor keeps it, whatever XDG_DATA_HOME says.
   const calls = join(await port.home(), ".local", "share", "opencode", "ocAdvisor-metrics.jsonl");
   const sessions = join(await recordsFolder(port), "opencode.jsonl");
@@ -30,7 +30,7 @@ async function recordsOf({ port, directory }: Plugin): Promise<Records> {
 }
 
 /** Undefined while the advisor is off, which then costs nothing. */
-export async function loadAdvisor(plugin: Plugin, backend: Backend): Promise<Advisor | undefined> {
+export async function loadAdvisor(plugin: OpenCodePlugin, backend: Backend): Promise<Advisor | undefined> {
   const { plan, options, port, memory } = plugin;
   if (!plan.advisor.enabled || isOff(options.advisor)) return undefined;
   const rules = plan.advisor.opencode;

@@ -2,10 +2,10 @@
 
 import { plan } from "#plan";
 import type { Options } from "../../core/settings.ts";
-import { server } from "./v1.ts";
-import type { Input } from "./v1-api.ts";
-import { setup } from "./v2.ts";
-import type { Context } from "./v2-api.ts";
+import { server } from "./v1/adapter.ts";
+import type { Input } from "./v1/api.ts";
+import { setup } from "./v2/adapter.ts";
+import type { Context } from "./v2/api.ts";
 
 export default {
   id: "powercontext",

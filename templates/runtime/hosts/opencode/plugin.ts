@@ -17,7 +17,7 @@ const promptShownMs = 300;
 const toastLines = 6;
 
 /** The plugin in one project folder. */
-export class Plugin {
+export class OpenCodePlugin {
   readonly plan: Plan;
   readonly port: Port;
   readonly directory: string;
@@ -38,8 +38,8 @@ export class Plugin {
     this.replay = new Replay(memory);
   }
 
-  static async load(setup: Setup): Promise<Plugin> {
-    return new Plugin(setup, await Memory.load(setup));
+  static async load(setup: Setup): Promise<OpenCodePlugin> {
+    return new OpenCodePlugin(setup, await Memory.load(setup));
   }
 
   /** A hook that throws loses the user's prompt, so every hook goes through this. */

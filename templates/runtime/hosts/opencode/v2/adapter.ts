@@ -1,14 +1,14 @@
 // The adapter for OpenCode 2.x.
 
-import { stateFolder } from "../../core/choices.ts";
-import type { Plan } from "../../core/plan.ts";
-import { Plugin } from "./plugin.ts";
-import { createPort } from "./port.ts";
-import { addAdvisor } from "./v2-advisor.ts";
-import type { Context, Rpc } from "./v2-api.ts";
-import { appendLog } from "./v2-log.ts";
-import { addMemory } from "./v2-memory.ts";
-import { addTools } from "./v2-tools.ts";
+import { stateFolder } from "../../../core/choices.ts";
+import type { Plan } from "../../../core/plan.ts";
+import { OpenCodePlugin } from "../plugin.ts";
+import { createPort } from "../port.ts";
+import { addAdvisor } from "./advisor.ts";
+import type { Context, Rpc } from "./api.ts";
+import { appendLog } from "./log.ts";
+import { addMemory } from "./memory.ts";
+import { addTools } from "./tools.ts";
 
 const host = { name: "opencode", restart: "run `opencode service restart` in that terminal" } as const;
 
@@ -29,7 +29,7 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   });
   const state: string = await stateFolder(port);
   const { directory } = context.location;
-  const plugin = await Plugin.load({ plan, host, port, directory, options: context.options ?? {} });
+  const plugin = await OpenCodePlugin.load({ plan, host, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
   await addMemory(plugin, context);
   const advisor = await addAdvisor(plugin, context);

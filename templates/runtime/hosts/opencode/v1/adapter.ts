@@ -1,17 +1,17 @@
 // The adapter for OpenCode 1.x.
 
 import { appendFileSync } from "node:fs";
-import type { Advisor } from "../../advisor/advisor.ts";
-import type { Plan } from "../../core/plan.ts";
-import type { Options } from "../../core/settings.ts";
-import { within } from "../../core/time.ts";
-import { Plugin } from "./plugin.ts";
-import { createPort } from "./port.ts";
-import { toastOf } from "./toast.ts";
-import { addAdvisor } from "./v1-advisor.ts";
-import type { Client, Hooks, Input } from "./v1-api.ts";
-import { memoryHooks } from "./v1-memory.ts";
-import { toolHooks } from "./v1-tools.ts";
+import type { Advisor } from "../../../advisor/advisor.ts";
+import type { Plan } from "../../../core/plan.ts";
+import type { Options } from "../../../core/settings.ts";
+import { within } from "../../../core/time.ts";
+import { OpenCodePlugin } from "../plugin.ts";
+import { createPort } from "../port.ts";
+import { toastOf } from "../toast.ts";
+import { addAdvisor } from "./advisor.ts";
+import type { Client, Hooks, Input } from "./api.ts";
+import { memoryHooks } from "./memory.ts";
+import { toolHooks } from "./tools.ts";
 
 const host = { name: "opencode", restart: "restart OpenCode" } as const;
 
@@ -38,7 +38,7 @@ function portOf(client: Client) {
 }
 
 /** One set of hooks that runs those of each part in turn. One that fails stops neither the others nor the turn. */
-function combine(plugin: Plugin, parts: readonly Hooks[]): Hooks {
+function combine(plugin: OpenCodePlugin, parts: readonly Hooks[]): Hooks {
   const hooks: Record<string, (...args: unknown[]) => Promise<void>> = {};
   for (const { tool: _, ...functions } of parts) {
     for (const [name, hook] of Object.entries(functions)) {
@@ -54,7 +54,7 @@ function combine(plugin: Plugin, parts: readonly Hooks[]): Hooks {
 }
 
 /** Proof for `pcgen doctor` that the plugin runs. */
-function statusHooks(plugin: Plugin, advisor: Advisor | undefined): Hooks {
+function statusHooks(plugin: OpenCodePlugin, advisor: Advisor | undefined): Hooks {
   const file = process.env.PCGEN_STATUS_FILE;
   if (!file) return {};
   const write = (status: object) => appendFileSync(file, `${JSON.stringify(status)}\n`);
@@ -72,7 +72,7 @@ function statusHooks(plugin: Plugin, advisor: Advisor | undefined): Hooks {
 export async function server(plan: Plan, { client, directory }: Input, options: Options = {}): Promise<Hooks> {
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
-  const plugin = await Plugin.load({ plan, host, directory, options, port: portOf(client) });
+  const plugin = await OpenCodePlugin.load({ plan, host, directory, options, port: portOf(client) });
   const { advisor, hooks } = await addAdvisor(plugin, client);
   return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor)]);
 }

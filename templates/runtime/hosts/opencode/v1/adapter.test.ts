@@ -1,19 +1,19 @@
 import { beforeEach, expect, test } from "bun:test";
-import { plan } from "../../testing/plan.ts";
-import { World } from "../../testing/world.ts";
-import { Plugin } from "./plugin.ts";
-import { server } from "./v1.ts";
-import { memoryHooks } from "./v1-memory.ts";
-import { toolHooks } from "./v1-tools.ts";
+import { plan } from "../../../testing/plan.ts";
+import { World } from "../../../testing/world.ts";
+import { OpenCodePlugin } from "../plugin.ts";
+import { server } from "./adapter.ts";
+import { memoryHooks } from "./memory.ts";
+import { toolHooks } from "./tools.ts";
 
 let world: World;
-let plugin: Plugin;
+let plugin: OpenCodePlugin;
 let hooks: ReturnType<typeof memoryHooks>;
 
 beforeEach(async () => {
   world = new World();
   world.memories["fix the build"] = "deploys freeze on Friday";
-  plugin = await Plugin.load(world.setup());
+  plugin = await OpenCodePlugin.load(world.setup());
   const get = async ({ path }) => ({ data: path.id === "child" ? { parentID: "s" } : {} });
   hooks = { ...toolHooks(plugin), ...memoryHooks(plugin, { session: { get } }) };
 });

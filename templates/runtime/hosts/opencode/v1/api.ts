@@ -1,6 +1,6 @@
 // The part of OpenCode 1.x's plugin API that the adapter uses.
 
-import type { JsonObject } from "../../core/plan.ts";
+import type { JsonObject } from "../../../core/plan.ts";
 
 /** A failure resolves too, with no `data`. */
 type Reply<T> = Promise<{ readonly data?: T; readonly error?: unknown }>;

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { appendLog } from "./v2-log.ts";
+import { appendLog } from "./log.ts";
 
 test("the log is rotated when full, and a folder that cannot be made is no error", () => {
   const folder = mkdtempSync(join(tmpdir(), "pcgen-"));

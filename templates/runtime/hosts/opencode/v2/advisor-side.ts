@@ -1,13 +1,13 @@
 // One model request on OpenCode 2.x, made in a child session that stores nothing and is then removed.
 
-import { type Answer, type ModelRequest, until } from "../../advisor/consult.ts";
-import { AdvisorError, providerError } from "../../advisor/error.ts";
-import { usageIn } from "../../advisor/usage.ts";
-import { member, parseJson } from "../../core/json.ts";
-import { within } from "../../core/time.ts";
-import { cleanupMs } from "./advisor.ts";
-import type { Plugin } from "./plugin.ts";
-import type { Context, ResponseEvent } from "./v2-api.ts";
+import { type Answer, type ModelRequest, until } from "../../../advisor/consult.ts";
+import { AdvisorError, providerError } from "../../../advisor/error.ts";
+import { usageIn } from "../../../advisor/usage.ts";
+import { member, parseJson } from "../../../core/json.ts";
+import { within } from "../../../core/time.ts";
+import { cleanupMs } from "../advisor.ts";
+import type { OpenCodePlugin } from "../plugin.ts";
+import type { Context, ResponseEvent } from "./api.ts";
 
 interface Side {
   /** Fires when the caller has left or the request has failed. */
@@ -25,11 +25,11 @@ async function failureOf(response: Response): Promise<AdvisorError> {
 }
 
 export class SideSessions {
-  readonly #plugin: Plugin;
+  readonly #plugin: OpenCodePlugin;
   readonly #context: Context;
   readonly #sides = new Map<string, Side>();
 
-  constructor(plugin: Plugin, context: Context) {
+  constructor(plugin: OpenCodePlugin, context: Context) {
     this.#plugin = plugin;
     this.#context = context;
   }

@@ -1,6 +1,6 @@
-import type { Tool } from "../../core/plan.ts";
-import type { Plugin } from "./plugin.ts";
-import type { Call, Context, Rule } from "./v2-api.ts";
+import type { Tool } from "../../../core/plan.ts";
+import type { OpenCodePlugin } from "../plugin.ts";
+import type { Call, Context, Rule } from "./api.ts";
 
 /** Rule 0 of every agent allows everything and the last match wins, so here ours yield to all other rules. */
 function askByDefault(context: Context, tools: readonly Tool[]): Promise<unknown> {
@@ -12,7 +12,7 @@ function askByDefault(context: Context, tools: readonly Tool[]): Promise<unknown
   });
 }
 
-export async function addTools(plugin: Plugin, context: Context): Promise<void> {
+export async function addTools(plugin: OpenCodePlugin, context: Context): Promise<void> {
   const { tools } = plugin.plan;
   // Added at the first write. During setup it would miss the agents that the user's config defines.
   let defaults: Promise<unknown> | undefined;

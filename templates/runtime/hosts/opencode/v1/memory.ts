@@ -1,7 +1,7 @@
-import { goalOf } from "../../core/earlier.ts";
-import type { Step } from "../../core/replay.ts";
-import { type Plugin, withGuidance } from "./plugin.ts";
-import type { Client, Hooks, Message, Part } from "./v1-api.ts";
+import { goalOf } from "../../../core/earlier.ts";
+import type { Step } from "../../../core/replay.ts";
+import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
+import type { Client, Hooks, Message, Part } from "./api.ts";
 
 /** The slash command that these parts were expanded from, as it was typed. */
 function commandOf(parts: readonly Part[]): string | undefined {
@@ -23,7 +23,7 @@ function stepOf(messages: readonly Message[]): Step {
   };
 }
 
-export function memoryHooks(plugin: Plugin, client: Client): Hooks {
+export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
   /** Sessions whose next transform feeds the summariser, whose answer is stored. */
   const compacting = new Set<string>();
   return {

@@ -1,6 +1,6 @@
-import type { Tool } from "../../core/plan.ts";
-import type { Plugin } from "./plugin.ts";
-import type { Config, Hooks, Permissions, ToolDefinition } from "./v1-api.ts";
+import type { Tool } from "../../../core/plan.ts";
+import type { OpenCodePlugin } from "../plugin.ts";
+import type { Config, Hooks, Permissions, ToolDefinition } from "./api.ts";
 
 /** Puts our rules first, where any rule of the user's outranks them, and moves none of theirs. */
 function withDefaults(theirs: Permissions | undefined, names: readonly string[], action: string): Permissions {
@@ -22,7 +22,7 @@ function askByDefault(config: Config, tools: readonly Tool[]): void {
   };
 }
 
-function define(plugin: Plugin, tool: Tool, isGuarded: () => boolean): ToolDefinition {
+function define(plugin: OpenCodePlugin, tool: Tool, isGuarded: () => boolean): ToolDefinition {
   return {
     description: tool.description,
     args: tool.shown.properties,
@@ -44,7 +44,7 @@ function define(plugin: Plugin, tool: Tool, isGuarded: () => boolean): ToolDefin
   };
 }
 
-export function toolHooks(plugin: Plugin): Hooks {
+export function toolHooks(plugin: OpenCodePlugin): Hooks {
   const { tools } = plugin.plan;
   let guarded = false;
   return {

@@ -1,8 +1,8 @@
 // OpenCode 1.x's models and sessions, in the advisor's terms.
 
-import type { Model } from "../../advisor/models.ts";
-import type { Entry, Session } from "../../advisor/transcript.ts";
-import type { Client, Message, MessageInfo } from "./v1-api.ts";
+import type { Model } from "../../../advisor/models.ts";
+import type { Entry, Session } from "../../../advisor/transcript.ts";
+import type { Client, Message, MessageInfo } from "./api.ts";
 
 /** The host's reply holds API keys, so only these fields leave here. */
 export async function modelsOf(client: Client): Promise<Model[]> {

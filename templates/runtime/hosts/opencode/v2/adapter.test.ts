@@ -1,13 +1,13 @@
 import { beforeEach, expect, test } from "bun:test";
-import { plan } from "../../testing/plan.ts";
-import { World } from "../../testing/world.ts";
-import { Plugin } from "./plugin.ts";
-import { setup } from "./v2.ts";
-import { addMemory } from "./v2-memory.ts";
-import { addTools } from "./v2-tools.ts";
+import { plan } from "../../../testing/plan.ts";
+import { World } from "../../../testing/world.ts";
+import { OpenCodePlugin } from "../plugin.ts";
+import { setup } from "./adapter.ts";
+import { addMemory } from "./memory.ts";
+import { addTools } from "./tools.ts";
 
 let world: World;
-let plugin: Plugin;
+let plugin: OpenCodePlugin;
 const host = { hooks: {}, tools: {}, rules: [], answer: async () => {} };
 
 beforeEach(async () => {
@@ -24,7 +24,7 @@ beforeEach(async () => {
       hook: async (name, hook) => Object.assign(host.hooks, { [name]: hook }),
     },
   };
-  plugin = await Plugin.load(world.setup());
+  plugin = await OpenCodePlugin.load(world.setup());
   await addTools(plugin, context);
   await addMemory(plugin, context);
 });

@@ -1,7 +1,7 @@
-import { goalOf } from "../../core/earlier.ts";
-import type { Step } from "../../core/replay.ts";
-import { type Plugin, withGuidance } from "./plugin.ts";
-import type { Context, ContextEvent, PromptEvent } from "./v2-api.ts";
+import { goalOf } from "../../../core/earlier.ts";
+import type { Step } from "../../../core/replay.ts";
+import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
+import type { Context, ContextEvent, PromptEvent } from "./api.ts";
 
 function stepOf({ messages }: ContextEvent): Step {
   const users = messages.filter(({ role }) => role === "user");
@@ -22,7 +22,7 @@ export function addGuidance({ system }: ContextEvent, guidance: string): void {
   system.push({ ...last, type: "text", text: withGuidance(last?.text ?? "", guidance) });
 }
 
-export async function addMemory(plugin: Plugin, context: Context): Promise<void> {
+export async function addMemory(plugin: OpenCodePlugin, context: Context): Promise<void> {
   const onPrompt = ({ sessionID, messageID, prompt }: PromptEvent) =>
     plugin.begin({ session: sessionID, message: messageID, text: prompt.text }, async () =>
       Boolean((await context.session.get({ sessionID })).parentID),

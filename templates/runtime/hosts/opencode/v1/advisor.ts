@@ -1,11 +1,11 @@
 // The `advisor` tool on OpenCode 1.x.
 
-import type { Advisor } from "../../advisor/advisor.ts";
-import { loadAdvisor } from "./advisor.ts";
-import { type Plugin, withGuidance } from "./plugin.ts";
-import { modelsOf, sessionOf } from "./v1-advisor-read.ts";
-import { SideSessions } from "./v1-advisor-side.ts";
-import type { Client, Hooks, Message, MessageInfo, Rule } from "./v1-api.ts";
+import type { Advisor } from "../../../advisor/advisor.ts";
+import { loadAdvisor } from "../advisor.ts";
+import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
+import { modelsOf, sessionOf } from "./advisor-read.ts";
+import { SideSessions } from "./advisor-side.ts";
+import type { Client, Hooks, Message, MessageInfo, Rule } from "./api.ts";
 
 function matches(pattern: string, name: string): boolean {
   const form = pattern
@@ -39,7 +39,7 @@ function newestPrompt(messages: readonly Message[]): MessageInfo | undefined {
   return newest;
 }
 
-function offerHooks(plugin: Plugin, client: Client, advisor: Advisor): Hooks {
+function offerHooks(plugin: OpenCodePlugin, client: Client, advisor: Advisor): Hooks {
   const { name, rules, shown } = advisor;
   const isDenied = denial(client, name);
   return {
@@ -78,7 +78,10 @@ function offerHooks(plugin: Plugin, client: Client, advisor: Advisor): Hooks {
   };
 }
 
-export async function addAdvisor(plugin: Plugin, client: Client): Promise<{ advisor?: Advisor; hooks: Hooks[] }> {
+export async function addAdvisor(
+  plugin: OpenCodePlugin,
+  client: Client,
+): Promise<{ advisor?: Advisor; hooks: Hooks[] }> {
   const sides = new SideSessions(plugin, client);
   const advisor = await loadAdvisor(plugin, {
     models: () => modelsOf(client),

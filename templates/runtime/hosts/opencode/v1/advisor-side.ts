@@ -1,11 +1,11 @@
 // One model request on OpenCode 1.x, made in a child session that is then deleted.
 
-import { type Answer, type ModelRequest, until } from "../../advisor/consult.ts";
-import { AdvisorError, providerError } from "../../advisor/error.ts";
-import { within } from "../../core/time.ts";
-import { cleanupMs } from "./advisor.ts";
-import type { Plugin } from "./plugin.ts";
-import type { Client, Hooks, Message } from "./v1-api.ts";
+import { type Answer, type ModelRequest, until } from "../../../advisor/consult.ts";
+import { AdvisorError, providerError } from "../../../advisor/error.ts";
+import { within } from "../../../core/time.ts";
+import { cleanupMs } from "../advisor.ts";
+import type { OpenCodePlugin } from "../plugin.ts";
+import type { Client, Hooks, Message } from "./api.ts";
 
 const agent = "pcgen-advisor";
 
@@ -27,12 +27,12 @@ function answerOf(message: Message | undefined): Answer {
 }
 
 export class SideSessions {
-  readonly #plugin: Plugin;
+  readonly #plugin: OpenCodePlugin;
   readonly #client: Client;
   readonly #sides = new Map<string, Side>();
   readonly #running = new Set<Promise<unknown>>();
 
-  constructor(plugin: Plugin, client: Client) {
+  constructor(plugin: OpenCodePlugin, client: Client) {
     this.#plugin = plugin;
     this.#client = client;
   }

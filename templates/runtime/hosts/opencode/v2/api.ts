@@ -1,6 +1,6 @@
 // The part of OpenCode 2.x's plugin API that the adapter uses.
 
-import type { Options } from "../../core/settings.ts";
+import type { Options } from "../../../core/settings.ts";
 
 export interface ContentPart {
   readonly type: string;

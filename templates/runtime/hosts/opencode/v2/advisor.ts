@@ -1,14 +1,14 @@
 // The `advisor` tool on OpenCode 2.x.
 
-import type { Advisor } from "../../advisor/advisor.ts";
-import { loadAdvisor } from "./advisor.ts";
-import type { Plugin } from "./plugin.ts";
-import { modelsOf, sessionOf } from "./v2-advisor-read.ts";
-import { SideSessions } from "./v2-advisor-side.ts";
-import type { Call, Context, ContextEvent } from "./v2-api.ts";
-import { addGuidance } from "./v2-memory.ts";
+import type { Advisor } from "../../../advisor/advisor.ts";
+import { loadAdvisor } from "../advisor.ts";
+import type { OpenCodePlugin } from "../plugin.ts";
+import { modelsOf, sessionOf } from "./advisor-read.ts";
+import { SideSessions } from "./advisor-side.ts";
+import type { Call, Context, ContextEvent } from "./api.ts";
+import { addGuidance } from "./memory.ts";
 
-async function offer(plugin: Plugin, context: Context, advisor: Advisor): Promise<void> {
+async function offer(plugin: OpenCodePlugin, context: Context, advisor: Advisor): Promise<void> {
   const { name, rules, shown } = advisor;
   const execute = async (args: unknown, { sessionID, agent, signal, messageID, id }: Call) => {
     const source = { type: "tool", messageID, id } as const;
@@ -44,7 +44,7 @@ async function offer(plugin: Plugin, context: Context, advisor: Advisor): Promis
   }
 }
 
-export async function addAdvisor(plugin: Plugin, context: Context): Promise<Advisor | undefined> {
+export async function addAdvisor(plugin: OpenCodePlugin, context: Context): Promise<Advisor | undefined> {
   const sides = new SideSessions(plugin, context);
   const advisor = await loadAdvisor(plugin, {
     models: () => modelsOf(context),
