@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"pcgen/internal/jsonc"
 )
 
 // rootFor is the empty object that a blank file is given before the first edit.
@@ -26,40 +27,24 @@ type document struct {
 	root hujson.Value
 }
 
-// parsable returns a copy of data that hujson accepts, with every offset unchanged.
-func parsable(data []byte) []byte {
-	text := slices.Concat(data, []byte("\n")) // ends a comment on the last line
-	if bytes.HasPrefix(text, []byte("\ufeff")) {
-		copy(text, "   ")
-	}
-	return text
-}
-
 // blank reports whether data holds nothing but white space and comments.
 func blank(data []byte) bool {
-	text := append(parsable(data), '0')
-	root, err := hujson.Parse(text)
-	return err == nil && root.StartOffset == len(text)-1
+	root, err := jsonc.Parse(data)
+	return err == nil && root.Value == nil
 }
 
 func parse(data []byte) (*document, error) {
-	root, err := hujson.Parse(parsable(data))
-	if err != nil {
-		// Only the place is passed on: hujson quotes the text there, which may be a key.
-		var line, column int
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			last := bytes.Count(bytes.TrimRight(data, " \t\r\n"), []byte("\n")) + 1
-			return nil, fmt.Errorf("%d:1: not valid JSON: the file ends before a bracket, string or comment is closed", last)
-		}
-		return nil, fmt.Errorf("%d:%d: not valid JSON: look for a missing comma or quote, and save the file as UTF-8", line, column)
+	root, err := jsonc.Parse(data)
+	if errors.Is(err, jsonc.ErrSyntax) {
+		return nil, fmt.Errorf("%w: look for a missing comma or quote, and save the file as UTF-8", err)
+	} else if err != nil {
+		return nil, err
 	}
 	return &document{data, root}, nil
 }
 
 func (d *document) errorAt(v *hujson.Value, format string, args ...any) error {
-	before := d.data[:v.StartOffset]
-	line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
+	line, column := jsonc.NewCursor(d.data).At(v.StartOffset)
 	return fmt.Errorf("%d:%d: %s", line, column, fmt.Sprintf(format, args...))
 }
 
@@ -220,11 +205,8 @@ func (d *document) remove(container *hujson.Value, index int) error {
 
 // Decode reads JSON as people write it, with a BOM, comments or trailing commas. An error starts with line:column.
 func Decode(data []byte, into any) error {
-	if blank(data) {
-		return nil
-	}
 	d, err := parse(data)
-	if err != nil {
+	if err != nil || d.root.Value == nil {
 		return err
 	}
 	d.root.Standardize()

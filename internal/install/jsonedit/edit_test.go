@@ -93,7 +93,7 @@ func TestTheUsersOptionsStay(t *testing.T) {
 
 func TestErrorsGiveThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  \"a\": 1\n":           "2:1: not valid JSON: the file ends",
+		"{\n  \"a\": 1\n":           "2:9: not valid JSON: the file ends",
 		"{\n  'a': 1\n}":            "2:3: not valid JSON",
 		"\xff\xfe{\x00}\x00":        "1:1: not valid JSON",
 		"[]":                        "1:1: this value must be an object",
