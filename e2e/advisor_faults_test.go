@@ -37,7 +37,6 @@ func TestAdvisorFailuresNameTheirType(t *testing.T) {
 			{"empty_reply", model.Reply{Tool: "bash", Args: object{"command": "touch " + marker, "description": "Mark"}}},
 			{"empty_reply", model.Reply{Tool: "advisor", Args: object{"question": "And you?"}}},
 		}
-		started := time.Now()
 		var chat *world.Chat
 		for _, c := range cases {
 			w.Model.Side(func(model.Request) model.Reply { return c.reply })
@@ -48,10 +47,11 @@ func TestAdvisorFailuresNameTheirType(t *testing.T) {
 			mustRecord(t, metrics(t, w, chat, 1), object{"outcome": "error", "errorType": c.kind})
 			mustEqual(t, c.kind+": side sessions left", children(t, chat), 0)
 		}
+		lastFailure := time.Now()
 		mustHave(t, "the result of a blank question", chat.Say("Go on.", askAdvisor(" \n")).Result(), "invalid_input")
 		w.Model.Side(model.Say(theAdvice))
 		mustHave(t, "the result after failures", chat.Say("Go on.", askAdvisor("Why?")).Result(), theAdvice)
-		time.Sleep(firstRetry - time.Since(started))
+		time.Sleep(firstRetry - time.Since(lastFailure))
 		requests := 0
 		for _, request := range w.Model.Requests() {
 			if request.Model == "big" {

@@ -61,7 +61,9 @@ func TestAdvisorConsults(t *testing.T) {
 		for _, exchange := range w.Proxy.Seen("/") {
 			mustLack(t, "a request to the Server", exchange.Body, "transcript", "shared between workers")
 		}
-		mustLack(t, "the stored conversation", chat.Export(t), advisorInstruction)
+		stored := chat.Export(t)
+		mustHave(t, "the stored conversation", stored, theAdvice)
+		mustLack(t, "the stored conversation", stored, advisorInstruction)
 	})
 }
 
@@ -89,6 +91,7 @@ func TestAdvisorGetsNoSecret(t *testing.T) {
 			model.Call("pc_search", object{"query": "find" + pasted}), model.Say("I saw"+pasted))
 		request := consultation(t, chat.Say("Go on.", askAdvisor("Is this safe?"+pasted)))
 		mustHave(t, "the prompt", request.Last("user"), "DB_PASSWORD=[REDACTED]")
+		metrics(t, w, chat, 1)
 		for _, secret := range planted {
 			mustLack(t, "the advisor's request", request.Body, secret)
 			mustLack(t, "the metrics", sandbox.ReadAll(t, metricsFile(w)), secret)
@@ -100,10 +103,16 @@ func TestAdvisorGetsNoSecret(t *testing.T) {
 
 func TestAdvisorNeedsNoServer(t *testing.T) {
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
+		dir := projectThatKnows(t, w, portDecision)
+		turn := w.Open(t, dir).Say("Go on.", askAdvisor(portQuestion))
+		mustHave(t, "the prompt while the Server is up", consultation(t, turn).Last("user"), frameStart, portDecision)
+
 		w.Proxy.Down()
-		turn := w.Open(t, w.Project(t)).Say("Go on.", askAdvisor(portQuestion))
-		mustLack(t, "the prompt", consultation(t, turn).Last("user"), frameStart)
+		chat := w.Open(t, dir)
+		turn = chat.Say("Go on.", askAdvisor(portQuestion))
+		mustLack(t, "the prompt while it is down", consultation(t, turn).Last("user"), frameStart, portDecision)
 		mustHave(t, "the result", turn.Result(), theAdvice)
+		mend(t, w, chat)
 	})
 }
 

@@ -92,8 +92,11 @@ func TestAdviseMakesOneBoundedRequest(t *testing.T) {
 	second := onlyAdviceRequest(t, chat.Say("Go on.", advise("What now?")))
 	mustLack(t, "the context with a damaged goal", second.Last("user"), "# Steps", "# Failing")
 	mustHave(t, "the second system prompt", second.System[0], sandbox.Text(system[len(system)-1], "text"))
+	drain(t, w, chat)
 	mustLack(t, "the captures", strings.Join(captures(w), "\n"), "What now?")
-	mustLack(t, "the log", adviceLog(t, w, chat), portQuestion, claudeAdvice)
+	log := adviceLog(t, w, chat)
+	mustEqual(t, "answers in the log", strings.Count(log, `"advisor_response"`), 2)
+	mustLack(t, "the log", log, portQuestion, claudeAdvice)
 }
 
 func TestAdviseShowsASubagentsOwnWork(t *testing.T) {

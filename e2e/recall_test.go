@@ -164,14 +164,15 @@ func TestRecalledTextStaysInItsFrame(t *testing.T) {
 	})
 }
 
-func TestReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
+func TestOnlyReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
+		// Four of these blocks fit into the 32,000 bytes.
+		held := []int{1, 2, 3, 4, 1, 2}
 		if w.StoresRecall {
-			return // Its transcript holds the blocks, and nothing is replayed.
+			held = []int{1, 2, 3, 4, 5, 6} // The transcript keeps each block, once.
 		}
 		chat := w.Open(t, w.Project(t))
-		// Four of these blocks fit into the 32,000 bytes.
-		for i, want := range []int{1, 2, 3, 4, 1, 2} {
+		for i, want := range held {
 			w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(fmt.Sprint("filler", i, strings.Repeat(".", 7000)))))
 			blocks := recalled(chat.Say("Go on."))
 			mustHave(t, "recall", blocks, fmt.Sprint("filler", i))
