@@ -9,23 +9,23 @@ import (
 	"pcgen/internal/manifest"
 )
 
-// Units gives the files to install for one host. The first unit is the plugin, whose manifest records the routes.
+// Units gives the files to install for one host. The first unit is the plugin, with its plan beside it, and its manifest records the routes.
 func (g *Generator) Units(host string) ([]manifest.Unit, error) {
 	units, err := g.emitter.Units(host)
 	if err != nil {
 		return nil, err
 	}
 	for i := range units {
-		if units[i].Origin = g.origin; i == 0 {
-			units[i].Origin.Routes = g.routes()
-		}
+		units[i].Origin = g.origin
 	}
+	units[0].Origin.Routes = g.routes()
+	units[0].Files[manifest.PlanFile] = g.emitter.PlanFile()
 	return units, nil
 }
 
 func (g *Generator) routes() (routes []manifest.Route) {
-	for _, own := range g.plan.Own {
-		routes = append(routes, manifest.Route{User: own.User, Operation: own.Operation, Method: own.Method, Path: own.Path})
+	for _, call := range g.plan.BuiltIn {
+		routes = append(routes, manifest.Route{User: call.Feature, Operation: call.Operation, Method: call.Method, Path: call.Path})
 	}
 	for _, tool := range g.plan.Tools {
 		for _, call := range tool.Calls {

@@ -11,7 +11,7 @@ type Finding struct {
 	ID string `json:"id"`
 	// Level is "break", "warn" or "info".
 	Level string `json:"level"`
-	// Subject is a tool, an operation, or "recall", "capture", "flush" or "scope".
+	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope" or "pcgen scope".
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 }

@@ -14,6 +14,10 @@ const (
 	Version = 1
 	// Owner tells our manifests from other programs'.
 	Owner = "pcgen"
+	// PlanFile lies beside each plugin, and holds its plan for pcgen's own commands.
+	PlanFile = "powercontext-plan.json"
+	// PlanVersion must rise whenever the core can no longer run the plans of earlier releases. Those are then made again.
+	PlanVersion = 1
 )
 
 // Manifest lists the files that pcgen wrote in one folder.
@@ -37,7 +41,7 @@ type Origin struct {
 
 // Route is an operation that an installed plugin calls.
 type Route struct {
-	// User is a tool's name, or "recall", "capture", "flush" or "scope".
+	// User is a tool's name, or "recall", "capture", "flush", "scope" or "pcgen scope".
 	User      string `json:"user"`
 	Operation string `json:"operation"`
 	Method    string `json:"method"`

@@ -8,10 +8,12 @@ export const routes: Plan["routes"] = {
   recall: { operation: "prepare_context", method: "POST", path: "/v1/context/prepare" },
   capture: { operation: "capture_content_source", method: "POST", path: "/v1/sources/content" },
   flush: { operation: "flush_memory", method: "POST", path: "/v1/memory/flush" },
+  ready: { operation: "get_readiness", method: "GET", path: "/health/ready" },
   scopes: {
     resolve: { operation: "resolve_scope_binding", method: "POST", path: "/v1/scope-bindings/resolve" },
     create: { operation: "create_scope", method: "POST", path: "/v1/scopes" },
     bind: { operation: "set_scope_binding", method: "PUT", path: "/v1/scope-bindings" },
+    read: { operation: "get_scope", method: "GET", path: "/v1/scopes/{scope_id}" },
     canRefuseDefault: true,
   },
 };

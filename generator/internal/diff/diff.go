@@ -21,7 +21,7 @@ const (
 // Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
 type Finding struct {
 	ID, Level string
-	// Subject is a tool, an operation, or "recall", "capture", "flush" or "scope".
+	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope" or "pcgen scope".
 	Subject string
 	Detail  string
 }
@@ -36,7 +36,7 @@ type comparison struct {
 // Compare lists the findings, the most serious first. Both plans are from the given policy, and newer is from the given contract.
 func Compare(older, newer *plan.Plan, c *contract.Contract, p *policy.Policy) []Finding {
 	d := &comparison{older: older, newer: newer, contract: c, requests: schema.Comparison{Old: older.Set, New: newer.Set}}
-	d.compareOwn()
+	d.compareBuiltInCalls()
 	for _, was := range older.Tools {
 		d.compareTool(was)
 	}
@@ -47,8 +47,8 @@ func Compare(older, newer *plan.Plan, c *contract.Contract, p *policy.Policy) []
 	}
 	for _, route := range newer.Operations {
 		known := slices.ContainsFunc(older.Operations, func(r plan.Route) bool { return r.Operation == route.Operation })
-		own := slices.ContainsFunc(newer.Own, func(o plan.Own) bool { return o.Operation == route.Operation })
-		if !known && !own && !p.Names(route.Operation) && !p.Forbids(route.Operation, route.Path) {
+		builtIn := slices.ContainsFunc(newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Operation == route.Operation })
+		if !known && !builtIn && !p.Names(route.Operation) && !p.Forbids(route.Operation, route.Path) {
 			d.add("operation-added", Info, route.Operation, "%s is new, and no tool uses it", route)
 		}
 	}
@@ -93,25 +93,25 @@ func (d *comparison) compareTool(was plan.Tool) {
 	}
 }
 
-func (d *comparison) compareOwn() {
-	isScope := func(o plan.Own) bool { return o.User == "scope" }
-	if !slices.ContainsFunc(d.older.Own, isScope) && slices.ContainsFunc(d.newer.Own, isScope) {
+func (d *comparison) compareBuiltInCalls() {
+	isScope := func(o plan.BuiltInCall) bool { return o.Feature == "scope" }
+	if !slices.ContainsFunc(d.older.BuiltIn, isScope) && slices.ContainsFunc(d.newer.BuiltIn, isScope) {
 		d.add("scopes-changed", Break, "scope", "the Server now owns Scopes, and refuses the derived ids that every call sends")
 	}
 	// A reply is sent the other way, so what matters is a value that the newer admits and the older did not.
 	replies := schema.Comparison{Old: d.newer.Set, New: d.older.Set}
-	for _, was := range d.older.Own {
-		i := slices.IndexFunc(d.newer.Own, func(o plan.Own) bool { return o.Operation == was.Operation })
+	for _, was := range d.older.BuiltIn {
+		i := slices.IndexFunc(d.newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Operation == was.Operation })
 		if i < 0 {
-			d.removed("feature-removed", was.User)
+			d.removed("feature-removed", was.Feature)
 			continue
 		}
-		d.compareCall(was.User, was.Call, d.newer.Own[i].Call)
-		for _, n := range replies.Narrowings(d.newer.Own[i].Reply, was.Reply) {
+		d.compareCall(was.Feature, was.Call, d.newer.BuiltIn[i].Call)
+		for _, n := range replies.Narrowings(d.newer.BuiltIn[i].Reply, was.Reply) {
 			if n.Change == schema.Required {
-				d.add("reply-changed", Break, was.User, "the reply may now lack %s", n.Path[0])
+				d.add("reply-changed", Break, was.Feature, "the reply may now lack %s", n.Path[0])
 			} else if n.Change == schema.Narrowed && n.OfKind && len(n.Path) > 0 {
-				d.add("reply-changed", Break, was.User, "the reply's %s can now hold values that the plugin does not know", n.Path[0])
+				d.add("reply-changed", Break, was.Feature, "the reply's %s can now hold values that the plugin does not know", n.Path[0])
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"pcgen/generator/internal/plan"
 	"pcgen/templates"
@@ -19,11 +20,14 @@ type Emitter struct {
 	Modules map[string][]byte
 	// Build is a digest of the plan and the runtime.
 	Build string
+	// PlanFile gives the plan as JSON, which is the same for every host.
+	PlanFile func() []byte
 }
 
 // New renders the plan's modules.
 func New(p *plan.Plan) (*Emitter, error) {
 	e := &Emitter{plan: p, Modules: map[string][]byte{}}
+	e.PlanFile = sync.OnceValue(e.planFile)
 	digest := sha256.New()
 	err := fs.WalkDir(templates.FS, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, ".test.ts") || strings.HasPrefix(name, "runtime/testing/") {

@@ -28,7 +28,7 @@ func Build(c *contract.Contract, p *policy.Policy, saved Saved) (*Plan, error) {
 	for _, o := range c.Operations {
 		b.Operations = append(b.Operations, routeOf(o))
 	}
-	if err := b.addOwn(); err != nil {
+	if err := b.addBuiltInCalls(); err != nil {
 		return nil, err
 	}
 	var checked []*schema.Schema

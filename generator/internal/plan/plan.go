@@ -25,8 +25,8 @@ type Plan struct {
 
 	// Operations is every route of the contract.
 	Operations []Route
-	// Own are the calls that the plugin makes by itself.
-	Own []Own
+	// BuiltIn are the calls that the runtime makes by itself.
+	BuiltIn []BuiltInCall
 	// Omitted are the tools that the contract cannot serve.
 	Omitted []Omission
 	// Unenforced are the contract's rules for tools that only the Server checks.
@@ -57,14 +57,16 @@ type Routes struct {
 	Recall  Route        `json:"recall"`
 	Capture Route        `json:"capture"`
 	Flush   *Route       `json:"flush,omitempty"`
+	Ready   *Route       `json:"ready,omitempty"`
 	Scopes  *ScopeRoutes `json:"scopes,omitempty"`
 }
 
 type ScopeRoutes struct {
-	Resolve          Route `json:"resolve"`
-	Create           Route `json:"create"`
-	Bind             Route `json:"bind"`
-	CanRefuseDefault bool  `json:"canRefuseDefault"`
+	Resolve          Route  `json:"resolve"`
+	Create           Route  `json:"create"`
+	Bind             Route  `json:"bind"`
+	Read             *Route `json:"read,omitempty"`
+	CanRefuseDefault bool   `json:"canRefuseDefault"`
 }
 
 type Limits struct {

@@ -90,7 +90,7 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	if !request.Choices.Listed {
 		return wanted, nil
 	}
-	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile]}
+	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile], manifest.PlanFile: plugin.Files[manifest.PlanFile]}
 	configs, err := readConfigs(request.ConfigDir)
 	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {{Path: []string{"plugin"}, Value: listedEntry, Element: true}}}
 	return wanted, err

@@ -95,16 +95,19 @@ export interface Tool {
   readonly calls: readonly Call[];
 }
 
-/** The operations that the plugin makes by itself. */
+/** The operations that the runtime calls by itself, not for a tool. */
 export interface Routes {
   readonly recall: Route;
   readonly capture: Route;
   readonly flush?: Route;
+  /** Needs no token, and every Server has it. */
+  readonly ready?: Route;
   /** Present when the Server owns Scopes. Without it, a derived id is sent as it is. */
   readonly scopes?: {
     readonly resolve: Route;
     readonly create: Route;
     readonly bind: Route;
+    readonly read?: Route;
     /** `resolve` takes `allow_default`. Otherwise an unbound key silently gives the Default Scope. */
     readonly canRefuseDefault: boolean;
   };

@@ -1,0 +1,25 @@
+package emit
+
+import (
+	"pcgen/generator/internal/document"
+	"pcgen/internal/manifest"
+)
+
+// planFile holds what plan/index.ts exports, but for the build, which says nothing to pcgen's own core.
+func (e *Emitter) planFile() []byte {
+	p := e.plan
+	return []byte(document.From(map[string]any{
+		"version":         manifest.PlanVersion,
+		"contractVersion": p.ContractVersion,
+		"headers":         p.Headers,
+		"routes":          p.Routes,
+		"limits":          p.Limits,
+		"tools":           p.Tools,
+		"schemas":         p.Schemas,
+		"guidance":        p.Guidance,
+		"optIn":           p.OptIn,
+		"settings":        view{Plan: p}.SettingsByHost(),
+		"advisor":         p.Advisor,
+		"saved":           p.Saved,
+	}).JSON() + "\n")
+}

@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pcgen/generator/internal/schema"
+)
+
+// BuiltInCall is a request that the runtime makes by itself, not for a tool. Its fields are fixed in the runtime's code.
+type BuiltInCall struct {
+	// Feature is "recall", "capture", "flush", "scope" or "pcgen scope".
+	Feature string
+	Call
+	// Reply is the part of the reply that the runtime reads.
+	Reply *schema.Schema
+}
+
+type builtInRule struct {
+	feature, operation string
+	// sends and reads are fields of the body, unless they start with "path.", and of the reply. A "?" marks one that the runtime can do without.
+	sends, reads string
+}
+
+// scopeCommand is the feature of the calls that only pcgen makes. A plugin works without them.
+const scopeCommand = "pcgen scope"
+
+var builtInRules = []builtInRule{
+	{"recall", "prepare_context", "scope_id query max_bytes", "schema status content content_bytes"},
+	{"capture", "capture_content_source", "scope_id source_id content metadata", "position"},
+	{"flush", "flush_memory", "scope_id", "current_cursor"},
+	{"scope", "resolve_scope_binding", "binding_keys allow_default?", "scope_id"},
+	{"scope", "create_scope", "title summary idempotency_key", "scope_id"},
+	{"scope", "set_scope_binding", "key scope_id", ""},
+	{scopeCommand, "get_scope", "path.scope_id", "scope_id"},
+	{scopeCommand, "get_readiness", "", ""},
+}
+
+// The limits for a contract that states none.
+const (
+	defaultQueryLimit   = 8192
+	defaultCaptureLimit = 200_000
+)
+
+func (b *builder) addBuiltInCalls() error {
+	found := map[string]*BuiltInCall{}
+	var lacking []string
+	for _, rule := range builtInRules {
+		if rule.feature == "scope" && b.contract.Operation("resolve_scope_binding") == nil ||
+			rule.feature == scopeCommand && b.contract.Operation(rule.operation) == nil {
+			continue
+		}
+		call, err := b.builtInCall(rule)
+		if reason, ok := errors.AsType[misfit](err); ok {
+			b.Omitted = append(b.Omitted, Omission{rule.feature, string(reason)})
+			if rule.feature != "flush" && rule.feature != scopeCommand {
+				lacking = append(lacking, rule.feature+": "+string(reason))
+			}
+			continue
+		} else if err != nil {
+			return err
+		}
+		found[rule.operation], b.BuiltIn = &call, append(b.BuiltIn, call)
+	}
+	if len(lacking) > 0 {
+		b.refuse(b.contract.Root.Key("paths").Errorf("no plugin can be made from this contract, which cannot serve\n  %s\n"+
+			"Use the contract of a PowerContext Server that has these, or a newer pcgen", strings.Join(lacking, "\n  ")))
+		return nil
+	}
+	recall, capture := found["prepare_context"], found["capture_content_source"]
+	b.Routes = Routes{Recall: recall.Route, Capture: capture.Route}
+	b.Limits = Limits{b.maxLength(recall, "query", defaultQueryLimit), b.maxLength(capture, "content", defaultCaptureLimit)}
+	b.bound("maxBytes", b.bodyField(recall, "max_bytes"))
+	optional := func(operation string) *Route {
+		if call := found[operation]; call != nil {
+			return &call.Route
+		}
+		return nil
+	}
+	b.Routes.Flush, b.Routes.Ready = optional("flush_memory"), optional("get_readiness")
+	if resolve := found["resolve_scope_binding"]; resolve != nil {
+		canRefuse := slices.ContainsFunc(resolve.Fields, func(f Field) bool { return f.Arg == "allow_default" })
+		b.Routes.Scopes = &ScopeRoutes{resolve.Route, found["create_scope"].Route, found["set_scope_binding"].Route, optional("get_scope"), canRefuse}
+	}
+	return nil
+}
+
+func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
+	o := b.contract.Operation(rule.operation)
+	if o == nil {
+		return BuiltInCall{}, misfit("the contract has no " + rule.operation)
+	}
+	r, err := b.request(o, "")
+	if err != nil {
+		return BuiltInCall{}, err
+	}
+	for field := range strings.FieldsSeq(rule.sends) {
+		name, optional := strings.CutSuffix(field, "?")
+		at := []string{"body", name}
+		if parameter, inPath := strings.CutPrefix(name, "path."); inPath {
+			at = []string{"path", parameter}
+		}
+		if r.schemaAt(at) != nil {
+			r.Fields = append(r.Fields, Field{At: at, Arg: at[1]})
+		} else if !optional {
+			return BuiltInCall{}, misfit(fmt.Sprintf("%s does not take %s", o.ID, name))
+		}
+	}
+	if unfilled := r.unfilled(true); len(unfilled) > 0 {
+		return BuiltInCall{}, misfit(fmt.Sprintf("%s requires %s, which the plugin does not send", o.ID, Spell(unfilled[0])))
+	}
+	content, _, err := b.contract.Reply(o)
+	if err != nil {
+		return BuiltInCall{}, err
+	}
+	reply, err := b.Set.Compile(content.Schema)
+	if err != nil {
+		return BuiltInCall{}, err
+	}
+	whole, read := b.Set.Flatten(reply), &schema.Schema{Type: []string{"object"}, Properties: map[string]*schema.Schema{}}
+	for name := range strings.FieldsSeq(rule.reads) {
+		if whole.Properties[name] != nil {
+			read.Properties[name] = whole.Properties[name]
+		} else if whole.Properties != nil {
+			return BuiltInCall{}, misfit(fmt.Sprintf("the reply of %s has no %s", o.ID, name))
+		}
+		if whole.Requires(name) {
+			read.Required = append(read.Required, name)
+		}
+	}
+	b.used = append(b.used, o)
+	return BuiltInCall{rule.feature, r.Call, read}, nil
+}
+
+func (b *builder) bodyField(call *BuiltInCall, field string) *schema.Schema {
+	return b.Set.Flatten(b.Set.Flatten(call.Checked.Properties["body"]).Properties[field])
+}
+
+func (b *builder) maxLength(call *BuiltInCall, field string, fallback int) int {
+	const largest = 1 << 24
+	if limit := b.bodyField(call, field).MaxLength; limit != nil {
+		return int(min(max(*limit, 1), largest))
+	}
+	return fallback
+}
