@@ -1,11 +1,10 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"pcgen/generator"
+	"pcgen/internal/atomicfile"
 )
 
 func contractCommand() *cobra.Command {
@@ -27,7 +26,7 @@ func contractCommand() *cobra.Command {
 			return err
 		}
 		if *output != "" {
-			return os.WriteFile(*output, text, 0o644)
+			return atomicfile.Write(*output, text, 0o644)
 		}
 		_, err = cmd.OutOrStdout().Write(text)
 		return err

@@ -1,0 +1,45 @@
+// Package owner keeps a user's files theirs when another user, such as root, runs pcgen in their home.
+//
+// Only root may give a file away, and some file systems have no owners. A refusal is therefore no error.
+package owner
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Keep gives staged, a file that will be renamed to target, the owner of target. With no target yet, it is Inherit.
+func Keep(staged, target string) {
+	if info, err := os.Lstat(target); err == nil {
+		copyOwner(staged, info)
+	} else {
+		Inherit(staged)
+	}
+}
+
+// Inherit gives a file or folder that root has just made to the owner of the folder that it lies in.
+func Inherit(path string) {
+	if os.Geteuid() != 0 {
+		return
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err == nil {
+		copyOwner(path, info)
+	}
+}
+
+// MkdirAll is os.MkdirAll with Inherit for each folder that it makes.
+func MkdirAll(dir string, perm fs.FileMode) error {
+	if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
+		return os.MkdirAll(dir, perm)
+	}
+	if err := MkdirAll(filepath.Dir(dir), perm); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, perm); err != nil {
+		return err
+	}
+	Inherit(dir)
+	return nil
+}
