@@ -13,7 +13,6 @@ import (
 	"pcgen/internal/host"
 	"pcgen/internal/hosts"
 	"pcgen/internal/install"
-	"pcgen/internal/problem"
 )
 
 // changeReport is what setup, rollback and uninstall print, as text or with --json.
@@ -91,9 +90,7 @@ func (r *changeReport) run(cmd *cobra.Command, hostName string, makePlan planner
 		defer unlock()
 	}
 	plan, err := makePlan(site, r)
-	if _, isConfig := errors.AsType[*install.ConfigError](err); isConfig {
-		return problem.BadInput(err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	if err := plan.Blocked(); err != nil {

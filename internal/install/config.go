@@ -6,16 +6,12 @@ import (
 	"os"
 
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/problem"
 )
 
-// ConfigError is a user's config file that cannot be edited. Err starts with line:column.
-type ConfigError struct {
-	Path string
-	Err  error
-}
-
-func (e *ConfigError) Error() string {
-	return fmt.Sprintf("%s:%v\nCorrect the file, and try again", e.Path, e.Err)
+// InvalidConfig is the error for a user's config file that jsonedit refused with err, which starts with line:column.
+func InvalidConfig(path string, err error) error {
+	return problem.BadInput(fmt.Errorf("%s:%w", path, err)).WithRemedy("Correct the file, and try again")
 }
 
 func (p *ChangeSet) planConfig(name string, edits []jsonedit.Edit) error {
@@ -24,7 +20,7 @@ func (p *ChangeSet) planConfig(name string, edits []jsonedit.Edit) error {
 		return err
 	}
 	if c.Status != Foreign {
-		next, err := c.edit(p.old.Configs[name], edits)
+		next, err := c.edit(p.dest.editsIn(p.old.Configs, name), edits)
 		if err != nil {
 			return err
 		}
@@ -44,7 +40,7 @@ func (c *Change) edit(made editedFile, edits []jsonedit.Edit) (editedFile, error
 	}
 	result, err := jsonedit.Apply(data, made.Record, edits)
 	if err != nil {
-		return editedFile{}, &ConfigError{c.Path, err}
+		return editedFile{}, InvalidConfig(c.Path, err)
 	}
 	next := editedFile{result.Record, made.Created || c.before == nil}
 	c.after, c.steps = c.before.replaced(result.Data, privateFile), result.Steps
@@ -60,4 +56,9 @@ func (c *Change) edit(made editedFile, edits []jsonedit.Edit) (editedFile, error
 		c.Status = Outdated
 	}
 	return next, nil
+}
+
+// editsIn gives the stored edits of one file, able again to recognise their elements.
+func (l Layout) editsIn(configs map[string]editedFile, name string) editedFile {
+	return editedFile{configs[name].WithMatchers(l.Edits[name]), configs[name].Created}
 }

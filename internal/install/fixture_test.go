@@ -31,6 +31,10 @@ var layout = Layout{
 		{Marker: "skills/theirs/.theirs.json", Integration: "test", Paths: []string{theirSkill, "skills/theirs/references"}},
 		{Marker: "skills/pc/.theirs.json", Integration: "test", Paths: []string{skill}},
 	},
+	Edits: map[string][]jsonedit.Edit{settings: {
+		{Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true, Matches: func(e any) bool { return strings.Contains(fmt.Sprint(e), "./pc") }},
+		{Path: []string{"env", "OFF"}, Value: `"1"`},
+	}},
 }
 
 // release is an installation whose files, file list and config edits all depend on n.
@@ -44,10 +48,7 @@ func release(n int) Wanted {
 		State: map[string][]byte{"choices": text("choices")},
 	}
 	if n%2 == 0 {
-		w.Edits = map[string][]jsonedit.Edit{settings: {
-			{Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true},
-			{Path: []string{"env", "OFF"}, Value: `"1"`},
-		}}
+		w.Edits = layout.Edits
 	}
 	return w
 }
@@ -55,7 +56,9 @@ func release(n int) Wanted {
 // A command makes one plan.
 type command func(Destination) (*ChangeSet, error)
 
-func setup(n int) command { return func(d Destination) (*ChangeSet, error) { return d.PlanChanges(release(n)) } }
+func setup(n int) command {
+	return func(d Destination) (*ChangeSet, error) { return d.PlanChanges(release(n)) }
+}
 
 func uninstall(d Destination) (*ChangeSet, error) {
 	return d.PlanChanges(Wanted{State: map[string][]byte{"choices": nil}})

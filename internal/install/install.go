@@ -31,6 +31,8 @@ type Layout struct {
 	Listed string
 	// Upstream is what PowerContext's own installer puts in the config folder.
 	Upstream []Upstream
+	// Edits is every edit that a setup can make, by the name of the user's file.
+	Edits map[string][]jsonedit.Edit
 }
 
 // Upstream is a set of files that PowerContext's installer owns, and that setup takes over.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"pcgen/internal/install/jsonedit"
 )
 
 // journal names the backup of a change that has begun and not ended.
@@ -121,7 +123,11 @@ func (d Destination) restore(b *backup, i int) (restored bool, err error) {
 	case e.Kind != Config || c.before == nil:
 		return false, nil
 	default:
-		_, err := c.edit(b.ConfigsAfter[e.Name], b.ConfigsBefore[e.Name].Wanted())
+		wanted := d.editsIn(b.ConfigsBefore, e.Name).Wanted()
+		if slices.ContainsFunc(wanted, func(edit jsonedit.Edit) bool { return edit.Element && edit.Matches == nil }) {
+			return false, nil // another host's element, which could be added a second time
+		}
+		_, err := c.edit(d.editsIn(b.ConfigsAfter, e.Name), wanted)
 		if safe := err == nil && c.Status != Edited; !safe || c.Action() == None {
 			return false, nil
 		}

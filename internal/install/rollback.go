@@ -63,7 +63,7 @@ func (p *ChangeSet) planReversal(e entry) error {
 	case is(e.After):
 		c.Status = Outdated
 	case e.Kind == Config:
-		_, err = c.edit(p.old.Configs[e.Name], p.next.Configs[e.Name].Wanted())
+		_, err = c.edit(p.dest.editsIn(p.old.Configs, e.Name), p.dest.editsIn(p.next.Configs, e.Name).Wanted())
 		p.Changes = append(p.Changes, c)
 		return err
 	case e.Kind == Manifest:

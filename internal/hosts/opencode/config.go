@@ -10,6 +10,9 @@ import (
 	"pcgen/internal/install/jsonedit"
 )
 
+// configNames are the files that OpenCode reads, the one that overrides the others first.
+var configNames = []string{"opencode.jsonc", "opencode.json", "config.json"}
+
 // config is one of the user's config files.
 type config struct {
 	name string
@@ -18,12 +21,12 @@ type config struct {
 
 // readConfigs returns the readable config files of a folder, the one that overrides the others first.
 func readConfigs(dir string) (configs []config, problems error) {
-	for _, name := range []string{"opencode.jsonc", "opencode.json", "config.json"} {
+	for _, name := range configNames {
 		c, path := config{name: name}, filepath.Join(dir, name)
 		data, err := os.ReadFile(path)
 		if err == nil {
 			if err = jsonedit.Decode(data, &c.keys); err != nil {
-				err = &install.ConfigError{Path: path, Err: err}
+				err = install.InvalidConfig(path, err)
 			}
 		}
 		if err == nil {

@@ -4,6 +4,7 @@ package opencode
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"pcgen/internal/host"
 	"pcgen/internal/install"
@@ -59,7 +60,12 @@ func (Host) Layout() install.Layout {
 	skill := func(dir string) install.Upstream {
 		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
 	}
+	edits := map[string][]jsonedit.Edit{}
+	for _, name := range configNames {
+		edits[name] = []jsonedit.Edit{listedEntry}
+	}
 	return install.Layout{
+		Edits:  edits,
 		Dirs:   []string{PluginDir, ListedDir, NoticesDir, SkillDir},
 		Listed: ListedDir,
 		Upstream: []install.Upstream{
@@ -73,8 +79,14 @@ func (Host) Layout() install.Layout {
 	}
 }
 
-// listedEntry is the [name, options] form, the only one that both major versions accept.
-const listedEntry = `["./` + ListedDir + `", {}]`
+// listedEntry has the [name, options] form, the only one that both major versions accept.
+var listedEntry = jsonedit.Edit{
+	Path: []string{"plugin"}, Value: `["./` + ListedDir + `", {}]`, Element: true,
+	Matches: func(entry any) bool {
+		name, _ := pluginEntry(entry)
+		return strings.TrimSuffix(name, "/") == "./"+ListedDir
+	},
+}
 
 // Arrange implements host.Host.
 func (Host) Arrange(request host.Request) (install.Wanted, error) {
@@ -92,6 +104,6 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	}
 	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile], manifest.PlanFile: plugin.Files[manifest.PlanFile]}
 	configs, err := readConfigs(request.ConfigDir)
-	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {{Path: []string{"plugin"}, Value: listedEntry, Element: true}}}
+	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {listedEntry}}
 	return wanted, err
 }

@@ -17,9 +17,10 @@ type Edit struct {
 	Path []string `json:"path"`
 	// Value is JSON text.
 	Value string `json:"value"`
-	// Element makes Path an array that must hold Value. An element is known by its name: a string, or the
-	// first item of a [name, options] pair. One that is already there stays as the user wrote it.
+	// Element makes Path an array that must hold Value. An element that is already there stays as the user wrote it.
 	Element bool `json:"element,omitempty"`
+	// Matches recognises that element, decoded, in any form that the user may give it. When nil, it must equal Value.
+	Matches func(element any) bool `json:"-"`
 }
 
 // Record is what it takes to reverse the edits of one file.
@@ -41,6 +42,17 @@ func (r Record) Wanted() (edits []Edit) {
 		edits = append(edits, applied.Edit)
 	}
 	return edits
+}
+
+// WithMatchers gives a record that was stored, and so has lost each Matches, those of the known edits.
+func (r Record) WithMatchers(known []Edit) Record {
+	r.Edits = slices.Clone(r.Edits)
+	for i, applied := range r.Edits {
+		if k := slices.IndexFunc(known, applied.Equal); k >= 0 {
+			r.Edits[i].Matches = known[k].Matches
+		}
+	}
+	return r
 }
 
 // Result is a file after Apply.
@@ -66,7 +78,7 @@ func Apply(data []byte, record Record, wanted []Edit) (Result, error) {
 		return Result{}, err
 	}
 	for _, old := range slices.Backward(record.Edits) {
-		if slices.ContainsFunc(wanted, old.equal) {
+		if slices.ContainsFunc(wanted, old.Equal) {
 			continue
 		}
 		if err := e.reverse(old); err != nil {
@@ -78,7 +90,7 @@ func Apply(data []byte, record Record, wanted []Edit) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		old := slices.IndexFunc(record.Edits, func(a Applied) bool { return a.equal(edit) })
+		old := slices.IndexFunc(record.Edits, func(a Applied) bool { return a.Equal(edit) })
 		switch {
 		case applied != nil:
 			e.Record.Edits = append(e.Record.Edits, *applied)
@@ -92,7 +104,10 @@ func Apply(data []byte, record Record, wanted []Edit) (Result, error) {
 	return e.Result, nil
 }
 
-func (e Edit) equal(other Edit) bool { return reflect.DeepEqual(e, other) }
+// Equal reports whether both edits put the same value in the same place.
+func (e Edit) Equal(other Edit) bool {
+	return slices.Equal(e.Path, other.Path) && e.Value == other.Value && e.Element == other.Element
+}
 
 type editor struct {
 	Result
@@ -220,19 +235,11 @@ func (e *editor) element(list *hujson.Value, edit Edit) int {
 		return -1
 	}
 	return slices.IndexFunc(items(list), func(i item) bool {
-		return reflect.DeepEqual(elementName(e.doc.text(i.value)), elementName(edit.Value))
+		if edit.Matches != nil {
+			return edit.Matches(decoded(e.doc.text(i.value)))
+		}
+		return sameValue(e.doc.text(i.value), edit.Value)
 	})
-}
-
-func elementName(text string) any {
-	value := decoded(text)
-	if pair, ok := value.([]any); ok && len(pair) > 0 {
-		value = pair[0]
-	}
-	if name, ok := value.(string); ok {
-		return strings.TrimSuffix(name, "/") // the same folder
-	}
-	return value
 }
 
 func sameValue(a, b string) bool { return reflect.DeepEqual(decoded(a), decoded(b)) }

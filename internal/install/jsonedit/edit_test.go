@@ -1,16 +1,18 @@
 package jsonedit
 
 import (
-	"reflect"
+	"fmt"
 	"strings"
 	"testing"
 )
 
 var (
-	listed = Edit{Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true}
+	listed = Edit{Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true, Matches: namesPC}
 	off    = Edit{Path: []string{"env", "OFF"}, Value: `"1"`}
 	deep   = Edit{Path: []string{"env", "a.b", "c"}, Value: `true`}
 )
+
+func namesPC(element any) bool { return strings.Contains(fmt.Sprint(element), "./pc") }
 
 func apply(t *testing.T, text string, record Record, edits ...Edit) Result {
 	t.Helper()
@@ -51,7 +53,7 @@ func TestEditAndReverse(t *testing.T) {
 				t.Fatalf("edited to %q, want %q", edited.Data, c.after)
 			}
 			again := apply(t, c.after, edited.Record, c.edit)
-			if string(again.Data) != c.after || !reflect.DeepEqual(again.Record, edited.Record) || len(again.Steps) > 0 {
+			if string(again.Data) != c.after || fmt.Sprint(again.Record) != fmt.Sprint(edited.Record) || len(again.Steps) > 0 {
 				t.Errorf("a second time gives %+v", again)
 			}
 			if back := apply(t, c.after, edited.Record); string(back.Data) != c.before || back.Displaced {
