@@ -9,6 +9,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
@@ -33,6 +34,21 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    depguard:
+      rules:
+        generator:
+          files: ["${base-path}/generator/**"]
+          list-mode: lax
+          allow:
+            - pcgen/internal/jsonc$
+            - pcgen/internal/manifest$
+            - pcgen/internal/problem$
+            - pcgen/internal/safetext$
+          deny:
+            - pkg: pcgen/internal
+              desc: the generator touches no disk and no network, so it may import only leaf packages
+            - pkg: pcgen/out
+              desc: the generator must build when its output is missing or broken
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -6,10 +6,17 @@ import (
 	"regexp"
 	"testing"
 
-	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 )
 
-var placed = regexp.MustCompile(`(?s)^[^\n]+:\d+:\d+: .+\n.+`)
+var startsWithPlace = regexp.MustCompile(`^.+:\d+:\d+: .`)
+
+func checkPlaceAndRemedy(t *testing.T, err error) {
+	t.Helper()
+	if e := problem.From(err); !e.BadInput || e.Remedy == "" || !startsWithPlace.MatchString(e.Cause.Error()) {
+		t.Fatalf("an error that does not blame the input, or has no place or no remedy: %v", err)
+	}
+}
 
 func addFixtures(f *testing.F, stem string) {
 	cases, _ := os.ReadDir(goldenfiles)
@@ -24,9 +31,7 @@ func addFixtures(f *testing.F, stem string) {
 func generates(t *testing.T, contract, policy Input) bool {
 	g, err := New(contract, policy, Saved{})
 	if err != nil {
-		if cli.ExitCode(err) != 2 || !placed.MatchString(err.Error()) {
-			t.Fatalf("an error without a place or a remedy: %v", err)
-		}
+		checkPlaceAndRemedy(t, err)
 		return false
 	}
 	if _, err := g.All(); err != nil {

@@ -93,6 +93,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"UTF-16":           asUTF16,
 		"document markers": func(s string) string { return "# note\n---\n" + s + "---\n" },
+		"YAML in flow style": func(s string) string {
+			tree, _ := document.Parse("", []byte(s))
+			return regexp.MustCompile(`([{,])"(\w+)":`).ReplaceAllString(tree.JSON(), "$1$2: ") + " # note\n"
+		},
 		"JSON with comments and a trailing comma": func(s string) string {
 			tree, _ := document.Parse("", []byte(s))
 			return "\ufeff// note\r\n" + strings.TrimSuffix(tree.JSON(), "}") + ", /* [ */ } // end"
@@ -105,7 +109,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestAnEmptyPolicyChangesNothing(t *testing.T) {
 	want, _ := EffectivePolicy(Input{})
-	for _, text := range []string{"\n", "# nothing yet\n", "{}", "version: 1"} {
+	for _, text := range []string{"\n", "# nothing yet\n", "// nothing yet", "{}", "version: 1", "{version: 1}", "{ # note\n'version': 1 }"} {
 		if got, err := EffectivePolicy(policyOf(text)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%q changes the policy: %v", text, err)
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"pcgen/internal/cli"
+	"pcgen/internal/problem"
 )
 
 const goldenfiles = "../goldenfiles"
@@ -46,9 +46,10 @@ func TestGolden(t *testing.T) {
 			t.Parallel()
 			golden := goldie.New(t, goldie.WithFixtureDir(filepath.Join(goldenfiles, name, "expected")))
 			results, err := runCase(t, name)
-			if isBad := cli.ExitCode(err) == 2; isBad != strings.HasPrefix(name, "error-") || err != nil && !isBad {
-				t.Fatalf("exit code %d: %v", cli.ExitCode(err), err)
+			if isBad := problem.IsBadInput(err); isBad != strings.HasPrefix(name, "error-") || err != nil && !isBad {
+				t.Fatalf("bad input: %v, error: %v", isBad, err)
 			} else if isBad {
+				checkPlaceAndRemedy(t, err)
 				results = map[string]string{"error": err.Error() + "\n"}
 			}
 			for file, text := range results {

@@ -11,7 +11,7 @@ type Finding struct {
 	ID string `json:"id"`
 	// Level is "break", "warn" or "info".
 	Level string `json:"level"`
-	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope" or "pcgen scope".
+	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope", "pcgen scope" or "server".
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 }
@@ -50,7 +50,7 @@ func Diff(older, newer, policyInput Input) (Changes, error) {
 		return Changes{}, problem.BadInput(err)
 	}
 	changes := Changes{oldContract.Version, newContract.Version, []Finding{}}
-	for _, finding := range diff.Compare(was, is, newContract, p) {
+	for _, finding := range diff.Compare(was, is, p) {
 		changes.Findings = append(changes.Findings, Finding(finding))
 	}
 	return changes, nil

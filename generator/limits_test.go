@@ -2,6 +2,7 @@ package generator
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -32,7 +33,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"size":                {text(strings.Repeat(" ", MaxInputBytes+1)), "larger than 8 MiB"},
 		"JSON nesting":        {text(`{"a": /* " */ ` + strings.Repeat("[", MaxInputBytes-20)), "more than 100 levels"},
 		"YAML nesting":        {text("a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200)), "more than 100 levels"},
-		"endless YAML":        {text("a: " + strings.Repeat("[", 1<<20)), "more than 100 levels"},
+		"endless YAML":        {text("a: " + strings.Repeat("[", 1<<19)), "more than 100 levels"},
 		"an alias in itself":  {text("a: &a [*a]"), "more than 100 levels"},
 		"alias growth":        {text(aliases), "more than 1000000 values"},
 		"aliases of one text": {text("a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 100) + "]"), "more than 8 MiB of text"},
@@ -46,6 +47,33 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	} {
 		if _, err := New(c.contract, fixture(t, "keywords-3.0", "policy"), Saved{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+func TestTooManyValuesAreRefusedBeforeTheyTakeMemory(t *testing.T) {
+	const count = 1_500_000
+	for name, text := range map[string]string{
+		"JSON":               `{"a":[` + strings.Repeat("0,", 2*count) + "0]}",
+		"JSON objects":       `{"a":[` + strings.Repeat("{},", count) + "0]}",
+		"a YAML flow list":   "a: [" + strings.Repeat("0,", 2*count) + "0]",
+		"a YAML flow map":    "{" + strings.Repeat("a,", 2*count) + "a}",
+		"a YAML block list":  strings.Repeat("-\n", 2*count),
+		"a YAML block map":   strings.Repeat("a:\r\n", count),
+		"YAML explicit keys": strings.Repeat("?\n", 2*count),
+		"YAML documents":     strings.Repeat("---\n", count),
+		"YAML aliases":       "a: &a [" + strings.Repeat("0,", 3000) + "]\nb: [" + strings.Repeat("*a, ", 1000) + "]",
+	} {
+		contract := Input{"c", []byte(text)}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := New(contract, Input{}, Saved{})
+		runtime.ReadMemStats(&after)
+		if err == nil || !strings.Contains(err.Error(), "more than 1000000 values") {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 2*MaxInputBytes {
+			t.Errorf("%s: the refusal took %d MiB", name, allocated>>20)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"pcgen/generator/internal/document"
@@ -41,6 +42,63 @@ func TestTheModelIsOfferedOnlyChoicesThatTheContractAllows(t *testing.T) {
 		offered := mustNew(t, contract, Input{}).plan.Tool("pc_remember").Shown.Properties.Get("kind").Enum
 		if got := (&document.Node{Kind: document.Array, Items: offered}).JSON(); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAnOddPathThatNothingUsesIsIgnored(t *testing.T) {
+	want := mustNew(t, Input{}, Input{})
+	for _, path := range []string{"/v1/things#archive", "/v1/things?all", "/v1/größen", "/a b", "/../admin", "@other.test/x"} {
+		contract := changed(t, func(root *document.Node) {
+			root.Get("paths").Put(path, document.From(map[string]map[string]string{"get": {"operationId": "odd"}}))
+		})
+		if got := mustNew(t, contract, Input{}); got.origin.Build != want.origin.Build || !slices.Equal(got.plan.Operations, want.plan.Operations) {
+			t.Errorf("%s changes the plugin or the routes", path)
+		}
+		_, err := New(contract, policyOf("tools: {pc_odd: {description: Odd., operations: [odd]}}"), Saved{})
+		if err == nil || !strings.Contains(err.Error(), "is not a plain path") {
+			t.Errorf("a tool on %s: %v", path, err)
+		}
+	}
+}
+
+func TestDiffReportsAServerURLThatIsGone(t *testing.T) {
+	// served lists servers for the whole API, for the path of pc_search, and for the operation of recall.
+	type served struct{ api, path, operation string }
+	contract := func(s served) Input {
+		return changed(t, func(root *document.Node) {
+			for object, list := range map[*document.Node]string{
+				root: s.api, root.Get("paths", "/v1/memory/search"): s.path, root.Get("paths", "/v1/context/prepare", "post"): s.operation,
+			} {
+				if servers, _ := document.Parse("", []byte(list)); list != "" {
+					object.Put("servers", servers)
+				}
+			}
+		})
+	}
+	const v1, v2 = "[{url: /v1}]", "[{url: /v2}]"
+	for name, c := range map[string]struct {
+		was, is  served
+		subjects string
+	}{
+		"another URL":                            {served{api: v1}, served{api: v2}, "server"},
+		"a first URL":                            {served{}, served{api: v1}, "server"},
+		"another default":                        {served{api: v1}, served{api: "[{url: '/{title}', variables: {title: {default: v2}}}]"}, "server"},
+		"a path and an operation that move away": {served{api: v1}, served{v1, v2, v2}, "pc_prepare_context pc_search recall"},
+		"the same URL in other words":            {served{api: v1}, served{api: "[{url: '/{title}/', description: New, variables: {title: {default: v1}}}]"}, ""},
+		"one more URL":                           {served{api: v1}, served{api: "[{url: /v2}, {url: /v1}]"}, ""},
+	} {
+		pulled, err := WireFacts(contract(c.is))
+		if err != nil {
+			t.Fatal(err)
+		}
+		changes, err := Diff(contract(c.was), Input{"pulled", pulled}, Input{})
+		var subjects []string
+		for _, f := range changes.Findings {
+			subjects = append(subjects, f.Subject)
+		}
+		if slices.Sort(subjects); err != nil || strings.Join(subjects, " ") != c.subjects {
+			t.Errorf("%s: %v, %v", name, changes.Findings, err)
 		}
 	}
 }

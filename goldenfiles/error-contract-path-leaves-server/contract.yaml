@@ -1,3 +1,3 @@
 openapi: 3.0.3
 paths:
-  "@other.test/x": {}
+  "@other.test/x": {post: {operationId: prepare_context}}

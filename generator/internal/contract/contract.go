@@ -3,6 +3,7 @@ package contract
 
 import (
 	"regexp"
+	"strings"
 
 	"pcgen/generator/internal/document"
 	"pcgen/internal/manifest"
@@ -20,6 +21,8 @@ type Contract struct {
 
 var openAPIVersion = regexp.MustCompile(`^3\.[01](\.\d+)?$`)
 
+const useServersDocument = "Use the document that the Server gives at /openapi.json"
+
 // Parse reads OpenAPI 3.0 or 3.1, as YAML or JSON.
 func Parse(file string, data []byte) (*Contract, error) {
 	root, err := document.Parse(file, data)
@@ -28,13 +31,21 @@ func Parse(file string, data []byte) (*Contract, error) {
 	}
 	switch version := root.Get("openapi"); {
 	case root.Get("swagger") != nil:
-		return nil, root.Key("swagger").Errorf("this is Swagger 2.0, and pcgen reads OpenAPI 3.0 and 3.1\nUse the document that the Server gives at /openapi.json")
+		return nil, root.Key("swagger").Errorf("this is Swagger 2.0, and pcgen reads OpenAPI 3.0 and 3.1").
+			WithRemedy(useServersDocument)
 	case version == nil:
-		return nil, root.Errorf("this is not an OpenAPI document: it has no \"openapi\" key\nUse the document that the Server gives at /openapi.json")
+		return nil, root.Errorf("this is not an OpenAPI document: it has no \"openapi\" key").
+			WithRemedy(useServersDocument)
 	case !openAPIVersion.MatchString(version.Text) && version.Text != "3":
-		return nil, version.Errorf("this is OpenAPI %q, and pcgen reads 3.0 and 3.1\nConvert it, or use a newer pcgen", version.Text)
-	case !root.Get("paths").Is(document.Object):
-		return nil, root.Errorf("the document has no \"paths\" object\nCheck that the file is whole")
+		return nil, version.Errorf("this is OpenAPI %q, and pcgen reads 3.0 and 3.1", version.Text).
+			WithRemedy("Convert it, or use a newer pcgen")
+	case root.Get("paths").Is(document.Object):
+	case root.Get("webhooks") != nil:
+		return nil, root.Key("webhooks").Errorf("the document has webhooks and no \"paths\", so a plugin has nothing to call").WithRemedy(useServersDocument)
+	case root.Get("components") != nil && strings.HasPrefix(version.Text, "3.1"):
+		return nil, root.Key("components").Errorf("the document has components and no \"paths\", so a plugin has nothing to call").WithRemedy(useServersDocument)
+	default:
+		return nil, root.Errorf("the document has no \"paths\" object").WithRemedy("Check that the file is whole")
 	}
 	var wire wireFacts
 	c := &Contract{Root: wire.object(root, ""), Version: root.Get("info", "version").String(), byID: map[string]*Operation{}}
@@ -73,5 +84,5 @@ func (c *Contract) follow(node *document.Node) (*document.Node, error) {
 			return nil, err
 		}
 	}
-	return nil, node.Errorf("this $ref leads only to other references\nMake one of them a definition")
+	return nil, node.Errorf("this $ref leads only to other references").WithRemedy("Make one of them a definition")
 }

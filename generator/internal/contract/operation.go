@@ -11,8 +11,10 @@ import (
 // Operation is one method on one path.
 type Operation struct {
 	ID, Method, Path string
-	// Node is the operation's object, and item its path's.
-	Node, item *document.Node
+	// Node is the operation's object, and pathItem the object that holds it.
+	Node, pathItem *document.Node
+	// BadPath says why no request may be sent to Path. It stops only a plan that uses the operation.
+	BadPath error
 }
 
 var (
@@ -28,9 +30,6 @@ func (c *Contract) readOperations() error {
 		if strings.HasPrefix(path.Text, "x-") {
 			continue
 		}
-		if !plainPath.MatchString(path.Text) || dotSegment.MatchString(path.Text) {
-			return path.Errorf("%q is not a plain path\nWrite it like \"/v1/things/{id}\", without a host, a query or \"..\"", path.Text)
-		}
 		item, err := c.follow(item)
 		if err != nil {
 			return err
@@ -41,13 +40,21 @@ func (c *Contract) readOperations() error {
 				continue
 			}
 			if first := c.byID[id.Text]; first != nil {
-				return id.Errorf("the operationId %q is also on line %d\nGive each operation its own", id.Text, first.Node.Get("operationId").Line)
+				return id.Errorf("the operationId %q is also on line %d", id.Text, first.Node.Get("operationId").Line).
+					WithRemedy("Give each operation its own")
 			}
-			c.byID[id.Text] = &Operation{id.Text, strings.ToUpper(method), path.Text, item.Get(method), item}
+			c.byID[id.Text] = &Operation{id.Text, strings.ToUpper(method), path.Text, item.Get(method), item, checkPath(path)}
 			c.Operations = append(c.Operations, c.byID[id.Text])
 		}
 	}
 	return nil
+}
+
+func checkPath(path *document.Node) error {
+	if plainPath.MatchString(path.Text) && !dotSegment.MatchString(path.Text) {
+		return nil
+	}
+	return path.Errorf("%q is not a plain path", path.Text).WithRemedy(`Write it like "/v1/things/{id}", without a host, a query, "#" or ".."`)
 }
 
 // Serving finds the operation that a request for this method and path would reach, or gives nil.
@@ -75,16 +82,17 @@ var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
 // Parameters lists an operation's own parameters and those of its path.
 func (c *Contract) Parameters(o *Operation) (parameters []Parameter, err error) {
-	for _, node := range slices.Concat(o.Node.Get("parameters").List(), o.item.Get("parameters").List()) {
+	for _, node := range slices.Concat(o.Node.Get("parameters").List(), o.pathItem.Get("parameters").List()) {
 		if node, err = c.follow(node); err != nil {
 			return nil, err
 		}
 		p := Parameter{In: node.Get("in").String(), Name: node.Get("name").String(), Schema: node.Get("schema"), node: node}
 		if p.Name == "" || !slices.Contains([]string{"path", "query", "header", "cookie"}, p.In) {
-			return nil, node.Errorf("a parameter needs a name, and \"in\" must be path, query, header or cookie\nCorrect this one")
+			return nil, node.Errorf("a parameter needs a name, and \"in\" must be path, query, header or cookie").
+				WithRemedy("Correct this one")
 		}
 		if p.In == "header" && !headerName.MatchString(p.Name) {
-			return nil, node.Get("name").Errorf("%q cannot be the name of a header\nUse letters, digits and hyphens", p.Name)
+			return nil, node.Get("name").Errorf("%q cannot be the name of a header", p.Name).WithRemedy("Use letters, digits and hyphens")
 		}
 		style, explode := node.Get("style").String(), node.Get("explode")
 		p.Required = p.In == "path" || node.Get("required").True()

@@ -21,7 +21,8 @@ func (c *Contract) Validate(operations []*Operation) error {
 	for _, o := range operations {
 		if err := c.validate(o); err != nil {
 			cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "invalid paths: "), "\n")
-			return o.Node.Get("operationId").Errorf("%s is not valid OpenAPI: %s\nCorrect the operation, or fetch the contract again", o.ID, cause)
+			return o.Node.Get("operationId").Errorf("%s is not valid OpenAPI: %s", o.ID, cause).
+				WithRemedy("Correct the operation, or fetch the contract again")
 		}
 	}
 	return nil
@@ -56,7 +57,7 @@ func (c *Contract) outline(o *Operation) (*document.Node, error) {
 		parameter.Put("schema", document.NewObject(p.node.Position))
 		list.Items = append(list.Items, parameter)
 	}
-	outline := without(o.Node, "requestBody", "callbacks", "security")
+	outline := without(o.Node, "requestBody", "callbacks", "security", "servers")
 	outline.Put("parameters", list)
 	outline.Put("responses", document.From(map[string]map[string]string{"default": {"description": ""}}))
 	return outline, err

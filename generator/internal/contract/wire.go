@@ -25,7 +25,7 @@ const (
 
 func roleOf(key, parent string) role {
 	switch key {
-	case "description", "summary", "example", "examples", "externalDocs", "tags", "servers", "contact", "termsOfService", "$comment":
+	case "description", "summary", "example", "examples", "externalDocs", "tags", "contact", "termsOfService", "$comment":
 		return prose
 	case "title":
 		if parent != "info" {
@@ -34,7 +34,7 @@ func roleOf(key, parent string) role {
 	case "default", "enum", "const", "required", "mapping", "security", "scopes", "dependentRequired":
 		return data
 	case "paths", "webhooks", "schemas", "responses", "parameters", "requestBodies", "headers", "securitySchemes", "links", "callbacks",
-		"pathItems", "content", "encoding", "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
+		"pathItems", "content", "encoding", "properties", "patternProperties", "dependentSchemas", "$defs", "definitions", "variables":
 		return names
 	}
 	switch {

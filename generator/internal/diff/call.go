@@ -10,11 +10,12 @@ import (
 
 // compareCall tells whether the call kept its route. If not, its arguments are those of another operation, and are not compared.
 func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) {
+	d.compareServersOfCall(subject, was, is)
 	if was.String() != is.String() {
 		level, note := Break, ""
-		switch old := d.contract.Serving(was.Method, was.Path); {
+		switch old := d.newer.Contract.Serving(was.Method, was.Path); {
 		case old == nil:
-		case d.contract.Operation(was.Until) != nil:
+		case d.newer.Contract.Operation(was.Until) != nil:
 			note = "; the old route is still declared, but refused"
 		case !d.takes(old, subject, was):
 			note = "; the old route is still declared, but takes other arguments"
@@ -39,7 +40,7 @@ func (d *comparison) compareRequest(subject string, was plan.Call, rules *schema
 
 // takes tells whether an operation of the newer contract admits all that the older plugin sends.
 func (d *comparison) takes(o *contract.Operation, subject string, was plan.Call) bool {
-	rules, err := d.newer.RequestRules(d.contract, o)
+	rules, err := d.newer.RequestRules(o)
 	if err != nil {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/policy"
 	"pcgen/generator/internal/schema"
@@ -21,22 +20,22 @@ const (
 // Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
 type Finding struct {
 	ID, Level string
-	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope" or "pcgen scope".
+	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope", "pcgen scope" or "server".
 	Subject string
 	Detail  string
 }
 
 type comparison struct {
 	older, newer *plan.Plan
-	contract     *contract.Contract
 	requests     schema.Comparison
 	findings     []Finding
 }
 
-// Compare lists the findings, the most serious first. Both plans are from the given policy, and newer is from the given contract.
-func Compare(older, newer *plan.Plan, c *contract.Contract, p *policy.Policy) []Finding {
-	d := &comparison{older: older, newer: newer, contract: c, requests: schema.Comparison{Old: older.Set, New: newer.Set}}
+// Compare lists the findings, the most serious first. Both plans are from the given policy.
+func Compare(older, newer *plan.Plan, p *policy.Policy) []Finding {
+	d := &comparison{older: older, newer: newer, requests: schema.Comparison{Old: older.Set, New: newer.Set}}
 	d.compareBuiltInCalls()
+	d.compareServers("server", older.Contract.Servers(), newer.Contract.Servers())
 	for _, was := range older.Tools {
 		d.compareTool(was)
 	}

@@ -3,6 +3,9 @@ package document
 import (
 	"fmt"
 	"strings"
+
+	"pcgen/internal/jsonc"
+	"pcgen/internal/problem"
 )
 
 // Position is a place in a file. Lines and columns count from 1.
@@ -11,12 +14,17 @@ type Position struct {
 	Line, Column int
 }
 
-// Where spells the position as compilers do.
+func positionAt(file string, data []byte, offset int) Position {
+	line, column := jsonc.NewCursor(data).At(offset)
+	return Position{file, line, column}
+}
+
+// Where gives the position as file:line:column.
 func (p Position) Where() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-// Errorf makes an error that starts with the position. By custom its first line is the cause and its second the remedy.
-func (p Position) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", p.Where(), fmt.Errorf(format, args...))
+// Errorf makes an error that starts with the position.
+func (p Position) Errorf(format string, args ...any) *problem.Error {
+	return problem.Errorf("%s: %w", p.Where(), problem.Errorf(format, args...))
 }
 
 // Suggest is the remedy for a word that is not among the known ones: the one that was probably meant, or else fallback.

@@ -158,8 +158,8 @@ func Steps(ref string) (steps []string, local bool) {
 func (n *Node) Resolve(ref *Node) (*Node, error) {
 	steps, local := Steps(ref.Text)
 	if !local {
-		return nil, ref.Errorf("$ref %q points outside this document, and pcgen reads no other file or URL\n"+
-			"Copy the definition into components, and refer to it as \"#/components/...\"", ref.Text)
+		return nil, ref.Errorf("$ref %q points outside this document, and pcgen reads no other file or URL", ref.Text).
+			WithRemedy("Copy the definition into components, and refer to it as \"#/components/...\"")
 	}
 	for _, step := range steps {
 		next := n.Get(step)
@@ -167,7 +167,8 @@ func (n *Node) Resolve(ref *Node) (*Node, error) {
 			next = n.Items[i]
 		}
 		if next == nil {
-			return nil, ref.Errorf("$ref %q points to nothing: there is no %q\n%s", ref.Text, step, Suggest(step, n.Names(), "Define it, or correct the reference"))
+			return nil, ref.Errorf("$ref %q points to nothing: there is no %q", ref.Text, step).
+				WithRemedy("%s", Suggest(step, n.Names(), "Define it, or correct the reference"))
 		}
 		n = next
 	}

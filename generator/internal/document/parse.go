@@ -1,58 +1,41 @@
 package document
 
 import (
-	"bytes"
 	"math"
+	"regexp"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pcgen/internal/jsonc"
 )
 
-// The limits on any document.
-const (
-	MaxBytes = 8 << 20
-	MaxDepth = 100
-	// MaxValues counts an alias as all that it stands for.
-	MaxValues = 1_000_000
-)
+// startsAsJSON matches a JSON comment, or an object whose first key is in double quotes. Other braces are YAML's flow style.
+// Trying one language after the other would be wrong: YAML reads some broken JSON, such as [1 2], as something else.
+var startsAsJSON = regexp.MustCompile(`^\s*(/|\{\s*(["/}]|$))`)
 
 // Parse reads YAML, or JSON with comments and trailing commas. An empty document is a null.
 func Parse(file string, data []byte) (*Node, error) {
 	start := Position{file, 1, 1}
-	if len(data) > MaxBytes {
-		return nil, start.Errorf("the file is larger than %d MiB\nCheck that it is the file you meant", MaxBytes>>20)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	switch {
+	case max(len(data), len(decoded)) > MaxBytes:
+		return nil, start.Errorf("%w", jsonc.ErrTooLarge).WithRemedy("Check that it is the file you meant")
+	case err != nil:
+		return nil, start.Errorf("%w", err).WithRemedy("Save the file as UTF-8")
+	case startsAsJSON.Match(decoded):
+		return parseJSON(file, decoded)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, start.Errorf("%w\nSave the file as UTF-8", err)
-	}
-	if text := bytes.TrimSpace(data); len(text) > 0 && (text[0] == '{' || text[0] == '/') {
-		return parseJSON(file, data)
-	}
-	return parseYAML(file, data)
+	return parseYAML(file, decoded)
 }
 
-// budget holds a document to its limits while its tree is built.
-type budget struct{ values int }
+func null(at Position) *Node { return &Node{Kind: Null, Text: "null", Position: at} }
 
-func (b *budget) spend(at Position, depth int) error {
-	if depth > MaxDepth {
-		return tooDeep(at)
-	}
-	if b.values++; b.values > MaxValues {
-		return at.Errorf("the document has more than %d values, counting what aliases stand for\nUse $ref for what repeats", MaxValues)
-	}
-	return nil
-}
-
-func tooDeep(at Position) error {
-	return at.Errorf("values are nested more than %d levels deep\nMove the inner ones out, and refer to them with $ref", MaxDepth)
-}
-
+// add is Set for a key that must be new.
 func (n *Node) add(key, value *Node) error {
 	if first := n.Key(key.Text); first != nil {
-		return key.Errorf("the key %q is also on line %d\nKeep one of the two", key.Text, first.Line)
+		return key.Errorf("the key %q is also on line %d", key.Text, first.Line).WithRemedy("Keep one of the two")
 	}
 	n.Set(key, value)
 	return nil
@@ -60,7 +43,7 @@ func (n *Node) add(key, value *Node) error {
 
 func number(at Position, value float64) (*Node, error) {
 	if math.IsInf(value, 0) || math.IsNaN(value) {
-		return nil, at.Errorf("JSON has no such number\nWrite a finite one, or put it in quotes")
+		return nil, at.Errorf("JSON has no such number").WithRemedy("Write a finite one, or put it in quotes")
 	}
 	return &Node{Kind: Number, Text: spellNumber(value), Position: at}, nil
 }

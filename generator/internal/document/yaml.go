@@ -11,9 +11,12 @@ import (
 )
 
 func parseYAML(file string, data []byte) (*Node, error) {
-	reader := yamlReader{file: file}
+	if err := checkYAMLText(file, data); err != nil {
+		return nil, err
+	}
+	reader, size := yamlReader{file}, yamlSize{file: file}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	root := &Node{Kind: Null, Text: "null", Position: Position{file, 1, 1}}
+	root := null(Position{file, 1, 1})
 	for {
 		var parsed yaml.Node
 		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
@@ -21,7 +24,10 @@ func parseYAML(file string, data []byte) (*Node, error) {
 		} else if err != nil {
 			return nil, yamlError(file, data, err)
 		}
-		next, err := reader.read(parsed.Content[0], 0)
+		if err := size.check(parsed.Content[0], 0, false); err != nil {
+			return nil, err
+		}
+		next, err := reader.read(parsed.Content[0])
 		switch {
 		case err != nil:
 			return nil, err
@@ -29,7 +35,7 @@ func parseYAML(file string, data []byte) (*Node, error) {
 		case root.Is(Null):
 			root = next
 		default:
-			return nil, next.Errorf("a second YAML document starts here\nRemove the \"---\" line before it")
+			return nil, next.Errorf("a second YAML document starts here").WithRemedy("Remove the \"---\" line before it")
 		}
 	}
 }
@@ -40,50 +46,38 @@ func yamlError(file string, data []byte, err error) error {
 	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
 		at.Line, at.Column, cause = max(failure.Mark.Line, 1), max(failure.Mark.Column, 1), failure.Message
 		if failure.Stage == yaml.ReaderStage {
-			at, remedy = newCursor(file, data).at(min(failure.Mark.Index, len(data))), "Save the file as UTF-8, without control characters"
+			at, remedy = positionAt(file, data, failure.Mark.Index), "Save the file as UTF-8, without control characters"
 		} else if before, _, found := bytes.Cut(data, []byte(":\u00a0")); found {
 			remedy = "Line " + strconv.Itoa(1+bytes.Count(before, []byte("\n"))) + " has a no-break space after a colon. Type a plain space there"
+		} else if strings.Contains(cause, "expected ',' or") {
+			remedy = "Close the bracket that opens on line " + strconv.Itoa(failure.ContextMark.Line) + ", or add the missing comma or quotes"
 		}
 	}
 	if strings.Contains(cause, "depth") {
 		return tooDeep(at)
 	}
-	return at.Errorf("not valid YAML: %s\n%s", cause, remedy)
+	return at.Errorf("not valid YAML: %s", cause).WithRemedy("%s", remedy)
 }
 
-type yamlReader struct {
-	file string
-	budget
-	// aliased is the text that aliases have added.
-	aliased, inAlias int
-}
+// yamlReader copies YAML that yamlSize has checked, so no alias leads back to itself.
+type yamlReader struct{ file string }
 
-func (r *yamlReader) read(y *yaml.Node, depth int) (*Node, error) {
+func (r yamlReader) read(y *yaml.Node) (*Node, error) {
 	at := Position{r.file, y.Line, y.Column}
-	if err := r.spend(at, depth); err != nil {
-		return nil, err
-	}
 	switch y.Kind {
 	case yaml.AliasNode:
-		r.inAlias++
-		defer func() { r.inAlias-- }()
-		return r.read(y.Alias, depth+1)
+		return r.read(y.Alias)
 	case yaml.MappingNode:
-		return r.object(y, at, depth)
+		return r.object(y, at)
 	case yaml.SequenceNode:
 		list := &Node{Kind: Array, Position: at, Items: make([]*Node, len(y.Content))}
 		for i, item := range y.Content {
 			var err error
-			if list.Items[i], err = r.read(item, depth+1); err != nil {
+			if list.Items[i], err = r.read(item); err != nil {
 				return nil, err
 			}
 		}
 		return list, nil
-	}
-	if r.inAlias > 0 {
-		if r.aliased += len(y.Value); r.aliased > MaxBytes {
-			return nil, at.Errorf("aliases stand for more than %d MiB of text\nUse $ref for what repeats", MaxBytes>>20)
-		}
 	}
 	return scalar(y, at)
 }
@@ -91,7 +85,7 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*Node, error) {
 func scalar(y *yaml.Node, at Position) (*Node, error) {
 	switch y.ShortTag() {
 	case "!!null":
-		return &Node{Kind: Null, Text: "null", Position: at}, nil
+		return null(at), nil
 	case "!!bool":
 		if text := strings.ToLower(y.Value); text == "true" || text == "false" {
 			return &Node{Kind: Boolean, Text: text, Position: at}, nil
@@ -105,21 +99,21 @@ func scalar(y *yaml.Node, at Position) (*Node, error) {
 	return &Node{Kind: String, Text: y.Value, Position: at}, nil
 }
 
-func (r *yamlReader) object(y *yaml.Node, at Position, depth int) (*Node, error) {
+func (r yamlReader) object(y *yaml.Node, at Position) (*Node, error) {
 	size := len(y.Content) / 2
 	object := &Node{Kind: Object, Position: at, Keys: make([]*Node, 0, size), Items: make([]*Node, 0, size)}
 	var merged []*Node
 	for i := range size {
 		name := y.Content[2*i]
-		key, err := r.read(name, depth+1)
+		key, err := r.read(name)
 		if err != nil {
 			return nil, err
 		}
-		value, err := r.read(y.Content[2*i+1], depth+1)
+		value, err := r.read(y.Content[2*i+1])
 		switch {
 		case err != nil:
 		case key.Is(Object) || key.Is(Array):
-			err = key.Errorf("a key must be text\nPut quotes around it")
+			err = key.Errorf("a key must be text").WithRemedy("Put quotes around it")
 		case name.ShortTag() == "!!merge":
 			merged = append(append(merged, value), value.List()...)
 		default:

@@ -22,11 +22,13 @@ type builder struct {
 // Build resolves the policy against the contract. An error is a fault in the contract itself; see also Plan.Refusal.
 func Build(c *contract.Contract, p *policy.Policy, saved Saved) (*Plan, error) {
 	b := &builder{contract: c, policy: p, Plan: &Plan{
-		ContractVersion: c.Version, Headers: p.Root.Get("headers"), OptIn: p.Root.Get("optIn").True(),
+		Contract: c, ContractVersion: c.Version, Headers: p.Root.Get("headers"), OptIn: p.Root.Get("optIn").True(),
 		Settings: settings(p), Advisor: advisor(p, saved), Saved: saved, Set: schema.NewSet(c.Root),
 	}}
 	for _, o := range c.Operations {
-		b.Operations = append(b.Operations, routeOf(o))
+		if o.BadPath == nil {
+			b.Operations = append(b.Operations, routeOf(o))
+		}
 	}
 	if err := b.addBuiltInCalls(); err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (b *builder) addBuiltInCalls() error {
 			continue
 		}
 		call, err := b.builtInCall(rule)
-		if reason, ok := errors.AsType[misfit](err); ok {
+		if reason, ok := errors.AsType[mismatch](err); ok {
 			b.Omitted = append(b.Omitted, Omission{rule.feature, string(reason)})
 			if rule.feature != "flush" && rule.feature != scopeCommand {
 				lacking = append(lacking, rule.feature+": "+string(reason))
@@ -65,8 +64,8 @@ func (b *builder) addBuiltInCalls() error {
 		found[rule.operation], b.BuiltIn = &call, append(b.BuiltIn, call)
 	}
 	if len(lacking) > 0 {
-		b.refuse(b.contract.Root.Key("paths").Errorf("no plugin can be made from this contract, which cannot serve\n  %s\n"+
-			"Use the contract of a PowerContext Server that has these, or a newer pcgen", strings.Join(lacking, "\n  ")))
+		b.refuse(b.contract.Root.Key("paths").Errorf("no plugin can be made from this contract, which cannot serve\n  %s", strings.Join(lacking, "\n  ")).
+			WithRemedy("Use the contract of a PowerContext Server that has these, or a newer pcgen"))
 		return nil
 	}
 	recall, capture := found["prepare_context"], found["capture_content_source"]
@@ -90,7 +89,7 @@ func (b *builder) addBuiltInCalls() error {
 func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
 	o := b.contract.Operation(rule.operation)
 	if o == nil {
-		return BuiltInCall{}, misfit("the contract has no " + rule.operation)
+		return BuiltInCall{}, cannotServe("the contract has no %s", rule.operation)
 	}
 	r, err := b.request(o, "")
 	if err != nil {
@@ -105,11 +104,11 @@ func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
 		if r.schemaAt(at) != nil {
 			r.Fields = append(r.Fields, Field{At: at, Arg: at[1]})
 		} else if !optional {
-			return BuiltInCall{}, misfit(fmt.Sprintf("%s does not take %s", o.ID, name))
+			return BuiltInCall{}, cannotServe("%s does not take %s", o.ID, name)
 		}
 	}
 	if unfilled := r.unfilled(true); len(unfilled) > 0 {
-		return BuiltInCall{}, misfit(fmt.Sprintf("%s requires %s, which the plugin does not send", o.ID, Spell(unfilled[0])))
+		return BuiltInCall{}, cannotServe("%s requires %s, which the plugin does not send", o.ID, Spell(unfilled[0]))
 	}
 	content, _, err := b.contract.Reply(o)
 	if err != nil {
@@ -124,7 +123,7 @@ func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
 		if whole.Properties[name] != nil {
 			read.Properties[name] = whole.Properties[name]
 		} else if whole.Properties != nil {
-			return BuiltInCall{}, misfit(fmt.Sprintf("the reply of %s has no %s", o.ID, name))
+			return BuiltInCall{}, cannotServe("the reply of %s has no %s", o.ID, name)
 		}
 		if whole.Requires(name) {
 			read.Required = append(read.Required, name)

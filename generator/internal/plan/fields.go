@@ -34,7 +34,7 @@ func (r *request) fix(c policy.Candidate) error {
 			return err
 		}
 		if r.set.Check(r.schemaAt(at), value, place.Text) != nil {
-			return misfit(fmt.Sprintf("%s does not take %s as %s", r.Operation, value.JSON(), place.Text))
+			return cannotServe("%s does not take %s as %s", r.Operation, value.JSON(), place.Text)
 		}
 		r.Fields = append(r.Fields, Field{At: at, Value: value})
 	}
@@ -46,11 +46,16 @@ func (r *request) claim(place string) ([]string, error) {
 	at := r.find(place)
 	switch {
 	case at == nil:
-		return nil, misfit(fmt.Sprintf("%s has no %s\n%s", r.Operation, place, document.Suggest(place, r.places(), "It takes: "+strings.Join(r.places(), ", "))))
+		return nil, cannotServe("%s has no %s", r.Operation, place).WithRemedy("%s", r.suggestPlace(place))
 	case r.isFilled(at):
-		return nil, misfit(fmt.Sprintf("%s of %s is filled already\nRemove one of its sources; the plugin itself sets %s", place, r.Operation, scopeField))
+		return nil, cannotServe("%s of %s is filled already", place, r.Operation).
+			WithRemedy("Remove one of its sources; the plugin itself sets %s", scopeField)
 	}
 	return at, nil
+}
+
+func (r *request) suggestPlace(mistyped string) string {
+	return document.Suggest(mistyped, r.places(), "It takes: "+strings.Join(r.places(), ", "))
 }
 
 func (r *request) isFilled(at []string) bool {

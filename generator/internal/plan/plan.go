@@ -5,6 +5,7 @@ package plan
 import (
 	"slices"
 
+	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/schema"
 )
@@ -33,6 +34,8 @@ type Plan struct {
 	Unenforced []schema.Keyword
 	// Refusal is why no plugin may be made from this plan, although it can be compared with another.
 	Refusal error
+	// Contract is what the plan was built from.
+	Contract *contract.Contract
 	// Set resolves the references of every schema in the plan.
 	Set *schema.Set
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,11 +8,6 @@ import (
 	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/schema"
 )
-
-// misfit is why an operation cannot do what the policy wants of it. Unlike other errors it is no fault of the contract.
-type misfit string
-
-func (m misfit) Error() string { return string(m) }
 
 // request is a call whose fields are being filled.
 type request struct {
@@ -30,6 +24,9 @@ var (
 
 // request gathers the rules for an operation's parameters and body. variant picks one of the body's choices by its schema's name.
 func (b *builder) request(o *contract.Operation, variant string) (*request, error) {
+	if o.BadPath != nil {
+		return nil, o.BadPath
+	}
 	envelope := &schema.Schema{Properties: map[string]*schema.Schema{}}
 	r := &request{Call: Call{Route: routeOf(o), Checked: envelope}, set: b.Set}
 	if err := b.addParameters(o, envelope); err != nil {
@@ -44,14 +41,14 @@ func (b *builder) request(o *contract.Operation, variant string) (*request, erro
 	case err != nil:
 		return nil, err
 	case body.Present && !body.JSON:
-		return nil, misfit(o.ID + " does not take JSON")
+		return nil, cannotServe("%s does not take JSON", o.ID)
 	case reply.Present && !reply.JSON:
-		return nil, misfit(o.ID + " does not answer with JSON")
+		return nil, cannotServe("%s does not answer with JSON", o.ID)
 	}
 	r.HasBody, r.ETag = body.Present, etag
 	if variant != "" {
 		if body.Schema = b.contract.Variant(body.Schema, variant); body.Schema == nil {
-			return nil, misfit(fmt.Sprintf("the body of %s has no form %s", o.ID, variant))
+			return nil, cannotServe("the body of %s has no form %s", o.ID, variant)
 		}
 	}
 	if r.HasBody {
@@ -61,8 +58,8 @@ func (b *builder) request(o *contract.Operation, variant string) (*request, erro
 }
 
 // RequestRules gives the rules for a request to any operation of the contract that the plan was built from.
-func (p *Plan) RequestRules(c *contract.Contract, o *contract.Operation) (*schema.Schema, error) {
-	r, err := (&builder{Plan: p, contract: c}).request(o, "")
+func (p *Plan) RequestRules(o *contract.Operation) (*schema.Schema, error) {
+	r, err := (&builder{Plan: p, contract: p.Contract}).request(o, "")
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +82,7 @@ func (b *builder) addParameters(o *contract.Operation, envelope *schema.Schema) 
 		}
 		if !p.Plain || slices.Contains(b.Set.Flatten(rule).Type, "object") {
 			if p.Required {
-				return misfit(fmt.Sprintf("%s requires the %s parameter %s in a style that the plugin cannot send", o.ID, p.In, p.Name))
+				return cannotServe("%s requires the %s parameter %s in a style that the plugin cannot send", o.ID, p.In, p.Name)
 			}
 			continue
 		}

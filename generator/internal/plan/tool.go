@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,15 +42,14 @@ func (b *builder) choose(wanted policy.Tool) (requests []*request, reason string
 		if b.contract.Operation(c.ID.Text) == nil || c.Needs != "" && b.contract.Operation(c.Needs) == nil {
 			absent = append(absent, c.ID.Text)
 			if nearest := document.Nearest(c.ID.Text, b.contract.IDs()); wanted.Custom && nearest != "" && nearest != c.ID.Text {
-				mistake = cmp.Or(mistake, c.ID.Errorf("the contract has no operation %q\nDid you mean %q?", c.ID.Text, nearest))
+				mistake = cmp.Or[error](mistake, c.ID.Errorf("the contract has no operation %q", c.ID.Text).WithRemedy("Did you mean %q?", nearest))
 			}
 			continue
 		}
 		r, err := b.fit(wanted, c)
-		if why, ok := errors.AsType[misfit](err); ok {
-			cause, remedy, _ := strings.Cut(string(why), "\n")
-			reason = cmp.Or(reason, cause)
-			mistake = cmp.Or(mistake, c.ID.Errorf("%s\n%s", cause, cmp.Or(remedy, "Correct this entry, or name another operation")))
+		if why, ok := errors.AsType[mismatch](err); ok {
+			reason = cmp.Or(reason, string(why))
+			mistake = cmp.Or[error](mistake, c.ID.Errorf("%w", err))
 			continue
 		} else if err != nil {
 			return nil, "", err
@@ -73,11 +71,11 @@ func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) 
 	o := b.contract.Operation(c.ID.Text)
 	switch {
 	case c.Until != "" && b.contract.Operation(c.Until) != nil:
-		return nil, misfit(fmt.Sprintf("a Server with %s refuses %s", c.Until, o.ID))
+		return nil, cannotServe("a Server with %s refuses %s", c.Until, o.ID)
 	case b.policy.Forbids(o.ID, o.Path):
-		return nil, misfit(fmt.Sprintf("%s (%s) can never be a tool\nRemove it, and call it with the Server's own command line", o.ID, o.Path))
+		return nil, cannotServe("%s (%s) can never be a tool", o.ID, o.Path).WithRemedy("Remove it, and call it with the Server's own command line")
 	case !wanted.Write && !slices.Contains([]string{"GET", "POST", "HEAD"}, o.Method):
-		return nil, misfit(fmt.Sprintf("%s is a %s, so it writes\nGive %s \"access: write\"", o.ID, o.Method, wanted.Name))
+		return nil, cannotServe("%s is a %s, so it writes", o.ID, o.Method).WithRemedy("Give %s \"access: write\"", wanted.Name)
 	}
 	r, err := b.request(o, c.Variant)
 	if err != nil {
@@ -91,7 +89,7 @@ func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) 
 		return nil, err
 	}
 	if c.When != "" && r.field(c.When) == nil {
-		return nil, misfit(fmt.Sprintf("\"when\" names %s, which is no argument of %s", c.When, o.ID))
+		return nil, cannotServe("\"when\" names %s, which is no argument of %s", c.When, o.ID)
 	}
 	return r, nil
 }
@@ -123,8 +121,8 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 		}
 	}
 	if shower.Count > schema.MaxShown {
-		b.refuse(wanted.At.Errorf("%s would show the model more than %d values with every request\n"+
-			"List the arguments that it needs under \"args\", and give large ones \"opaque: true\"", wanted.Name, schema.MaxShown))
+		b.refuse(wanted.At.Errorf("%s would show the model more than %d values with every request", wanted.Name, schema.MaxShown).
+			WithRemedy("List the arguments that it needs under \"args\", and give large ones \"opaque: true\""))
 	}
 	return root
 }
@@ -136,12 +134,13 @@ func (b *builder) checkArgs(wanted policy.Tool, shown *schema.Shown, r *request)
 		switch {
 		case arg.Known && !arg.Custom:
 		case arg.Hidden && shown.Properties.Get(name) != nil:
-			b.refuse(arg.Name.Errorf("%s requires %s\nGive it a default, or leave it to the model", r.Operation, name))
+			b.refuse(arg.Name.Errorf("%s requires %s", r.Operation, name).WithRemedy("Give it a default, or leave it to the model"))
 		case arg.Known || shown.Properties.Get(name) != nil:
 		case r.find(name) == nil:
-			b.refuse(arg.Name.Errorf("%s has no argument %q\n%s", r.Operation, name, document.Suggest(name, r.places(), "It takes: "+strings.Join(r.places(), ", "))))
+			b.refuse(arg.Name.Errorf("%s has no argument %q", r.Operation, name).
+				WithRemedy("%s", r.suggestPlace(name)))
 		case !arg.Hidden:
-			b.refuse(arg.Name.Errorf("%s is set by the plugin, so the model cannot give it\nRemove it from args", name))
+			b.refuse(arg.Name.Errorf("%s is set by the plugin, so the model cannot give it", name).WithRemedy("Remove it from args"))
 		}
 		if f := r.field(name); f != nil && arg.Custom {
 			for _, value := range append([]*document.Node{arg.Default}, arg.Choices.List()...) {

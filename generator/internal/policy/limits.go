@@ -15,12 +15,14 @@ func (p *Policy) checkCandidate(tool Tool, c Candidate, access *document.Node) e
 		// A user who forbids one of our operations means to lose its tool. Forbids sees to that.
 		return nil
 	case p.matches("operations", id):
-		return c.ID.Errorf("%s can never be a tool: a person must decide on it\nRemove it, and call it with the Server's own command line", id)
+		return c.ID.Errorf("%s can never be a tool: a person must decide on it", id).
+			WithRemedy("Remove it, and call it with the Server's own command line")
 	case p.matches("unlessFamilyPinned", id) && c.Pin.Get("family") == nil:
-		return c.ID.Errorf("%s can write any family of artifact, prompts and Skills included\nGive it one, like \"pin: {family: atomic-memory}\"", id)
+		return c.ID.Errorf("%s can write any family of artifact, prompts and Skills included", id).
+			WithRemedy("Give it one, like \"pin: {family: atomic-memory}\"")
 	case !tool.Write && p.isWrite(id):
-		return access.Errorf("%s calls %s, which writes, and a write always goes through the host's permission step\n"+
-			"Remove this line. To stop the prompts, allow %s in the host's own permission settings", tool.Name, id, tool.Name)
+		return access.Errorf("%s calls %s, which writes, and a write always goes through the host's permission step", tool.Name, id).
+			WithRemedy("Remove this line. To stop the prompts, allow %s in the host's own permission settings", tool.Name)
 	}
 	return nil
 }

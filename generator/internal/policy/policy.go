@@ -67,14 +67,16 @@ var (
 // read parses a user's file, and holds it to the schema.
 func (p *Policy) read(file string, data []byte) (*document.Node, error) {
 	if len(data) > MaxBytes {
-		return nil, document.Position{File: file, Line: 1, Column: 1}.Errorf("a policy may take %d MiB\nCheck that this is the file you meant", MaxBytes>>20)
+		return nil, document.Position{File: file, Line: 1, Column: 1}.Errorf("a policy may take %d MiB", MaxBytes>>20).
+			WithRemedy("Check that this is the file you meant")
 	}
 	own, err := document.Parse(file, data)
 	if err != nil {
 		return nil, err
 	}
 	if version := own.Get("version"); version.Is(document.Number) && version.Float() > Version {
-		return nil, version.Errorf("this policy has format %s, and this pcgen reads format %d\nUpgrade pcgen", version.Text, Version)
+		return nil, version.Errorf("this policy has format %s, and this pcgen reads format %d", version.Text, Version).
+			WithRemedy("Upgrade pcgen")
 	}
 	own = withoutEmptySections(own, p.defaults)
 	set := schema.NewSet(p.Schema)
@@ -87,7 +89,8 @@ func (p *Policy) read(file string, data []byte) (*document.Node, error) {
 	}
 	for name := range own.Get("headers").Members {
 		if !headerName.MatchString(name.Text) {
-			return nil, name.Errorf("%q is not a header that a policy can set\nIts name must start with \"X-\"; a token belongs in the AUTHORIZATION variable", name.Text)
+			return nil, name.Errorf("%q is not a header that a policy can set", name.Text).
+				WithRemedy("Its name must start with \"X-\"; a token belongs in the AUTHORIZATION variable")
 		}
 	}
 	return own, nil

@@ -59,8 +59,8 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		Custom: builtIn == nil || builtIn.Get("operations").JSON() != node.Get("operations").JSON(),
 	}
 	if builtIn.Get("access").String() == "write" && !tool.Write {
-		return tool, access.Errorf("%s writes, and a write always goes through the host's permission step\n"+
-			"Remove this line. To stop the prompts, allow %s in the host's own permission settings", tool.Name, tool.Name)
+		return tool, access.Errorf("%s writes, and a write always goes through the host's permission step", tool.Name).
+			WithRemedy("Remove this line. To stop the prompts, allow %s in the host's own permission settings", tool.Name)
 	}
 	if node.Get("args") != nil {
 		tool.Args = []Arg{}
@@ -97,7 +97,8 @@ func checkArgName(key *document.Node) error {
 	if argName.MatchString(key.Text) {
 		return nil
 	}
-	return key.Errorf("%q cannot be the name of an argument\nUse letters, digits and underscores, and give its place under \"at\"", key.Text)
+	return key.Errorf("%q cannot be the name of an argument", key.Text).
+		WithRemedy("Use letters, digits and underscores, and give its place under \"at\"")
 }
 
 func same(a, b *document.Node) bool { return a != nil && a.JSON() == b.JSON() }
@@ -106,11 +107,13 @@ func (p *Policy) checkAdded(name, node *document.Node) error {
 	switch {
 	case node.Get("operations") == nil:
 		known := p.defaults.Get("tools").Names()
-		return name.Errorf("there is no tool %q\n%s", name.Text, document.Suggest(name.Text, known, "To add it, give it a description and operations"))
+		return name.Errorf("there is no tool %q", name.Text).
+			WithRemedy("%s", document.Suggest(name.Text, known, "To add it, give it a description and operations"))
 	case !toolName.MatchString(name.Text):
-		return name.Errorf("%q cannot be the name of a tool\nStart it with \"pc_\", and use at most 40 more lower-case letters, digits and underscores", name.Text)
+		return name.Errorf("%q cannot be the name of a tool", name.Text).
+			WithRemedy("Start it with \"pc_\", and use at most 40 more lower-case letters, digits and underscores")
 	case node.Get("description") == nil:
-		return name.Errorf("%s has no description\nAdd one that tells the model when to use the tool", name.Text)
+		return name.Errorf("%s has no description", name.Text).WithRemedy("Add one that tells the model when to use the tool")
 	}
 	return nil
 }

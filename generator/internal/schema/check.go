@@ -41,7 +41,8 @@ func (set *Set) Check(s *Schema, value *document.Node, name string) error {
 	for i, kind := range allowed {
 		allowed[i] = article(kind)
 	}
-	return value.Errorf("%s must be %s, and this is %s\n%s", name, strings.Join(allowed, " or "), article(value.Kind), remedy)
+	return value.Errorf("%s must be %s, and this is %s", name, strings.Join(allowed, " or "), article(value.Kind)).
+		WithRemedy("%s", remedy)
 }
 
 func typeOf(value *document.Node) string {
@@ -54,7 +55,8 @@ func typeOf(value *document.Node) string {
 func (set *Set) checkFlat(s *Schema, value *document.Node, name string) error {
 	if s.Enum != nil && !hasValue(s.Enum, value) {
 		known := (&document.Node{Kind: document.Array, Items: s.Enum}).Strings()
-		return value.Errorf("%s cannot be %s\n%s", name, value.JSON(), document.Suggest(value.Text, known, "Use one of: "+strings.Join(known, ", ")))
+		return value.Errorf("%s cannot be %s", name, value.JSON()).
+			WithRemedy("%s", document.Suggest(value.Text, known, "Use one of: "+strings.Join(known, ", ")))
 	}
 	switch value.Kind {
 	case document.Number:
@@ -63,9 +65,9 @@ func (set *Set) checkFlat(s *Schema, value *document.Node, name string) error {
 		// Compile keeps only patterns that Go reads.
 		if s.Pattern != "" && !regexp.MustCompile(s.Pattern).MatchString(value.Text) {
 			if s.Pattern == `\S` {
-				return value.Errorf("%s is blank\nWrite some text", name)
+				return value.Errorf("%s is blank", name).WithRemedy("Write some text")
 			}
-			return value.Errorf("%s has the wrong form\nMake it match %s", name, s.Pattern)
+			return value.Errorf("%s has the wrong form", name).WithRemedy("Make it match %s", s.Pattern)
 		}
 		return within(value, name+" must have", " characters", float64(utf8.RuneCountInString(value.Text)), s.MinLength, s.MaxLength)
 	case document.Array:
@@ -86,7 +88,8 @@ func (set *Set) checkObject(s *Schema, value *document.Node, name string) error 
 		rule := cmp.Or(s.Properties[key.Text], s.additional())
 		if rule == nil && s.Closed() {
 			known := slices.Sorted(maps.Keys(s.Properties))
-			return key.Errorf("%s has no key %q\n%s", name, key.Text, document.Suggest(key.Text, known, "Its keys are: "+strings.Join(known, ", ")))
+			return key.Errorf("%s has no key %q", name, key.Text).
+				WithRemedy("%s", document.Suggest(key.Text, known, "Its keys are: "+strings.Join(known, ", ")))
 		}
 		if err := set.Check(cmp.Or(rule, &Schema{}), member, key.Text); err != nil {
 			return err
@@ -94,7 +97,7 @@ func (set *Set) checkObject(s *Schema, value *document.Node, name string) error 
 	}
 	for _, key := range s.Required {
 		if value.Get(key) == nil {
-			return value.Errorf("%s lacks the key %q\nAdd it", name, key)
+			return value.Errorf("%s lacks the key %q", name, key).WithRemedy("Add it")
 		}
 	}
 	return nil
@@ -103,9 +106,9 @@ func (set *Set) checkObject(s *Schema, value *document.Node, name string) error 
 func within(value *document.Node, subject, unit string, size float64, least, most *float64) error {
 	switch {
 	case least != nil && size < *least:
-		return value.Errorf("%s at least %s%s\nCorrect it, or remove it", subject, spell(*least), unit)
+		return value.Errorf("%s at least %s%s", subject, spell(*least), unit).WithRemedy("Correct it, or remove it")
 	case most != nil && size > *most:
-		return value.Errorf("%s at most %s%s\nCorrect it, or remove it", subject, spell(*most), unit)
+		return value.Errorf("%s at most %s%s", subject, spell(*most), unit).WithRemedy("Correct it, or remove it")
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (set *Set) Compile(node *document.Node) (*Schema, error) {
 	case node.Is(document.Boolean):
 		return &Schema{Not: s}, nil
 	case !node.Is(document.Object):
-		return nil, node.Errorf("a schema must be an object, and this is %s\nWrite it like {type: string}", article(node.Kind))
+		return nil, node.Errorf("a schema must be an object, and this is %s", article(node.Kind)).WithRemedy("Write it like {type: string}")
 	}
 	for key, value := range node.Members {
 		if err := set.keyword(s, key, value); err != nil {
@@ -46,7 +46,8 @@ func (set *Set) Compile(node *document.Node) (*Schema, error) {
 func (set *Set) keyword(s *Schema, key, value *document.Node) (err error) {
 	name := key.Text
 	if kinds := valueKinds(name); kinds != nil && !slices.Contains(kinds, value.Kind) {
-		return value.Errorf("%s must be %s, and this is %s\nCorrect it, or remove the keyword", name, article(kinds[0]), article(value.Kind))
+		return value.Errorf("%s must be %s, and this is %s", name, article(kinds[0]), article(value.Kind)).
+			WithRemedy("Correct it, or remove the keyword")
 	}
 	switch name {
 	case "$ref":
@@ -70,7 +71,7 @@ func (set *Set) keyword(s *Schema, key, value *document.Node) (err error) {
 		}
 	case "multipleOf":
 		if s.MultipleOf = new(value.Float()); *s.MultipleOf <= 0 {
-			err = value.Errorf("multipleOf must be above 0\nCorrect it, or remove the keyword")
+			err = value.Errorf("multipleOf must be above 0").WithRemedy("Correct it, or remove the keyword")
 		}
 	case "uniqueItems":
 		s.UniqueItems = value.True()
@@ -125,7 +126,7 @@ func (set *Set) structure(s *Schema, key, value *document.Node) (err error) {
 
 func (set *Set) compileAll(list *document.Node) (schemas []*Schema, err error) {
 	if len(list.Items) == 0 {
-		return nil, list.Errorf("the list of schemas is empty\nAdd one, or remove the keyword")
+		return nil, list.Errorf("the list of schemas is empty").WithRemedy("Add one, or remove the keyword")
 	}
 	schemas = make([]*Schema, len(list.Items))
 	for i, item := range list.Items {
@@ -163,7 +164,8 @@ func typeList(value *document.Node) ([]string, error) {
 	}
 	for _, name := range given {
 		if !slices.Contains(types, name.Text) {
-			return nil, name.Errorf("%q is not a type\n%s", name.Text, document.Suggest(name.Text, types, "Use one of: "+strings.Join(types, ", ")))
+			return nil, name.Errorf("%q is not a type", name.Text).
+				WithRemedy("%s", document.Suggest(name.Text, types, "Use one of: "+strings.Join(types, ", ")))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(types), func(t string) bool {

@@ -31,7 +31,7 @@ func (set *Set) reference(ref *document.Node) (string, error) {
 		return name, nil
 	}
 	if len(set.Named) == MaxNamed {
-		return "", ref.Errorf("the tools' schemas refer to more than %d others\nDrop the tools that need so many", MaxNamed)
+		return "", ref.Errorf("the tools' schemas refer to more than %d others", MaxNamed).WithRemedy("Drop the tools that need so many")
 	}
 	target, err := set.root.Resolve(ref)
 	if err != nil {
