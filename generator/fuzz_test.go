@@ -27,7 +27,7 @@ func addFixtures(f *testing.F, stem string) {
 	}
 }
 
-// generates holds any input to one of two outcomes: files, or an error with a place and a remedy.
+// generates checks that any input has one of two outcomes: files, or an error with a place and a remedy.
 func generates(t *testing.T, contract, policy Input) bool {
 	g, err := New(contract, policy, Saved{})
 	if err != nil {

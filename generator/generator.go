@@ -24,7 +24,7 @@ type Input struct {
 	Data []byte
 }
 
-// Saved is what setup was told, which the plugin carries with it.
+// Saved holds the choices that were given to setup, which the plugin carries with it.
 type Saved struct {
 	ServerURL         string
 	AllowInsecureHTTP bool

@@ -150,7 +150,7 @@ func TestAReadToolGivenAnotherOperationBecomesAWrite(t *testing.T) {
 	}
 }
 
-// The list is apart from the policy, so that a slip there is seen.
+// The list is apart from the policy, so that a mistake there fails a test.
 var neverTools = regexp.MustCompile(`^(approve|reject|revise)_candidate$|^(create|update|set_default)_scope$|_scope_binding$|access|remote_skill|` +
 	`^(publish_artifact|update_skill_lifecycle|scan_external_skills|import_external_skill|put_profile_policy|bind_artifact_handle|` +
 	`register_source_definition|commit_connector_checkpoint|retry_topic_memory_processing|merge_atomic_memories|restore_atomic_memory|` +

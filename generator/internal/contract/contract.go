@@ -9,7 +9,7 @@ import (
 	"pcgen/internal/manifest"
 )
 
-// Contract is what an OpenAPI document says about the wire.
+// Contract is an OpenAPI document, reduced to what shapes requests and replies.
 type Contract struct {
 	// Root is the document without its prose, and with its keys in a fixed order.
 	Root    *document.Node
@@ -47,9 +47,9 @@ func Parse(file string, data []byte) (*Contract, error) {
 	default:
 		return nil, root.Errorf("the document has no \"paths\" object").WithRemedy("Check that the file is whole")
 	}
-	var wire wireFacts
-	c := &Contract{Root: wire.object(root, ""), Version: root.Get("info", "version").String(), byID: map[string]*Operation{}}
-	for _, ref := range wire.refs {
+	var stripper proseStripper
+	c := &Contract{Root: stripper.object(root, ""), Version: root.Get("info", "version").String(), byID: map[string]*Operation{}}
+	for _, ref := range stripper.refs {
 		if _, err := c.Root.Resolve(ref); err != nil {
 			return nil, err
 		}
@@ -69,11 +69,11 @@ func (c *Contract) IDs() []string {
 	return ids
 }
 
-// Hash is the same for all documents with the same wire facts.
+// Hash is the same for documents that differ only in prose, key order or file format.
 func (c *Contract) Hash() string { return manifest.Hash([]byte(c.Root.JSON())) }
 
-// follow gives the object that a path item, parameter, body or response stands for.
-func (c *Contract) follow(node *document.Node) (*document.Node, error) {
+// dereference follows the $ref of a path item, parameter, body or response, if it has one.
+func (c *Contract) dereference(node *document.Node) (*document.Node, error) {
 	for range document.MaxDepth {
 		ref := node.Get("$ref")
 		if ref == nil {

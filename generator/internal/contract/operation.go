@@ -30,7 +30,7 @@ func (c *Contract) readOperations() error {
 		if strings.HasPrefix(path.Text, "x-") {
 			continue
 		}
-		item, err := c.follow(item)
+		item, err := c.dereference(item)
 		if err != nil {
 			return err
 		}
@@ -57,8 +57,8 @@ func checkPath(path *document.Node) error {
 	return path.Errorf("%q is not a plain path", path.Text).WithRemedy(`Write it like "/v1/things/{id}", without a host, a query, "#" or ".."`)
 }
 
-// Serving finds the operation that a request for this method and path would reach, or gives nil.
-func (c *Contract) Serving(method, path string) *Operation {
+// OperationAt finds the operation that a request for this method and path would reach, or gives nil.
+func (c *Contract) OperationAt(method, path string) *Operation {
 	shape := pathParameter.ReplaceAllString(path, "{}")
 	for _, operation := range c.Operations {
 		if operation.Method == method && pathParameter.ReplaceAllString(operation.Path, "{}") == shape {
@@ -73,9 +73,9 @@ type Parameter struct {
 	In, Name string
 	Required bool
 	Schema   *document.Node
-	// Plain tells that it is sent in OpenAPI's default style, the only one that the runtime writes.
-	Plain bool
-	node  *document.Node
+	// DefaultStyle tells that the parameter is sent in OpenAPI's default style, the only one that the runtime writes.
+	DefaultStyle bool
+	node         *document.Node
 }
 
 var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
@@ -83,7 +83,7 @@ var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 // Parameters lists an operation's own parameters and those of its path.
 func (c *Contract) Parameters(o *Operation) (parameters []Parameter, err error) {
 	for _, node := range slices.Concat(o.Node.Get("parameters").List(), o.pathItem.Get("parameters").List()) {
-		if node, err = c.follow(node); err != nil {
+		if node, err = c.dereference(node); err != nil {
 			return nil, err
 		}
 		p := Parameter{In: node.Get("in").String(), Name: node.Get("name").String(), Schema: node.Get("schema"), node: node}
@@ -96,7 +96,7 @@ func (c *Contract) Parameters(o *Operation) (parameters []Parameter, err error) 
 		}
 		style, explode := node.Get("style").String(), node.Get("explode")
 		p.Required = p.In == "path" || node.Get("required").True()
-		p.Plain = p.In != "cookie" && node.Get("content") == nil && (style == "" || style == "simple" || style == "form") &&
+		p.DefaultStyle = p.In != "cookie" && node.Get("content") == nil && (style == "" || style == "simple" || style == "form") &&
 			(p.In != "query" || explode == nil || explode.True())
 		if !slices.ContainsFunc(parameters, func(q Parameter) bool { return q.In == p.In && q.Name == p.Name }) {
 			parameters = append(parameters, p)
@@ -124,7 +124,7 @@ func contentOf(node *document.Node) (content Content) {
 
 // Body describes what an operation is sent.
 func (c *Contract) Body(o *Operation) (Content, error) {
-	body, err := c.follow(o.Node.Get("requestBody"))
+	body, err := c.dereference(o.Node.Get("requestBody"))
 	return contentOf(body), err
 }
 
@@ -132,7 +132,7 @@ func (c *Contract) Body(o *Operation) (Content, error) {
 func (c *Contract) Reply(o *Operation) (content Content, etag bool, err error) {
 	for status, response := range o.Node.Get("responses").Members {
 		if strings.HasPrefix(status.Text, "2") {
-			response, err = c.follow(response)
+			response, err = c.dereference(response)
 			etag = slices.ContainsFunc(response.Get("headers").Names(), func(name string) bool { return strings.EqualFold(name, "etag") })
 			return contentOf(response), etag, err
 		}
@@ -143,7 +143,7 @@ func (c *Contract) Reply(o *Operation) (content Content, etag bool, err error) {
 // Variant finds, among the choices of a schema, the reference to the named one. It gives nil when there is none.
 func (c *Contract) Variant(schema *document.Node, name string) *document.Node {
 	choices := []*document.Node{schema}
-	if union, err := c.follow(schema); err == nil {
+	if union, err := c.dereference(schema); err == nil {
 		choices = slices.Concat(choices, union.Get("oneOf").List(), union.Get("anyOf").List())
 	}
 	for _, choice := range choices {

@@ -11,13 +11,13 @@ import (
 	"pcgen/generator/internal/document"
 )
 
-// Validate has kin-openapi hold the requests of the given operations to the OpenAPI specification.
-// The rest of the document is not its concern, as a fault there cannot reach a plugin.
+// Validate checks the requests of the given operations against the OpenAPI specification, with kin-openapi.
+// The rest of the document is not checked, as a fault there cannot reach a plugin.
 func (c *Contract) Validate(operations []*Operation) error {
 	if c.validate(operations...) == nil {
 		return nil
 	}
-	// Its errors have no place, so the operation at fault is found by trying each.
+	// kin-openapi's errors have no line, so the operation at fault is found by trying each.
 	for _, o := range operations {
 		if err := c.validate(o); err != nil {
 			cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "invalid paths: "), "\n")
@@ -31,14 +31,14 @@ func (c *Contract) Validate(operations []*Operation) error {
 func (c *Contract) validate(operations ...*Operation) error {
 	paths := document.NewObject(c.Root.Position)
 	for _, o := range operations {
-		outline, err := c.outline(o)
+		bare, err := c.withoutSchemas(o)
 		if err != nil {
 			return err
 		}
 		if paths.Get(o.Path) == nil {
 			paths.Put(o.Path, document.NewObject(o.Node.Position))
 		}
-		paths.Get(o.Path).Put(strings.ToLower(o.Method), outline)
+		paths.Get(o.Path).Put(strings.ToLower(o.Method), bare)
 	}
 	var spec openapi3.T
 	text := fmt.Sprintf(`{"openapi": "3.0.3", "info": {"title": "-", "version": "-"}, "paths": %s}`, paths.JSON())
@@ -48,8 +48,8 @@ func (c *Contract) validate(operations ...*Operation) error {
 	return spec.Validate(context.Background())
 }
 
-// outline is an operation without its schemas, which package schema has read and can place a fault in.
-func (c *Contract) outline(o *Operation) (*document.Node, error) {
+// withoutSchemas copies an operation for kin-openapi. Package schema checks the schemas, because its errors have a line.
+func (c *Contract) withoutSchemas(o *Operation) (*document.Node, error) {
 	parameters, err := c.Parameters(o)
 	list := &document.Node{Kind: document.Array}
 	for _, p := range parameters {
@@ -57,14 +57,14 @@ func (c *Contract) outline(o *Operation) (*document.Node, error) {
 		parameter.Put("schema", document.NewObject(p.node.Position))
 		list.Items = append(list.Items, parameter)
 	}
-	outline := without(o.Node, "requestBody", "callbacks", "security", "servers")
-	outline.Put("parameters", list)
-	outline.Put("responses", document.From(map[string]map[string]string{"default": {"description": ""}}))
-	return outline, err
+	bare := without(o.Node, "requestBody", "callbacks", "security", "servers")
+	bare.Put("parameters", list)
+	bare.Put("responses", document.From(map[string]map[string]string{"default": {"description": ""}}))
+	return bare, err
 }
 
 func without(node *document.Node, keys ...string) *document.Node {
-	return sorted(node, nil, func(key string, value *document.Node) *document.Node {
+	return sortedCopy(node, nil, func(key string, value *document.Node) *document.Node {
 		if slices.Contains(keys, key) {
 			return nil
 		}

@@ -8,16 +8,16 @@ import (
 	"pcgen/generator/internal/schema"
 )
 
-// compareCall tells whether the call kept its route. If not, its arguments are those of another operation, and are not compared.
+// compareCall reports what changed for one call, and tells whether it kept its route. Only then are its arguments compared.
 func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) {
 	d.compareServersOfCall(subject, was, is)
 	if was.String() != is.String() {
 		level, note := Break, ""
-		switch old := d.newer.Contract.Serving(was.Method, was.Path); {
+		switch old := d.newer.Contract.OperationAt(was.Method, was.Path); {
 		case old == nil:
 		case d.newer.Contract.Operation(was.Until) != nil:
 			note = "; the old route is still declared, but refused"
-		case !d.takes(old, subject, was):
+		case !d.acceptsOldCall(old, subject, was):
 			note = "; the old route is still declared, but takes other arguments"
 		default:
 			level, note = Warn, "; the old route is still declared"
@@ -34,12 +34,12 @@ func (d *comparison) compareCall(subject string, was, is plan.Call) (kept bool) 
 
 func (d *comparison) compareRequest(subject string, was plan.Call, rules *schema.Schema) {
 	for _, n := range d.requests.Narrowings(withAllParts(was.Checked), withAllParts(rules)) {
-		d.judge(subject, was, n)
+		d.reportNarrowing(subject, was, n)
 	}
 }
 
-// takes tells whether an operation of the newer contract admits all that the older plugin sends.
-func (d *comparison) takes(o *contract.Operation, subject string, was plan.Call) bool {
+// acceptsOldCall tells whether an operation of the newer contract admits all that the older plugin sends.
+func (d *comparison) acceptsOldCall(o *contract.Operation, subject string, was plan.Call) bool {
 	rules, err := d.newer.RequestRules(o)
 	if err != nil {
 		return false
@@ -49,7 +49,7 @@ func (d *comparison) takes(o *contract.Operation, subject string, was plan.Call)
 	return !slices.ContainsFunc(trial.findings, func(f Finding) bool { return f.Level == Break })
 }
 
-// withAllParts makes a request that gains its first parameter of a kind comparable with one that had none.
+// withAllParts gives a request an empty path, query, header or body where it has none, so that any two can be compared.
 func withAllParts(request *schema.Schema) *schema.Schema {
 	whole := &schema.Schema{Type: []string{"object"}, Properties: map[string]*schema.Schema{}}
 	for _, location := range plan.Locations {
@@ -64,22 +64,22 @@ func withAllParts(request *schema.Schema) *schema.Schema {
 	return whole
 }
 
-// judge reports a narrowing if it touches what the older plugin sends.
-func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
+// reportNarrowing reports a narrowing if it touches what the older plugin sends.
+func (d *comparison) reportNarrowing(subject string, was plan.Call, n schema.Narrowing) {
 	id := map[schema.Change]string{schema.Narrowed: "argument-narrowed", schema.Removed: "argument-removed", schema.Required: "argument-required"}[n.Change]
-	holder := slices.IndexFunc(was.Fields, func(f plan.Field) bool { return plan.Within(n.Path, f.At) })
-	if holder < 0 {
+	index := slices.IndexFunc(was.Fields, func(f plan.Field) bool { return plan.IsWithin(n.Path, f.At) })
+	if index < 0 {
 		above := n.Path
 		if n.Change == schema.Required {
 			above = n.Path[:len(n.Path)-1]
 		}
-		if n.Change == schema.Required && len(above) == 1 || slices.ContainsFunc(was.Fields, func(f plan.Field) bool { return plan.Within(f.At, above) }) {
-			d.add(id, Break, subject, "%s %s", plan.Spell(n.Path), n.What)
+		if n.Change == schema.Required && len(above) == 1 || slices.ContainsFunc(was.Fields, func(f plan.Field) bool { return plan.IsWithin(f.At, above) }) {
+			d.add(id, Break, subject, "%s %s", plan.PlaceName(n.Path), n.Detail)
 		}
 		return
 	}
-	field, level := was.Fields[holder], Break
-	name := plan.Spell(append([]string{"", field.Arg}, n.Path[len(field.At):]...))
+	field, level := was.Fields[index], Break
+	name := plan.PlaceName(append([]string{"", field.Arg}, n.Path[len(field.At):]...))
 	switch whole := len(n.Path) == len(field.At); {
 	case n.Change == schema.Required && whole && (field.Arg == "" || field.Value != nil || !d.isTool(subject)):
 		return // it is always sent
@@ -88,7 +88,7 @@ func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
 	case n.NullOnly && whole:
 		return // the runtime leaves a null argument out
 	case field.Arg == "":
-		if name = plan.Spell(n.Path); n.Change == schema.Narrowed && !n.OfKind {
+		if name = plan.PlaceName(n.Path); n.Change == schema.Narrowed && !n.LosesTypeOrValue {
 			level = Warn // the value is the Server's own id, or a digest
 		}
 	case field.Opaque && !whole:
@@ -96,7 +96,7 @@ func (d *comparison) judge(subject string, was plan.Call, n schema.Narrowing) {
 		d.add("argument-narrowed", Warn, subject, "%s has a new form, so one from the older Server may be refused", field.Arg)
 		return
 	}
-	d.add(id, level, subject, "%s %s", name, n.What)
+	d.add(id, level, subject, "%s %s", name, n.Detail)
 }
 
 func (d *comparison) isTool(subject string) bool { return d.older.Tool(subject) != nil }

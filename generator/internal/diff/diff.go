@@ -47,7 +47,7 @@ func Compare(older, newer *plan.Plan, p *policy.Policy) []Finding {
 	for _, route := range newer.Operations {
 		known := slices.ContainsFunc(older.Operations, func(r plan.Route) bool { return r.Operation == route.Operation })
 		builtIn := slices.ContainsFunc(newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Operation == route.Operation })
-		if !known && !builtIn && !p.Names(route.Operation) && !p.Forbids(route.Operation, route.Path) {
+		if !known && !builtIn && !p.HasCandidate(route.Operation) && !p.Forbids(route.Operation, route.Path) {
 			d.add("operation-added", Info, route.Operation, "%s is new, and no tool uses it", route)
 		}
 	}
@@ -97,7 +97,7 @@ func (d *comparison) compareBuiltInCalls() {
 	if !slices.ContainsFunc(d.older.BuiltIn, isScope) && slices.ContainsFunc(d.newer.BuiltIn, isScope) {
 		d.add("scopes-changed", Break, "scope", "the Server now owns Scopes, and refuses the derived ids that every call sends")
 	}
-	// A reply is sent the other way, so what matters is a value that the newer admits and the older did not.
+	// Old and New are swapped: a reply breaks the plugin when the newer contract admits a value that the older did not.
 	replies := schema.Comparison{Old: d.newer.Set, New: d.older.Set}
 	for _, was := range d.older.BuiltIn {
 		i := slices.IndexFunc(d.newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Operation == was.Operation })
@@ -109,7 +109,7 @@ func (d *comparison) compareBuiltInCalls() {
 		for _, n := range replies.Narrowings(d.newer.BuiltIn[i].Reply, was.Reply) {
 			if n.Change == schema.Required {
 				d.add("reply-changed", Break, was.Feature, "the reply may now lack %s", n.Path[0])
-			} else if n.Change == schema.Narrowed && n.OfKind && len(n.Path) > 0 {
+			} else if n.Change == schema.Narrowed && n.LosesTypeOrValue && len(n.Path) > 0 {
 				d.add("reply-changed", Break, was.Feature, "the reply's %s can now hold values that the plugin does not know", n.Path[0])
 			}
 		}

@@ -35,7 +35,7 @@ func Suggest(word string, known []string, fallback string) string {
 	return fallback
 }
 
-// Nearest finds the known word that differs by a slip or two, or by case and separators.
+// Nearest finds the known word that differs by a typo or two, or by case and separators.
 func Nearest(word string, known []string) (nearest string) {
 	const longest = 128
 	fold := strings.NewReplacer("_", "", "-", "")
@@ -46,15 +46,15 @@ func Nearest(word string, known []string) (nearest string) {
 		if len(word) > longest || max(len(folded)-len(word), len(word)-len(folded)) >= best {
 			continue
 		}
-		if d := distance(word, folded); d < best {
+		if d := editDistance(word, folded); d < best {
 			nearest, best = candidate, d
 		}
 	}
 	return nearest
 }
 
-// distance counts the insertions, deletions, replacements and swaps that turn a into b.
-func distance(a, b string) int {
+// editDistance counts the insertions, deletions, replacements and swaps that turn a into b.
+func editDistance(a, b string) int {
 	rows := make([][]int, len(a)+1)
 	for i := range rows {
 		rows[i] = make([]int, len(b)+1)

@@ -7,18 +7,18 @@ import (
 	"strings"
 )
 
-// Noder is a value that knows its own tree.
-type Noder interface{ Node() *Node }
+// Marshaler is a value that builds its own tree for From.
+type Marshaler interface{ Node() *Node }
 
 // Node implements Noder.
 func (n *Node) Node() *Node { return n }
 
-// From makes the tree of a Go value, as encoding/json would spell it. Only fields with a json tag, and embedded structs, count.
+// From makes the tree of a Go value, as encoding/json would write it. Only fields with a json tag, and embedded structs, count.
 func From(value any) *Node { return from(reflect.ValueOf(value)) }
 
 func from(v reflect.Value) *Node {
-	if noder, ok := reflect.TypeAssert[Noder](v); ok {
-		return noder.Node()
+	if marshaler, ok := reflect.TypeAssert[Marshaler](v); ok {
+		return marshaler.Node()
 	}
 	node := &Node{Kind: Object}
 	switch v.Kind() {
@@ -31,7 +31,7 @@ func from(v reflect.Value) *Node {
 	case reflect.Int:
 		return Scalar(Number, strconv.FormatInt(v.Int(), 10))
 	case reflect.Float64:
-		return Scalar(Number, spellNumber(v.Float()))
+		return Scalar(Number, formatNumber(v.Float()))
 	case reflect.Slice:
 		node.Kind = Array
 		for i := range v.Len() {

@@ -32,13 +32,13 @@ type Node struct {
 	index map[string]int
 }
 
-// indexFrom is the number of keys from which a map is faster than a scan.
-const indexFrom = 16
+// minKeysForIndex is the number of keys from which a map is faster than a scan.
+const minKeysForIndex = 16
 
 // NewObject makes an empty object that errors place at the given position.
 func NewObject(at Position) *Node { return &Node{Kind: Object, Position: at} }
 
-// Scalar makes a value that no file holds.
+// Scalar makes a value that was not read from a file, and so has no position.
 func Scalar(kind Kind, text string) *Node { return &Node{Kind: kind, Text: text} }
 
 // Is tells whether the node is present and of that kind.
@@ -86,7 +86,7 @@ func (n *Node) Set(key, value *Node) {
 	n.Keys, n.Items = append(n.Keys, key), append(n.Items, value)
 	if n.index != nil {
 		n.index[key.Text] = len(n.Keys) - 1
-	} else if len(n.Keys) == indexFrom {
+	} else if len(n.Keys) == minKeysForIndex {
 		n.index = map[string]int{}
 		for i, k := range n.Keys {
 			n.index[k.Text] = i
@@ -94,7 +94,7 @@ func (n *Node) Set(key, value *Node) {
 	}
 }
 
-// Put is Set for a key that no file holds.
+// Put is Set for a key that has no position.
 func (n *Node) Put(key string, value *Node) { n.Set(Scalar(String, key), value) }
 
 // Members yields an object's keys and values in order.
@@ -141,41 +141,41 @@ func (n *Node) Float() float64 {
 	return value
 }
 
-// Steps splits a local reference such as "#/components/schemas/Name" into its keys.
-func Steps(ref string) (steps []string, local bool) {
+// refKeys splits a local reference such as "#/components/schemas/Name" into its keys.
+func refKeys(ref string) (keys []string, local bool) {
 	path, err := url.PathUnescape(ref)
 	if err != nil || !strings.HasPrefix(path, "#/") {
 		return nil, false
 	}
-	steps = strings.Split(path[2:], "/")
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
+	keys = strings.Split(path[2:], "/")
+	for i, key := range keys {
+		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
 	}
-	return steps, true
+	return keys, true
 }
 
 // Resolve finds what the value of a $ref names in this document. It never looks anywhere else.
 func (n *Node) Resolve(ref *Node) (*Node, error) {
-	steps, local := Steps(ref.Text)
+	keys, local := refKeys(ref.Text)
 	if !local {
 		return nil, ref.Errorf("$ref %q points outside this document, and pcgen reads no other file or URL", ref.Text).
 			WithRemedy("Copy the definition into components, and refer to it as \"#/components/...\"")
 	}
-	for _, step := range steps {
-		next := n.Get(step)
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.List()) {
+	for _, key := range keys {
+		next := n.Get(key)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(n.List()) {
 			next = n.Items[i]
 		}
 		if next == nil {
-			return nil, ref.Errorf("$ref %q points to nothing: there is no %q", ref.Text, step).
-				WithRemedy("%s", Suggest(step, n.Names(), "Define it, or correct the reference"))
+			return nil, ref.Errorf("$ref %q points to nothing: there is no %q", ref.Text, key).
+				WithRemedy("%s", Suggest(key, n.Names(), "Define it, or correct the reference"))
 		}
 		n = next
 	}
 	return n, nil
 }
 
-// Names is an object's keys.
+// Names lists an object's keys.
 func (n *Node) Names() (names []string) {
 	for key := range n.Members {
 		names = append(names, key.Text)

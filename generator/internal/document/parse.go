@@ -45,11 +45,11 @@ func number(at Position, value float64) (*Node, error) {
 	if math.IsInf(value, 0) || math.IsNaN(value) {
 		return nil, at.Errorf("JSON has no such number").WithRemedy("Write a finite one, or put it in quotes")
 	}
-	return &Node{Kind: Number, Text: spellNumber(value), Position: at}, nil
+	return &Node{Kind: Number, Text: formatNumber(value), Position: at}, nil
 }
 
-// spellNumber gives 50, 50.0 and 5e1 one spelling.
-func spellNumber(value float64) string {
+// formatNumber gives 50, 50.0 and 5e1 one spelling.
+func formatNumber(value float64) string {
 	if size := math.Abs(value); size >= 1e21 || size < 1e-6 && size > 0 {
 		return strconv.FormatFloat(value, 'e', -1, 64)
 	}

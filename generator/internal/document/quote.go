@@ -8,7 +8,7 @@ import (
 )
 
 // WriteQuoted writes a string that JSON, JavaScript and YAML all read as text. What a reader
-// cannot see, such as a line separator or a change of direction, is spelled out.
+// cannot see, such as a line separator or a change of direction, is escaped.
 func WriteQuoted(out *strings.Builder, text string) {
 	out.WriteByte('"')
 	for _, r := range text {

@@ -44,8 +44,8 @@ func Build(c *contract.Contract, p *policy.Policy, saved Saved) (*Plan, error) {
 			checked = append(checked, call.Checked)
 		}
 	}
-	b.Set.Loosen(checked...)
-	b.Schemas, b.Unenforced, b.Guidance = b.Set.Reached(checked...), b.Set.Unenforced(checked...), b.guidance()
+	b.Set.AvoidFalseRefusals(checked...)
+	b.Schemas, b.Unenforced, b.Guidance = b.Set.Reachable(checked...), b.Set.Unenforced(checked...), b.guidance()
 	return b.Plan, c.Validate(b.used)
 }
 

@@ -71,7 +71,7 @@ func (b *builder) addBuiltInCalls() error {
 	recall, capture := found["prepare_context"], found["capture_content_source"]
 	b.Routes = Routes{Recall: recall.Route, Capture: capture.Route}
 	b.Limits = Limits{b.maxLength(recall, "query", defaultQueryLimit), b.maxLength(capture, "content", defaultCaptureLimit)}
-	b.bound("maxBytes", b.bodyField(recall, "max_bytes"))
+	b.clampSetting("maxBytes", b.bodyField(recall, "max_bytes"))
 	optional := func(operation string) *Route {
 		if call := found[operation]; call != nil {
 			return &call.Route
@@ -108,7 +108,7 @@ func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
 		}
 	}
 	if unfilled := r.unfilled(true); len(unfilled) > 0 {
-		return BuiltInCall{}, cannotServe("%s requires %s, which the plugin does not send", o.ID, Spell(unfilled[0]))
+		return BuiltInCall{}, cannotServe("%s requires %s, which the plugin does not send", o.ID, PlaceName(unfilled[0]))
 	}
 	content, _, err := b.contract.Reply(o)
 	if err != nil {

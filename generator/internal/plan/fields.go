@@ -14,22 +14,22 @@ import (
 // scopeField is always filled by the runtime, so that a model cannot reach another project's memory.
 const scopeField = "scope_id"
 
-// fix adds the fields that the model has no say in.
-func (r *request) fix(c policy.Candidate) error {
+// addFixedFields adds the fields that the runtime or the policy fills, which the model cannot set.
+func (r *request) addFixedFields(c policy.Candidate) error {
 	for _, location := range Locations {
 		if at := []string{location, scopeField}; r.schemaAt(at) != nil {
 			r.Fields = append(r.Fields, Field{At: at, Bind: "scope"})
 		}
 	}
 	for place, source := range c.Bind.Members {
-		at, err := r.claim(place.Text)
+		at, err := r.findUnfilled(place.Text)
 		if err != nil {
 			return err
 		}
 		r.Fields = append(r.Fields, Field{At: at, Bind: source.Text})
 	}
 	for place, value := range c.Pin.Members {
-		at, err := r.claim(place.Text)
+		at, err := r.findUnfilled(place.Text)
 		if err != nil {
 			return err
 		}
@@ -41,9 +41,9 @@ func (r *request) fix(c policy.Candidate) error {
 	return nil
 }
 
-// claim finds a place that the policy names, and that nothing fills yet.
-func (r *request) claim(place string) ([]string, error) {
-	at := r.find(place)
+// findUnfilled finds a place that the policy names, and that nothing fills yet.
+func (r *request) findUnfilled(place string) ([]string, error) {
+	at := r.findPlace(place)
 	switch {
 	case at == nil:
 		return nil, cannotServe("%s has no %s", r.Operation, place).WithRemedy("%s", r.suggestPlace(place))
@@ -80,7 +80,7 @@ func (r *request) addArgs(wanted policy.Tool, c policy.Candidate) error {
 	}
 	for _, arg := range args {
 		place := c.At.Get(arg.Name.Text)
-		at, err := r.claim(cmp.Or(place, arg.Name).Text)
+		at, err := r.findUnfilled(cmp.Or(place, arg.Name).Text)
 		if err != nil && place != nil {
 			return err
 		}
@@ -97,7 +97,7 @@ func (r *request) addArgs(wanted policy.Tool, c policy.Candidate) error {
 		}
 	}
 	for _, at := range r.unfilled(wanted.Args != nil) {
-		r.Fields = append(r.Fields, Field{At: at, Arg: r.freeName(at)})
+		r.Fields = append(r.Fields, Field{At: at, Arg: r.unusedArgName(at)})
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (r *request) addArgs(wanted policy.Tool, c policy.Candidate) error {
 // Providers limit the names of arguments, and hosts treat some as part of every object.
 var notInName = regexp.MustCompile(`^[^A-Za-z]+|[^\w.-]+`)
 
-func (r *request) freeName(at []string) string {
+func (r *request) unusedArgName(at []string) string {
 	const longest = 56
 	name := cmp.Or(strings.Trim(notInName.ReplaceAllString(at[len(at)-1], "_"), "_"), "value")
 	name = name[:min(len(name), longest)]

@@ -32,7 +32,7 @@ type Plan struct {
 	Omitted []Omission
 	// Unenforced are the contract's rules for tools that only the Server checks.
 	Unenforced []schema.Keyword
-	// Refusal is why no plugin may be made from this plan, although it can be compared with another.
+	// Refusal is the first error that forbids making a plugin from this plan. diff can still compare the plan.
 	Refusal error
 	// Contract is what the plan was built from.
 	Contract *contract.Contract
@@ -40,7 +40,7 @@ type Plan struct {
 	Set *schema.Set
 }
 
-// Saved is what setup was told.
+// Saved holds the choices that were given to setup.
 type Saved struct {
 	ServerURL         string `json:"serverUrl,omitempty"`
 	AllowInsecureHTTP bool   `json:"allowInsecureHttp,omitempty"`
@@ -88,6 +88,7 @@ type Tool struct {
 	Calls          []Call        `json:"calls"`
 }
 
+// Call is one request that a tool or the runtime makes.
 type Call struct {
 	Route
 	When    string         `json:"when,omitempty"`
@@ -96,10 +97,12 @@ type Call struct {
 	Checked *schema.Schema `json:"checked"`
 	// ETag tells that the reply has one, which the runtime passes to the model.
 	ETag bool
-	// Until is an operation whose arrival means that the Server refuses this call, though it still declares it.
+	// Until names the operation that replaces this one. A Server that has it refuses this call, though it still declares it.
 	Until string
 }
 
+// Field says where one value of a request comes from: the model (Arg), the runtime (Bind) or the policy (Value).
+// At is its place, such as ["body", "query"].
 type Field struct {
 	At    []string       `json:"at"`
 	Arg   string         `json:"arg,omitempty"`

@@ -19,7 +19,7 @@ var (
 	// Locations are the parts of a request.
 	Locations = []string{"path", "query", "header", "body"}
 	// The runtime or the HTTP client writes these, so no argument may.
-	ownHeaders = []string{"accept", "authorization", "connection", "content-length", "content-type", "cookie", "host", "transfer-encoding"}
+	reservedHeaders = []string{"accept", "authorization", "connection", "content-length", "content-type", "cookie", "host", "transfer-encoding"}
 )
 
 // request gathers the rules for an operation's parameters and body. variant picks one of the body's choices by its schema's name.
@@ -27,9 +27,9 @@ func (b *builder) request(o *contract.Operation, variant string) (*request, erro
 	if o.BadPath != nil {
 		return nil, o.BadPath
 	}
-	envelope := &schema.Schema{Properties: map[string]*schema.Schema{}}
-	r := &request{Call: Call{Route: routeOf(o), Checked: envelope}, set: b.Set}
-	if err := b.addParameters(o, envelope); err != nil {
+	rules := &schema.Schema{Properties: map[string]*schema.Schema{}}
+	r := &request{Call: Call{Route: routeOf(o), Checked: rules}, set: b.Set}
+	if err := b.addParameters(o, rules); err != nil {
 		return nil, err
 	}
 	body, err := b.contract.Body(o)
@@ -52,7 +52,7 @@ func (b *builder) request(o *contract.Operation, variant string) (*request, erro
 		}
 	}
 	if r.HasBody {
-		envelope.Properties["body"], err = b.Set.Compile(body.Schema)
+		rules.Properties["body"], err = b.Set.Compile(body.Schema)
 	}
 	return r, err
 }
@@ -66,12 +66,12 @@ func (p *Plan) RequestRules(o *contract.Operation) (*schema.Schema, error) {
 	return r.Checked, nil
 }
 
-func (b *builder) addParameters(o *contract.Operation, envelope *schema.Schema) error {
+func (b *builder) addParameters(o *contract.Operation, rules *schema.Schema) error {
 	parameters, err := b.contract.Parameters(o)
 	if err != nil {
 		return err
 	}
-	sent := slices.Concat(ownHeaders, b.Headers.Names())
+	sent := slices.Concat(reservedHeaders, b.Headers.Names())
 	for _, p := range parameters {
 		if p.In == "header" && slices.ContainsFunc(sent, func(name string) bool { return strings.EqualFold(name, p.Name) }) {
 			continue
@@ -80,16 +80,16 @@ func (b *builder) addParameters(o *contract.Operation, envelope *schema.Schema) 
 		if err != nil {
 			return err
 		}
-		if !p.Plain || slices.Contains(b.Set.Flatten(rule).Type, "object") {
+		if !p.DefaultStyle || slices.Contains(b.Set.Flatten(rule).Type, "object") {
 			if p.Required {
 				return cannotServe("%s requires the %s parameter %s in a style that the plugin cannot send", o.ID, p.In, p.Name)
 			}
 			continue
 		}
-		if envelope.Properties[p.In] == nil {
-			envelope.Properties[p.In] = &schema.Schema{Properties: map[string]*schema.Schema{}}
+		if rules.Properties[p.In] == nil {
+			rules.Properties[p.In] = &schema.Schema{Properties: map[string]*schema.Schema{}}
 		}
-		part := envelope.Properties[p.In]
+		part := rules.Properties[p.In]
 		part.Properties[p.Name] = rule
 		if p.Required {
 			part.Required = append(part.Required, p.Name)
@@ -110,8 +110,8 @@ func (r *request) schemaAt(at []string) *schema.Schema {
 	return s
 }
 
-// find turns a policy's name for a place into a path: a parameter, a field of the body, or fields joined by dots.
-func (r *request) find(place string) []string {
+// findPlace turns a policy's name for a place into a path: a parameter, a field of the body, or fields joined by dots.
+func (r *request) findPlace(place string) []string {
 	for _, location := range Locations {
 		for _, name := range r.names([]string{location}) {
 			if name == place || location == "header" && strings.EqualFold(name, place) {
@@ -164,7 +164,7 @@ func (r *request) unfilled(requiredOnly bool) (places [][]string) {
 		for _, name := range r.names(at) {
 			inner := append(slices.Clone(at), name)
 			switch {
-			case slices.ContainsFunc(r.Fields, func(f Field) bool { return Within(f.At, inner) }):
+			case slices.ContainsFunc(r.Fields, func(f Field) bool { return IsWithin(f.At, inner) }):
 				visit(inner)
 			case flat.Requires(name) || !requiredOnly && at[0] != "header":
 				places = append(places, inner)
@@ -177,12 +177,12 @@ func (r *request) unfilled(requiredOnly bool) (places [][]string) {
 	return places
 }
 
-// Within tells whether a place is outer, or lies inside it.
-func Within(at, outer []string) bool {
+// IsWithin tells whether the place at is the place outer, or lies inside it.
+func IsWithin(at, outer []string) bool {
 	return len(at) >= len(outer) && slices.Equal(at[:len(outer)], outer)
 }
 
-// Spell names a place as a policy does.
-func Spell(at []string) string {
+// PlaceName writes a place as a policy does: ["body", "filter", "kind"] is "filter.kind".
+func PlaceName(at []string) string {
 	return strings.ReplaceAll(strings.Join(at[min(1, len(at)-1):], "."), ".[]", "[]")
 }

@@ -50,8 +50,8 @@ func settings(p *policy.Policy) []Setting {
 	}
 }
 
-// bound keeps a number setting, with its range, inside what the contract admits for it.
-func (p *Plan) bound(name string, rule *schema.Schema) {
+// clampSetting keeps a number setting, with its range, inside what the contract admits for it.
+func (p *Plan) clampSetting(name string, rule *schema.Schema) {
 	s := &p.Settings[slices.IndexFunc(p.Settings, func(s Setting) bool { return s.Name == name })]
 	for _, value := range []**document.Node{&s.Default, &s.Min, &s.Max} {
 		if number := (*value).Float(); rule.Maximum != nil && number > *rule.Maximum {

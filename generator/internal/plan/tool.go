@@ -13,7 +13,7 @@ import (
 
 // addTool serves a tool with the first candidate that fits, or notes why none does.
 func (b *builder) addTool(wanted policy.Tool) error {
-	requests, reason, err := b.choose(wanted)
+	requests, reason, err := b.chooseRequests(wanted)
 	if err != nil {
 		return err
 	}
@@ -34,8 +34,9 @@ func (b *builder) addTool(wanted policy.Tool) error {
 	return nil
 }
 
-// choose gives the conditional candidates that fit, and after them the first other one that does.
-func (b *builder) choose(wanted policy.Tool) (requests []*request, reason string, err error) {
+// chooseRequests gives a request for each fitting candidate that has a "when", and ends with the first fitting one that has none.
+// Without such a last one it gives the reason to leave the tool out.
+func (b *builder) chooseRequests(wanted policy.Tool) (requests []*request, reason string, err error) {
 	var absent []string
 	var mistake error
 	for _, c := range wanted.Candidates {
@@ -46,7 +47,7 @@ func (b *builder) choose(wanted policy.Tool) (requests []*request, reason string
 			}
 			continue
 		}
-		r, err := b.fit(wanted, c)
+		r, err := b.requestFor(wanted, c)
 		if why, ok := errors.AsType[mismatch](err); ok {
 			reason = cmp.Or(reason, string(why))
 			mistake = cmp.Or[error](mistake, c.ID.Errorf("%w", err))
@@ -67,7 +68,8 @@ func (b *builder) choose(wanted policy.Tool) (requests []*request, reason string
 	return nil, cmp.Or(reason, "the contract has no "+strings.Join(absent, " or ")), nil
 }
 
-func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) {
+// requestFor builds the request with which a candidate serves a tool. A mismatch says why it cannot.
+func (b *builder) requestFor(wanted policy.Tool, c policy.Candidate) (*request, error) {
 	o := b.contract.Operation(c.ID.Text)
 	switch {
 	case c.Until != "" && b.contract.Operation(c.Until) != nil:
@@ -82,7 +84,7 @@ func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) 
 		return nil, err
 	}
 	r.When, r.Until = c.When, c.Until
-	if err := r.fix(c); err != nil {
+	if err := r.addFixedFields(c); err != nil {
 		return nil, err
 	}
 	if err := r.addArgs(wanted, c); err != nil {
@@ -97,7 +99,7 @@ func (b *builder) fit(wanted policy.Tool, c policy.Candidate) (*request, error) 
 // show makes the schema that the model sees. An argument is required when the last, unconditional call requires it.
 func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 	root := &schema.Shown{Type: "object", Properties: schema.Properties{}}
-	shower := schema.Shower{Set: b.Set}
+	shownBuilder := schema.ShownBuilder{Set: b.Set}
 	for i, r := range slices.Backward(requests) {
 		for _, f := range r.Fields {
 			if f.Arg == "" || root.Properties.Get(f.Arg) != nil {
@@ -108,7 +110,7 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 				arg = wanted.Args[at]
 			}
 			rules := r.schemaAt(f.At)
-			shown := shower.Show(rules, arg.Opaque, arg.OpaqueInside)
+			shown := shownBuilder.Show(rules, arg.Opaque, arg.OpaqueInside)
 			shown.Description = arg.Help
 			refused := func(choice *document.Node) bool { return b.Set.Check(rules, choice, f.Arg) != nil }
 			if choices := slices.DeleteFunc(slices.Clone(arg.Choices.List()), refused); len(choices) > 0 {
@@ -120,7 +122,7 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 			root.Add(f.Arg, shown, i == len(requests)-1 && f.Value == nil && r.isRequired(f.At))
 		}
 	}
-	if shower.Count > schema.MaxShown {
+	if shownBuilder.Count > schema.MaxShown {
 		b.refuse(wanted.At.Errorf("%s would show the model more than %d values with every request", wanted.Name, schema.MaxShown).
 			WithRemedy("List the arguments that it needs under \"args\", and give large ones \"opaque: true\""))
 	}
@@ -132,11 +134,11 @@ func (b *builder) checkArgs(wanted policy.Tool, shown *schema.Shown, r *request)
 	for _, arg := range wanted.Args {
 		name := arg.Name.Text
 		switch {
-		case arg.Known && !arg.Custom:
+		case arg.InDefault && !arg.Custom:
 		case arg.Hidden && shown.Properties.Get(name) != nil:
 			b.refuse(arg.Name.Errorf("%s requires %s", r.Operation, name).WithRemedy("Give it a default, or leave it to the model"))
-		case arg.Known || shown.Properties.Get(name) != nil:
-		case r.find(name) == nil:
+		case arg.InDefault || shown.Properties.Get(name) != nil:
+		case r.findPlace(name) == nil:
 			b.refuse(arg.Name.Errorf("%s has no argument %q", r.Operation, name).
 				WithRemedy("%s", r.suggestPlace(name)))
 		case !arg.Hidden:

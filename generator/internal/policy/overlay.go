@@ -6,29 +6,29 @@ import (
 	"pcgen/generator/internal/document"
 )
 
-// expand rewrites each short form as the object that it stands for.
-func expand(root *document.Node) *document.Node {
+// expandShortForms rewrites forms such as "pc_search: false" as the object that they stand for, "pc_search: {enabled: false}".
+func expandShortForms(root *document.Node) *document.Node {
 	tools := root.Get("tools")
 	for name, tool := range tools.Members {
-		tool = wrap(tool, "enabled")
+		tool = asObject(tool, "enabled")
 		tools.Set(name, tool)
 		args := tool.Get("args")
 		for name, arg := range args.Members {
 			if arg.Is(document.Boolean) {
-				args.Set(name, wrap(arg, "enabled"))
+				args.Set(name, asObject(arg, "enabled"))
 			} else {
-				args.Set(name, wrap(arg, "help"))
+				args.Set(name, asObject(arg, "help"))
 			}
 		}
 		candidates := tool.Get("operations").List()
 		for i, candidate := range candidates {
-			candidates[i] = wrap(candidate, "id")
+			candidates[i] = asObject(candidate, "id")
 		}
 	}
 	return root
 }
 
-func wrap(value *document.Node, key string) *document.Node {
+func asObject(value *document.Node, key string) *document.Node {
 	if value.Is(document.Object) {
 		return value
 	}
@@ -37,29 +37,29 @@ func wrap(value *document.Node, key string) *document.Node {
 	return object
 }
 
-// overlay lays a user's file over the default, and spells out what the file leaves implied.
-func (p *Policy) overlay(own *document.Node) *document.Node {
-	for name, tool := range own.Get("tools").Members {
+// overlay lays a user's file over the default, after filling in what the file implies.
+func (p *Policy) overlay(user *document.Node) *document.Node {
+	for name, tool := range user.Get("tools").Members {
 		builtIn := p.defaults.Get("tools", name.Text)
 		if builtIn == nil && tool.Get("enabled") == nil {
 			tool.Put("enabled", document.Scalar(document.Boolean, "true"))
 		}
-		// Our word that a tool only reads does not cover an operation that the user put in.
-		foreign := slices.ContainsFunc(operationIDs(tool), func(id string) bool { return !slices.Contains(operationIDs(builtIn), id) })
-		if foreign && tool.Get("access") == nil {
+		// The default's "access: read" was decided for its own operations, so another one counts as a write.
+		addsOperation := slices.ContainsFunc(operationIDs(tool), func(id string) bool { return !slices.Contains(operationIDs(builtIn), id) })
+		if addsOperation && tool.Get("access") == nil {
 			tool.Put("access", document.Scalar(document.String, "write"))
 		}
 	}
-	forbidden := own.Get("forbidden")
+	forbidden := user.Get("forbidden")
 	for key, list := range forbidden.Members {
 		fixed := p.defaults.Get("forbidden", key.Text)
 		added := slices.DeleteFunc(list.Items, func(item *document.Node) bool { return slices.Contains(fixed.Strings(), item.Text) })
 		list.Items = slices.Concat(fixed.Items, added)
 	}
-	return merge(p.defaults, own)
+	return merge(p.defaults, user)
 }
 
-// merge joins objects key by key. Any other value, and a value that is sent to the Server, replaces the one below.
+// merge joins objects key by key. Any other value replaces the one below, and so does an argument's "default", which is sent as written.
 func merge(below, above *document.Node) *document.Node {
 	if !below.Is(document.Object) || !above.Is(document.Object) {
 		return above

@@ -20,7 +20,7 @@ const (
 
 // Policy is a user's file laid over the default.
 type Policy struct {
-	// Root is the whole of it, and a valid policy file.
+	// Root is the merged document, which is itself a valid policy file.
 	Root *document.Node
 	// Schema is the JSON Schema of policy files, which also gives each setting's range and meaning.
 	Schema *document.Node
@@ -35,17 +35,17 @@ func Parse(file string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{defaults: expand(defaults)}
+	p := &Policy{defaults: expandShortForms(defaults)}
 	if p.Schema, err = document.Parse("the policy's schema", files.Schema); err != nil {
 		return nil, err
 	}
 	p.Root = p.defaults
 	if len(data) > 0 {
-		own, err := p.read(file, data)
+		user, err := p.read(file, data)
 		if err != nil {
 			return nil, err
 		}
-		p.Root = p.overlay(expand(own))
+		p.Root = p.overlay(expandShortForms(user))
 	}
 	for name, node := range p.Root.Get("tools").Members {
 		tool, err := p.tool(name, node)
@@ -64,47 +64,47 @@ var (
 	headerName = regexp.MustCompile(`^[Xx]-[A-Za-z0-9-]+$`)
 )
 
-// read parses a user's file, and holds it to the schema.
+// read parses a user's file, and checks it against the schema.
 func (p *Policy) read(file string, data []byte) (*document.Node, error) {
 	if len(data) > MaxBytes {
 		return nil, document.Position{File: file, Line: 1, Column: 1}.Errorf("a policy may take %d MiB", MaxBytes>>20).
 			WithRemedy("Check that this is the file you meant")
 	}
-	own, err := document.Parse(file, data)
+	user, err := document.Parse(file, data)
 	if err != nil {
 		return nil, err
 	}
-	if version := own.Get("version"); version.Is(document.Number) && version.Float() > Version {
+	if version := user.Get("version"); version.Is(document.Number) && version.Float() > Version {
 		return nil, version.Errorf("this policy has format %s, and this pcgen reads format %d", version.Text, Version).
 			WithRemedy("Upgrade pcgen")
 	}
-	own = withoutEmptySections(own, p.defaults)
+	user = withoutEmptySections(user, p.defaults)
 	set := schema.NewSet(p.Schema)
 	rule, err := set.Compile(p.Schema)
 	if err == nil {
-		err = set.Check(rule, own, "the policy")
+		err = set.Check(rule, user, "the policy")
 	}
 	if err != nil {
 		return nil, err
 	}
-	for name := range own.Get("headers").Members {
+	for name := range user.Get("headers").Members {
 		if !headerName.MatchString(name.Text) {
 			return nil, name.Errorf("%q is not a header that a policy can set", name.Text).
 				WithRemedy("Its name must start with \"X-\"; a token belongs in the AUTHORIZATION variable")
 		}
 	}
-	return own, nil
+	return user, nil
 }
 
 // withoutEmptySections reads a section whose lines are all commented out as one that changes nothing.
-func withoutEmptySections(own, defaults *document.Node) *document.Node {
-	if own.Is(document.Null) && defaults.Is(document.Object) {
-		return document.NewObject(own.Position)
+func withoutEmptySections(user, defaults *document.Node) *document.Node {
+	if user.Is(document.Null) && defaults.Is(document.Object) {
+		return document.NewObject(user.Position)
 	}
-	for key, value := range own.Members {
-		own.Set(key, withoutEmptySections(value, defaults.Get(key.Text)))
+	for key, value := range user.Members {
+		user.Set(key, withoutEmptySections(value, defaults.Get(key.Text)))
 	}
-	return own
+	return user
 }
 
 // Profile is "full" or "core".
@@ -113,8 +113,8 @@ func (p *Policy) Profile() string { return p.Root.Get("profile").Text }
 // Hash is the same for all files with the same effect on the default.
 func (p *Policy) Hash() string { return manifest.Hash([]byte(p.Root.JSON())) }
 
-// Names tells whether any tool, selected or not, has the operation as a candidate.
-func (p *Policy) Names(operation string) bool {
+// HasCandidate tells whether any tool, selected or not, lists the operation.
+func (p *Policy) HasCandidate(operation string) bool {
 	for _, tool := range p.Root.Get("tools").Members {
 		if slices.Contains(operationIDs(tool), operation) {
 			return true
@@ -122,6 +122,3 @@ func (p *Policy) Names(operation string) bool {
 	}
 	return false
 }
-
-// ToolNames lists every tool, selected or not.
-func (p *Policy) ToolNames() []string { return p.Root.Get("tools").Names() }

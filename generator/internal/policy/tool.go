@@ -15,7 +15,7 @@ type Tool struct {
 	// Args is nil when the policy lists none. Then the model is shown all that the operation takes.
 	Args       []Arg
 	Candidates []Candidate
-	// Custom tells that the user chose the operations, so one that does not fit is a mistake and no older API.
+	// Custom tells that the user chose the operations. One that does not fit is then an error, and does not just leave the tool out.
 	Custom bool
 	At     document.Position
 }
@@ -30,15 +30,20 @@ type Arg struct {
 	Opaque  bool
 	// OpaqueInside names the inner properties that are shown without their own.
 	OpaqueInside []string
-	// Known tells that the default policy has it, and Custom that the user added or changed it.
-	Known, Custom bool
+	// InDefault tells that the default policy has it, and Custom that the user added or changed it.
+	InDefault, Custom bool
 }
 
 // Candidate is an operation that can serve a tool.
 type Candidate struct {
-	ID                          *document.Node
-	Needs, Until, When, Variant string
-	// At maps arguments to places. Pin and Bind map places to values.
+	ID *document.Node
+	// Needs is an operation that the contract must also have, and Until one that it must not have.
+	Needs, Until string
+	// When is an argument whose presence picks this candidate.
+	When string
+	// Variant names the schema to send, where the body is a choice of several.
+	Variant string
+	// At maps arguments to places in the request. Pin maps places to fixed values, and Bind to values that the runtime supplies.
 	At, Pin, Bind *document.Node
 }
 
@@ -72,7 +77,7 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		tool.Args = append(tool.Args, Arg{
 			Name: key, Help: arg.Get("help").String(), Hidden: arg.Get("enabled").String() == "false",
 			Default: arg.Get("default"), Choices: arg.Get("choices"), Opaque: arg.Get("opaque").True(), OpaqueInside: arg.Get("opaque").Strings(),
-			Known: builtIn.Get("args", key.Text) != nil, Custom: !same(builtIn.Get("args", key.Text), arg),
+			InDefault: builtIn.Get("args", key.Text) != nil, Custom: !sameJSON(builtIn.Get("args", key.Text), arg),
 		})
 	}
 	for _, c := range node.Get("operations").Items {
@@ -101,7 +106,7 @@ func checkArgName(key *document.Node) error {
 		WithRemedy("Use letters, digits and underscores, and give its place under \"at\"")
 }
 
-func same(a, b *document.Node) bool { return a != nil && a.JSON() == b.JSON() }
+func sameJSON(a, b *document.Node) bool { return a != nil && a.JSON() == b.JSON() }
 
 func (p *Policy) checkAdded(name, node *document.Node) error {
 	switch {

@@ -22,7 +22,7 @@ func (set *Set) Check(s *Schema, value *document.Node, name string) error {
 			allowed = append(allowed, alternative.Type...)
 			continue
 		}
-		err := set.checkFlat(alternative, value, name)
+		err := set.checkFlattened(alternative, value, name)
 		if err == nil {
 			return nil
 		}
@@ -39,9 +39,9 @@ func (set *Set) Check(s *Schema, value *document.Node, name string) error {
 		remedy = "Put quotes around it"
 	}
 	for i, kind := range allowed {
-		allowed[i] = article(kind)
+		allowed[i] = withArticle(kind)
 	}
-	return value.Errorf("%s must be %s, and this is %s", name, strings.Join(allowed, " or "), article(value.Kind)).
+	return value.Errorf("%s must be %s, and this is %s", name, strings.Join(allowed, " or "), withArticle(value.Kind)).
 		WithRemedy("%s", remedy)
 }
 
@@ -52,7 +52,7 @@ func typeOf(value *document.Node) string {
 	return string(value.Kind)
 }
 
-func (set *Set) checkFlat(s *Schema, value *document.Node, name string) error {
+func (set *Set) checkFlattened(s *Schema, value *document.Node, name string) error {
 	if s.Enum != nil && !hasValue(s.Enum, value) {
 		known := (&document.Node{Kind: document.Array, Items: s.Enum}).Strings()
 		return value.Errorf("%s cannot be %s", name, value.JSON()).
@@ -60,7 +60,7 @@ func (set *Set) checkFlat(s *Schema, value *document.Node, name string) error {
 	}
 	switch value.Kind {
 	case document.Number:
-		return within(value, name+" must be", "", value.Float(), s.Minimum, s.Maximum)
+		return checkRange(value, name+" must be", "", value.Float(), s.Minimum, s.Maximum)
 	case document.String:
 		// Compile keeps only patterns that Go reads.
 		if s.Pattern != "" && !regexp.MustCompile(s.Pattern).MatchString(value.Text) {
@@ -69,14 +69,14 @@ func (set *Set) checkFlat(s *Schema, value *document.Node, name string) error {
 			}
 			return value.Errorf("%s has the wrong form", name).WithRemedy("Make it match %s", s.Pattern)
 		}
-		return within(value, name+" must have", " characters", float64(utf8.RuneCountInString(value.Text)), s.MinLength, s.MaxLength)
+		return checkRange(value, name+" must have", " characters", float64(utf8.RuneCountInString(value.Text)), s.MinLength, s.MaxLength)
 	case document.Array:
 		for i, item := range value.Items {
 			if err := set.Check(cmp.Or(s.Items, &Schema{}), item, name+"["+strconv.Itoa(i)+"]"); err != nil {
 				return err
 			}
 		}
-		return within(value, name+" must have", " items", float64(len(value.Items)), s.MinItems, s.MaxItems)
+		return checkRange(value, name+" must have", " items", float64(len(value.Items)), s.MinItems, s.MaxItems)
 	case document.Object:
 		return set.checkObject(s, value, name)
 	}
@@ -103,14 +103,14 @@ func (set *Set) checkObject(s *Schema, value *document.Node, name string) error 
 	return nil
 }
 
-func within(value *document.Node, subject, unit string, size float64, least, most *float64) error {
+func checkRange(value *document.Node, subject, unit string, size float64, least, most *float64) error {
 	switch {
 	case least != nil && size < *least:
-		return value.Errorf("%s at least %s%s", subject, spell(*least), unit).WithRemedy("Correct it, or remove it")
+		return value.Errorf("%s at least %s%s", subject, formatNumber(*least), unit).WithRemedy("Correct it, or remove it")
 	case most != nil && size > *most:
-		return value.Errorf("%s at most %s%s", subject, spell(*most), unit).WithRemedy("Correct it, or remove it")
+		return value.Errorf("%s at most %s%s", subject, formatNumber(*most), unit).WithRemedy("Correct it, or remove it")
 	}
 	return nil
 }
 
-func spell(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }

@@ -28,14 +28,14 @@ func (set *Set) Compile(node *document.Node) (*Schema, error) {
 	case node.Is(document.Boolean):
 		return &Schema{Not: s}, nil
 	case !node.Is(document.Object):
-		return nil, node.Errorf("a schema must be an object, and this is %s", article(node.Kind)).WithRemedy("Write it like {type: string}")
+		return nil, node.Errorf("a schema must be an object, and this is %s", withArticle(node.Kind)).WithRemedy("Write it like {type: string}")
 	}
 	for key, value := range node.Members {
-		if err := set.keyword(s, key, value); err != nil {
+		if err := set.compileKeyword(s, key, value); err != nil {
 			return nil, err
 		}
 	}
-	s.reconcile(node)
+	s.applyDependentKeywords(node)
 	s = s.simplified()
 	if node.Get("nullable").True() {
 		s = s.orNull()
@@ -43,10 +43,10 @@ func (set *Set) Compile(node *document.Node) (*Schema, error) {
 	return s, nil
 }
 
-func (set *Set) keyword(s *Schema, key, value *document.Node) (err error) {
+func (set *Set) compileKeyword(s *Schema, key, value *document.Node) (err error) {
 	name := key.Text
 	if kinds := valueKinds(name); kinds != nil && !slices.Contains(kinds, value.Kind) {
-		return value.Errorf("%s must be %s, and this is %s", name, article(kinds[0]), article(value.Kind)).
+		return value.Errorf("%s must be %s, and this is %s", name, withArticle(kinds[0]), withArticle(value.Kind)).
 			WithRemedy("Correct it, or remove the keyword")
 	}
 	switch name {
@@ -81,13 +81,13 @@ func (set *Set) keyword(s *Schema, key, value *document.Node) (err error) {
 		s.Discriminator = value.Get("propertyName").String()
 	case "nullable", "const":
 	default:
-		err = set.structure(s, key, value)
+		err = set.compileNested(s, key, value)
 	}
 	return err
 }
 
-// structure reads the keywords that hold other schemas, and the bounds.
-func (set *Set) structure(s *Schema, key, value *document.Node) (err error) {
+// compileNested reads the keywords that hold other schemas, and the bounds.
+func (set *Set) compileNested(s *Schema, key, value *document.Node) (err error) {
 	switch name := key.Text; name {
 	case "items":
 		s.Items, err = set.Compile(value)
@@ -177,8 +177,8 @@ func (s *Schema) cannotEnforce(key *document.Node, name string) {
 	s.unenforced = append(s.unenforced, Keyword{name, key.Position})
 }
 
-// reconcile applies the keywords whose meaning depends on another.
-func (s *Schema) reconcile(node *document.Node) {
+// applyDependentKeywords applies the keywords whose meaning depends on another.
+func (s *Schema) applyDependentKeywords(node *document.Node) {
 	if only := node.Get("const"); only != nil {
 		s.Enum = []*document.Node{only}
 	}
@@ -188,7 +188,7 @@ func (s *Schema) reconcile(node *document.Node) {
 	if node.Get("exclusiveMaximum").True() {
 		s.ExclusiveMaximum, s.Maximum = s.Maximum, nil
 	}
-	// These two cover only what their unenforced neighbour leaves over.
+	// additionalProperties and items apply only to what these two keywords do not match, which the runtime cannot tell.
 	if node.Get("patternProperties") != nil {
 		s.Additional = nil
 	}
@@ -198,7 +198,7 @@ func (s *Schema) reconcile(node *document.Node) {
 	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return node.Get("properties", name, "readOnly").True() })
 }
 
-// simplified unwraps the forms in which one OpenAPI version says what the other says directly.
+// simplified unwraps "allOf: [X]" and "anyOf: [X, null]", so that OpenAPI 3.0 and 3.1 give the same schema.
 func (s *Schema) simplified() *Schema {
 	rest := *s
 	rest.AllOf, rest.AnyOf, rest.Default = nil, nil, nil
@@ -235,7 +235,7 @@ func (s *Schema) orNull() *Schema {
 	return s
 }
 
-func article[T ~string](kind T) string {
+func withArticle[T ~string](kind T) string {
 	switch {
 	case kind == "null":
 		return "null"

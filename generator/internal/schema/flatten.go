@@ -8,14 +8,14 @@ import (
 	"pcgen/generator/internal/document"
 )
 
-// Flatten sums up a schema's top level without $ref, allOf or choices. It admits at least what the schema admits.
-// The result is shared, so it must not be changed.
+// Flatten merges $ref, allOf, anyOf and oneOf into one schema, at the top level only.
+// The result admits at least what the schema admits. It is cached, so it must not be changed.
 func (set *Set) Flatten(s *Schema) *Schema {
 	if flat := set.flat[s]; flat != nil {
 		return flat
 	}
-	set.flat[s] = &Schema{} // what a schema adds by including itself
-	flat := set.common(s)
+	set.flat[s] = &Schema{} // ends the recursion of a schema that includes itself
+	flat := set.withoutChoices(s)
 	for _, choices := range [][]*Schema{s.AnyOf, s.OneOf} {
 		if len(choices) > 0 {
 			either := set.Flatten(choices[0])
@@ -29,8 +29,8 @@ func (set *Set) Flatten(s *Schema) *Schema {
 	return flat
 }
 
-// common is what holds whichever of the schema's own choices is taken.
-func (set *Set) common(s *Schema) *Schema {
+// withoutChoices flattens the rules that hold for every value, leaving out the schema's own anyOf and oneOf.
+func (set *Set) withoutChoices(s *Schema) *Schema {
 	own := *s
 	own.Ref, own.AllOf, own.AnyOf, own.OneOf = "", nil, nil, nil
 	flat := &own
@@ -61,7 +61,7 @@ func (set *Set) alternatives(s *Schema, seen map[*Schema]bool) (found []*Schema)
 	if len(s.OneOf)+len(s.AnyOf) == 0 {
 		shared.Ref = ""
 	}
-	common := set.common(&shared)
+	common := set.withoutChoices(&shared)
 	for _, choice := range choices {
 		for _, alternative := range set.alternatives(choice, seen) {
 			found = append(found, intersection(common, alternative))
@@ -70,6 +70,7 @@ func (set *Set) alternatives(s *Schema, seen map[*Schema]bool) (found []*Schema)
 	return found
 }
 
+// intersection merges two flattened schemas that must both hold.
 func intersection(a, b *Schema) *Schema {
 	both := func(x, y *Schema) *Schema {
 		if x == nil || y == nil || x == y {
@@ -101,6 +102,7 @@ func intersection(a, b *Schema) *Schema {
 	return s
 }
 
+// union merges two flattened schemas of which one must hold.
 func union(a, b *Schema) *Schema {
 	if a.isNull() {
 		a, b = b, a

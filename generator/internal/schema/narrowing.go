@@ -25,12 +25,12 @@ type Narrowing struct {
 	Change Change
 	// Path holds property names, and "[]" for an array's items.
 	Path []string
-	// What completes a sentence that starts with the value's name.
-	What string
-	// OfKind tells that a type or a listed value is lost, and NullOnly that it is null.
-	OfKind, NullOnly bool
-	// ofTag tells that the value is the one which names a form of a choice.
-	ofTag bool
+	// Detail completes a sentence that starts with the value's name.
+	Detail string
+	// LosesTypeOrValue tells that a type or an enum value is no longer admitted, and NullOnly that only null is.
+	LosesTypeOrValue, NullOnly bool
+	// isDiscriminator tells that the value is a property, such as "kind", that tells the choices of a oneOf or anyOf apart.
+	isDiscriminator bool
 }
 
 // maxNarrowings bounds the list for one pair of schemas, which shared parts would otherwise multiply.
@@ -57,13 +57,13 @@ func (c *Comparison) Narrowings(older, newer *Schema) []Narrowing {
 	for _, was := range c.Old.Alternatives(older) {
 		for _, kind := range types {
 			if admits(was, kind) {
-				found = append(found, c.nearest(was, choices, kind)...)
+				found = append(found, c.compareWithClosest(was, choices, kind)...)
 			}
 		}
 	}
 	var distinct []Narrowing
 	for _, n := range found {
-		same := func(m Narrowing) bool { return m.What == n.What && slices.Equal(m.Path, n.Path) }
+		same := func(m Narrowing) bool { return m.Detail == n.Detail && slices.Equal(m.Path, n.Path) }
 		if len(distinct) < maxNarrowings && !slices.ContainsFunc(distinct, same) {
 			distinct = append(distinct, n)
 		}
@@ -76,9 +76,9 @@ func admits(s *Schema, kind string) bool {
 	return s.Allows(kind) && (s.Enum == nil || slices.ContainsFunc(s.Enum, func(v *document.Node) bool { return typeOf(v) == kind }))
 }
 
-// nearest compares the older values of one type with the newer choice that takes them best.
-func (c *Comparison) nearest(was *Schema, choices []*Schema, kind string) []Narrowing {
-	best := []Narrowing{{What: "can no longer be " + article(kind), OfKind: true, NullOnly: kind == "null"}}
+// compareWithClosest compares the older values of one type with the newer choice that refuses the fewest of them.
+func (c *Comparison) compareWithClosest(was *Schema, choices []*Schema, kind string) []Narrowing {
+	best := []Narrowing{{Detail: "can no longer be " + withArticle(kind), LosesTypeOrValue: true, NullOnly: kind == "null"}}
 	least := -1
 	for _, is := range choices {
 		if !is.Allows(kind) {
@@ -86,7 +86,7 @@ func (c *Comparison) nearest(was *Schema, choices []*Schema, kind string) []Narr
 		}
 		found := c.compare(was, is, kind)
 		distance := len(found)
-		if distance == 1 && found[0].ofTag && len(found[0].Path) == 1 {
+		if distance == 1 && found[0].isDiscriminator && len(found[0].Path) == 1 {
 			distance = math.MaxInt
 		}
 		if least < 0 || distance < least {
@@ -97,20 +97,22 @@ func (c *Comparison) nearest(was *Schema, choices []*Schema, kind string) []Narr
 }
 
 func (c *Comparison) compare(was, is *Schema, kind string) (found []Narrowing) {
-	note := func(format string, args ...any) { found = append(found, Narrowing{What: fmt.Sprintf(format, args...)}) }
+	note := func(format string, args ...any) {
+		found = append(found, Narrowing{Detail: fmt.Sprintf(format, args...)})
+	}
 	if was.Enum != nil && kind != "object" && kind != "array" {
-		lost := slices.DeleteFunc(slices.Clone(was.Enum), func(v *document.Node) bool { return typeOf(v) != kind || c.New.checkFlat(is, v, "") == nil })
+		lost := slices.DeleteFunc(slices.Clone(was.Enum), func(v *document.Node) bool { return typeOf(v) != kind || c.New.checkFlattened(is, v, "") == nil })
 		if len(lost) > 0 {
-			found = append(found, Narrowing{What: "can no longer be " + spellValues(lost, " or "), OfKind: true, NullOnly: kind == "null"})
+			found = append(found, Narrowing{Detail: "can no longer be " + joinValues(lost, " or "), LosesTypeOrValue: true, NullOnly: kind == "null"})
 		}
 		return found
 	}
 	if is.Enum != nil && was.Enum == nil {
-		found = append(found, Narrowing{What: "must now be one of " + spellValues(is.Enum, ", "), OfKind: true})
+		found = append(found, Narrowing{Detail: "must now be one of " + joinValues(is.Enum, ", "), LosesTypeOrValue: true})
 	}
 	for _, k := range bounds {
 		if after := *k.of(is); k.appliesTo(kind) && k.tighter(after, *k.of(was)) && (*after != 0 || k.upper || kind == "integer" || kind == "number") {
-			note("now has %s %s", k.name, spell(*after))
+			note("now has %s %s", k.name, formatNumber(*after))
 		}
 	}
 	if is.Not != nil && was.Not == nil {
@@ -126,13 +128,13 @@ func (c *Comparison) compare(was, is *Schema, kind string) (found []Narrowing) {
 		}
 	case "integer", "number":
 		if is.MultipleOf != nil && (was.MultipleOf == nil || *was.MultipleOf != *is.MultipleOf) {
-			note("must now be a multiple of %s", spell(*is.MultipleOf))
+			note("must now be a multiple of %s", formatNumber(*is.MultipleOf))
 		}
 	case "array":
 		if is.UniqueItems && !was.UniqueItems {
 			note("can no longer repeat an item")
 		}
-		found = append(found, c.inside("[]", was.Items, is.Items)...)
+		found = append(found, c.compareChild("[]", was.Items, is.Items)...)
 	case "object":
 		found = append(found, c.compareObjects(was, is)...)
 	}
@@ -152,40 +154,40 @@ func (k bound) appliesTo(kind string) bool {
 }
 
 func (c *Comparison) compareObjects(was, is *Schema) (found []Narrowing) {
-	// Another tag means another form, whose other differences say nothing.
+	// If a required property with one fixed value differs, these are two different choices, and comparing the rest would mislead.
 	for _, name := range was.Required {
 		if tag := was.Properties[name]; tag != nil && len(c.Old.Flatten(tag).Enum) == 1 {
-			if lost := c.inside(name, tag, is.Properties[name]); len(lost) == 1 {
-				lost[0].ofTag = true
+			if lost := c.compareChild(name, tag, is.Properties[name]); len(lost) == 1 {
+				lost[0].isDiscriminator = true
 				return lost
 			}
 		}
 	}
 	for _, name := range is.Required {
 		if !was.Requires(name) {
-			found = append(found, Narrowing{Change: Required, Path: []string{name}, What: "is now required"})
+			found = append(found, Narrowing{Change: Required, Path: []string{name}, Detail: "is now required"})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(was.Properties)) {
 		if now := is.Properties[name]; now == nil {
-			found = append(found, Narrowing{Change: Removed, Path: []string{name}, What: "is gone"})
+			found = append(found, Narrowing{Change: Removed, Path: []string{name}, Detail: "is gone"})
 		} else {
-			found = append(found, c.inside(name, was.Properties[name], now)...)
+			found = append(found, c.compareChild(name, was.Properties[name], now)...)
 		}
 	}
 	switch {
 	case was.Closed():
 	case is.Closed() && len(was.Properties) == 0:
-		found = append(found, Narrowing{What: "no longer takes fields of any name"})
+		found = append(found, Narrowing{Detail: "no longer takes fields of any name"})
 	default:
-		found = append(found, c.inside("*", was.additional(), is.additional())...)
+		found = append(found, c.compareChild("*", was.additional(), is.additional())...)
 	}
 	return found
 }
 
 var anything = &Schema{}
 
-func (c *Comparison) inside(step string, older, newer *Schema) (found []Narrowing) {
+func (c *Comparison) compareChild(step string, older, newer *Schema) (found []Narrowing) {
 	if newer == nil {
 		return nil
 	}
@@ -196,7 +198,7 @@ func (c *Comparison) inside(step string, older, newer *Schema) (found []Narrowin
 	return found
 }
 
-func spellValues(values []*document.Node, separator string) string {
+func joinValues(values []*document.Node, separator string) string {
 	texts := make([]string, len(values))
 	for i, value := range values {
 		texts[i] = value.JSON()

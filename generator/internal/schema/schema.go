@@ -7,7 +7,7 @@ import (
 	"pcgen/generator/internal/document"
 )
 
-// Schema marshals to the runtime's type of the same name, which documents the fields.
+// Schema is the rules that a value is checked against. It marshals to the runtime's type of the same name, which documents the fields.
 type Schema struct {
 	Ref              string             `json:"$ref,omitempty"`
 	Type             []string           `json:"type,omitzero"`
@@ -42,7 +42,7 @@ type Schema struct {
 	unenforced []Keyword
 }
 
-// Keyword is a rule of the contract, and where it stands.
+// Keyword is a schema keyword and its position in the contract.
 type Keyword struct {
 	Name string
 	At   document.Position

@@ -68,8 +68,8 @@ func (set *Set) Walk(visit func(*Schema), roots ...*Schema) {
 	walk(roots...)
 }
 
-// Reached is the part of Named that the roots need.
-func (set *Set) Reached(roots ...*Schema) map[string]*Schema {
+// Reachable is the part of Named that the roots need.
+func (set *Set) Reachable(roots ...*Schema) map[string]*Schema {
 	reached := map[string]*Schema{}
 	set.Walk(func(s *Schema) {
 		if s.Ref != "" {
@@ -85,16 +85,16 @@ func (set *Set) Unenforced(roots ...*Schema) (keywords []Keyword) {
 	return keywords
 }
 
-// Loosen keeps the runtime from refusing what the contract allows. A part that lost a keyword admits
-// more than it should, which "not" and "oneOf" would turn into a refusal.
-func (set *Set) Loosen(roots ...*Schema) {
+// AvoidFalseRefusals drops a "not", and turns a "oneOf" into "anyOf", where a keyword inside it is unenforced.
+// Such a part matches more values than it should, so the runtime would refuse some that the contract allows.
+func (set *Set) AvoidFalseRefusals(roots ...*Schema) {
 	if len(set.Unenforced(roots...)) == 0 {
 		return
 	}
-	var exact []*Schema
-	set.Walk(func(s *Schema) { exact = append(exact, s) }, roots...)
+	var all []*Schema
+	set.Walk(func(s *Schema) { all = append(all, s) }, roots...)
 	var negated, exclusive []*Schema
-	for _, s := range exact {
+	for _, s := range all {
 		if len(set.Unenforced(s.Not)) > 0 {
 			negated = append(negated, s)
 		}

@@ -27,17 +27,17 @@ type Shown struct {
 	AnyOf       []*Shown         `json:"anyOf,omitempty"`
 }
 
-// Shower makes the shown schemas of one tool.
-type Shower struct {
+// ShownBuilder makes the shown schemas of one tool.
+type ShownBuilder struct {
 	Set *Set
-	// Count is the values shown so far. Past MaxShown the results are cut short.
+	// Count is the number of values shown so far. Past MaxShown the results are cut short.
 	Count int
 }
 
-// Show describes one argument. An opaque one, and inner properties with the given names, are objects without properties.
-func (w *Shower) Show(s *Schema, opaque bool, inner []string) *Shown {
-	shown := w.show(s, opaque, inner, nil)
-	flat := w.Set.Flatten(s)
+// Show describes one argument. An opaque one, and each property named in opaqueInside, is shown as an object without properties.
+func (b *ShownBuilder) Show(s *Schema, opaque bool, opaqueInside []string) *Shown {
+	shown := b.show(s, opaque, opaqueInside, nil)
+	flat := b.Set.Flatten(s)
 	if flat.Maximum != nil && *flat.Maximum <= largestShownBound {
 		shown.Maximum = flat.Maximum
 	}
@@ -47,12 +47,12 @@ func (w *Shower) Show(s *Schema, opaque bool, inner []string) *Shown {
 	return shown
 }
 
-func (w *Shower) show(s *Schema, opaque bool, inner []string, above []*Schema) *Shown {
-	w.Count++
-	flat := w.Set.Flatten(s)
+func (b *ShownBuilder) show(s *Schema, opaque bool, opaqueInside []string, ancestors []*Schema) *Shown {
+	b.Count++
+	flat := b.Set.Flatten(s)
 	// A schema that includes itself is shown once.
-	ends := slices.Contains(above, s) || w.Count > MaxShown
-	above = append(above, s)
+	stop := slices.Contains(ancestors, s) || b.Count > MaxShown
+	ancestors = append(ancestors, s)
 	var forms []*Shown
 	for _, kind := range shownTypes(flat) {
 		form := &Shown{Type: kind}
@@ -62,13 +62,13 @@ func (w *Shower) show(s *Schema, opaque bool, inner []string, above []*Schema) *
 			}
 		}
 		switch {
-		case kind == "array" && (flat.Items == nil || ends && w.Set.Flatten(flat.Items).Allows("array")):
+		case kind == "array" && (flat.Items == nil || stop && b.Set.Flatten(flat.Items).Allows("array")):
 			form.Items = &Shown{} // some providers refuse an array without items
 		case kind == "array":
-			form.Items = w.show(flat.Items, opaque, inner, above)
-		case kind == "object" && !ends && !opaque:
+			form.Items = b.show(flat.Items, opaque, opaqueInside, ancestors)
+		case kind == "object" && !stop && !opaque:
 			for _, name := range slices.Sorted(maps.Keys(flat.Properties)) {
-				form.Add(name, w.show(flat.Properties[name], slices.Contains(inner, name), inner, above), flat.Requires(name))
+				form.Add(name, b.show(flat.Properties[name], slices.Contains(opaqueInside, name), opaqueInside, ancestors), flat.Requires(name))
 			}
 		}
 		forms = append(forms, form)
@@ -119,7 +119,7 @@ func (p Properties) Get(name string) *Shown {
 	return nil
 }
 
-// Node implements document.Noder.
+// Node implements document.Marshaler.
 func (p Properties) Node() *document.Node {
 	object := document.NewObject(document.Position{})
 	for _, property := range p {

@@ -12,12 +12,12 @@ func (p *Policy) checkCandidate(tool Tool, c Candidate, access *document.Node) e
 	id := c.ID.Text
 	switch {
 	case !tool.Custom:
-		// A user who forbids one of our operations means to lose its tool. Forbids sees to that.
+		// Forbidding a default operation is no mistake: the plan leaves its tool out.
 		return nil
-	case p.matches("operations", id):
+	case p.isListed("operations", id):
 		return c.ID.Errorf("%s can never be a tool: a person must decide on it", id).
 			WithRemedy("Remove it, and call it with the Server's own command line")
-	case p.matches("unlessFamilyPinned", id) && c.Pin.Get("family") == nil:
+	case p.isListed("unlessFamilyPinned", id) && c.Pin.Get("family") == nil:
 		return c.ID.Errorf("%s can write any family of artifact, prompts and Skills included", id).
 			WithRemedy("Give it one, like \"pin: {family: atomic-memory}\"")
 	case !tool.Write && p.isWrite(id):
@@ -33,22 +33,23 @@ func (p *Policy) isWrite(id string) bool {
 			return true
 		}
 	}
-	return p.matches("asReads", id)
+	return p.isListed("asReads", id)
 }
 
 // Forbids tells whether an operation can never be a tool, by its id or by its path.
 func (p *Policy) Forbids(id, path string) bool {
-	return p.matches("operations", id) || p.matches("paths", path)
+	return p.isListed("operations", id) || p.isListed("paths", path)
 }
 
-func (p *Policy) matches(list, text string) bool {
+// isListed tells whether a pattern in one of the lists under "forbidden" matches the text.
+func (p *Policy) isListed(list, text string) bool {
 	return slices.ContainsFunc(p.Root.Get("forbidden", list).Items, func(pattern *document.Node) bool {
-		return matches(strings.ToLower(pattern.Text), strings.ToLower(text))
+		return matchesGlob(strings.ToLower(pattern.Text), strings.ToLower(text))
 	})
 }
 
-// matches reads "*" as any text, slashes included.
-func matches(pattern, text string) bool {
+// matchesGlob reads "*" as any text, slashes included.
+func matchesGlob(pattern, text string) bool {
 	parts := strings.Split(pattern, "*")
 	rest, ok := strings.CutPrefix(text, parts[0])
 	if !ok || len(parts) == 1 {

@@ -8,66 +8,68 @@ import (
 	"pcgen/generator/internal/document"
 )
 
-// wireFacts copies a document without what is written for people, and notes its references.
-type wireFacts struct{ refs []*document.Node }
+// proseStripper copies a document without its descriptions and examples, and collects its $ref values.
+type proseStripper struct{ refs []*document.Node }
 
-type role int
+// keyRole says how the value under a key is copied.
+type keyRole int
 
 const (
-	keyword role = iota
-	// prose is left out.
-	prose
-	// data is copied as it is: a key inside it is no keyword.
-	data
-	// names has keys that the author chose, such as a property called "description".
-	names
+	// keywordRole is a value whose own keys are keywords again.
+	keywordRole keyRole = iota
+	// proseRole is left out.
+	proseRole
+	// dataRole is copied as it is: a key inside it is no keyword.
+	dataRole
+	// namesRole has keys that the author chose, such as a property called "description".
+	namesRole
 )
 
-func roleOf(key, parent string) role {
+func roleOf(key, parent string) keyRole {
 	switch key {
 	case "description", "summary", "example", "examples", "externalDocs", "tags", "contact", "termsOfService", "$comment":
-		return prose
+		return proseRole
 	case "title":
 		if parent != "info" {
-			return prose
+			return proseRole
 		}
 	case "default", "enum", "const", "required", "mapping", "security", "scopes", "dependentRequired":
-		return data
+		return dataRole
 	case "paths", "webhooks", "schemas", "responses", "parameters", "requestBodies", "headers", "securitySchemes", "links", "callbacks",
 		"pathItems", "content", "encoding", "properties", "patternProperties", "dependentSchemas", "$defs", "definitions", "variables":
-		return names
+		return namesRole
 	}
 	switch {
 	case strings.HasPrefix(key, "x-powercontext-"):
-		return data
+		return dataRole
 	case strings.HasPrefix(key, "x-"):
-		return prose
+		return proseRole
 	}
-	return keyword
+	return keywordRole
 }
 
 // object copies a value whose keys are keywords. parent is the keyword that it stands under.
-func (w *wireFacts) object(node *document.Node, parent string) *document.Node {
+func (s *proseStripper) object(node *document.Node, parent string) *document.Node {
 	if node.Is(document.Array) {
 		for i, item := range node.Items {
-			node.Items[i] = w.object(item, parent)
+			node.Items[i] = s.object(item, parent)
 		}
 	}
 	if !node.Is(document.Object) {
 		return node
 	}
-	kept := sorted(node, rank, func(key string, value *document.Node) *document.Node {
+	kept := sortedCopy(node, rank, func(key string, value *document.Node) *document.Node {
 		switch role := roleOf(key, parent); {
-		case role == prose:
+		case role == proseRole:
 			return nil
-		case role == data:
-			return ordered(value)
-		case role == names && value.Is(document.Object):
-			return sorted(value, nil, func(_ string, named *document.Node) *document.Node { return w.object(named, key) })
+		case role == dataRole:
+			return withSortedKeys(value)
+		case role == namesRole && value.Is(document.Object):
+			return sortedCopy(value, nil, func(_ string, named *document.Node) *document.Node { return s.object(named, key) })
 		case key == "$ref":
-			w.refs = append(w.refs, value)
+			s.refs = append(s.refs, value)
 		}
-		return w.object(value, key)
+		return s.object(value, key)
 	})
 	if parent == "responses" && kept.Get("$ref") == nil {
 		kept.Put("description", document.Scalar(document.String, "")) // OpenAPI requires the key
@@ -75,12 +77,12 @@ func (w *wireFacts) object(node *document.Node, parent string) *document.Node {
 	return kept
 }
 
-func ordered(node *document.Node) *document.Node {
+func withSortedKeys(node *document.Node) *document.Node {
 	if node.Is(document.Object) {
-		return sorted(node, nil, func(_ string, value *document.Node) *document.Node { return ordered(value) })
+		return sortedCopy(node, nil, func(_ string, value *document.Node) *document.Node { return withSortedKeys(value) })
 	}
 	for i, item := range node.Items {
-		node.Items[i] = ordered(item)
+		node.Items[i] = withSortedKeys(item)
 	}
 	return node
 }
@@ -98,8 +100,8 @@ func rank(key string) int {
 	return 0
 }
 
-// sorted copies an object with its keys in order of rank and name. A member that keep turns to nil is left out.
-func sorted(node *document.Node, rank func(string) int, keep func(key string, value *document.Node) *document.Node) *document.Node {
+// sortedCopy copies an object with its keys in order of rank and name. A member that keep turns to nil is left out.
+func sortedCopy(node *document.Node, rank func(string) int, keep func(key string, value *document.Node) *document.Node) *document.Node {
 	keys := slices.Clone(node.Keys)
 	slices.SortFunc(keys, func(a, b *document.Node) int {
 		if rank == nil {
