@@ -120,7 +120,7 @@ func (p *ChangeSet) planUnit(unit manifest.Unit) error {
 		return nil
 	}
 	for _, name := range keys(unit.Files, last.Files) {
-		if err := p.planFile(unit, name, last.Files[name], filepath.Dir(c.at)); err != nil {
+		if err := p.planFile(unit, name, last, filepath.Dir(c.at)); err != nil {
 			return err
 		}
 	}
@@ -140,9 +140,10 @@ func (p *ChangeSet) planUnit(unit manifest.Unit) error {
 
 const notOurs = "pcgen did not write this file and will not replace it; move or rename it, and try again"
 
-// planFile plans one file of a unit. written is its digest in the manifest that really lies in the folder home.
-func (p *ChangeSet) planFile(unit manifest.Unit, name, written, home string) error {
+// planFile plans one file of a unit. last is the installed manifest, if any, and home its folder with links resolved.
+func (p *ChangeSet) planFile(unit manifest.Unit, name string, last manifest.Manifest, home string) error {
 	data, wanted := unit.Files[name]
+	written := last.Files[name]
 	if taken := p.find(path.Join(unit.Dir, name)); taken != nil {
 		if wanted {
 			taken.after = taken.before.replaced(data, publicFile)
@@ -154,6 +155,8 @@ func (p *ChangeSet) planFile(unit manifest.Unit, name, written, home string) err
 	case err != nil:
 		return err
 	case c.Status == Foreign:
+	case c.before == nil && written == "" && len(last.Files) > 0:
+		c.Status = Outdated // the installation is whole, and from before this file was part of one
 	case c.before == nil:
 		c.Status = Missing
 	case written == "":
