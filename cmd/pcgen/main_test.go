@@ -18,9 +18,11 @@ func TestMain(m *testing.M) {
 // scriptCommands are what scripts can use beside testscript's own. A test file adds its commands in init.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){"exits": exits}
 
-// TestScripts runs testdata/script. Each script has an empty home in $WORK/home, and a PATH without any real host:
+func TestScripts(t *testing.T) { testscript.Run(t, scriptsIn(t, "script")) }
+
+// scriptsIn describes a folder of testdata. Each script has an empty home in $WORK/home, and a PATH without any real host:
 // $WORK/bin, pcgen, and links to the few system programs below.
-func TestScripts(t *testing.T) {
+func scriptsIn(t *testing.T, folder string) testscript.Params {
 	tools := t.TempDir()
 	for _, name := range []string{"sh", "git", "cat", "sleep"} {
 		if path, err := exec.LookPath(name); err == nil {
@@ -29,8 +31,8 @@ func TestScripts(t *testing.T) {
 			}
 		}
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+	return testscript.Params{
+		Dir:                 filepath.Join("testdata", folder),
 		Cmds:                scriptCommands,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
@@ -42,7 +44,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", filepath.Join(env.WorkDir, "bin")+separator+own+separator+tools)
 			return os.MkdirAll(home, 0o755)
 		},
-	})
+	}
 }
 
 // exits runs a program and checks its exit code: exits 2 pcgen setup vim

@@ -1,0 +1,115 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/proxy"
+	"pcgen/e2e/internal/world"
+	"pcgen/internal/releasetest"
+)
+
+// releasedWorld has a release's home as the release left it, and today's pcgen.
+// It returns the Scope of the bound project, which knows tabsDecision.
+func releasedWorld(t *testing.T, kind host.Kind, release releasetest.Release) (*world.World, string) {
+	t.Helper()
+	w := world.New(t, kind, world.Options{NoSetup: true})
+	scope := newScopeWith(t, w, tabsDecision)
+	release.Unpack(t, w.Home.Dir, releasetest.BoundServer, w.Proxy.URL, releasetest.BoundScope, scope)
+	w.Home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = w.Proxy.URL
+	for _, other := range host.Kinds {
+		w.Home.Env[other.Prefix+"AUTHORIZATION"] = w.Server.Authorization
+	}
+	return w, scope
+}
+
+func newScopeWith(t *testing.T, w *world.World, decision string) string {
+	t.Helper()
+	scope := w.Server.NewScope(t)
+	w.Server.Call(t, http.MethodPost, "/v1/memory/remember", object{"scope_id": scope, "kind": "decision", "text": decision})
+	return scope
+}
+
+// liveFacts describes what needs the real host and the Server, after the program has brought the home up to date.
+func liveFacts(t *testing.T, w *world.World, program string) (facts releasetest.Facts) {
+	t.Helper()
+	dir := w.Home.Path(releasetest.BoundProject)
+	run := func(args ...string) (string, int) {
+		result := w.Home.Run(t, dir, program, args...)
+		return result.Stdout, result.Code
+	}
+	for _, target := range []string{"opencode", "claude-code"} {
+		if target != w.Target { // its program is not on this PATH
+			w.Home.Run(t, dir, program, "uninstall", target).OK(t)
+		}
+	}
+	for _, line := range []string{
+		"setup " + w.Target + " --json", "doctor --json", "scope --json", "recall indentation style",
+		"diff installed server --json", "scope --bind scp_absent",
+	} {
+		facts = append(facts, releasetest.Run(run, line)...)
+	}
+	turn := w.Open(t, dir).Say(tabsQuestion)
+	mustHave(t, "the recall after setup", recalled(turn), tabsDecision)
+	mustEqual(t, "the policy's header", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Header.Get("X-Team"), "red")
+	for _, tool := range turn.Last().Tools {
+		if strings.Contains(tool.Name, "pc_") || strings.Contains(tool.Name, "advis") {
+			facts = append(facts, "the model is offered "+tool.Name)
+		}
+	}
+	return facts
+}
+
+func eachReleasedWorld(t *testing.T, scenario func(t *testing.T, release releasetest.Release, w *world.World, boundScope string)) {
+	t.Parallel()
+	releasetest.Each(t, func(t *testing.T, release releasetest.Release) {
+		world.EachOf(t, []host.Kind{host.OpenCode1, host.OpenCode2, host.ClaudeCode}, func(t *testing.T, kind host.Kind) {
+			w, scope := releasedWorld(t, kind, release)
+			scenario(t, release, w, scope)
+		})
+	})
+}
+
+func TestAReleasedHomeIsUpgraded(t *testing.T) {
+	eachReleasedWorld(t, func(t *testing.T, release releasetest.Release, w *world.World, _ string) {
+		release.Check(t, w.Name, liveFacts(t, w, "pcgen"))
+	})
+}
+
+func TestAReleasedPluginObeysTodaysCommands(t *testing.T) {
+	eachReleasedWorld(t, func(t *testing.T, _ releasetest.Release, w *world.World, boundScope string) {
+		bound := w.Home.Path(releasetest.BoundProject)
+		block := strings.TrimSpace(w.Pcgen(t, bound, "recall", tabsQuestion).OK(t).Stdout)
+		mustHave(t, "what pcgen recall prints", block, tabsDecision)
+		mustHave(t, "what the model is sent", w.Open(t, bound).Say(tabsQuestion).Last().Text(), tabsDecision)
+		mustEqual(t, "the bound Scope", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Field("scope_id"), boundScope)
+
+		team := newScopeWith(t, w, portDecision)
+		for name, dir := range map[string]string{
+			"a disabled project": w.Home.Path(releasetest.DisabledProject),
+			"a disabled folder":  w.Home.Path(releasetest.DisabledFolder),
+		} {
+			w.Pcgen(t, dir, "enable").OK(t)
+			w.Pcgen(t, dir, "scope", "--bind", team).OK(t)
+			chat := w.Open(t, dir)
+			capturedIn := func(prompt string) string {
+				chat.Say(prompt)
+				return w.Proxy.Await(t, proxy.Capture, prompt).Field("scope_id")
+			}
+			mustEqual(t, name+": the Scope after --bind", capturedIn("Bound words in "+name), team)
+			w.Pcgen(t, dir, "disable").OK(t)
+			chat.Say("Private words")
+			w.Pcgen(t, dir, "enable").OK(t)
+			// Captures are sent in order, so the private one would have arrived before this.
+			mustEqual(t, name+": the Scope after enable", capturedIn("Public words in "+name), team)
+			if slices.ContainsFunc(w.Proxy.Seen("/"), func(e proxy.Exchange) bool { return strings.Contains(e.Body, "Private") }) {
+				t.Fatalf("%s: a prompt from while memory was off reached the Server", name)
+			}
+		}
+	})
+}
