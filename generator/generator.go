@@ -2,7 +2,9 @@
 package generator
 
 import (
+	"cmp"
 	"fmt"
+	"sync"
 
 	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/document"
@@ -41,14 +43,17 @@ type Generator struct {
 
 // New resolves a policy against a contract. An error in either starts with its file, line and column.
 func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
-	c, err := parseContract(contractInput)
+	// Bundling cannot start before New returns, so the steps that do not depend on each other run at the same time.
+	readPolicy := sync.OnceValues(func() (*policy.Policy, error) { return parsePolicy(policyInput) })
+	go readPolicy() //nolint:errcheck // the call below gets the result
+	c, contractErr := parseContract(contractInput)
+	p, policyErr := readPolicy()
+	err := cmp.Or(contractErr, policyErr)
 	if err != nil {
 		return nil, err
 	}
-	p, err := parsePolicy(policyInput)
-	if err != nil {
-		return nil, err
-	}
+	contractHash := sync.OnceValue(c.Hash)
+	go contractHash()
 	g := &Generator{}
 	if g.plan, err = plan.Build(c, p, plan.Saved(saved)); err != nil {
 		return nil, problem.BadInput(err)
@@ -58,7 +63,7 @@ func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
 	if g.emitter, err = emit.New(g.plan); err != nil {
 		return nil, err
 	}
-	g.origin = manifest.Origin{Build: g.emitter.Build, ContractVersion: c.Version, ContractHash: c.Hash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL}
+	g.origin = manifest.Origin{Build: g.emitter.Build, ContractVersion: c.Version, ContractHash: contractHash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL}
 	return g, nil
 }
 

@@ -49,7 +49,12 @@ func Parse(file string, data []byte) (*Contract, error) {
 	}
 	var stripper proseStripper
 	c := &Contract{Root: stripper.object(root, ""), Version: root.Get("info", "version").String(), byID: map[string]*Operation{}}
+	checked := map[string]bool{}
 	for _, ref := range stripper.refs {
+		if checked[ref.Text] {
+			continue
+		}
+		checked[ref.Text] = true
 		if _, err := c.Root.Resolve(ref); err != nil {
 			return nil, err
 		}

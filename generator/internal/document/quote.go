@@ -11,7 +11,12 @@ import (
 // cannot see, such as a line separator or a change of direction, is escaped.
 func WriteQuoted(out *strings.Builder, text string) {
 	out.WriteByte('"')
-	for _, r := range text {
+	plain := 0 // most text is all plain ASCII, which is copied in one step
+	for plain < len(text) && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\' {
+		plain++
+	}
+	out.WriteString(text[:plain])
+	for _, r := range text[plain:] {
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteByte('\\')

@@ -91,6 +91,10 @@ func scalar(y *yaml.Node, at Position) (*Node, error) {
 			return &Node{Kind: Boolean, Text: text, Position: at}, nil
 		}
 	case "!!int", "!!float":
+		// Decode is slow, and most numbers are already in the form that it would give.
+		if whole, err := strconv.Atoi(y.Value); err == nil && strconv.Itoa(whole) == y.Value {
+			return number(at, float64(whole))
+		}
 		var value float64
 		if y.Decode(&value) == nil {
 			return number(at, value)
