@@ -30,6 +30,8 @@ func Parse(file string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	switch version := root.Get("openapi"); {
+	case root.Is(document.Null):
+		return nil, root.Errorf("the contract is empty").WithRemedy(useServersDocument)
 	case root.Get("swagger") != nil:
 		return nil, root.Key("swagger").Errorf("this is Swagger 2.0, and pcgen reads OpenAPI 3.0 and 3.1").
 			WithRemedy(useServersDocument)

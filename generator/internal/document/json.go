@@ -11,7 +11,7 @@ import (
 )
 
 var jsonRemedies = map[error]string{
-	jsonc.ErrSyntax:        "Look here for a missing comma, quote or bracket",
+	jsonc.ErrSyntax:        "Look here for a missing comma, quote or bracket, or a word such as NaN or True that JSON lacks",
 	jsonc.ErrUnfinished:    "Close it, or fetch the whole file again",
 	jsonc.ErrTooDeep:       tooDeepRemedy,
 	jsonc.ErrTooManyValues: tooManyRemedy,

@@ -3,7 +3,9 @@ package document
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,22 +43,41 @@ func parseYAML(file string, data []byte) (*Node, error) {
 }
 
 func yamlError(file string, data []byte, err error) error {
-	at, cause := Position{file, 1, 1}, err.Error()
-	remedy := "Indent with spaces, and put quotes around text that holds \": \" or starts with punctuation"
-	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
-		at.Line, at.Column, cause = max(failure.Mark.Line, 1), max(failure.Mark.Column, 1), failure.Message
-		if failure.Stage == yaml.ReaderStage {
-			at, remedy = positionAt(file, data, failure.Mark.Index), "Save the file as UTF-8, without control characters"
-		} else if before, _, found := bytes.Cut(data, []byte(":\u00a0")); found {
-			remedy = "Line " + strconv.Itoa(1+bytes.Count(before, []byte("\n"))) + " has a no-break space after a colon. Type a plain space there"
-		} else if strings.Contains(cause, "expected ',' or") {
-			remedy = "Close the bracket that opens on line " + strconv.Itoa(failure.ContextMark.Line) + ", or add the missing comma or quotes"
-		}
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		failure = &yaml.LoadError{Message: err.Error()}
 	}
-	if strings.Contains(cause, "depth") {
+	at := Position{file, max(failure.Mark.Line, 1), max(failure.Mark.Column, 1)}
+	if failure.Stage == yaml.ReaderStage {
+		at = positionAt(file, data, failure.Mark.Index)
+	}
+	if strings.Contains(failure.Message, "depth") {
 		return tooDeep(at)
 	}
-	return at.Errorf("not valid YAML: %s", cause).WithRemedy("%s", remedy)
+	return at.Errorf("not valid YAML: %s", failure.Message).WithRemedy("%s", yamlRemedy(data, failure))
+}
+
+// yamlRemedy names the usual mistakes, which the library's message does not.
+func yamlRemedy(data []byte, failure *yaml.LoadError) string {
+	lineOf := func(text string) int {
+		if i := bytes.Index(slices.Concat([]byte("\n"), data), []byte(text)); i >= 0 {
+			return 1 + bytes.Count(data[:i], []byte("\n"))
+		}
+		return 0
+	}
+	switch fence, noBreakSpace := lineOf("\n```"), lineOf(":\u00a0"); {
+	case failure.Stage == yaml.ReaderStage:
+		return "Save the file as UTF-8, without control characters"
+	case fence > 0:
+		return fmt.Sprintf("Line %d is a Markdown code fence. Remove the lines that start with ```", fence)
+	case noBreakSpace > 0:
+		return fmt.Sprintf("Line %d has a no-break space after a colon. Type a plain space there", noBreakSpace)
+	case lineOf("\n\t") == failure.Mark.Line && failure.Mark.Line > 0:
+		return "This line is indented with a tab. Indent with spaces"
+	case strings.Contains(failure.Message, "expected ',' or"):
+		return fmt.Sprintf("Close the bracket that opens on line %d, or add the missing comma or quotes", failure.ContextMark.Line)
+	}
+	return `Indent with spaces, and put quotes around text that holds ": " or starts with punctuation`
 }
 
 // yamlReader copies YAML that yamlSize has checked, so no alias leads back to itself.

@@ -35,7 +35,11 @@ func (set *Set) Check(s *Schema, value *document.Node, name string) error {
 	switch {
 	case slices.Contains(allowed, "boolean") && value.Is(document.String):
 		remedy = "Write true or false, without quotes"
-	case slices.Contains(allowed, "string") && len(value.Items) == 0 && !value.Is(document.Null):
+	case (slices.Contains(allowed, "integer") || slices.Contains(allowed, "number")) && value.Is(document.String):
+		remedy = "Write the number in plain digits, without quotes or a unit"
+	case value.Is(document.Null):
+		remedy = "Give it a value, or remove it"
+	case slices.Contains(allowed, "string") && len(value.Items) == 0:
 		remedy = "Put quotes around it"
 	}
 	for i, kind := range allowed {

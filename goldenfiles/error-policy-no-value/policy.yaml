@@ -1,0 +1,2 @@
+profile:
+optIn: true

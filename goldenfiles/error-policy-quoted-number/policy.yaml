@@ -1,0 +1,2 @@
+settings:
+  maxBytes: "4000"
