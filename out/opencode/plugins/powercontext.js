@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "e581987838d44eee";
+var build = "a4292170acf250df";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -3436,7 +3436,7 @@ var Caps = class {
    * Counts one call, or gives the notice that refuses it. It does not wait, so calls made together cannot
    * all slip under a cap. `recorded` is what the host's own records show, which outlasts this process.
    */
-  take(session, turn, recorded = { inTurn: 0, inSession: 0 }) {
+  take(session, turn, recorded) {
     const known = this.#sessions.get(session);
     const inTurn = Math.max(known?.turn === turn ? known.inTurn : 0, recorded.inTurn);
     const inSession = Math.max(known?.inSession ?? 0, recorded.inSession);
@@ -3458,8 +3458,8 @@ function refusal(cap, span) {
 // pcgen:runtime/advisor/error.ts
 var AdvisorError = class extends Error {
   type;
-  constructor(type, message) {
-    super(message);
+  constructor(type, message, options) {
+    super(message, options);
     this.type = type;
   }
 };
@@ -3485,8 +3485,20 @@ function providerError(message, status) {
   const type = match(byText) ?? (status === void 0 ? match(withoutStatus) : byStatus[status]) ?? "api_error";
   return new AdvisorError(type, status === void 0 ? message : `HTTP ${status}: ${message}`);
 }
+function until(signal, work) {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}
 
-// pcgen:runtime/advisor/evidence.ts
+// pcgen:runtime/advisor/material.ts
+var ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;
+function cleanerOf(redact2) {
+  return (text) => redact2(text).toWellFormed().replace(ourTags, "&lt;");
+}
 var minContentBytes = 512;
 async function memoryOn(memory, question, limit) {
   const room = limit - byteLength(frame(""));
@@ -3494,103 +3506,7 @@ async function memoryOn(memory, question, limit) {
   const block = memory.redact((await memory.recall(question, Date.now(), room))?.block ?? "");
   return byteLength(block) <= limit ? block : "";
 }
-
-// pcgen:runtime/advisor/input.ts
-var usualTrigger = { general: "other", plan: "before_approach", debug: "stuck", review: "pre_complete" };
-var modes = ["general", "plan", "debug", "review"];
-var triggers = ["before_approach", "stuck", "pre_complete", "followup", "other"];
-var maxQuestionChars = 32e3;
-function inputSchema(questionHelp, efforts) {
-  const choice = (description, names) => ({ type: "string", enum: names, description });
-  return {
-    type: "object",
-    properties: {
-      question: { type: "string", description: questionHelp },
-      mode: choice("The kind of advice.", modes),
-      trigger: choice("Why you ask now.", triggers),
-      ...efforts.length > 0 && {
-        effort: choice("How hard the advisor thinks. Leave it out for the usual.", efforts)
-      }
-    },
-    required: ["question"]
-  };
-}
-function readInput(args, efforts) {
-  const given = isObject(args) ? args : {};
-  function oneOf(key, names) {
-    const name = names.find((name2) => name2 === given[key]);
-    if (name !== void 0 || (given[key] ?? "") === "") return name;
-    const type = key === "effort" ? "invalid_effort" : "invalid_input";
-    throw new AdvisorError(type, `${key} must be one of ${names.join(", ")}.`);
-  }
-  const question = typeof given.question === "string" ? given.question.trim() : "";
-  if (!question) throw new AdvisorError("invalid_input", "question must be a concrete question, and not blank.");
-  if (codePoints(question) > maxQuestionChars) {
-    const message = `question must be at most ${maxQuestionChars} characters. The advisor already sees the transcript.`;
-    throw new AdvisorError("invalid_input", message);
-  }
-  const mode = oneOf("mode", modes) ?? "general";
-  const trigger = oneOf("trigger", triggers) ?? usualTrigger[mode];
-  return { question, mode, trigger, effort: efforts.length > 0 ? oneOf("effort", efforts) : void 0 };
-}
-
-// pcgen:runtime/advisor/models.ts
-function nameOf({ provider, id }) {
-  return `${provider}/${id}`;
-}
-function withVariant(candidate) {
-  return nameOf(candidate) + (candidate.variant ? `#${candidate.variant}` : "");
-}
-function choose(candidates, connected) {
-  for (const candidate of candidates) {
-    const model = connected.find(({ provider, id }) => provider === candidate.provider && id === candidate.id);
-    if (model) return { ...model, ...candidate };
-  }
-  const isConnected = (candidate) => connected.some(({ provider }) => provider === candidate.provider);
-  const reasons = candidates.map(
-    (candidate) => isConnected(candidate) ? `the provider ${candidate.provider} has no model ${candidate.id}` : `the provider ${candidate.provider} is not connected`
-  );
-  const type = candidates.some(isConnected) ? "model_unavailable" : "provider_unavailable";
-  return new AdvisorError(type, `No advisor model is connected: ${[...new Set(reasons)].join("; ")}.`);
-}
-function variantFault(choice) {
-  const { variant, variants } = choice;
-  if (variant === void 0 || variants.includes(variant)) return void 0;
-  const has = variants.length > 0 ? `It has ${variants.join(", ")}.` : 'It has none, so set the variant to "none".';
-  return new AdvisorError("invalid_effort", `${nameOf(choice)} has no effort "${variant}". ${has}`);
-}
-var assumedContext = 128e3;
-var bytesPerToken = 2.5;
-function windowBytes({ limit }) {
-  const context = limit.context || assumedContext;
-  const answer = Math.min(limit.output || context / 4, context / 2);
-  return Math.floor(Math.min(limit.input || context, context - answer) * bytesPerToken);
-}
-
-// pcgen:runtime/advisor/cut.ts
-var isContinuation = (byte) => byte !== void 0 && (byte & 192) === 128;
-var decode = (bytes2) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes2);
-function firstBytes(text, limit) {
-  if (limit <= 0) return "";
-  const bytes2 = new TextEncoder().encode(text.slice(0, limit + 1));
-  let end = limit;
-  while (isContinuation(bytes2[end])) end--;
-  return decode(bytes2.subarray(0, end));
-}
-function lastBytes(text, limit) {
-  if (limit <= 0) return "";
-  const bytes2 = new TextEncoder().encode(text.slice(-limit - 1));
-  let start = Math.max(bytes2.length - limit, 0);
-  while (isContinuation(bytes2[start])) start++;
-  return decode(bytes2.subarray(start));
-}
-
-// pcgen:runtime/advisor/prompt.ts
-var ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;
-var gap = "[Earlier work is left out here.]\n";
 var cutMark = "[\u2026]";
-var openingShare = 1 / 4;
-var minTranscriptBytes = 1e3;
 function listed(value, path) {
   if (typeof value === "object" && value !== null) {
     return Object.entries(value).map(([key, part]) => listed(part, path ? `${path}.${key}` : key)).join("");
@@ -3623,11 +3539,6 @@ var print = ({ from, text }) => `<entry from="${from}">
 ${text}
 </entry>
 `;
-var bytes = { size: byteLength, last: lastBytes };
-var characters = {
-  size: codePoints,
-  last: (text, limit) => limit > 0 ? [...text].slice(-limit).join("") : ""
-};
 function newest(blocks, limit, { size, last }, clean) {
   const kept = [];
   let left = limit;
@@ -3644,6 +3555,299 @@ function newest(blocks, limit, { size, last }, clean) {
   }
   return { kept: kept.reverse(), isAll: left >= 0 };
 }
+
+// pcgen:runtime/advisor/models.ts
+function nameOf({ provider, id }) {
+  return provider ? `${provider}/${id}` : id;
+}
+function withVariant(candidate) {
+  return nameOf(candidate) + (candidate.variant ? `#${candidate.variant}` : "");
+}
+function choose(candidates, connected) {
+  for (const candidate of candidates) {
+    const model = connected.find(({ provider, id }) => provider === candidate.provider && id === candidate.id);
+    if (model) return { ...model, ...candidate };
+  }
+  const isConnected = (candidate) => connected.some(({ provider }) => provider === candidate.provider);
+  const reasons = candidates.map(
+    (candidate) => isConnected(candidate) ? `the provider ${candidate.provider} has no model ${candidate.id}` : `the provider ${candidate.provider} is not connected`
+  );
+  const type = candidates.some(isConnected) ? "model_unavailable" : "provider_unavailable";
+  return new AdvisorError(type, `No advisor model is connected: ${[...new Set(reasons)].join("; ")}.`);
+}
+function variantFault(model) {
+  const { variant, variants } = model;
+  if (variant === void 0 || variants.includes(variant)) return void 0;
+  const has = variants.length > 0 ? `It has ${variants.join(", ")}.` : 'It has none, so set the variant to "none".';
+  return new AdvisorError("invalid_effort", `${nameOf(model)} has no effort "${variant}". ${has}`);
+}
+var choiceLastsMs = 5e3;
+var ModelChooser = class {
+  #candidates;
+  #list;
+  #chosen;
+  #chosenAt = 0;
+  constructor(candidates, list) {
+    this.#candidates = candidates;
+    this.#list = list;
+  }
+  async choose() {
+    const candidates = this.#candidates;
+    if (candidates.length === 0) return new AdvisorError("model_unavailable", "A bad setting turns the advisor off.");
+    this.#chosenAt = Date.now();
+    this.#chosen = await this.#list().then(
+      (models) => choose(candidates, models),
+      () => new AdvisorError("provider_unavailable", "The host did not list its models.")
+    );
+    return this.#chosen;
+  }
+  /** Whether a model, given as `provider/id`, should see the tool and its instruction. */
+  async offers(caller) {
+    const chosen = this.#chosen ?? await this.choose();
+    if (Date.now() - this.#chosenAt > choiceLastsMs) void this.choose();
+    return !(chosen instanceof AdvisorError) && nameOf(chosen) !== caller;
+  }
+  /** For `pcgen doctor`: the connected model as `provider/id#variant`, and why a consultation would fail. */
+  async status() {
+    const chosen = await this.choose();
+    const fault = chosen instanceof AdvisorError ? chosen : variantFault(chosen);
+    return {
+      model: chosen instanceof AdvisorError ? null : withVariant(chosen),
+      fault: fault ? { type: fault.type, message: fault.message } : null
+    };
+  }
+};
+
+// pcgen:runtime/advisor/records.ts
+var version = 1;
+function callLine(host3, sessionId, call) {
+  const line = {
+    ts: (/* @__PURE__ */ new Date()).toISOString(),
+    sessionId,
+    callerModel: call.callerModel ?? null,
+    callerAgent: call.callerAgent ?? null,
+    directory: call.directory ?? null,
+    mode: call.mode ?? "general",
+    trigger: call.trigger ?? "other",
+    questionChars: call.questionChars ?? 0,
+    effort: call.effort ?? null,
+    outcome: call.outcome ?? "error",
+    errorType: call.errorType ?? null,
+    latencyMs: call.latencyMs ?? 0,
+    inputTokens: call.inputTokens ?? null,
+    outputTokens: call.outputTokens ?? null,
+    transcriptChars: call.transcriptChars ?? 0,
+    priorConsultations: call.priorConsultations ?? 0,
+    via: `${host3}-session`,
+    version,
+    host: host3,
+    model: call.model ?? null,
+    rootSessionId: call.rootSessionId ?? sessionId
+  };
+  return `${JSON.stringify(line)}
+`;
+}
+var substantialToolCalls = 10;
+function sessionLine(host3, sessionId) {
+  return `${JSON.stringify({ ts: (/* @__PURE__ */ new Date()).toISOString(), version, record: "session", host: host3, sessionId })}
+`;
+}
+async function recordsFolder(port) {
+  return `${await stateFolder(port)}/advisor`;
+}
+
+// pcgen:runtime/advisor/advisor.ts
+var maxSettled = 1e3;
+var Advisor = class {
+  #limits;
+  #backend;
+  #caps;
+  /** Each stops one consultation that is under way. */
+  #stops = /* @__PURE__ */ new Set();
+  /** Sessions that need no further look for the report's coverage. */
+  #settled = /* @__PURE__ */ new Set();
+  constructor(limits2, backend) {
+    this.#limits = limits2;
+    this.#backend = backend;
+    this.#caps = new Caps(limits2);
+  }
+  /** The advice or a notice. It throws an error that names its type, or what `call.ask` throws. */
+  async run(call) {
+    const started = Date.now();
+    const { root, memory } = await this.#backend.project();
+    const notes = { directory: root, ...call.forRecord };
+    const abort = new AbortController();
+    const stop = () => abort.abort(new AdvisorError("aborted", "The call was stopped."));
+    if (call.signal?.aborted) stop();
+    call.signal?.addEventListener("abort", stop);
+    this.#stops.add(stop);
+    try {
+      return await until(abort.signal, this.#consult(call, abort, notes));
+    } catch (error) {
+      const { type, message, cause } = error instanceof AdvisorError ? error : new AdvisorError("api_error", String(error));
+      notes.errorType = type;
+      notes.outcome = type === "no_session" || type === "no_transcript" ? type : "error";
+      if (cause) throw cause;
+      throw new AdvisorError(type, `The advisor failed (${type}): ${oneLine(memory.redact(message), 500)}`);
+    } finally {
+      this.#stops.delete(stop);
+      call.signal?.removeEventListener("abort", stop);
+      const line = callLine(this.#backend.host, call.session, { ...notes, latencyMs: Date.now() - started });
+      await this.#record(line, call.session, "call");
+    }
+  }
+  /** Fills in `notes` as it goes, so that a failure is recorded with all that was known by then. */
+  async #consult(call, abort, notes) {
+    const backend = this.#backend;
+    const input = backend.inputs.read(call.args);
+    const { question, mode, trigger } = input;
+    Object.assign(notes, { mode, trigger, questionChars: codePoints(question) });
+    notes.effort ??= input.effort;
+    const [conversation, chosen] = await Promise.all([backend.conversation(call), backend.model()]);
+    const { chain, turn, earlier } = conversation;
+    const caller = chain.at(-1)?.model;
+    Object.assign(notes, { rootSessionId: chain[0].id, priorConsultations: earlier.inSession });
+    notes.callerModel ??= caller;
+    if (chosen instanceof AdvisorError) throw chosen;
+    const model = { ...chosen, variant: input.effort ?? chosen.variant };
+    Object.assign(notes, { model: nameOf(model), effort: model.variant });
+    if (caller === nameOf(model)) {
+      notes.outcome = "skipped_model";
+      return `${notAsked}: you are the advisor model, ${caller}. Go on with your own judgement.`;
+    }
+    const fault = variantFault(model);
+    if (fault) throw fault;
+    await call.ask?.().catch((cause) => Promise.reject(new AdvisorError("aborted", "It was refused.", { cause })));
+    abort.signal.throwIfAborted();
+    const refusal2 = this.#caps.take(chain[0].id, turn, earlier);
+    if (refusal2) {
+      notes.outcome = "skipped_cap";
+      return refusal2;
+    }
+    const { memory } = await backend.project();
+    const { prompt, transcriptChars } = await backend.prompt({
+      ...input,
+      ...conversation,
+      model,
+      memory: (limit) => memoryOn(memory, question, limit),
+      clean: cleanerOf((text2) => memory.redact(text2))
+    });
+    notes.transcriptChars = transcriptChars;
+    const request = { parent: call.session, model, prompt, signal: abort.signal };
+    const { text, error, ...cost } = await this.#generate(request, call, abort);
+    const { model: name, inputTokens, outputTokens } = Object.assign(notes, cost);
+    if (error) throw error;
+    if (!text.trim()) throw new AdvisorError("empty_reply", `${name} gave an empty reply.`);
+    notes.outcome = "advisor_response";
+    const isCounted = inputTokens !== void 0 && outputTokens !== void 0;
+    const tokens = isCounted ? `${inputTokens} tokens in, ${outputTokens} out` : "tokens not reported";
+    return `${text.trim()}
+
+(Advice from ${name}${model.variant ? `#${model.variant}` : ""}; ${tokens}.)`;
+  }
+  async #generate(request, call, abort) {
+    abort.signal.throwIfAborted();
+    const { timeoutMs } = this.#limits;
+    const late = new AdvisorError("timeout", `The call ended too soon, at the limit of ${timeoutMs} ms.`);
+    const timer = setTimeout(() => abort.abort(late), timeoutMs);
+    return until(abort.signal, this.#backend.generate(request, call)).finally(() => clearTimeout(timer));
+  }
+  /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
+  async noteWork(id, toolCalls = () => Infinity) {
+    if (this.#settled.has(id) || toolCalls() < substantialToolCalls) return;
+    if (this.#settled.size >= maxSettled) this.#settled.clear();
+    this.#settled.add(id);
+    const backend = this.#backend;
+    const [session, chosen] = await Promise.all([backend.session(id).catch(() => void 0), backend.model()]);
+    if (session?.parent) return;
+    const own = chosen instanceof AdvisorError ? "" : nameOf(chosen);
+    const calls = session?.entries.filter((entry) => entry.from === "tool" && entry.model !== own) ?? [];
+    if (calls.length >= substantialToolCalls) await this.#record(sessionLine(backend.host, id), id, "session");
+    else this.#settled.delete(id);
+  }
+  /** Advice that was paid for must not be lost over its record. */
+  async #record(line, session, kind) {
+    try {
+      await this.#backend.record(line, session, kind);
+    } catch (error) {
+      (await this.#backend.project()).port.log("warn", `The advisor's use was not recorded: ${error}`);
+    }
+  }
+  /** Stops the consultations under way. */
+  close() {
+    for (const stop of this.#stops) stop();
+  }
+};
+
+// pcgen:runtime/advisor/conversation.ts
+var maxChain = 10;
+async function readChain(id, read) {
+  let chain = [
+    await read(id).catch(() => {
+      throw new AdvisorError("no_session", "This session could not be read.");
+    })
+  ];
+  while (chain[0].parent && chain.length < maxChain) {
+    const parent = await read(chain[0].parent).catch(() => void 0);
+    if (!parent) break;
+    chain = [parent, ...chain];
+  }
+  if (chain.every(({ entries }) => entries.length === 0)) {
+    throw new AdvisorError("no_transcript", "This session holds nothing to advise on.");
+  }
+  return chain;
+}
+function isConsultation(entry) {
+  if (entry.from !== "tool" || entry.status !== "completed") return false;
+  return (entry.name === "advisor" || entry.name === "ocAdvisor") && !entry.output.startsWith(notAsked);
+}
+async function readConversation(id, read) {
+  const chain = await readChain(id, read);
+  const entries = chain.flatMap((session) => session.entries);
+  const start = chain[0].entries.findLastIndex(({ from }) => from === "user");
+  const prompt = entries[start];
+  const earlier = {
+    inTurn: entries.slice(start + 1).filter(isConsultation).length,
+    inSession: entries.filter(isConsultation).length
+  };
+  return { chain, turn: prompt?.from === "user" && prompt.id || "", earlier };
+}
+
+// pcgen:runtime/advisor/cut.ts
+var isContinuation = (byte) => byte !== void 0 && (byte & 192) === 128;
+var decode = (bytes2) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes2);
+function firstBytes(text, limit) {
+  if (limit <= 0) return "";
+  const bytes2 = new TextEncoder().encode(text.slice(0, limit + 1));
+  let end = limit;
+  while (isContinuation(bytes2[end])) end--;
+  return decode(bytes2.subarray(0, end));
+}
+function lastBytes(text, limit) {
+  if (limit <= 0) return "";
+  const bytes2 = new TextEncoder().encode(text.slice(-limit - 1));
+  let start = Math.max(bytes2.length - limit, 0);
+  while (isContinuation(bytes2[start])) start++;
+  return decode(bytes2.subarray(start));
+}
+
+// pcgen:runtime/advisor/full-prompt.ts
+var gap = "[Earlier work is left out here.]\n";
+var openingShare = 1 / 4;
+var memoryShare = 1 / 8;
+var minTranscriptBytes = 1e3;
+var assumedContext = 128e3;
+var bytesPerToken = 2.5;
+function windowBytes({ limit }) {
+  const context = limit.context || assumedContext;
+  const answer = Math.min(limit.output || context / 4, context / 2);
+  return Math.floor(Math.min(limit.input || context, context - answer) * bytesPerToken);
+}
+var bytes = { size: byteLength, last: lastBytes };
+var characters = {
+  size: codePoints,
+  last: (text, limit) => limit > 0 ? [...text].slice(-limit).join("") : ""
+};
 function fit(chain, limit, maxChars, cleanText) {
   const done = /* @__PURE__ */ new WeakMap();
   const clean = (block) => {
@@ -3672,269 +3876,73 @@ function fit(chain, limit, maxChars, cleanText) {
   const tail = newest(rest, limit - byteLength(head) - gap.length, bytes, clean);
   return head + gap + tail.kept.map(print).join("");
 }
-function compose(brief) {
-  const clean = (text) => brief.redact(text).toWellFormed().replace(ourTags, "&lt;");
-  const prior = brief.priorConsultations;
+async function fullPrompt({ chain, question, mode = "general", earlier, model, memory, clean }, rules2) {
+  const maxBytes = windowBytes(model) - byteLength(rules2.system);
+  const prior = earlier.inSession;
   const again = `The agent has had advice ${prior === 1 ? "once" : `${prior} times`} in this work. Focus on what is new.`;
-  const wrap = (transcript2) => [
-    `<transcript>
-${transcript2}</transcript>`,
-    brief.memory,
+  const after = [
+    await memory(Math.min(rules2.memoryBytes, Math.floor(maxBytes * memoryShare))),
     prior > 0 && again,
-    brief.task,
+    rules2.modes[mode],
     `<question>
-${clean(brief.question)}
+${clean(question)}
 </question>`
-  ].filter(Boolean).join("\n\n");
-  const room = brief.maxBytes - byteLength(wrap(""));
+  ].filter(Boolean);
+  const wrap = (transcript2) => [`<transcript>
+${transcript2}</transcript>`, ...after].join("\n\n");
+  const room = maxBytes - byteLength(wrap(""));
   if (room < minTranscriptBytes) {
     throw new AdvisorError("context_overflow", "The question leaves the model no room for the transcript. Shorten it.");
   }
-  const transcript = fit(brief.chain, room, brief.maxTranscriptChars, clean);
+  const transcript = fit(chain, room, rules2.maxTranscriptChars, clean);
   return { prompt: wrap(transcript), transcriptChars: codePoints(transcript) };
 }
 
-// pcgen:runtime/advisor/transcript.ts
-var maxChain = 10;
-async function readChain(id, read) {
-  let chain = [
-    await read(id).catch(() => {
-      throw new AdvisorError("no_session", "This session could not be read.");
-    })
-  ];
-  while (chain[0].parent && chain.length < maxChain) {
-    const parent = await read(chain[0].parent).catch(() => void 0);
-    if (!parent) break;
-    chain = [parent, ...chain];
-  }
-  if (chain.every(({ entries }) => entries.length === 0)) {
-    throw new AdvisorError("no_transcript", "This session holds nothing to advise on.");
-  }
-  return chain;
-}
-function isConsultation(entry) {
-  if (entry.from !== "tool" || entry.status !== "completed") return false;
-  return (entry.name === "advisor" || entry.name === "ocAdvisor") && !entry.output.startsWith(notAsked);
-}
-function consultations(chain) {
-  const entries = chain.flatMap((session) => session.entries);
-  const start = chain[0].entries.findLastIndex(({ from }) => from === "user");
-  const prompt = entries[start];
+// pcgen:runtime/advisor/input.ts
+function questionOnly(description) {
   return {
-    turn: prompt?.from === "user" ? prompt.id : "",
-    inTurn: entries.slice(start + 1).filter(isConsultation).length,
-    inSession: entries.filter(isConsultation).length
-  };
-}
-
-// pcgen:runtime/advisor/consult.ts
-var memoryShare = 1 / 8;
-function until(signal, work) {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
-}
-async function generate(means, request) {
-  const { timeoutMs } = means.settings;
-  const late = new AbortController();
-  const expire = () => late.abort(new AdvisorError("timeout", `No answer came within ${timeoutMs} ms.`));
-  const timer = setTimeout(expire, timeoutMs);
-  const signal = AbortSignal.any([request.signal, late.signal]);
-  try {
-    signal.throwIfAborted();
-    return await until(signal, means.generate({ ...request, signal }));
-  } finally {
-    clearTimeout(timer);
-  }
-}
-async function consult(means, call, notes) {
-  const { rules: rules2, settings: settings2, memory } = means;
-  const { question, mode, trigger, effort } = readInput(call.args, settings2.efforts);
-  Object.assign(notes, { mode, trigger, questionChars: codePoints(question), effort });
-  const [chain, chosen] = await Promise.all([readChain(call.session, means.session), means.choose()]);
-  const earlier = consultations(chain);
-  const callerModel = chain.at(-1)?.model;
-  Object.assign(notes, { callerModel, rootSessionId: chain[0].id, priorConsultations: earlier.inSession });
-  if (chosen instanceof AdvisorError) throw chosen;
-  const model = { ...chosen, variant: effort ?? chosen.variant };
-  Object.assign(notes, { model: nameOf(model), effort: model.variant });
-  if (callerModel === nameOf(model)) {
-    notes.outcome = "skipped_model";
-    return `${notAsked}: you are the advisor model, ${callerModel}. Go on with your own judgement.`;
-  }
-  const fault = variantFault(model);
-  if (fault) throw fault;
-  await call.ask();
-  call.signal.throwIfAborted();
-  const refusal2 = means.caps.take(chain[0].id, earlier.turn, earlier);
-  if (refusal2) {
-    notes.outcome = "skipped_cap";
-    return refusal2;
-  }
-  const maxBytes = windowBytes(model) - byteLength(rules2.system);
-  const { prompt, transcriptChars } = compose({
-    chain,
-    question,
-    task: rules2.modes[mode],
-    memory: await memoryOn(memory, question, Math.min(rules2.memoryBytes, Math.floor(maxBytes * memoryShare))),
-    priorConsultations: earlier.inSession,
-    maxBytes,
-    maxTranscriptChars: settings2.maxTranscriptChars,
-    redact: (text2) => memory.redact(text2)
-  });
-  notes.transcriptChars = transcriptChars;
-  const { text, ...usage } = await generate(means, { parent: call.session, model, prompt, signal: call.signal });
-  Object.assign(notes, usage);
-  if (!text.trim()) throw new AdvisorError("empty_reply", `${nameOf(model)} answered with no text.`);
-  notes.outcome = "advisor_response";
-  const { inputTokens, outputTokens } = usage;
-  const isCounted = inputTokens !== void 0 && outputTokens !== void 0;
-  const tokens = isCounted ? `${inputTokens} tokens in, ${outputTokens} out` : "tokens not reported";
-  return `${text.trim()}
-
-(Advice from ${withVariant(model)}; ${tokens}.)`;
-}
-
-// pcgen:runtime/advisor/metrics.ts
-var version = 1;
-function callLine(call) {
-  const line = {
-    ts: (/* @__PURE__ */ new Date()).toISOString(),
-    sessionId: call.sessionId,
-    callerModel: call.callerModel ?? null,
-    callerAgent: call.callerAgent ?? null,
-    directory: call.directory ?? null,
-    mode: call.mode ?? "general",
-    trigger: call.trigger ?? "other",
-    questionChars: call.questionChars,
-    effort: call.effort ?? null,
-    outcome: call.outcome,
-    errorType: call.errorType ?? null,
-    latencyMs: call.latencyMs,
-    inputTokens: call.inputTokens ?? null,
-    outputTokens: call.outputTokens ?? null,
-    transcriptChars: call.transcriptChars ?? 0,
-    priorConsultations: call.priorConsultations ?? 0,
-    via: `${call.host}-session`,
-    version,
-    host: call.host,
-    model: call.model ?? null,
-    rootSessionId: call.rootSessionId ?? call.sessionId
-  };
-  return `${JSON.stringify(line)}
-`;
-}
-var substantialToolCalls = 10;
-function sessionLine(host3, sessionId) {
-  return `${JSON.stringify({ ts: (/* @__PURE__ */ new Date()).toISOString(), version, record: "session", host: host3, sessionId })}
-`;
-}
-async function recordsFolder(port) {
-  return `${await stateFolder(port)}/advisor`;
-}
-
-// pcgen:runtime/advisor/advisor.ts
-var choiceLastsMs = 5e3;
-var maxSettled = 1e3;
-var Advisor = class {
-  name = "advisor";
-  rules;
-  shown;
-  #means;
-  #backend;
-  #records;
-  #closing = new AbortController();
-  /** Sessions that need no further look for the report's coverage. */
-  #settled = /* @__PURE__ */ new Set();
-  #choice;
-  #chosenAt = 0;
-  constructor(rules2, settings2, memory, backend, records) {
-    this.rules = rules2;
-    this.shown = inputSchema(rules2.questionHelp, settings2.efforts);
-    this.#backend = backend;
-    this.#records = records;
-    this.#means = {
-      rules: rules2,
-      settings: settings2,
-      memory,
-      caps: new Caps(rules2),
-      choose: () => this.#choose(),
-      session: (id) => backend.session(id),
-      generate: (request) => backend.generate(request)
-    };
-  }
-  async #choose() {
-    const { candidates } = this.#means.settings;
-    if (candidates.length === 0) return new AdvisorError("model_unavailable", "A bad setting turns the advisor off.");
-    this.#chosenAt = Date.now();
-    this.#choice = await this.#backend.models().then(
-      (models) => choose(candidates, models),
-      () => new AdvisorError("provider_unavailable", "The host did not list its models.")
-    );
-    return this.#choice;
-  }
-  async status() {
-    const choice = await this.#choose();
-    const fault = choice instanceof AdvisorError ? choice : variantFault(choice);
-    return {
-      model: choice instanceof AdvisorError ? null : withVariant(choice),
-      fault: fault ? { type: fault.type, message: fault.message } : null,
-      warnings: this.#means.settings.warnings
-    };
-  }
-  /** Whether a model, given as `provider/id`, should see the tool and its instruction. */
-  async offers(caller) {
-    const choice = this.#choice ?? await this.#choose();
-    if (Date.now() - this.#chosenAt > choiceLastsMs) void this.#choose();
-    return !(choice instanceof AdvisorError) && nameOf(choice) !== caller;
-  }
-  /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
-  async noteWork(id, toolCalls) {
-    const choice = this.#choice;
-    if (!choice || choice instanceof AdvisorError) return;
-    if (this.#settled.has(id) || toolCalls() < substantialToolCalls) return;
-    if (this.#settled.size >= maxSettled) this.#settled.clear();
-    this.#settled.add(id);
-    const session = await this.#backend.session(id).catch(() => void 0);
-    if (!session || session.parent) return;
-    const calls = session.entries.filter((entry) => entry.from === "tool" && entry.model !== nameOf(choice));
-    if (calls.length >= substantialToolCalls) this.#records.substantial(id);
-    else this.#settled.delete(id);
-  }
-  /** The advice or a notice. It throws an error that names its type, or what `call.ask` throws. */
-  async run(call) {
-    const started = Date.now();
-    const signal = AbortSignal.any([call.signal, this.#closing.signal]);
-    const notes = {};
-    let declined = false;
-    const ask = () => call.ask().catch((error) => {
-      declined = true;
-      throw error;
-    });
-    try {
-      return await until(signal, consult(this.#means, { ...call, signal, ask }, notes));
-    } catch (error) {
-      const stopped = (signal.aborted || declined) && new AdvisorError("aborted", "The call was stopped.");
-      const { type, message } = stopped || (error instanceof AdvisorError ? error : providerError(String(error)));
-      notes.errorType = type;
-      notes.outcome = type === "no_session" || type === "no_transcript" ? type : "error";
-      if (declined) throw error;
-      throw new Error(`The advisor failed (${type}): ${oneLine(this.#means.memory.redact(message), 500)}`);
-    } finally {
-      const known = { sessionId: call.session, callerAgent: call.agent, latencyMs: Date.now() - started };
-      this.#records.call({ outcome: "error", questionChars: 0, ...notes, ...known });
+    schema: { type: "object", properties: { question: { type: "string", description } }, required: ["question"] },
+    read(args) {
+      const question = isObject(args) && typeof args.question === "string" ? args.question.trim() : "";
+      if (question) return { question };
+      throw new AdvisorError("invalid_input", "The question is empty. Say what you tried and what you need.");
     }
+  };
+}
+var usualTrigger = { general: "other", plan: "before_approach", debug: "stuck", review: "pre_complete" };
+var modes = ["general", "plan", "debug", "review"];
+var triggers = ["before_approach", "stuck", "pre_complete", "followup", "other"];
+var maxQuestionChars = 32e3;
+function questionWithChoices(questionHelp, efforts) {
+  const plain2 = questionOnly(questionHelp);
+  const choice = (description, names) => ({ type: "string", enum: names, description });
+  const properties = {
+    ...plain2.schema.properties,
+    mode: choice("The kind of advice.", modes),
+    trigger: choice("Why you ask now.", triggers),
+    ...efforts.length > 0 && { effort: choice("How hard the advisor thinks. Leave it out for the usual.", efforts) }
+  };
+  function read(args) {
+    const given = isObject(args) ? args : {};
+    function oneOf(key, names) {
+      const name = names.find((name2) => name2 === given[key]);
+      if (name !== void 0 || (given[key] ?? "") === "") return name;
+      const type = key === "effort" ? "invalid_effort" : "invalid_input";
+      throw new AdvisorError(type, `${key} must be one of ${names.join(", ")}.`);
+    }
+    const { question } = plain2.read(args);
+    if (codePoints(question) > maxQuestionChars) {
+      const message = `question must be at most ${maxQuestionChars} characters. The advisor already sees the transcript.`;
+      throw new AdvisorError("invalid_input", message);
+    }
+    const mode = oneOf("mode", modes) ?? "general";
+    const trigger = oneOf("trigger", triggers) ?? usualTrigger[mode];
+    return { question, mode, trigger, effort: efforts.length > 0 ? oneOf("effort", efforts) : void 0 };
   }
-  /** Stops the consultations under way. */
-  close() {
-    this.#closing.abort();
-  }
-};
+  return { schema: { ...plain2.schema, properties }, read };
+}
 
-// pcgen:runtime/advisor/settings.ts
+// pcgen:runtime/hosts/opencode/advisor-settings.ts
 var variables = {
   model: "OCADVISOR_MODEL",
   provider: "OCADVISOR_PROVIDER",
@@ -4016,29 +4024,36 @@ function advisorSettings(rules2, options, env) {
 
 // pcgen:runtime/hosts/opencode/advisor.ts
 var cleanupMs = 2e3;
-async function recordsOf({ port, directory }) {
-  const calls = join(await port.home(), ".local", "share", "opencode", "ocAdvisor-metrics.jsonl");
-  const sessions = join(await recordsFolder(port), "opencode.jsonl");
-  const append = (file, line) => {
-    try {
-      mkdirSync2(dirname(file), { recursive: true, mode: 448 });
-      appendFileSync(file, line, { mode: 384 });
-    } catch (error) {
-      port.log("warn", `The advisor's use was not recorded: ${error}`);
-    }
-  };
-  return {
-    call: (record) => append(calls, callLine({ ...record, host: "opencode", directory })),
-    substantial: (session) => append(sessions, sessionLine("opencode", session))
-  };
-}
-async function loadAdvisor(plugin, backend) {
-  const { plan: plan2, options, port, memory } = plugin;
+async function loadAdvisorTool({ plan: plan2, options, port, memory, directory }, major) {
   if (!plan2.advisor.enabled || isOff(options.advisor)) return void 0;
-  const rules2 = plan2.advisor.opencode;
-  const settings2 = advisorSettings(rules2, options, process.env);
-  for (const { message } of settings2.warnings) port.log("warn", message);
-  return new Advisor(rules2, settings2, memory, backend, await recordsOf(plugin));
+  const { candidates, warnings, ...settings2 } = advisorSettings(plan2.advisor.opencode, options, process.env);
+  for (const { message } of warnings) port.log("warn", message);
+  const rules2 = { ...plan2.advisor.opencode, ...settings2 };
+  const inputs = questionWithChoices(rules2.questionHelp, rules2.efforts);
+  const models = new ModelChooser(candidates, major.models);
+  const files = {
+    // Where ocAdvisor keeps it, whatever XDG_DATA_HOME says.
+    call: join(await port.home(), ".local", "share", "opencode", "ocAdvisor-metrics.jsonl"),
+    session: join(await recordsFolder(port), "opencode.jsonl")
+  };
+  const advisor2 = new Advisor(rules2, {
+    host: "opencode",
+    inputs,
+    project: async () => ({ root: directory, port, memory }),
+    model: () => models.choose(),
+    session: major.session,
+    conversation: ({ session }) => readConversation(session, major.session),
+    prompt: (material) => fullPrompt(material, rules2),
+    generate: (request, call) => major.generate(request, call).catch((error) => {
+      throw error instanceof AdvisorError ? error : providerError(String(error));
+    }),
+    record(line, _, kind) {
+      mkdirSync2(dirname(files[kind]), { recursive: true, mode: 448 });
+      appendFileSync(files[kind], line, { mode: 384 });
+    }
+  });
+  const status = async () => ({ ...await models.status(), warnings });
+  return { name: "advisor", rules: rules2, shown: inputs.schema, advisor: advisor2, models, status };
 }
 
 // pcgen:runtime/hosts/opencode/v1/advisor-read.ts
@@ -4203,8 +4218,8 @@ function newestPrompt(messages) {
   }
   return newest2;
 }
-function offerHooks(plugin, client, advisor2) {
-  const { name, rules: rules2, shown } = advisor2;
+function offerHooks(plugin, client, tool) {
+  const { name, rules: rules2, shown, advisor: advisor2, models } = tool;
   const isDenied = denial(client, name);
   return {
     tool: {
@@ -4214,7 +4229,7 @@ function offerHooks(plugin, client, advisor2) {
         execute: (args, { sessionID, agent: agent2, abort, ask }) => advisor2.run({
           args,
           session: sessionID,
-          agent: agent2,
+          forRecord: { callerAgent: agent2 },
           signal: abort,
           ask: () => ask({ permission: name, patterns: ["*"], always: ["*"], metadata: {} })
         })
@@ -4229,7 +4244,7 @@ function offerHooks(plugin, client, advisor2) {
       const prompt = newestPrompt(messages);
       if (!prompt || plugin.sideSessions.has(prompt.sessionID) || prompt.tools?.[name] === false) return;
       const caller = `${prompt.model?.providerID}/${prompt.model?.modelID}`;
-      if (!await advisor2.offers(caller) || await isDenied(prompt)) {
+      if (!await models.offers(caller) || await isDenied(prompt)) {
         prompt.tools = { ...prompt.tools, [name]: false };
         return;
       }
@@ -4242,12 +4257,12 @@ function offerHooks(plugin, client, advisor2) {
 }
 async function addAdvisor(plugin, client) {
   const sides = new SideSessions(plugin, client);
-  const advisor2 = await loadAdvisor(plugin, {
+  const tool = await loadAdvisorTool(plugin, {
     models: () => modelsOf(client),
     session: (id) => sessionOf(client, id),
     generate: (request) => sides.generate(request)
   });
-  return { advisor: advisor2, hooks: advisor2 ? [offerHooks(plugin, client, advisor2), sides.hooks(advisor2.rules.system)] : [] };
+  return { tool, hooks: tool ? [offerHooks(plugin, client, tool), sides.hooks(tool.rules.system)] : [] };
 }
 
 // pcgen:runtime/hosts/opencode/v1/memory.ts
@@ -4411,8 +4426,8 @@ async function server(plan2, { client, directory }, options = {}) {
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
   const plugin = await OpenCodePlugin.load({ plan: plan2, host, directory, options, port: portOf(client) });
-  const { advisor: advisor2, hooks } = await addAdvisor(plugin, client);
-  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor2)]);
+  const { tool, hooks } = await addAdvisor(plugin, client);
+  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, tool)]);
 }
 
 // pcgen:runtime/hosts/opencode/v2/advisor-read.ts
@@ -4462,7 +4477,7 @@ async function sessionOf2({ session }, id) {
   return { id, parent: parentID, model: answer && modelOf2(answer.model), entries: messages.flatMap(entriesOf2) };
 }
 
-// pcgen:runtime/advisor/usage.ts
+// pcgen:runtime/hosts/opencode/v2/advisor-usage.ts
 function usageIn(stream) {
   const counts = /* @__PURE__ */ new Map();
   for (const line of stream.split("\n")) {
@@ -4588,8 +4603,8 @@ ${block}` });
 }
 
 // pcgen:runtime/hosts/opencode/v2/advisor.ts
-async function offer(plugin, context, advisor2) {
-  const { name, rules: rules2, shown } = advisor2;
+async function offer(plugin, context, tool) {
+  const { name, rules: rules2, shown, advisor: advisor2, models } = tool;
   const execute = async (args, { sessionID, agent: agent2, signal, messageID, id }) => {
     const source = { type: "tool", messageID, id };
     const ask = () => context.permission.assert({
@@ -4601,14 +4616,14 @@ async function offer(plugin, context, advisor2) {
       metadata: {},
       source
     });
-    return { content: await advisor2.run({ args, session: sessionID, agent: agent2, signal, ask }) };
+    return { content: await advisor2.run({ args, session: sessionID, forRecord: { callerAgent: agent2 }, signal, ask }) };
   };
   await context.tool.transform(
     (tools2) => tools2.add({ name, description: rules2.description, input: shown, options: { codemode: false }, execute })
   );
   const onRequest = async (event) => {
     const { tools: tools2, model, messages, sessionID } = event;
-    if (!(name in tools2) || !await advisor2.offers(`${model.providerID}/${model.id}`)) {
+    if (!(name in tools2) || !await models.offers(`${model.providerID}/${model.id}`)) {
       delete tools2[name];
       return;
     }
@@ -4622,15 +4637,15 @@ async function offer(plugin, context, advisor2) {
 }
 async function addAdvisor2(plugin, context) {
   const sides = new SideSessions2(plugin, context);
-  const advisor2 = await loadAdvisor(plugin, {
+  const tool = await loadAdvisorTool(plugin, {
     models: () => modelsOf2(context),
     session: (id) => sessionOf2(context, id),
     generate: (request) => sides.generate(request)
   });
-  if (!advisor2) return void 0;
-  await sides.addHooks(advisor2.rules.system);
-  await offer(plugin, context, advisor2);
-  return advisor2;
+  if (!tool) return void 0;
+  await sides.addHooks(tool.rules.system);
+  await offer(plugin, context, tool);
+  return tool;
 }
 
 // pcgen:runtime/hosts/opencode/v2/log.ts
@@ -4712,11 +4727,11 @@ async function setup(plan2, context) {
   const plugin = await OpenCodePlugin.load({ plan: plan2, host: host2, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
   await addMemory(plugin, context);
-  const advisor2 = await addAdvisor2(plugin, context);
-  const status = async () => ({ ...plugin.memory.status(), ...advisor2 && { advisor: await advisor2.status() } });
+  const tool = await addAdvisor2(plugin, context);
+  const status = async () => ({ ...plugin.memory.status(), ...tool && { advisor: await tool.status() } });
   rpc = await context.rpc.register(rpcDefinition, { status });
   return () => {
-    advisor2?.close();
+    tool?.advisor.close();
     return plugin.close();
   };
 }

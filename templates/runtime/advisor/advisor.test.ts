@@ -2,8 +2,10 @@ import { afterEach, beforeEach, expect, test } from "bun:test";
 import { advisor as policy } from "../testing/advisor.ts";
 import { hang, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
 import { Advisor } from "./advisor.ts";
-import { callLine } from "./metrics.ts";
-import { advisorSettings } from "./settings.ts";
+import { readConversation } from "./conversation.ts";
+import { fullPrompt } from "./full-prompt.ts";
+import { questionWithChoices } from "./input.ts";
+import { ModelChooser } from "./models.ts";
 
 const prompt = { from: "user", id: "m1", text: "Fix it." };
 const used = (name, more = {}) => ({
@@ -15,6 +17,10 @@ const used = (name, more = {}) => ({
   ...more,
 });
 const wise = { provider: "first", id: "wise", variants: ["high", "max"], limit: {} };
+const candidates = [
+  { provider: "first", id: "wise", variant: "max" },
+  { provider: "second", id: "vendor/sage", variant: "high" },
+];
 
 let world: World;
 const host = {};
@@ -35,31 +41,42 @@ beforeEach(() => {
 afterEach(useRealTime);
 
 async function load(changes = {}) {
-  const rules = { ...policy.opencode, ...changes };
-  const backend = {
-    models: async () => host.models,
-    session: async (id) => (host.sessions[id] ? { id, ...host.sessions[id] } : Promise.reject(new Error("gone"))),
+  const rules = { ...policy.opencode, efforts: [], ...changes };
+  const memory = await world.load();
+  const session = async (id) => (host.sessions[id] ? { id, ...host.sessions[id] } : Promise.reject(new Error("gone")));
+  host.inputs = questionWithChoices(rules.questionHelp, rules.efforts);
+  host.chooser = new ModelChooser(candidates, async () => host.models);
+  return new Advisor(rules, {
+    host: "opencode",
+    inputs: host.inputs,
+    project: async () => ({ root: "/srv/app", memory }),
+    model: () => host.chooser.choose(),
+    session,
+    conversation: (call) => readConversation(call.session, session),
+    prompt: (material) => fullPrompt(material, rules),
     generate: (request) => host.sent.push(request) && host.answer(request),
-  };
-  const records = { call: (call) => host.calls.push(call), substantial: (id) => host.substantial.push(id) };
-  return new Advisor(rules, advisorSettings(rules, {}, {}), await world.load(), backend, records);
+    record: (line, id, kind) => (kind === "call" ? host.calls.push(JSON.parse(line)) : host.substantial.push(id)),
+  });
 }
 
 function ask(advisor, args = { question: "Why?" }, more = {}) {
-  const call = { args, session: "s", agent: "build", signal: new AbortController().signal, ask: async () => {} };
+  const call = { args, session: "s", forRecord: {}, signal: new AbortController().signal, ask: async () => {} };
   return advisor.run({ ...call, ...more }).catch(String);
 }
 
 test("the first connected model is used, and one that is connected later is noticed", async () => {
   host.models = [];
   const advisor = await load();
-  expect(await advisor.offers("p/small")).toBe(false);
-  expect((await advisor.status()).fault.message).toContain("the provider first is not connected");
+  expect(await host.chooser.offers("p/small")).toBe(false);
+  expect((await host.chooser.status()).fault.message).toContain("the provider first is not connected");
   host.models = [{ ...wise, provider: "second", id: "vendor/sage" }];
   await pass(6000);
-  await advisor.offers("p/small");
+  await host.chooser.offers("p/small");
   await pass();
-  expect([await advisor.offers("first/wise"), await advisor.offers("second/vendor/sage")]).toEqual([true, false]);
+  expect([await host.chooser.offers("first/wise"), await host.chooser.offers("second/vendor/sage")]).toEqual([
+    true,
+    false,
+  ]);
   expect(await ask(advisor)).toBe("Advice.\n\n(Advice from second/vendor/sage#high; tokens not reported.)");
 });
 
@@ -76,7 +93,7 @@ test.each([
   ["no_transcript", () => void Object.assign(host.sessions.s, { entries: [] })],
   ["aborted", () => [undefined, { signal: AbortSignal.abort() }]],
 ])("%s is found before anything is sent (%#)", async (type, arrange) => {
-  const advisor = await load({ agentEffort: true });
+  const advisor = await load({ efforts: ["high", "xhigh", "max"] });
   expect(await ask(advisor, ...(arrange() ?? []))).toStartWith(`Error: The advisor failed (${type}): `);
   await pass();
   expect([host.sent, host.calls.map(({ errorType }) => errorType)]).toEqual([[], [type]]);
@@ -88,13 +105,27 @@ test("the advisor's own model gets a notice", async () => {
   expect([host.sent, host.calls[0].outcome]).toEqual([[], "skipped_model"]);
 });
 
-test("effort is neither shown nor obeyed unless agentEffort is on", async () => {
+test("effort is neither shown nor obeyed unless the agent may choose one", async () => {
   const advisor = await load();
   await ask(advisor, { question: "Why?", effort: "high", mode: null });
-  expect([Object.keys(advisor.shown.properties), host.sent[0].model.variant]).toEqual([
+  expect([Object.keys(host.inputs.schema.properties), host.sent[0].model.variant]).toEqual([
     ["question", "mode", "trigger"],
     "max",
   ]);
+});
+
+test("a refusal of the permission step is passed on as it is, and nothing is sent", async () => {
+  expect(await ask(await load(), undefined, { ask: () => Promise.reject(new Error("No.")) })).toBe("Error: No.");
+  expect([host.sent, host.calls[0].errorType]).toEqual([[], "aborted"]);
+});
+
+test("closing stops a consultation that is under way", async () => {
+  host.answer = hang;
+  const advisor = await load();
+  const asking = ask(advisor);
+  await pass(100);
+  advisor.close();
+  expect([await asking, host.sent[0].signal.aborted]).toEqual([expect.stringContaining("(aborted)"), true]);
 });
 
 test("the time limit covers the model call alone", async () => {
@@ -136,7 +167,6 @@ test("Memory is asked for what its share allows, and not at all in a project tha
 
 test("a person's session is recorded once, at ten tool calls by other models", async () => {
   const advisor = await load();
-  await advisor.offers("p/small");
   host.sessions.s.entries = [...Array(9).fill(used("read")), used("read", { model: "first/wise" })];
   host.sessions.child = { parent: "s", entries: Array(10).fill(used("read")) };
   for (const id of ["s", "child"]) await advisor.noteWork(id, () => 10);
@@ -148,7 +178,7 @@ test("a person's session is recorded once, at ten tool calls by other models", a
 
 test("a metrics line starts with ocAdvisor's fields, in its order", async () => {
   await ask(await load());
-  expect(Object.keys(JSON.parse(callLine({ ...host.calls[0], host: "opencode" }))).join(" ")).toStartWith(
+  expect(Object.keys(host.calls[0]).join(" ")).toStartWith(
     "ts sessionId callerModel callerAgent directory mode trigger questionChars effort outcome errorType latencyMs " +
       "inputTokens outputTokens transcriptChars priorConsultations via ",
   );

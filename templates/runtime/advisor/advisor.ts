@@ -1,145 +1,142 @@
-import type { Memory } from "../core/memory.ts";
-import type { Tool } from "../core/plan.ts";
-import type { Warning } from "../core/settings.ts";
-import { oneLine } from "../core/text.ts";
-import { Caps } from "./caps.ts";
-import { type AdvisorCall, type Answer, consult, type Means, type ModelRequest, type Notes, until } from "./consult.ts";
-import { AdvisorError, providerError } from "./error.ts";
-import { inputSchema } from "./input.ts";
-import { type CallRecord, substantialToolCalls } from "./metrics.ts";
-import { type Choice, choose, type Model, nameOf, variantFault, withVariant } from "./models.ts";
-import type { OpenCodeRules } from "./rules.ts";
-import type { AdvisorSettings } from "./settings.ts";
-import type { Session } from "./transcript.ts";
+// A consultation on any host, from the agent's arguments to the text that it gets back.
 
-/** What the advisor needs from a host. */
-export interface Backend {
-  models(): Promise<readonly Model[]>;
-  session(id: string): Promise<Session>;
-  /** One request with no tools, which is never repeated. */
-  generate(request: ModelRequest): Promise<Answer>;
-}
+import { codePoints, oneLine } from "../core/text.ts";
+import type { Answer, Backend, Call, ModelRequest } from "./backend.ts";
+import { Caps, notAsked } from "./caps.ts";
+import { AdvisorError, until } from "./error.ts";
+import { cleanerOf, memoryOn } from "./material.ts";
+import { nameOf, variantFault } from "./models.ts";
+import { type CallRecord, callLine, sessionLine, substantialToolCalls } from "./records.ts";
+import type { Limits } from "./rules.ts";
 
-/** Where the records for `pcgen report` go. Neither method throws. */
-export interface Records {
-  call(record: Omit<CallRecord, "host">): void;
-  substantial(session: string): void;
-}
-
-/** What the advisor tells `pcgen doctor`. */
-export interface AdvisorStatus {
-  /** The connected model, as `provider/id#variant`. */
-  readonly model: string | null;
-  /** Why a consultation would fail. */
-  readonly fault: { readonly type: string; readonly message: string } | null;
-  readonly warnings: readonly Warning[];
-}
-
-/** After this long, the connected models are listed again, off the turn's path. */
-const choiceLastsMs = 5000;
 const maxSettled = 1000;
 
-/** The `advisor` tool of one project folder. */
-export class Advisor {
-  readonly name = "advisor";
-  readonly rules: OpenCodeRules;
-  readonly shown: Tool["shown"];
-  readonly #means: Means;
-  readonly #backend: Backend;
-  readonly #records: Records;
-  readonly #closing = new AbortController();
+export class Advisor<HostCall extends Call = Call> {
+  readonly #limits: Limits;
+  readonly #backend: Backend<HostCall>;
+  readonly #caps: Caps;
+  /** Each stops one consultation that is under way. */
+  readonly #stops = new Set<() => void>();
   /** Sessions that need no further look for the report's coverage. */
   readonly #settled = new Set<string>();
-  #choice: Choice | AdvisorError | undefined;
-  #chosenAt = 0;
 
-  constructor(rules: OpenCodeRules, settings: AdvisorSettings, memory: Memory, backend: Backend, records: Records) {
-    this.rules = rules;
-    this.shown = inputSchema(rules.questionHelp, settings.efforts);
+  constructor(limits: Limits, backend: Backend<HostCall>) {
+    this.#limits = limits;
     this.#backend = backend;
-    this.#records = records;
-    this.#means = {
-      rules,
-      settings,
-      memory,
-      caps: new Caps(rules),
-      choose: () => this.#choose(),
-      session: (id) => backend.session(id),
-      generate: (request) => backend.generate(request),
-    };
-  }
-
-  async #choose(): Promise<Choice | AdvisorError> {
-    const { candidates } = this.#means.settings;
-    if (candidates.length === 0) return new AdvisorError("model_unavailable", "A bad setting turns the advisor off.");
-    this.#chosenAt = Date.now();
-    this.#choice = await this.#backend.models().then(
-      (models) => choose(candidates, models),
-      () => new AdvisorError("provider_unavailable", "The host did not list its models."),
-    );
-    return this.#choice;
-  }
-
-  async status(): Promise<AdvisorStatus> {
-    const choice = await this.#choose();
-    const fault = choice instanceof AdvisorError ? choice : variantFault(choice);
-    return {
-      model: choice instanceof AdvisorError ? null : withVariant(choice),
-      fault: fault ? { type: fault.type, message: fault.message } : null,
-      warnings: this.#means.settings.warnings,
-    };
-  }
-
-  /** Whether a model, given as `provider/id`, should see the tool and its instruction. */
-  async offers(caller: string): Promise<boolean> {
-    const choice = this.#choice ?? (await this.#choose());
-    if (Date.now() - this.#chosenAt > choiceLastsMs) void this.#choose();
-    return !(choice instanceof AdvisorError) && nameOf(choice) !== caller;
-  }
-
-  /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
-  async noteWork(id: string, toolCalls: () => number): Promise<void> {
-    const choice = this.#choice;
-    if (!choice || choice instanceof AdvisorError) return;
-    if (this.#settled.has(id) || toolCalls() < substantialToolCalls) return;
-    if (this.#settled.size >= maxSettled) this.#settled.clear();
-    this.#settled.add(id);
-    const session = await this.#backend.session(id).catch(() => undefined);
-    if (!session || session.parent) return;
-    const calls = session.entries.filter((entry) => entry.from === "tool" && entry.model !== nameOf(choice));
-    if (calls.length >= substantialToolCalls) this.#records.substantial(id);
-    else this.#settled.delete(id);
+    this.#caps = new Caps(limits);
   }
 
   /** The advice or a notice. It throws an error that names its type, or what `call.ask` throws. */
-  async run(call: AdvisorCall): Promise<string> {
+  async run(call: HostCall): Promise<string> {
     const started = Date.now();
-    const signal = AbortSignal.any([call.signal, this.#closing.signal]);
-    const notes: Notes = {};
-    let declined = false;
-    const ask = () =>
-      call.ask().catch((error) => {
-        declined = true;
-        throw error;
-      });
+    const { root, memory } = await this.#backend.project();
+    const notes = { directory: root, ...call.forRecord };
+    const abort = new AbortController();
+    const stop = () => abort.abort(new AdvisorError("aborted", "The call was stopped."));
+    if (call.signal?.aborted) stop();
+    call.signal?.addEventListener("abort", stop);
+    this.#stops.add(stop);
     try {
-      return await until(signal, consult(this.#means, { ...call, signal, ask }, notes));
+      return await until(abort.signal, this.#consult(call, abort, notes));
     } catch (error) {
-      const stopped = (signal.aborted || declined) && new AdvisorError("aborted", "The call was stopped.");
-      const { type, message } = stopped || (error instanceof AdvisorError ? error : providerError(String(error)));
+      const { type, message, cause } =
+        error instanceof AdvisorError ? error : new AdvisorError("api_error", String(error));
       notes.errorType = type;
       notes.outcome = type === "no_session" || type === "no_transcript" ? type : "error";
-      if (declined) throw error;
+      // The host knows its own refusal, and ends the step.
+      if (cause) throw cause;
       // A provider's message can quote the key that it refused.
-      throw new Error(`The advisor failed (${type}): ${oneLine(this.#means.memory.redact(message), 500)}`);
+      throw new AdvisorError(type, `The advisor failed (${type}): ${oneLine(memory.redact(message), 500)}`);
     } finally {
-      const known = { sessionId: call.session, callerAgent: call.agent, latencyMs: Date.now() - started };
-      this.#records.call({ outcome: "error", questionChars: 0, ...notes, ...known });
+      this.#stops.delete(stop);
+      call.signal?.removeEventListener("abort", stop);
+      const line = callLine(this.#backend.host, call.session, { ...notes, latencyMs: Date.now() - started });
+      await this.#record(line, call.session, "call");
+    }
+  }
+
+  /** Fills in `notes` as it goes, so that a failure is recorded with all that was known by then. */
+  async #consult(call: HostCall, abort: AbortController, notes: CallRecord): Promise<string> {
+    const backend = this.#backend;
+    const input = backend.inputs.read(call.args);
+    const { question, mode, trigger } = input;
+    Object.assign(notes, { mode, trigger, questionChars: codePoints(question) });
+    notes.effort ??= input.effort;
+    const [conversation, chosen] = await Promise.all([backend.conversation(call), backend.model()]);
+    const { chain, turn, earlier } = conversation;
+    const caller = chain.at(-1)?.model;
+    Object.assign(notes, { rootSessionId: chain[0].id, priorConsultations: earlier.inSession });
+    notes.callerModel ??= caller;
+    if (chosen instanceof AdvisorError) throw chosen;
+    const model = { ...chosen, variant: input.effort ?? chosen.variant };
+    Object.assign(notes, { model: nameOf(model), effort: model.variant });
+    if (caller === nameOf(model)) {
+      notes.outcome = "skipped_model";
+      return `${notAsked}: you are the advisor model, ${caller}. Go on with your own judgement.`;
+    }
+    const fault = variantFault(model);
+    if (fault) throw fault;
+    await call.ask?.().catch((cause) => Promise.reject(new AdvisorError("aborted", "It was refused.", { cause })));
+    abort.signal.throwIfAborted();
+    const refusal = this.#caps.take(chain[0].id, turn, earlier);
+    if (refusal) {
+      notes.outcome = "skipped_cap";
+      return refusal;
+    }
+
+    const { memory } = await backend.project();
+    const { prompt, transcriptChars } = await backend.prompt({
+      ...input,
+      ...conversation,
+      model,
+      memory: (limit) => memoryOn(memory, question, limit),
+      clean: cleanerOf((text) => memory.redact(text)),
+    });
+    notes.transcriptChars = transcriptChars;
+    const request = { parent: call.session, model, prompt, signal: abort.signal };
+    const { text, error, ...cost } = await this.#generate(request, call, abort);
+    const { model: name, inputTokens, outputTokens } = Object.assign(notes, cost);
+    if (error) throw error;
+    if (!text.trim()) throw new AdvisorError("empty_reply", `${name} gave an empty reply.`);
+    notes.outcome = "advisor_response";
+    const isCounted = inputTokens !== undefined && outputTokens !== undefined;
+    const tokens = isCounted ? `${inputTokens} tokens in, ${outputTokens} out` : "tokens not reported";
+    return `${text.trim()}\n\n(Advice from ${name}${model.variant ? `#${model.variant}` : ""}; ${tokens}.)`;
+  }
+
+  async #generate(request: ModelRequest, call: HostCall, abort: AbortController): Promise<Answer> {
+    abort.signal.throwIfAborted();
+    const { timeoutMs } = this.#limits;
+    const late = new AdvisorError("timeout", `The call ended too soon, at the limit of ${timeoutMs} ms.`);
+    const timer = setTimeout(() => abort.abort(late), timeoutMs);
+    return until(abort.signal, this.#backend.generate(request, call)).finally(() => clearTimeout(timer));
+  }
+
+  /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
+  async noteWork(id: string, toolCalls = () => Infinity): Promise<void> {
+    if (this.#settled.has(id) || toolCalls() < substantialToolCalls) return;
+    if (this.#settled.size >= maxSettled) this.#settled.clear();
+    this.#settled.add(id);
+    const backend = this.#backend;
+    const [session, chosen] = await Promise.all([backend.session(id).catch(() => undefined), backend.model()]);
+    if (session?.parent) return;
+    const own = chosen instanceof AdvisorError ? "" : nameOf(chosen);
+    const calls = session?.entries.filter((entry) => entry.from === "tool" && entry.model !== own) ?? [];
+    if (calls.length >= substantialToolCalls) await this.#record(sessionLine(backend.host, id), id, "session");
+    else this.#settled.delete(id);
+  }
+
+  /** Advice that was paid for must not be lost over its record. */
+  async #record(line: string, session: string, kind: "call" | "session"): Promise<void> {
+    try {
+      await this.#backend.record(line, session, kind);
+    } catch (error) {
+      (await this.#backend.project()).port.log("warn", `The advisor's use was not recorded: ${error}`);
     }
   }
 
   /** Stops the consultations under way. */
   close(): void {
-    this.#closing.abort();
+    for (const stop of this.#stops) stop();
   }
 }

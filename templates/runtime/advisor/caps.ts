@@ -1,4 +1,4 @@
-import type { CapRules } from "./rules.ts";
+import type { Limits } from "./rules.ts";
 
 export interface Counts {
   readonly inTurn: number;
@@ -13,10 +13,10 @@ const maxSessions = 1000;
 
 /** Counts consultations against the policy's caps. */
 export class Caps {
-  readonly #rules: CapRules;
+  readonly #rules: Limits;
   readonly #sessions = new Map<string, Counts & { readonly turn: string }>();
 
-  constructor(rules: CapRules) {
+  constructor(rules: Limits) {
     this.#rules = rules;
   }
 
@@ -24,7 +24,7 @@ export class Caps {
    * Counts one call, or gives the notice that refuses it. It does not wait, so calls made together cannot
    * all slip under a cap. `recorded` is what the host's own records show, which outlasts this process.
    */
-  take(session: string, turn: string, recorded: Counts = { inTurn: 0, inSession: 0 }): string | undefined {
+  take(session: string, turn: string, recorded: Counts): string | undefined {
     const known = this.#sessions.get(session);
     const inTurn = Math.max(known?.turn === turn ? known.inTurn : 0, recorded.inTurn);
     const inSession = Math.max(known?.inSession ?? 0, recorded.inSession);

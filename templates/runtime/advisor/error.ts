@@ -1,11 +1,11 @@
-import type { ErrorType } from "./metrics.ts";
+import type { ErrorType } from "./records.ts";
 
 /** A consultation that failed. The message is for the agent, which can act on it or pass it on. */
 export class AdvisorError extends Error {
   readonly type: ErrorType;
 
-  constructor(type: ErrorType, message: string) {
-    super(message);
+  constructor(type: ErrorType, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.type = type;
   }
 }
@@ -37,4 +37,14 @@ export function providerError(message: string, status?: number): AdvisorError {
   const match = (forms: typeof byText) => forms.find(([, form]) => form.test(message))?.[0];
   const type = match(byText) ?? (status === undefined ? match(withoutStatus) : byStatus[status]) ?? "api_error";
   return new AdvisorError(type, status === undefined ? message : `HTTP ${status}: ${message}`);
+}
+
+/** Rejects as soon as the signal fires, whether or not the work stops. */
+export function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
 }

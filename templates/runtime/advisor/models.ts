@@ -2,6 +2,7 @@ import { AdvisorError } from "./error.ts";
 
 /** A model that the advisor may be, and the effort that it is asked for unless the agent chooses. */
 export interface Candidate {
+  /** Empty on a host that has only one. */
   readonly provider: string;
   readonly id: string;
   readonly variant: string | undefined;
@@ -16,10 +17,10 @@ export interface Model {
   readonly limit: { readonly context?: number; readonly input?: number; readonly output?: number };
 }
 
-export type Choice = Model & Candidate;
+export type ChosenModel = Model & Candidate;
 
 export function nameOf({ provider, id }: Pick<Model, "provider" | "id">): string {
-  return `${provider}/${id}`;
+  return provider ? `${provider}/${id}` : id;
 }
 
 export function withVariant(candidate: Candidate): string {
@@ -27,7 +28,7 @@ export function withVariant(candidate: Candidate): string {
 }
 
 /** The first candidate that is connected, or why there is none. */
-export function choose(candidates: readonly Candidate[], connected: readonly Model[]): Choice | AdvisorError {
+function choose(candidates: readonly Candidate[], connected: readonly Model[]): ChosenModel | AdvisorError {
   for (const candidate of candidates) {
     const model = connected.find(({ provider, id }) => provider === candidate.provider && id === candidate.id);
     if (model) return { ...model, ...candidate };
@@ -43,20 +44,53 @@ export function choose(candidates: readonly Candidate[], connected: readonly Mod
 }
 
 /** A host may ignore a variant that the model lacks, so it is refused here. */
-export function variantFault(choice: Choice): AdvisorError | undefined {
-  const { variant, variants } = choice;
+export function variantFault(model: ChosenModel): AdvisorError | undefined {
+  const { variant, variants } = model;
   if (variant === undefined || variants.includes(variant)) return undefined;
   const has = variants.length > 0 ? `It has ${variants.join(", ")}.` : 'It has none, so set the variant to "none".';
-  return new AdvisorError("invalid_effort", `${nameOf(choice)} has no effort "${variant}". ${has}`);
+  return new AdvisorError("invalid_effort", `${nameOf(model)} has no effort "${variant}". ${has}`);
 }
 
-const assumedContext = 128_000;
-/** No tokenizer is at hand. Code and logs take about three bytes a token, so this errs toward room to spare. */
-const bytesPerToken = 2.5;
+/** After this long, the connected models are listed again, off the turn's path. */
+const choiceLastsMs = 5000;
 
-/** How many bytes a request may hold and still leave room for the answer. */
-export function windowBytes({ limit }: Model): number {
-  const context = limit.context || assumedContext;
-  const answer = Math.min(limit.output || context / 4, context / 2);
-  return Math.floor(Math.min(limit.input || context, context - answer) * bytesPerToken);
+/** Picks the advisor's model among those that a host is connected to. */
+export class ModelChooser {
+  readonly #candidates: readonly Candidate[];
+  readonly #list: () => Promise<readonly Model[]>;
+  #chosen: ChosenModel | AdvisorError | undefined;
+  #chosenAt = 0;
+
+  constructor(candidates: readonly Candidate[], list: () => Promise<readonly Model[]>) {
+    this.#candidates = candidates;
+    this.#list = list;
+  }
+
+  async choose(): Promise<ChosenModel | AdvisorError> {
+    const candidates = this.#candidates;
+    if (candidates.length === 0) return new AdvisorError("model_unavailable", "A bad setting turns the advisor off.");
+    this.#chosenAt = Date.now();
+    this.#chosen = await this.#list().then(
+      (models) => choose(candidates, models),
+      () => new AdvisorError("provider_unavailable", "The host did not list its models."),
+    );
+    return this.#chosen;
+  }
+
+  /** Whether a model, given as `provider/id`, should see the tool and its instruction. */
+  async offers(caller: string): Promise<boolean> {
+    const chosen = this.#chosen ?? (await this.choose());
+    if (Date.now() - this.#chosenAt > choiceLastsMs) void this.choose();
+    return !(chosen instanceof AdvisorError) && nameOf(chosen) !== caller;
+  }
+
+  /** For `pcgen doctor`: the connected model as `provider/id#variant`, and why a consultation would fail. */
+  async status() {
+    const chosen = await this.choose();
+    const fault = chosen instanceof AdvisorError ? chosen : variantFault(chosen);
+    return {
+      model: chosen instanceof AdvisorError ? null : withVariant(chosen),
+      fault: fault ? { type: fault.type, message: fault.message } : null,
+    };
+  }
 }

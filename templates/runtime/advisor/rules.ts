@@ -2,14 +2,15 @@
 
 export type Mode = "general" | "plan" | "debug" | "review";
 
-/** Consultations that may be made. Zero means no cap. */
-export interface CapRules {
+export interface Limits {
+  /** Zero means no cap. */
   readonly maxCallsPerTurn: number;
   readonly maxCallsPerSession: number;
+  /** Covers the model call alone. */
+  readonly timeoutMs: number;
 }
 
-interface SharedRules extends CapRules {
-  readonly timeoutMs: number;
+interface SharedRules extends Limits {
   /** The most that project Memory adds to a request, its label included. Zero leaves it out. */
   readonly memoryBytes: number;
   /** Tells the agent what the tool is for. */
@@ -20,7 +21,8 @@ interface SharedRules extends CapRules {
   readonly system: string;
 }
 
-export interface OpenCodeRules extends SharedRules {
+/** For the `advisor` tool, which is shown the whole session. */
+export interface AdvisorToolRules extends SharedRules {
   /** Each is `provider/model` or `provider/model#variant`. The first that is connected is used. */
   readonly models: readonly string[];
   /** Zero means that only the model's context window bounds the transcript. */
@@ -34,7 +36,8 @@ export interface OpenCodeRules extends SharedRules {
   readonly modes: { readonly [mode in Mode]: string };
 }
 
-export interface ClaudeCodeRules extends SharedRules {
+/** For the `advise` tool, which is shown a short context. */
+export interface AdviseToolRules extends SharedRules {
   /** An alias or a model id. */
   readonly model: string;
   readonly effort: "low" | "medium" | "high" | "xhigh" | "max";
@@ -45,6 +48,6 @@ export interface ClaudeCodeRules extends SharedRules {
 export interface AdvisorRules {
   /** The policy's switch, or what `pcgen setup --advisor` chose. */
   readonly enabled: boolean;
-  readonly opencode: OpenCodeRules;
-  readonly "claude-code": ClaudeCodeRules;
+  readonly opencode: AdvisorToolRules;
+  readonly "claude-code": AdviseToolRules;
 }

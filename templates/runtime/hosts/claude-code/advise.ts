@@ -1,16 +1,18 @@
-// The `advise` tool: one question, one request to a model of the user's choice, on the user's own login.
+// The `advise` tool: the advisor's back end on Claude Code, which asks a model on the user's own login.
 
-import { Caps } from "../../advisor/caps.ts";
-import { memoryOn } from "../../advisor/evidence.ts";
-import { type CallRecord, callLine, type ErrorType, sessionLine, substantialToolCalls } from "../../advisor/metrics.ts";
-import type { ClaudeCodeRules } from "../../advisor/rules.ts";
+import { Advisor } from "../../advisor/advisor.ts";
+import type { Answer, Call } from "../../advisor/backend.ts";
+import type { Entry } from "../../advisor/conversation.ts";
+import { AdvisorError } from "../../advisor/error.ts";
+import { questionOnly } from "../../advisor/input.ts";
+import { type ErrorType, recordsFolder } from "../../advisor/records.ts";
+import type { AdviseToolRules } from "../../advisor/rules.ts";
+import { shortPrompt } from "../../advisor/short-prompt.ts";
+import { member, parseJson } from "../../core/json.ts";
 import type { Options } from "../../core/settings.ts";
-import { oneLine } from "../../core/text.ts";
-import { buildContext } from "./advise-context.ts";
-import { AdviceLog } from "./advise-log.ts";
-import type { Completion, CompletionRequest, ToolAnswer, ToolRun, ToolSpec } from "./api.ts";
+import type { Completion, CompletionRequest, Row, ToolAnswer, ToolRun, ToolSpec, ToolUse } from "./api.ts";
 import { readGoal } from "./goal.ts";
-import type { Plugin, Project } from "./plugin.ts";
+import type { Plugin } from "./plugin.ts";
 import { argumentsOf } from "./tools.ts";
 
 export const adviseTool = "advise";
@@ -28,147 +30,110 @@ const errorTypes: { readonly [kind: string]: ErrorType } = {
 };
 
 type Complete = (request: CompletionRequest) => Promise<Completion>;
-type Outcome = { readonly answer: ToolAnswer } & Pick<CallRecord, "outcome"> & Partial<CallRecord>;
 
 const written = (option: unknown) => (typeof option === "string" ? option.trim() : "");
 
-function failed(errorType: ErrorType, cause: string): Outcome {
-  return { answer: { deny: `No advice: ${cause}. Go on without it, or ask the user.` }, outcome: "error", errorType };
+function entriesOf(rows: readonly Row[], isShown: (use: ToolUse) => boolean): Entry[] {
+  return rows.flatMap(({ role, text, toolUses }): Entry[] => [
+    ...(text ? [{ from: role === "user" ? "user" : "agent", text } as const] : []),
+    ...toolUses.filter(isShown).map(({ tool, input, text, isError }): Entry => {
+      const status = text === undefined ? "running" : isError ? "error" : "completed";
+      return { from: "tool", name: tool, input, status, output: text ?? "" };
+    }),
+  ]);
 }
 
-export class Advisor {
-  readonly #rules: ClaudeCodeRules;
-  readonly #plugin: Pick<Plugin, "project" | "session">;
-  readonly #model: string;
-  readonly #effort: string;
-  readonly #caps: Caps;
-  readonly #log: AdviceLog;
-  #turn = 0;
-  #notedSession: string | undefined;
-
-  /** Undefined while the user keeps Claude Code's built-in advisor. An unknown value gives an option's default. */
-  static chosen(rules: ClaudeCodeRules, plugin: Pick<Plugin, "project" | "session">, options: Options) {
-    return /^(pcgen|claudetto)$/i.test(written(options.advisor)) ? new Advisor(rules, plugin, options) : undefined;
-  }
-
-  private constructor(rules: ClaudeCodeRules, plugin: Pick<Plugin, "project" | "session">, options: Options) {
-    const [model, effort] = [written(options.advisorModel), written(options.advisorEffort).toLowerCase()];
-    this.#rules = rules;
-    this.#plugin = plugin;
-    this.#model = modelName.test(model) ? model : rules.model;
-    this.#effort = efforts.includes(effort) ? effort : rules.effort;
-    this.#caps = new Caps(rules);
-    this.#log = new AdviceLog(plugin.session);
-  }
-
-  spec(): ToolSpec {
-    const question = { type: "string", description: this.#rules.questionHelp };
-    const inputSchema = { type: "object", properties: { question }, required: ["question"] };
-    return { name: adviseTool, description: this.#rules.description, inputSchema, isDeferred: false, isReadOnly: true };
-  }
-
-  status(): { readonly model: string; readonly effort: string } {
-    return { model: this.#model, effort: this.#effort };
-  }
-
-  /** Called for each user message. A compaction is none, and neither is a subagent's task. */
-  startTurn(): void {
-    this.#turn++;
-  }
-
-  /** Records a session once it has done enough work to have used advice. */
-  async noteWork(): Promise<void> {
-    const { session } = this.#plugin;
-    const id = await session.id();
-    if (this.#notedSession === id) return;
-    const uses = (await session.rows()).flatMap(({ toolUses }) => toolUses);
-    if (uses.filter(({ tool }) => !tool.endsWith(`__${adviseTool}`)).length < substantialToolCalls) return;
-    this.#notedSession = id;
-    await this.#log.append((await this.#plugin.project()).port, id, sessionLine("claude-code", id));
-  }
-
-  async consult(run: ToolRun, complete: Complete): Promise<ToolAnswer> {
-    const started = Date.now();
-    const { session } = this.#plugin;
-    const [project, sessionId] = await Promise.all([this.#plugin.project(), session.id()]);
-    const question = written(argumentsOf(run).question);
-    const priorConsultations = await this.#log.consultations(project.port, sessionId);
-    const { answer, ...outcome } =
-      this.#refuse(question, sessionId, priorConsultations) ?? (await this.#ask(project, run, question, complete));
-    const caller = run.agentId ? { callerAgent: "subagent" } : { callerModel: await session.model() };
-    const record = {
-      sessionId,
-      ...caller,
-      directory: project.root,
-      questionChars: question.length,
-      priorConsultations,
-    };
-    const line = callLine({
-      host: "claude-code",
-      ...record,
-      ...this.status(),
-      ...outcome,
-      latencyMs: Date.now() - started,
-    });
-    await this.#log.append(project.port, sessionId, line);
-    return answer;
-  }
-
-  #refuse(question: string, session: string, inSession: number): Outcome | undefined {
-    if (!question) {
-      const deny = "The question is empty. Say what you tried, what failed and what you need.";
-      return { answer: { deny }, outcome: "error", errorType: "invalid_input" };
-    }
-    const refusal = this.#caps.take(session, String(this.#turn), { inTurn: 0, inSession });
-    return refusal ? { answer: { result: refusal }, outcome: "skipped_cap" } : undefined;
-  }
-
-  async #ask({ root, port, memory }: Project, run: ToolRun, question: string, complete: Complete): Promise<Outcome> {
-    const { maxContextBytes, memoryBytes, maxTokens, timeoutMs, system } = this.#rules;
-    const [goal, rows] = await Promise.all([readGoal(port, root), this.#plugin.session.rows(run.agentId)]);
-    const prompt = await buildContext(
-      {
-        question,
-        goal,
-        rows,
-        callId: run.tool_use_id,
-        memory: (limit) => memoryOn(memory, question, limit),
-        redact: (text) => memory.redact(text),
-      },
-      maxContextBytes,
-      memoryBytes,
-    );
-    const started = Date.now();
-    try {
-      const reply = await complete({
-        ...this.status(),
-        maxTokens,
-        timeoutMs,
-        system: [{ text: system, cache: true }],
-        prompt,
-      });
-      return { ...this.#read(reply, Date.now() - started >= timeoutMs), transcriptChars: prompt.length };
-    } catch (error) {
-      // Only a request that Claude Code will not send throws, as for a model that an organization blocks.
-      const reason = oneLine(memory.redact(String(error)), 300);
-      return failed("model_unavailable", `Claude Code would not ask ${this.#model} (${reason})`);
-    }
-  }
-
-  #read(reply: Completion, isLate: boolean): Outcome {
-    const { model = this.#model, usage } = reply;
+async function generate(complete: Complete, request: CompletionRequest): Promise<Answer> {
+  const reply = await complete(request).catch((error) => {
+    // Only a request that Claude Code will not send throws, as for a model that an organization blocks.
+    throw new AdvisorError("model_unavailable", `Claude Code would not ask ${request.model} (${error}).`);
+  });
+  const { model = request.model, usage } = reply;
+  if (reply.isAnswered || reply.reason === "empty-reply") {
     const inputTokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
-    const cost = { model, inputTokens, outputTokens: usage.output_tokens };
-    if (reply.isAnswered) {
-      const result = `${reply.text.trim()}\n\n(Advice from ${model}: ${inputTokens} tokens in, ${usage.output_tokens} out.)`;
-      return { answer: { result }, outcome: "advisor_response", ...cost };
-    }
-    if (reply.reason === "api-error") {
-      const cause = `the request to ${model} met an API error (${reply.status ?? "no response"}, ${reply.error})`;
-      return { ...failed(errorTypes[reply.error] ?? "api_error", cause), model };
-    }
-    if (reply.reason === "empty-reply") return { ...failed("empty_reply", `${model} gave an empty reply`), ...cost };
-    const why = isLate ? `at the limit of ${this.#rules.timeoutMs} ms` : "as it was interrupted";
-    return { ...failed(isLate ? "timeout" : "aborted", `the call to ${model} ended too soon, ${why}`), model };
+    return { text: reply.isAnswered ? reply.text : "", model, inputTokens, outputTokens: usage.output_tokens };
   }
+  if (reply.reason !== "api-error") throw new AdvisorError("aborted", "The call was interrupted.");
+  const cause = `The request to ${model} met an API error (${reply.status ?? "no response"}, ${reply.error}).`;
+  return { text: "", model, error: new AdvisorError(errorTypes[reply.error] ?? "api_error", cause) };
+}
+
+export type AdviseTool = NonNullable<ReturnType<typeof loadAdviseTool>>;
+
+/** Undefined while the user keeps Claude Code's built-in advisor. An unknown value gives an option's default. */
+export function loadAdviseTool(rules: AdviseToolRules, plugin: Pick<Plugin, "project" | "session">, options: Options) {
+  if (!/^(pcgen|claudetto)$/i.test(written(options.advisor))) return undefined;
+  const { session } = plugin;
+  const { description, maxTokens } = rules;
+  const [named, level] = [written(options.advisorModel), written(options.advisorEffort).toLowerCase()];
+  const model = modelName.test(named) ? named : rules.model;
+  const effort = efforts.includes(level) ? level : rules.effort;
+  // The advisor's own timer has to come first: it knows a timeout for what it is. This one ends the request.
+  const timeoutMs = rules.timeoutMs + 1000;
+  const system = [{ text: rules.system, cache: true } as const];
+  // A long question is cut to the context's size, not refused.
+  const inputs = questionOnly(rules.questionHelp);
+  let turn = 0;
+  let writing = Promise.resolve();
+
+  /** The sandbox cannot append, so each session has a file of its own that is written whole. */
+  async function recordsOf(id: string) {
+    const { port } = await plugin.project();
+    const file = `${await recordsFolder(port)}/claude-code-${id.replace(/[^\w-]/g, "_")}.jsonl`;
+    return { file, text: (await port.readFile(file)) ?? "" };
+  }
+
+  const advisor = new Advisor<Call & { run: ToolRun; complete: Complete }>(rules, {
+    host: "claude-code",
+    inputs,
+    project: () => plugin.project(),
+    model: async () => ({ provider: "", id: model, variant: effort, variants: efforts, limit: {} }),
+    session: async (id) => ({
+      id,
+      entries: entriesOf(await session.rows(), ({ tool }) => !tool.endsWith(`__${adviseTool}`)),
+    }),
+    async conversation({ session: id, run, forRecord }) {
+      const entries = entriesOf(await session.rows(run.agentId), (use) => use.tool_use_id !== run.tool_use_id);
+      const earlier = { inTurn: 0, inSession: forRecord.priorConsultations ?? 0 };
+      return { chain: [{ id, entries }], turn: String(turn), earlier };
+    },
+    async prompt(material) {
+      const { port, root } = await plugin.project();
+      return shortPrompt(material, rules, await readGoal(port, root));
+    },
+    generate: ({ prompt }, { complete }) => generate(complete, { model, effort, maxTokens, timeoutMs, system, prompt }),
+    record(line, id) {
+      const append = () => recordsOf(id).then(({ file, text }) => session.writeFile(file, text + line));
+      writing = writing.then(append, append);
+      return writing;
+    },
+  });
+
+  return {
+    spec: (): ToolSpec => ({
+      name: adviseTool,
+      description,
+      inputSchema: inputs.schema,
+      isDeferred: false,
+      isReadOnly: true,
+    }),
+    status: () => ({ model, effort }),
+    /** Called for each user message. A compaction is none, and neither is a subagent's task. */
+    startTurn: () => void turn++,
+    noteWork: async () => advisor.noteWork(await session.id()),
+    async consult(run: ToolRun, complete: Complete): Promise<ToolAnswer> {
+      const id = await session.id();
+      // The requests that the session has made, in this process or before a resume.
+      const { text } = await recordsOf(id).catch(() => ({ text: "" }));
+      const sent = text.split("\n").filter((line) => Number(member(parseJson(line), "transcriptChars")) > 0);
+      const caller = run.agentId ? { callerAgent: "subagent" } : { callerModel: await session.model() };
+      const forRecord = { ...caller, model, effort, priorConsultations: sent.length };
+      return advisor.run({ args: argumentsOf(run), session: id, forRecord, run, complete }).then(
+        (result) => ({ result }),
+        ({ type, message }: AdvisorError) => ({
+          deny: type === "invalid_input" ? message : `${message} Go on without it, or ask the user.`,
+        }),
+      );
+    },
+  };
 }

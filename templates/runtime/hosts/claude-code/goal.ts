@@ -1,14 +1,9 @@
 // claudetto's goal file, which the advisor is shown when a project has one.
 
+import type { Goal } from "../../advisor/short-prompt.ts";
 import { isArray, member, parseJsonFile } from "../../core/json.ts";
 import type { Json } from "../../core/plan.ts";
 import type { Port } from "../../core/port.ts";
-
-/** Each is text for the advisor, or "". */
-export interface Goal {
-  readonly failing: string;
-  readonly steps: string;
-}
 
 const list = (value: Json | undefined) => (isArray(value) ? value : []);
 

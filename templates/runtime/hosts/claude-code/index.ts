@@ -3,7 +3,7 @@
 import { readVariables } from "#claude-env";
 import { plan } from "#plan";
 import type { Options } from "../../core/settings.ts";
-import { Advisor, adviseTool } from "./advise.ts";
+import { type AdviseTool, adviseTool, loadAdviseTool } from "./advise.ts";
 import type { Engine, On } from "./api.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
@@ -12,13 +12,13 @@ import { allowByDefault, askFirst, runTool, specOf, toolPrefix } from "./tools.t
 
 interface Parts {
   readonly plugin: Plugin;
-  readonly advisor: Advisor | undefined;
+  readonly advisor: AdviseTool | undefined;
 }
 
 function assemble($: Engine, options: Options): Parts {
   const session = createSession($, async () => createPort($, await readVariables($)));
   const plugin = new Plugin(plan, session, options);
-  return { plugin, advisor: Advisor.chosen(plan.advisor["claude-code"], plugin, options) };
+  return { plugin, advisor: loadAdviseTool(plan.advisor["claude-code"], plugin, options) };
 }
 
 /** Proof for `pcgen doctor` that the module runs. */

@@ -67,7 +67,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "e581987838d44eee";
+var build = "a4292170acf250df";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1648,6 +1648,35 @@ var plan = {
   saved
 };
 
+// pcgen:runtime/core/text.ts
+var encoder = new TextEncoder();
+function byteLength(text) {
+  return encoder.encode(text).length;
+}
+function codePoints(text) {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
+async function sha256(text) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(text)));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+function keepEnds(text, limit) {
+  if (text.length <= limit || codePoints(text) <= limit) return text;
+  const head = Math.floor(limit / 2);
+  const tail = limit - head - 1;
+  const start = Array.from(text.slice(0, 2 * head)).slice(0, head);
+  const end = tail > 0 ? Array.from(text.slice(-2 * tail)).slice(-tail) : [];
+  return `${start.join("")}
+${end.join("")}`;
+}
+function oneLine(text, limit) {
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  const start = Array.from(line.slice(0, 2 * limit + 2));
+  return start.length > limit ? `${start.slice(0, limit - 1).join("")}\u2026` : line;
+}
+
 // pcgen:runtime/advisor/caps.ts
 var notAsked = "The advisor was not asked";
 var maxSessions = 1e3;
@@ -1661,7 +1690,7 @@ var Caps = class {
    * Counts one call, or gives the notice that refuses it. It does not wait, so calls made together cannot
    * all slip under a cap. `recorded` is what the host's own records show, which outlasts this process.
    */
-  take(session, turn, recorded = { inTurn: 0, inSession: 0 }) {
+  take(session, turn, recorded) {
     const known = this.#sessions.get(session);
     const inTurn = Math.max(known?.turn === turn ? known.inTurn : 0, recorded.inTurn);
     const inSession = Math.max(known?.inSession ?? 0, recorded.inSession);
@@ -1678,6 +1707,23 @@ var Caps = class {
 function refusal(cap, span) {
   const calls = cap === 1 ? "1 call" : `${cap} calls`;
   return `${notAsked}: the limit of ${calls} a ${span} is reached. Go on with the advice that you have, or ask the user.`;
+}
+
+// pcgen:runtime/advisor/error.ts
+var AdvisorError = class extends Error {
+  type;
+  constructor(type, message, options) {
+    super(message, options);
+    this.type = type;
+  }
+};
+function until(signal, work) {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
 }
 
 // pcgen:runtime/core/failure.ts
@@ -1754,35 +1800,6 @@ function nestsDeeperThan(value, limit) {
   return limit === 0 || Object.values(value).some((part) => nestsDeeperThan(part, limit - 1));
 }
 
-// pcgen:runtime/core/text.ts
-var encoder = new TextEncoder();
-function byteLength(text) {
-  return encoder.encode(text).length;
-}
-function codePoints(text) {
-  let count = 0;
-  for (const _ of text) count++;
-  return count;
-}
-async function sha256(text) {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(text)));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-function keepEnds(text, limit) {
-  if (text.length <= limit || codePoints(text) <= limit) return text;
-  const head = Math.floor(limit / 2);
-  const tail = limit - head - 1;
-  const start = Array.from(text.slice(0, 2 * head)).slice(0, head);
-  const end = tail > 0 ? Array.from(text.slice(-2 * tail)).slice(-tail) : [];
-  return `${start.join("")}
-${end.join("")}`;
-}
-function oneLine(text, limit) {
-  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-  const start = Array.from(line.slice(0, 2 * limit + 2));
-  return start.length > limit ? `${start.slice(0, limit - 1).join("")}\u2026` : line;
-}
-
 // pcgen:runtime/core/prepared.ts
 function readPrepared(reply, maxBytes) {
   const [status, content, bytes] = ["status", "content", "content_bytes"].map((name) => member(reply, name));
@@ -1836,13 +1853,77 @@ function withoutHeld(found, texts) {
   return fresh.length > 0 ? recalledOf(envelope.rebuilt(fresh)) : void 0;
 }
 
-// pcgen:runtime/advisor/evidence.ts
+// pcgen:runtime/advisor/material.ts
+var ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;
+function cleanerOf(redact2) {
+  return (text) => redact2(text).toWellFormed().replace(ourTags, "&lt;");
+}
 var minContentBytes = 512;
 async function memoryOn(memory, question, limit) {
   const room = limit - byteLength(frame(""));
   if (room < minContentBytes) return "";
   const block = memory.redact((await memory.recall(question, Date.now(), room))?.block ?? "");
   return byteLength(block) <= limit ? block : "";
+}
+var cutMark = "[\u2026]";
+function listed(value, path) {
+  if (typeof value === "object" && value !== null) {
+    return Object.entries(value).map(([key, part]) => listed(part, path ? `${path}.${key}` : key)).join("");
+  }
+  const text = String(value);
+  if (text.includes("\n")) return `${path}:
+${text}
+`;
+  return typeof value === "string" && !text.includes('"') ? `${path}: "${text}"
+` : `${path}: ${text}
+`;
+}
+function textOf(entry) {
+  if (entry.from !== "tool") return entry.text;
+  const outcome = { running: "No result yet.", completed: "Result:\n", error: "Error:\n" }[entry.status];
+  return `Call of ${entry.name}
+${listed(entry.input ?? {}, "")}${outcome}${entry.output}`;
+}
+function blocksOf(chain) {
+  return chain.flatMap(({ entries }, depth) => {
+    const opening = entries.findIndex(({ from }) => from === "user" || from === "summary");
+    const subagent = { user: "task for a subagent", agent: "subagent", tool: "subagent's tool" };
+    return entries.map((entry, index) => {
+      const from = depth > 0 && entry.from !== "summary" && entry.from !== "context" ? subagent[entry.from] : entry.from;
+      return { from, text: textOf(entry), opens: index === opening };
+    });
+  });
+}
+var print = ({ from, text }) => `<entry from="${from}">
+${text}
+</entry>
+`;
+function newest(blocks, limit, { size, last }, clean) {
+  const kept = [];
+  let left = limit;
+  for (const block of blocks.toReversed()) {
+    const whole = clean(block);
+    left -= size(print(whole));
+    if (left >= 0) {
+      kept.push(whole);
+      continue;
+    }
+    const end = last(whole.text, size(whole.text) + left - size(cutMark));
+    if (end) kept.push({ ...whole, text: cutMark + end, opens: false });
+    break;
+  }
+  return { kept: kept.reverse(), isAll: left >= 0 };
+}
+
+// pcgen:runtime/advisor/models.ts
+function nameOf({ provider, id }) {
+  return provider ? `${provider}/${id}` : id;
+}
+function variantFault(model) {
+  const { variant, variants } = model;
+  if (variant === void 0 || variants.includes(variant)) return void 0;
+  const has = variants.length > 0 ? `It has ${variants.join(", ")}.` : 'It has none, so set the variant to "none".';
+  return new AdvisorError("invalid_effort", `${nameOf(model)} has no effort "${variant}". ${has}`);
 }
 
 // pcgen:runtime/core/port.ts
@@ -1895,31 +1976,31 @@ async function readChoices(port, project, server) {
   return { enabled: false, fault: `${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.` };
 }
 
-// pcgen:runtime/advisor/metrics.ts
+// pcgen:runtime/advisor/records.ts
 var version = 1;
-function callLine(call) {
+function callLine(host2, sessionId, call) {
   const line = {
     ts: (/* @__PURE__ */ new Date()).toISOString(),
-    sessionId: call.sessionId,
+    sessionId,
     callerModel: call.callerModel ?? null,
     callerAgent: call.callerAgent ?? null,
     directory: call.directory ?? null,
     mode: call.mode ?? "general",
     trigger: call.trigger ?? "other",
-    questionChars: call.questionChars,
+    questionChars: call.questionChars ?? 0,
     effort: call.effort ?? null,
-    outcome: call.outcome,
+    outcome: call.outcome ?? "error",
     errorType: call.errorType ?? null,
-    latencyMs: call.latencyMs,
+    latencyMs: call.latencyMs ?? 0,
     inputTokens: call.inputTokens ?? null,
     outputTokens: call.outputTokens ?? null,
     transcriptChars: call.transcriptChars ?? 0,
     priorConsultations: call.priorConsultations ?? 0,
-    via: `${call.host}-session`,
+    via: `${host2}-session`,
     version,
-    host: call.host,
+    host: host2,
     model: call.model ?? null,
-    rootSessionId: call.rootSessionId ?? call.sessionId
+    rootSessionId: call.rootSessionId ?? sessionId
   };
   return `${JSON.stringify(line)}
 `;
@@ -1931,6 +2012,141 @@ function sessionLine(host2, sessionId) {
 }
 async function recordsFolder(port) {
   return `${await stateFolder(port)}/advisor`;
+}
+
+// pcgen:runtime/advisor/advisor.ts
+var maxSettled = 1e3;
+var Advisor = class {
+  #limits;
+  #backend;
+  #caps;
+  /** Each stops one consultation that is under way. */
+  #stops = /* @__PURE__ */ new Set();
+  /** Sessions that need no further look for the report's coverage. */
+  #settled = /* @__PURE__ */ new Set();
+  constructor(limits2, backend) {
+    this.#limits = limits2;
+    this.#backend = backend;
+    this.#caps = new Caps(limits2);
+  }
+  /** The advice or a notice. It throws an error that names its type, or what `call.ask` throws. */
+  async run(call) {
+    const started = Date.now();
+    const { root, memory } = await this.#backend.project();
+    const notes = { directory: root, ...call.forRecord };
+    const abort = new AbortController();
+    const stop = () => abort.abort(new AdvisorError("aborted", "The call was stopped."));
+    if (call.signal?.aborted) stop();
+    call.signal?.addEventListener("abort", stop);
+    this.#stops.add(stop);
+    try {
+      return await until(abort.signal, this.#consult(call, abort, notes));
+    } catch (error) {
+      const { type, message, cause } = error instanceof AdvisorError ? error : new AdvisorError("api_error", String(error));
+      notes.errorType = type;
+      notes.outcome = type === "no_session" || type === "no_transcript" ? type : "error";
+      if (cause) throw cause;
+      throw new AdvisorError(type, `The advisor failed (${type}): ${oneLine(memory.redact(message), 500)}`);
+    } finally {
+      this.#stops.delete(stop);
+      call.signal?.removeEventListener("abort", stop);
+      const line = callLine(this.#backend.host, call.session, { ...notes, latencyMs: Date.now() - started });
+      await this.#record(line, call.session, "call");
+    }
+  }
+  /** Fills in `notes` as it goes, so that a failure is recorded with all that was known by then. */
+  async #consult(call, abort, notes) {
+    const backend = this.#backend;
+    const input = backend.inputs.read(call.args);
+    const { question, mode, trigger } = input;
+    Object.assign(notes, { mode, trigger, questionChars: codePoints(question) });
+    notes.effort ??= input.effort;
+    const [conversation, chosen] = await Promise.all([backend.conversation(call), backend.model()]);
+    const { chain, turn, earlier } = conversation;
+    const caller = chain.at(-1)?.model;
+    Object.assign(notes, { rootSessionId: chain[0].id, priorConsultations: earlier.inSession });
+    notes.callerModel ??= caller;
+    if (chosen instanceof AdvisorError) throw chosen;
+    const model = { ...chosen, variant: input.effort ?? chosen.variant };
+    Object.assign(notes, { model: nameOf(model), effort: model.variant });
+    if (caller === nameOf(model)) {
+      notes.outcome = "skipped_model";
+      return `${notAsked}: you are the advisor model, ${caller}. Go on with your own judgement.`;
+    }
+    const fault = variantFault(model);
+    if (fault) throw fault;
+    await call.ask?.().catch((cause) => Promise.reject(new AdvisorError("aborted", "It was refused.", { cause })));
+    abort.signal.throwIfAborted();
+    const refusal2 = this.#caps.take(chain[0].id, turn, earlier);
+    if (refusal2) {
+      notes.outcome = "skipped_cap";
+      return refusal2;
+    }
+    const { memory } = await backend.project();
+    const { prompt, transcriptChars } = await backend.prompt({
+      ...input,
+      ...conversation,
+      model,
+      memory: (limit) => memoryOn(memory, question, limit),
+      clean: cleanerOf((text2) => memory.redact(text2))
+    });
+    notes.transcriptChars = transcriptChars;
+    const request = { parent: call.session, model, prompt, signal: abort.signal };
+    const { text, error, ...cost } = await this.#generate(request, call, abort);
+    const { model: name, inputTokens, outputTokens } = Object.assign(notes, cost);
+    if (error) throw error;
+    if (!text.trim()) throw new AdvisorError("empty_reply", `${name} gave an empty reply.`);
+    notes.outcome = "advisor_response";
+    const isCounted = inputTokens !== void 0 && outputTokens !== void 0;
+    const tokens = isCounted ? `${inputTokens} tokens in, ${outputTokens} out` : "tokens not reported";
+    return `${text.trim()}
+
+(Advice from ${name}${model.variant ? `#${model.variant}` : ""}; ${tokens}.)`;
+  }
+  async #generate(request, call, abort) {
+    abort.signal.throwIfAborted();
+    const { timeoutMs } = this.#limits;
+    const late = new AdvisorError("timeout", `The call ended too soon, at the limit of ${timeoutMs} ms.`);
+    const timer = setTimeout(() => abort.abort(late), timeoutMs);
+    return until(abort.signal, this.#backend.generate(request, call)).finally(() => clearTimeout(timer));
+  }
+  /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
+  async noteWork(id, toolCalls = () => Infinity) {
+    if (this.#settled.has(id) || toolCalls() < substantialToolCalls) return;
+    if (this.#settled.size >= maxSettled) this.#settled.clear();
+    this.#settled.add(id);
+    const backend = this.#backend;
+    const [session, chosen] = await Promise.all([backend.session(id).catch(() => void 0), backend.model()]);
+    if (session?.parent) return;
+    const own = chosen instanceof AdvisorError ? "" : nameOf(chosen);
+    const calls = session?.entries.filter((entry) => entry.from === "tool" && entry.model !== own) ?? [];
+    if (calls.length >= substantialToolCalls) await this.#record(sessionLine(backend.host, id), id, "session");
+    else this.#settled.delete(id);
+  }
+  /** Advice that was paid for must not be lost over its record. */
+  async #record(line, session, kind) {
+    try {
+      await this.#backend.record(line, session, kind);
+    } catch (error) {
+      (await this.#backend.project()).port.log("warn", `The advisor's use was not recorded: ${error}`);
+    }
+  }
+  /** Stops the consultations under way. */
+  close() {
+    for (const stop of this.#stops) stop();
+  }
+};
+
+// pcgen:runtime/advisor/input.ts
+function questionOnly(description) {
+  return {
+    schema: { type: "object", properties: { question: { type: "string", description } }, required: ["question"] },
+    read(args) {
+      const question = isObject(args) && typeof args.question === "string" ? args.question.trim() : "";
+      if (question) return { question };
+      throw new AdvisorError("invalid_input", "The question is empty. Say what you tried and what you need.");
+    }
+  };
 }
 
 // pcgen:runtime/advisor/cut.ts
@@ -1957,70 +2173,33 @@ function newestLines(text, limit) {
   return end.slice(end.indexOf("\n") + 1) || end;
 }
 
-// pcgen:runtime/hosts/claude-code/advise-context.ts
-function renderUse({ tool, input, text, isError }, redact2) {
-  const args = JSON.stringify(input, (_, value) => typeof value === "string" ? redact2(value) : value);
-  return `[call] ${tool} ${args}${text === void 0 ? "" : `
-[${isError ? "error" : "result"}] ${text}`}`;
-}
-function conversation({ rows, callId, redact: redact2 }, limit) {
-  const entries = [];
-  let size = 0;
-  for (const { role, text, toolUses } of rows.toReversed()) {
-    const uses = toolUses.filter((use) => use.tool_use_id !== callId).map((use) => renderUse(use, redact2));
-    const entry = redact2([...text ? [`[${role}] ${text}`] : [], ...uses].join("\n"));
-    if (entry) entries.push(entry);
-    size += entry.length;
-    if (size > limit) break;
-  }
-  return newestLines(entries.reverse().join("\n"), limit);
-}
-async function buildContext(sources, maxBytes, memoryBytes) {
-  let left = maxBytes;
-  const part = (heading, body) => {
-    const start = `# ${heading}
-`;
-    const limit = left - start.length - 2;
+// pcgen:runtime/advisor/short-prompt.ts
+async function shortPrompt({ question, chain, memory, clean }, { maxContextBytes, memoryBytes }, goal) {
+  let prompt = "";
+  const left = () => maxContextBytes - byteLength(prompt);
+  const add = (heading, body) => {
+    const limit = left() - byteLength(`# ${heading}
+
+
+`);
     const text = limit > 0 ? body(limit) : "";
-    const whole = text && `${start}${text}
+    if (text) prompt += `# ${heading}
+${text}
 
 `;
-    left -= byteLength(whole);
-    return whole;
   };
-  const startOf = (text) => (limit) => firstBytes(sources.redact(text), limit);
-  const question = part("Question", startOf(sources.question));
-  const failing = part("Failing checks of the current step", startOf(sources.goal.failing));
-  const steps = part("Steps of the goal", startOf(sources.goal.steps));
-  const recalled = await sources.memory(Math.min(memoryBytes, Math.floor(left / 2)));
-  const memory = part("Project memory", () => recalled);
-  const end = part("End of the conversation", (limit) => conversation(sources, limit));
-  return question + failing + steps + memory + end;
-}
-
-// pcgen:runtime/hosts/claude-code/advise-log.ts
-var AdviceLog = class {
-  #session;
-  #writing = Promise.resolve();
-  constructor(session) {
-    this.#session = session;
-  }
-  /** The requests that a session has made, in this process or before a resume. */
-  async consultations(port, id) {
-    const text = await port.readFile(await fileOf(port, id)).catch(() => "");
-    return (text ?? "").split("\n").filter((line) => Number(member(parseJson(line), "transcriptChars")) > 0).length;
-  }
-  /** Never throws: advice that was paid for must not be lost over its record. */
-  append(port, id, line) {
-    this.#writing = this.#writing.then(async () => {
-      const file = await fileOf(port, id);
-      await this.#session.writeFile(file, (await port.readFile(file) ?? "") + line);
-    }).catch((error) => port.log("warn", `The advisor's record was not written: ${error}`));
-    return this.#writing;
-  }
-};
-async function fileOf(port, id) {
-  return `${await recordsFolder(port)}/claude-code-${id.replace(/[^\w-]/g, "_")}.jsonl`;
+  const startOf = (text) => (limit) => firstBytes(clean(text), limit);
+  add("Question", startOf(question));
+  add("Failing checks of the current step", startOf(goal.failing));
+  add("Steps of the goal", startOf(goal.steps));
+  const recalled = await memory(Math.min(memoryBytes, Math.floor(left() / 2)));
+  add("Project memory", () => recalled);
+  add("End of the conversation", (limit) => {
+    const lines = { size: byteLength, last: newestLines };
+    const { kept } = newest(blocksOf(chain), limit, lines, (block) => ({ ...block, text: clean(block.text) }));
+    return kept.map(print).join("").trimEnd();
+  });
+  return { prompt, transcriptChars: codePoints(prompt) };
 }
 
 // pcgen:runtime/hosts/claude-code/goal.ts
@@ -2092,135 +2271,97 @@ var errorTypes = {
   rate_limit: "rate_limit"
 };
 var written = (option) => typeof option === "string" ? option.trim() : "";
-function failed(errorType, cause) {
-  return { answer: { deny: `No advice: ${cause}. Go on without it, or ask the user.` }, outcome: "error", errorType };
+function entriesOf(rows, isShown) {
+  return rows.flatMap(({ role, text, toolUses }) => [
+    ...text ? [{ from: role === "user" ? "user" : "agent", text }] : [],
+    ...toolUses.filter(isShown).map(({ tool, input, text: text2, isError }) => {
+      const status = text2 === void 0 ? "running" : isError ? "error" : "completed";
+      return { from: "tool", name: tool, input, status, output: text2 ?? "" };
+    })
+  ]);
 }
-var Advisor = class _Advisor {
-  #rules;
-  #plugin;
-  #model;
-  #effort;
-  #caps;
-  #log;
-  #turn = 0;
-  #notedSession;
-  /** Undefined while the user keeps Claude Code's built-in advisor. An unknown value gives an option's default. */
-  static chosen(rules2, plugin, options) {
-    return /^(pcgen|claudetto)$/i.test(written(options.advisor)) ? new _Advisor(rules2, plugin, options) : void 0;
-  }
-  constructor(rules2, plugin, options) {
-    const [model, effort] = [written(options.advisorModel), written(options.advisorEffort).toLowerCase()];
-    this.#rules = rules2;
-    this.#plugin = plugin;
-    this.#model = modelName.test(model) ? model : rules2.model;
-    this.#effort = efforts.includes(effort) ? effort : rules2.effort;
-    this.#caps = new Caps(rules2);
-    this.#log = new AdviceLog(plugin.session);
-  }
-  spec() {
-    const question = { type: "string", description: this.#rules.questionHelp };
-    const inputSchema = { type: "object", properties: { question }, required: ["question"] };
-    return { name: adviseTool, description: this.#rules.description, inputSchema, isDeferred: false, isReadOnly: true };
-  }
-  status() {
-    return { model: this.#model, effort: this.#effort };
-  }
-  /** Called for each user message. A compaction is none, and neither is a subagent's task. */
-  startTurn() {
-    this.#turn++;
-  }
-  /** Records a session once it has done enough work to have used advice. */
-  async noteWork() {
-    const { session } = this.#plugin;
-    const id = await session.id();
-    if (this.#notedSession === id) return;
-    const uses = (await session.rows()).flatMap(({ toolUses }) => toolUses);
-    if (uses.filter(({ tool }) => !tool.endsWith(`__${adviseTool}`)).length < substantialToolCalls) return;
-    this.#notedSession = id;
-    await this.#log.append((await this.#plugin.project()).port, id, sessionLine("claude-code", id));
-  }
-  async consult(run, complete) {
-    const started = Date.now();
-    const { session } = this.#plugin;
-    const [project, sessionId] = await Promise.all([this.#plugin.project(), session.id()]);
-    const question = written(argumentsOf(run).question);
-    const priorConsultations = await this.#log.consultations(project.port, sessionId);
-    const { answer, ...outcome } = this.#refuse(question, sessionId, priorConsultations) ?? await this.#ask(project, run, question, complete);
-    const caller = run.agentId ? { callerAgent: "subagent" } : { callerModel: await session.model() };
-    const record = {
-      sessionId,
-      ...caller,
-      directory: project.root,
-      questionChars: question.length,
-      priorConsultations
-    };
-    const line = callLine({
-      host: "claude-code",
-      ...record,
-      ...this.status(),
-      ...outcome,
-      latencyMs: Date.now() - started
-    });
-    await this.#log.append(project.port, sessionId, line);
-    return answer;
-  }
-  #refuse(question, session, inSession) {
-    if (!question) {
-      const deny = "The question is empty. Say what you tried, what failed and what you need.";
-      return { answer: { deny }, outcome: "error", errorType: "invalid_input" };
-    }
-    const refusal2 = this.#caps.take(session, String(this.#turn), { inTurn: 0, inSession });
-    return refusal2 ? { answer: { result: refusal2 }, outcome: "skipped_cap" } : void 0;
-  }
-  async #ask({ root, port, memory }, run, question, complete) {
-    const { maxContextBytes, memoryBytes, maxTokens, timeoutMs, system } = this.#rules;
-    const [goal, rows] = await Promise.all([readGoal(port, root), this.#plugin.session.rows(run.agentId)]);
-    const prompt = await buildContext(
-      {
-        question,
-        goal,
-        rows,
-        callId: run.tool_use_id,
-        memory: (limit) => memoryOn(memory, question, limit),
-        redact: (text) => memory.redact(text)
-      },
-      maxContextBytes,
-      memoryBytes
-    );
-    const started = Date.now();
-    try {
-      const reply = await complete({
-        ...this.status(),
-        maxTokens,
-        timeoutMs,
-        system: [{ text: system, cache: true }],
-        prompt
-      });
-      return { ...this.#read(reply, Date.now() - started >= timeoutMs), transcriptChars: prompt.length };
-    } catch (error) {
-      const reason = oneLine(memory.redact(String(error)), 300);
-      return failed("model_unavailable", `Claude Code would not ask ${this.#model} (${reason})`);
-    }
-  }
-  #read(reply, isLate) {
-    const { model = this.#model, usage } = reply;
+async function generate(complete, request) {
+  const reply = await complete(request).catch((error) => {
+    throw new AdvisorError("model_unavailable", `Claude Code would not ask ${request.model} (${error}).`);
+  });
+  const { model = request.model, usage } = reply;
+  if (reply.isAnswered || reply.reason === "empty-reply") {
     const inputTokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
-    const cost = { model, inputTokens, outputTokens: usage.output_tokens };
-    if (reply.isAnswered) {
-      const result = `${reply.text.trim()}
-
-(Advice from ${model}: ${inputTokens} tokens in, ${usage.output_tokens} out.)`;
-      return { answer: { result }, outcome: "advisor_response", ...cost };
-    }
-    if (reply.reason === "api-error") {
-      const cause = `the request to ${model} met an API error (${reply.status ?? "no response"}, ${reply.error})`;
-      return { ...failed(errorTypes[reply.error] ?? "api_error", cause), model };
-    }
-    if (reply.reason === "empty-reply") return { ...failed("empty_reply", `${model} gave an empty reply`), ...cost };
-    const why = isLate ? `at the limit of ${this.#rules.timeoutMs} ms` : "as it was interrupted";
-    return { ...failed(isLate ? "timeout" : "aborted", `the call to ${model} ended too soon, ${why}`), model };
+    return { text: reply.isAnswered ? reply.text : "", model, inputTokens, outputTokens: usage.output_tokens };
   }
-};
+  if (reply.reason !== "api-error") throw new AdvisorError("aborted", "The call was interrupted.");
+  const cause = `The request to ${model} met an API error (${reply.status ?? "no response"}, ${reply.error}).`;
+  return { text: "", model, error: new AdvisorError(errorTypes[reply.error] ?? "api_error", cause) };
+}
+function loadAdviseTool(rules2, plugin, options) {
+  if (!/^(pcgen|claudetto)$/i.test(written(options.advisor))) return void 0;
+  const { session } = plugin;
+  const { description, maxTokens } = rules2;
+  const [named, level] = [written(options.advisorModel), written(options.advisorEffort).toLowerCase()];
+  const model = modelName.test(named) ? named : rules2.model;
+  const effort = efforts.includes(level) ? level : rules2.effort;
+  const timeoutMs = rules2.timeoutMs + 1e3;
+  const system = [{ text: rules2.system, cache: true }];
+  const inputs = questionOnly(rules2.questionHelp);
+  let turn = 0;
+  let writing = Promise.resolve();
+  async function recordsOf(id) {
+    const { port } = await plugin.project();
+    const file = `${await recordsFolder(port)}/claude-code-${id.replace(/[^\w-]/g, "_")}.jsonl`;
+    return { file, text: await port.readFile(file) ?? "" };
+  }
+  const advisor2 = new Advisor(rules2, {
+    host: "claude-code",
+    inputs,
+    project: () => plugin.project(),
+    model: async () => ({ provider: "", id: model, variant: effort, variants: efforts, limit: {} }),
+    session: async (id) => ({
+      id,
+      entries: entriesOf(await session.rows(), ({ tool }) => !tool.endsWith(`__${adviseTool}`))
+    }),
+    async conversation({ session: id, run, forRecord }) {
+      const entries = entriesOf(await session.rows(run.agentId), (use) => use.tool_use_id !== run.tool_use_id);
+      const earlier = { inTurn: 0, inSession: forRecord.priorConsultations ?? 0 };
+      return { chain: [{ id, entries }], turn: String(turn), earlier };
+    },
+    async prompt(material) {
+      const { port, root } = await plugin.project();
+      return shortPrompt(material, rules2, await readGoal(port, root));
+    },
+    generate: ({ prompt }, { complete }) => generate(complete, { model, effort, maxTokens, timeoutMs, system, prompt }),
+    record(line, id) {
+      const append = () => recordsOf(id).then(({ file, text }) => session.writeFile(file, text + line));
+      writing = writing.then(append, append);
+      return writing;
+    }
+  });
+  return {
+    spec: () => ({
+      name: adviseTool,
+      description,
+      inputSchema: inputs.schema,
+      isDeferred: false,
+      isReadOnly: true
+    }),
+    status: () => ({ model, effort }),
+    /** Called for each user message. A compaction is none, and neither is a subagent's task. */
+    startTurn: () => void turn++,
+    noteWork: async () => advisor2.noteWork(await session.id()),
+    async consult(run, complete) {
+      const id = await session.id();
+      const { text } = await recordsOf(id).catch(() => ({ text: "" }));
+      const sent = text.split("\n").filter((line) => Number(member(parseJson(line), "transcriptChars")) > 0);
+      const caller = run.agentId ? { callerAgent: "subagent" } : { callerModel: await session.model() };
+      const forRecord = { ...caller, model, effort, priorConsultations: sent.length };
+      return advisor2.run({ args: argumentsOf(run), session: id, forRecord, run, complete }).then(
+        (result) => ({ result }),
+        ({ type, message }) => ({
+          deny: type === "invalid_input" ? message : `${message} Go on without it, or ask the user.`
+        })
+      );
+    }
+  };
+}
 
 // pcgen:runtime/core/flush.ts
 var Flusher = class {
@@ -3850,7 +3991,7 @@ function createSession($, port) {
 function assemble($, options) {
   const session = createSession($, async () => createPort($, await readVariables($)));
   const plugin = new Plugin(plan, session, options);
-  return { plugin, advisor: Advisor.chosen(plan.advisor["claude-code"], plugin, options) };
+  return { plugin, advisor: loadAdviseTool(plan.advisor["claude-code"], plugin, options) };
 }
 async function reportStatus($, { plugin, advisor: advisor2 }) {
   const file = await $.env.get("PCGEN_STATUS_FILE");

@@ -1,10 +1,10 @@
 // The adapter for OpenCode 1.x.
 
 import { appendFileSync } from "node:fs";
-import type { Advisor } from "../../../advisor/advisor.ts";
 import type { Plan } from "../../../core/plan.ts";
 import type { Options } from "../../../core/settings.ts";
 import { within } from "../../../core/time.ts";
+import type { AdvisorTool } from "../advisor.ts";
 import { OpenCodePlugin } from "../plugin.ts";
 import { createPort } from "../port.ts";
 import { toastOf } from "../toast.ts";
@@ -54,7 +54,7 @@ function combine(plugin: OpenCodePlugin, parts: readonly Hooks[]): Hooks {
 }
 
 /** Proof for `pcgen doctor` that the plugin runs. */
-function statusHooks(plugin: OpenCodePlugin, advisor: Advisor | undefined): Hooks {
+function statusHooks(plugin: OpenCodePlugin, advisor: AdvisorTool | undefined): Hooks {
   const file = process.env.PCGEN_STATUS_FILE;
   if (!file) return {};
   const write = (status: object) => appendFileSync(file, `${JSON.stringify(status)}\n`);
@@ -73,6 +73,6 @@ export async function server(plan: Plan, { client, directory }: Input, options: 
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
   const plugin = await OpenCodePlugin.load({ plan, host, directory, options, port: portOf(client) });
-  const { advisor, hooks } = await addAdvisor(plugin, client);
-  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, advisor)]);
+  const { tool, hooks } = await addAdvisor(plugin, client);
+  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, tool)]);
 }

@@ -1,7 +1,7 @@
 // OpenCode 1.x's models and sessions, in the advisor's terms.
 
+import type { Entry, SessionLog } from "../../../advisor/conversation.ts";
 import type { Model } from "../../../advisor/models.ts";
-import type { Entry, Session } from "../../../advisor/transcript.ts";
 import type { Client, Message, MessageInfo } from "./api.ts";
 
 /** The host's reply holds API keys, so only these fields leave here. */
@@ -34,7 +34,7 @@ function entriesOf({ info, parts }: Message): Entry[] {
   });
 }
 
-export async function sessionOf(client: Client, id: string): Promise<Session> {
+export async function sessionOf(client: Client, id: string): Promise<SessionLog> {
   const path = { id };
   const [session, messages] = await Promise.all([client.session.get({ path }), client.session.messages({ path })]);
   if (!session.data || !messages.data) throw new Error("no session");

@@ -1,7 +1,7 @@
 // One model request on OpenCode 1.x, made in a child session that is then deleted.
 
-import { type Answer, type ModelRequest, until } from "../../../advisor/consult.ts";
-import { AdvisorError, providerError } from "../../../advisor/error.ts";
+import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
+import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
 import { within } from "../../../core/time.ts";
 import { cleanupMs } from "../advisor.ts";
 import type { OpenCodePlugin } from "../plugin.ts";

@@ -1,7 +1,6 @@
 // The `advisor` tool on OpenCode 1.x.
 
-import type { Advisor } from "../../../advisor/advisor.ts";
-import { loadAdvisor } from "../advisor.ts";
+import { type AdvisorTool, loadAdvisorTool } from "../advisor.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import { modelsOf, sessionOf } from "./advisor-read.ts";
 import { SideSessions } from "./advisor-side.ts";
@@ -39,8 +38,8 @@ function newestPrompt(messages: readonly Message[]): MessageInfo | undefined {
   return newest;
 }
 
-function offerHooks(plugin: OpenCodePlugin, client: Client, advisor: Advisor): Hooks {
-  const { name, rules, shown } = advisor;
+function offerHooks(plugin: OpenCodePlugin, client: Client, tool: AdvisorTool): Hooks {
+  const { name, rules, shown, advisor, models } = tool;
   const isDenied = denial(client, name);
   return {
     tool: {
@@ -51,7 +50,7 @@ function offerHooks(plugin: OpenCodePlugin, client: Client, advisor: Advisor): H
           advisor.run({
             args,
             session: sessionID,
-            agent,
+            forRecord: { callerAgent: agent },
             signal: abort,
             ask: () => ask({ permission: name, patterns: ["*"], always: ["*"], metadata: {} }),
           }),
@@ -66,7 +65,7 @@ function offerHooks(plugin: OpenCodePlugin, client: Client, advisor: Advisor): H
       const prompt = newestPrompt(messages);
       if (!prompt || plugin.sideSessions.has(prompt.sessionID) || prompt.tools?.[name] === false) return;
       const caller = `${prompt.model?.providerID}/${prompt.model?.modelID}`;
-      if (!(await advisor.offers(caller)) || (await isDenied(prompt))) {
+      if (!(await models.offers(caller)) || (await isDenied(prompt))) {
         prompt.tools = { ...prompt.tools, [name]: false };
         return;
       }
@@ -81,12 +80,12 @@ function offerHooks(plugin: OpenCodePlugin, client: Client, advisor: Advisor): H
 export async function addAdvisor(
   plugin: OpenCodePlugin,
   client: Client,
-): Promise<{ advisor?: Advisor; hooks: Hooks[] }> {
+): Promise<{ tool?: AdvisorTool; hooks: Hooks[] }> {
   const sides = new SideSessions(plugin, client);
-  const advisor = await loadAdvisor(plugin, {
+  const tool = await loadAdvisorTool(plugin, {
     models: () => modelsOf(client),
     session: (id) => sessionOf(client, id),
     generate: (request) => sides.generate(request),
   });
-  return { advisor, hooks: advisor ? [offerHooks(plugin, client, advisor), sides.hooks(advisor.rules.system)] : [] };
+  return { tool, hooks: tool ? [offerHooks(plugin, client, tool), sides.hooks(tool.rules.system)] : [] };
 }

@@ -32,12 +32,12 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   const plugin = await OpenCodePlugin.load({ plan, host, port, directory, options: context.options ?? {} });
   await addTools(plugin, context);
   await addMemory(plugin, context);
-  const advisor = await addAdvisor(plugin, context);
-  const status = async () => ({ ...plugin.memory.status(), ...(advisor && { advisor: await advisor.status() }) });
+  const tool = await addAdvisor(plugin, context);
+  const status = async () => ({ ...plugin.memory.status(), ...(tool && { advisor: await tool.status() }) });
   // Last, so that an answer to `pcgen doctor` proves that everything above is in place.
   rpc = await context.rpc.register(rpcDefinition, { status });
   return () => {
-    advisor?.close();
+    tool?.advisor.close();
     return plugin.close();
   };
 }

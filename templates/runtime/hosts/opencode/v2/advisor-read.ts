@@ -1,7 +1,7 @@
 // OpenCode 2.x's models and sessions, in the advisor's terms.
 
+import type { Entry, SessionLog } from "../../../advisor/conversation.ts";
 import type { Model } from "../../../advisor/models.ts";
-import type { Entry, Session } from "../../../advisor/transcript.ts";
 import type { Context, ModelRef, StoredMessage, StoredPart } from "./api.ts";
 
 /** The host's reply holds API keys, so only these fields leave here. */
@@ -48,7 +48,7 @@ function entriesOf(message: StoredMessage): Entry[] {
 }
 
 /** It starts at the last compaction: the host shows plugins nothing older. */
-export async function sessionOf({ session }: Context, id: string): Promise<Session> {
+export async function sessionOf({ session }: Context, id: string): Promise<SessionLog> {
   const request = { sessionID: id };
   const [{ parentID }, messages] = await Promise.all([session.get(request), session.context(request)]);
   const answer = messages.findLast(({ type }) => type === "assistant");

@@ -1,12 +1,12 @@
 // One model request on OpenCode 2.x, made in a child session that stores nothing and is then removed.
 
-import { type Answer, type ModelRequest, until } from "../../../advisor/consult.ts";
-import { AdvisorError, providerError } from "../../../advisor/error.ts";
-import { usageIn } from "../../../advisor/usage.ts";
+import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
+import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
 import { member, parseJson } from "../../../core/json.ts";
 import { within } from "../../../core/time.ts";
 import { cleanupMs } from "../advisor.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
+import { usageIn } from "./advisor-usage.ts";
 import type { Context, ResponseEvent } from "./api.ts";
 
 interface Side {

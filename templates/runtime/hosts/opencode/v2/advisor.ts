@@ -1,15 +1,14 @@
 // The `advisor` tool on OpenCode 2.x.
 
-import type { Advisor } from "../../../advisor/advisor.ts";
-import { loadAdvisor } from "../advisor.ts";
+import { type AdvisorTool, loadAdvisorTool } from "../advisor.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import { modelsOf, sessionOf } from "./advisor-read.ts";
 import { SideSessions } from "./advisor-side.ts";
 import type { Call, Context, ContextEvent } from "./api.ts";
 import { addGuidance } from "./memory.ts";
 
-async function offer(plugin: OpenCodePlugin, context: Context, advisor: Advisor): Promise<void> {
-  const { name, rules, shown } = advisor;
+async function offer(plugin: OpenCodePlugin, context: Context, tool: AdvisorTool): Promise<void> {
+  const { name, rules, shown, advisor, models } = tool;
   const execute = async (args: unknown, { sessionID, agent, signal, messageID, id }: Call) => {
     const source = { type: "tool", messageID, id } as const;
     const ask = () =>
@@ -22,14 +21,14 @@ async function offer(plugin: OpenCodePlugin, context: Context, advisor: Advisor)
         metadata: {},
         source,
       });
-    return { content: await advisor.run({ args, session: sessionID, agent, signal, ask }) };
+    return { content: await advisor.run({ args, session: sessionID, forRecord: { callerAgent: agent }, signal, ask }) };
   };
   await context.tool.transform((tools) =>
     tools.add({ name, description: rules.description, input: shown, options: { codemode: false }, execute }),
   );
   const onRequest = async (event: ContextEvent) => {
     const { tools, model, messages, sessionID } = event;
-    if (!(name in tools) || !(await advisor.offers(`${model.providerID}/${model.id}`))) {
+    if (!(name in tools) || !(await models.offers(`${model.providerID}/${model.id}`))) {
       delete tools[name];
       return;
     }
@@ -44,15 +43,15 @@ async function offer(plugin: OpenCodePlugin, context: Context, advisor: Advisor)
   }
 }
 
-export async function addAdvisor(plugin: OpenCodePlugin, context: Context): Promise<Advisor | undefined> {
+export async function addAdvisor(plugin: OpenCodePlugin, context: Context): Promise<AdvisorTool | undefined> {
   const sides = new SideSessions(plugin, context);
-  const advisor = await loadAdvisor(plugin, {
+  const tool = await loadAdvisorTool(plugin, {
     models: () => modelsOf(context),
     session: (id) => sessionOf(context, id),
     generate: (request) => sides.generate(request),
   });
-  if (!advisor) return undefined;
-  await sides.addHooks(advisor.rules.system);
-  await offer(plugin, context, advisor);
-  return advisor;
+  if (!tool) return undefined;
+  await sides.addHooks(tool.rules.system);
+  await offer(plugin, context, tool);
+  return tool;
 }

@@ -1,13 +1,8 @@
-import { member, parseJson } from "../core/json.ts";
-import type { Json } from "../core/plan.ts";
-
-export interface Usage {
-  readonly inputTokens?: number;
-  readonly outputTokens?: number;
-}
+import { member, parseJson } from "../../../core/json.ts";
+import type { Json } from "../../../core/plan.ts";
 
 /** The token counts in a provider's event stream: Anthropic's, OpenAI's chat completions, or its responses. */
-export function usageIn(stream: string): Usage {
+export function usageIn(stream: string) {
   const counts = new Map<string, number>();
   for (const line of stream.split("\n")) {
     if (!line.startsWith("data:") || !line.includes('"usage"')) continue;

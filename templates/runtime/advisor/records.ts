@@ -25,56 +25,54 @@ export type ErrorType =
 
 /** One call of the tool. What is left out is written as ocAdvisor writes it when it does not know. */
 export interface CallRecord {
-  readonly host: HostName;
-  readonly sessionId: string;
   /** The session that a person started, when a subagent asks. */
-  readonly rootSessionId?: string;
-  readonly callerModel?: string;
-  readonly callerAgent?: string;
-  readonly directory?: string;
-  readonly mode?: Mode;
-  readonly trigger?: Trigger;
-  readonly questionChars: number;
+  rootSessionId?: string;
+  callerModel?: string;
+  callerAgent?: string;
+  directory?: string;
+  mode?: Mode;
+  trigger?: Trigger;
+  questionChars?: number;
   /** The advisor's. */
-  readonly model?: string;
-  readonly effort?: string;
-  readonly outcome: "advisor_response" | "skipped_model" | "skipped_cap" | "error" | "no_transcript" | "no_session";
-  readonly errorType?: ErrorType;
-  readonly latencyMs: number;
+  model?: string;
+  effort?: string;
+  outcome?: "advisor_response" | "skipped_model" | "skipped_cap" | "error" | "no_transcript" | "no_session";
+  errorType?: ErrorType;
+  latencyMs?: number;
   /** Cached tokens included. */
-  readonly inputTokens?: number;
+  inputTokens?: number;
   /** Reasoning included. */
-  readonly outputTokens?: number;
-  readonly transcriptChars?: number;
-  readonly priorConsultations?: number;
+  outputTokens?: number;
+  transcriptChars?: number;
+  priorConsultations?: number;
 }
 
 const version = 1;
 
 /** ocAdvisor's fields in its order, then ours. */
-export function callLine(call: CallRecord): string {
+export function callLine(host: HostName, sessionId: string, call: CallRecord): string {
   const line = {
     ts: new Date().toISOString(),
-    sessionId: call.sessionId,
+    sessionId,
     callerModel: call.callerModel ?? null,
     callerAgent: call.callerAgent ?? null,
     directory: call.directory ?? null,
     mode: call.mode ?? "general",
     trigger: call.trigger ?? "other",
-    questionChars: call.questionChars,
+    questionChars: call.questionChars ?? 0,
     effort: call.effort ?? null,
-    outcome: call.outcome,
+    outcome: call.outcome ?? "error",
     errorType: call.errorType ?? null,
-    latencyMs: call.latencyMs,
+    latencyMs: call.latencyMs ?? 0,
     inputTokens: call.inputTokens ?? null,
     outputTokens: call.outputTokens ?? null,
     transcriptChars: call.transcriptChars ?? 0,
     priorConsultations: call.priorConsultations ?? 0,
-    via: `${call.host}-session`,
+    via: `${host}-session`,
     version,
-    host: call.host,
+    host,
     model: call.model ?? null,
-    rootSessionId: call.rootSessionId ?? call.sessionId,
+    rootSessionId: call.rootSessionId ?? sessionId,
   };
   return `${JSON.stringify(line)}\n`;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { advisor } from "../testing/advisor.ts";
-import { withVariant } from "./models.ts";
-import { advisorSettings } from "./settings.ts";
+import { withVariant } from "../../advisor/models.ts";
+import { advisor } from "../../testing/advisor.ts";
+import { advisorSettings } from "./advisor-settings.ts";
 
 function read(options, env = {}) {
   const variables = Object.entries(env).map(([name, value]) => [`OCADVISOR_${name}`, value]);
@@ -35,6 +35,10 @@ test.each([
   [["max"], ["max"]],
 ])("agentEffort %j allows %j", (agentEffort, want) => {
   expect(read({ agentEffort }, { AGENT_EFFORT: "medium" })).toMatchObject({ efforts: want, warnings: [] });
+});
+
+test("the agent may choose no effort by default", () => {
+  expect(read({}).efforts).toEqual([]);
 });
 
 test("an option of zero outranks a variable", () => {

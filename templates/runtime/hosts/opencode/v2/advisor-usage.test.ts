@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { usageIn } from "./usage.ts";
+import { usageIn } from "./advisor-usage.ts";
 
 const stream = (...events) =>
   `${events.map((event) => `event: e\r\ndata: ${JSON.stringify(event)}\r\n\r\n`).join("")}data: [DONE]`;

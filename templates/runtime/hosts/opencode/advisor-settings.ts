@@ -1,8 +1,8 @@
 // The advisor's settings on OpenCode: plugin options, then ocAdvisor's variables, then the policy.
 
-import { isOff, isOn, type Options, type Warning } from "../core/settings.ts";
-import type { Candidate } from "./models.ts";
-import type { OpenCodeRules } from "./rules.ts";
+import type { Candidate } from "../../advisor/models.ts";
+import type { AdvisorToolRules } from "../../advisor/rules.ts";
+import { isOff, isOn, type Options, type Warning } from "../../core/settings.ts";
 
 export interface AdvisorSettings {
   /** Empty when a bad value turns the advisor off. */
@@ -41,7 +41,7 @@ function parseModel(text: string) {
 }
 
 function candidatesOf(
-  rules: OpenCodeRules,
+  rules: AdvisorToolRules,
   [model, provider, variant]: readonly (Given<string> | undefined)[],
 ): Candidate[] {
   const listed = rules.models.map(parseModel);
@@ -73,7 +73,7 @@ function effortsOf(value: unknown, usual: readonly string[]): readonly string[] 
 }
 
 export function advisorSettings(
-  rules: OpenCodeRules,
+  rules: AdvisorToolRules,
   options: Options,
   env: { readonly [name: string]: string | undefined },
 ): AdvisorSettings {
