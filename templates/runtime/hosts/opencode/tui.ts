@@ -2,7 +2,7 @@
 // the notices that the plugin sends.
 
 import type { Level } from "../../core/port.ts";
-import { toastOf } from "./toast.ts";
+import { type Toast, toastOf } from "./toast.ts";
 
 interface Event {
   readonly type: string;
@@ -13,7 +13,7 @@ interface Event {
 interface Context {
   readonly location: { readonly directory: string } | undefined;
   readonly data: { listen(handler: (event: { details: Event }) => void): () => void };
-  readonly ui: { readonly toast: { show(toast: ReturnType<typeof toastOf>): void } };
+  readonly ui: { readonly toast: { show(toast: Toast): void } };
 }
 
 export default {

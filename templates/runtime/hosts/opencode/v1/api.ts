@@ -1,6 +1,8 @@
-// The part of OpenCode 1.x's plugin API that the adapter uses.
+// The part of OpenCode 1.x's plugin API that the adapter uses. `make lint` holds it to the published types.
 
 import type { JsonObject } from "../../../core/plan.ts";
+import type { Level } from "../../../core/port.ts";
+import type { Toast } from "../toast.ts";
 
 /** A failure resolves too, with no `data`. */
 type Reply<T> = Promise<{ readonly data?: T; readonly error?: unknown }>;
@@ -17,19 +19,27 @@ interface Provider {
   readonly models: Record<string, { variants?: object; limit?: { context?: number; input?: number; output?: number } }>;
 }
 
+interface PromptBody {
+  readonly agent: string;
+  readonly model: { readonly providerID: string; readonly modelID: string };
+  readonly variant: string | undefined;
+  readonly tools: Record<string, boolean>;
+  readonly parts: { readonly type: "text"; readonly text: string }[];
+}
+
 export interface Client {
   readonly app: {
-    log(request: { body: { service: string; level: string; message: string } }): Promise<unknown>;
+    log(request: { body: { service: string; level: Level; message: string } }): Promise<unknown>;
     agents(): Reply<{ name: string; permission: Rule[] }[]>;
   };
   /** Awaiting this while the plugin loads hangs the host. */
   readonly config: { providers(): Reply<{ providers: Provider[] }> };
-  readonly tui: { showToast(request: { body: { title: string; message: string; variant: string } }): Promise<unknown> };
+  readonly tui: { showToast(request: { body: Toast }): Promise<unknown> };
   readonly session: {
     get(request: ById): Reply<{ parentID?: string; permission?: Rule[] }>;
     messages(request: ById): Reply<Message[]>;
     create(request: { body: { parentID: string; title: string } }): Reply<{ id: string }>;
-    prompt(request: ById & { body: object }): Reply<Message>;
+    prompt(request: ById & { body: PromptBody }): Promise<unknown>;
     abort(request: ById): Reply<boolean>;
     delete(request: ById): Reply<boolean>;
   };
@@ -112,7 +122,10 @@ export interface Hooks {
   dispose?(): unknown;
   event?(input: { event: HostEvent }): unknown;
   "command.execute.before"?(input: { command: string; arguments: string }, output: { parts: Part[] }): unknown;
-  "chat.message"?(input: unknown, output: { message: MessageInfo; parts: Part[] }): unknown;
+  "chat.message"?(
+    input: unknown,
+    output: { message: Pick<MessageInfo, "id" | "sessionID" | "tools">; parts: Part[] },
+  ): unknown;
   "chat.params"?(input: { sessionID: string; agent: string }, output: unknown): unknown;
   "tool.definition"?(input: { toolID: string }, output: { jsonSchema?: unknown }): unknown;
   "experimental.session.compacting"?(input: { sessionID: string }): unknown;

@@ -1,10 +1,10 @@
-// The part of OpenCode 2.x's plugin API that the adapter uses.
+// The part of OpenCode 2.x's plugin API that the adapter uses. `make lint` holds it to the published types.
 
 import type { Options } from "../../../core/settings.ts";
 
 export interface ContentPart {
   readonly type: string;
-  readonly text?: string;
+  readonly text?: string | null;
 }
 
 export interface PromptEvent {
@@ -34,7 +34,7 @@ export interface ModelRef {
   readonly variant?: string;
 }
 
-interface ModelInfo extends ModelRef {
+interface ModelInfo extends Omit<ModelRef, "variant"> {
   readonly enabled?: boolean;
   readonly variants?: readonly { id: string }[];
   readonly limit?: { context?: number; input?: number; output?: number };
@@ -98,8 +98,14 @@ export interface PermissionRequest {
   readonly action: string;
   readonly resources: readonly string[];
   readonly save: readonly string[];
-  readonly metadata: object;
+  readonly metadata: Record<string, string>;
   readonly source: { readonly type: "tool"; readonly messageID: string; readonly id: string };
+}
+
+interface RpcDefinition {
+  readonly id: string;
+  readonly methods: Record<string, { readonly input: object; readonly output: object }>;
+  readonly events: Record<string, { readonly schema: object }>;
 }
 
 export interface Rpc {
@@ -112,7 +118,7 @@ export interface Context {
   readonly agent: { transform(edit: (agents: Agents) => void): Promise<unknown> };
   readonly model: { list(): Promise<{ data: readonly ModelInfo[] }> };
   readonly permission: { assert(request: PermissionRequest): Promise<void> };
-  readonly rpc: { register(definition: object, handlers: Record<string, () => Promise<unknown>>): Promise<Rpc> };
+  readonly rpc: { register(definition: RpcDefinition, handlers: Record<string, () => Promise<unknown>>): Promise<Rpc> };
   readonly session: {
     get(request: { sessionID: string }): Promise<{ readonly parentID?: string }>;
     context(request: { sessionID: string }): Promise<readonly StoredMessage[]>;
