@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"pcgen/internal/problem"
 )
 
 // Result is what Apply kept.
@@ -58,9 +59,11 @@ func (p *ChangeSet) Apply() (Result, error) {
 	}
 	if err := d.commit(b, changes); err != nil {
 		if _, undoErr := d.undo(); undoErr != nil {
-			return Result{}, fmt.Errorf("%w\nThe change could not be undone yet (%w). Mend that; the next pcgen command undoes it", err, undoErr)
+			return Result{}, problem.Errorf("%w, and the change could not be undone yet: %w", err, undoErr).
+				WithRemedy("Mend that; the next pcgen command undoes the change")
 		}
-		return Result{}, fmt.Errorf("%w\nNothing was changed", err)
+		failure := problem.From(err)
+		return Result{}, failure.WithRemedy("Nothing was changed. %s", cmp.Or(failure.Remedy, "Mend that, and try again"))
 	}
 	d.disk.removeEmpty(p.emptied())
 	result.Spared = d.prune()
@@ -113,7 +116,7 @@ func (d Destination) commit(b *backup, changes []Change) error {
 		switch {
 		case err != nil:
 		case now.digest() != c.before.digest():
-			return fmt.Errorf("%s was changed by another program while pcgen ran; try again", c.Path)
+			return problem.Errorf("%s was changed by another program while pcgen ran", c.Path).WithRemedy("Try again")
 		case c.after == nil:
 			err = d.disk.remove(c.at)
 		default:
@@ -131,7 +134,7 @@ func cannotWrite(c Change, err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		err = errno
 	}
-	return fmt.Errorf("cannot %s %s: %w; check that %s is writable and has room", c.Action(), c.Path, err, filepath.Dir(c.at))
+	return problem.Errorf("cannot %s %s: %w", c.Action(), c.Path, err).WithRemedy("Check that %s is writable and has room", filepath.Dir(c.at))
 }
 
 // newFolders lists the folders that the plan must make outside the state folder.

@@ -2,13 +2,13 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"pcgen/internal/manifest"
+	"pcgen/internal/problem"
 )
 
 const (
@@ -47,6 +47,7 @@ func (c *content) replaced(data []byte, mode fs.FileMode) *content {
 var (
 	errNotFile  = errors.New("is not a regular file")
 	errDangling = errors.New("is a link to nothing")
+	errLinkLoop = errors.New("is a link that leads round in a loop")
 )
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
@@ -63,7 +64,7 @@ func read(path string) (*content, error) {
 		target, err := os.Readlink(path)
 		return &content{[]byte(target), fs.ModeSymlink}, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s %w; move it away and try again", path, errNotFile)
+		return nil, problem.Errorf("%s %w", path, errNotFile).WithRemedy("Move it away, and try again")
 	}
 	data, err := os.ReadFile(path)
 	return &content{data, info.Mode().Perm()}, err
@@ -79,13 +80,25 @@ func follow(path string) (at string, c *content, err error) {
 
 // resolve follows the links in a path whose end need not exist yet.
 func resolve(path string) (string, error) {
+	// EvalSymlinks has an error of its own for a loop, which names no path.
+	if _, err := os.Stat(path); errors.Is(err, syscall.ELOOP) {
+		if _, err := resolve(filepath.Dir(path)); err != nil {
+			return "", err
+		}
+		return "", brokenLink(path, errLinkLoop)
+	}
 	resolved, err := filepath.EvalSymlinks(path)
 	if !absent(err) || filepath.Dir(path) == path {
 		return resolved, err
 	}
-	if target, err := os.Readlink(path); err == nil {
-		return "", fmt.Errorf("%s %w (%s); mend or remove the link and try again", path, errDangling, target)
+	if _, err := os.Readlink(path); err == nil {
+		return "", brokenLink(path, errDangling)
 	}
 	parent, err := resolve(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err
+}
+
+func brokenLink(path string, cause error) error {
+	target, _ := os.Readlink(path)
+	return problem.Errorf("%s %w (%s)", path, cause, target).WithRemedy("Mend or remove the link, and try again")
 }

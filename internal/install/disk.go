@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"pcgen/internal/owner"
 )
 
 const (
@@ -14,6 +16,7 @@ const (
 )
 
 // disk makes every write of the installer, so that tests can fail or kill the process at each one.
+// Unlike package atomicfile it can stage many files before it renames any, under names that the backup records.
 type disk struct {
 	intercept func(operation string, do func() error) error
 }
@@ -25,13 +28,17 @@ func (d disk) do(operation string, do func() error) error {
 	return do()
 }
 
-// create writes a file that must not exist, with the folders that it needs.
+// create writes a file that must not exist, with the folders that it needs. It belongs to the owner of its folder.
 func (d disk) create(path string, c *content, folders fs.FileMode) error {
-	if err := d.do("mkdir", func() error { return os.MkdirAll(filepath.Dir(path), folders) }); err != nil {
+	if err := d.do("mkdir", func() error { return owner.MkdirAll(filepath.Dir(path), folders) }); err != nil {
 		return err
 	}
 	if c.isLink() {
-		return d.do("link", func() error { return os.Symlink(string(c.data), path) })
+		err := d.do("link", func() error { return os.Symlink(string(c.data), path) })
+		if err == nil {
+			owner.Inherit(path)
+		}
+		return err
 	}
 	var file *os.File
 	err := d.do("create", func() (err error) {
@@ -41,6 +48,7 @@ func (d disk) create(path string, c *content, folders fs.FileMode) error {
 	if err != nil {
 		return err
 	}
+	owner.Inherit(path)
 	err = d.do("write", func() error { _, err := file.Write(c.data); return err })
 	if err == nil && c.mode != publicFile { // the umask may narrow the default mode, but not one that the user chose
 		err = d.do("chmod", func() error { return file.Chmod(c.mode) })
@@ -62,7 +70,9 @@ func (d disk) write(path, staged string, c *content, folders fs.FileMode) error 
 	return d.rename(staged, path)
 }
 
+// rename puts a staged file in place. A file that it replaces passes its owner on.
 func (d disk) rename(from, to string) error {
+	owner.Keep(from, to)
 	if err := d.do("rename", func() error { return os.Rename(from, to) }); err != nil {
 		return err
 	}

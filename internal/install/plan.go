@@ -76,7 +76,7 @@ func (p *ChangeSet) look(name string, kind Kind) (Change, error) {
 	var err error
 	c.at, c.before, err = follow(c.Path)
 	c.after = c.before
-	if errors.Is(err, errNotFile) || errors.Is(err, errDangling) {
+	if errors.Is(err, errNotFile) || errors.Is(err, errDangling) || errors.Is(err, errLinkLoop) {
 		c.Status, c.Problem = Foreign, err.Error()
 		return c, nil
 	}

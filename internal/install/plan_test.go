@@ -18,12 +18,17 @@ func TestStatuses(t *testing.T) {
 		"older, with CRLF":      {func(h *home) { h.must(setup(3)); h.write(skill, "skill 3\r\nend\r\n") }, Outdated},
 		"edited":                {func(h *home) { h.must(setup(1)); h.write(skill, "mine") }, Edited},
 		"deleted":               {func(h *home) { h.must(setup(1)); h.check(os.Remove(h.path(skill))) }, Missing},
-		"never installed":       {func(*home) {}, Missing},
-		"the user's":            {func(h *home) { h.write(skill, "mine") }, Foreign},
-		"a copy of ours":        {func(h *home) { h.write(skill, "skill 1\nend\n") }, Foreign},
-		"a folder":              {func(h *home) { h.write(skill+"/x", "mine") }, Foreign},
-		"upstream's":            {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", theirMarker) }, Upstreams},
-		"another program's":     {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", `{"schema":1,"owner":"other"}`) }, Foreign},
+		"new in this release": {func(h *home) {
+			older := release(1)
+			delete(older.Units[1].Files, "SKILL.md")
+			h.must(func(d Destination) (*ChangeSet, error) { return d.PlanChanges(older) })
+		}, Outdated},
+		"never installed":   {func(*home) {}, Missing},
+		"the user's":        {func(h *home) { h.write(skill, "mine") }, Foreign},
+		"a copy of ours":    {func(h *home) { h.write(skill, "skill 1\nend\n") }, Foreign},
+		"a folder":          {func(h *home) { h.write(skill+"/x", "mine") }, Foreign},
+		"upstream's":        {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", theirMarker) }, Upstreams},
+		"another program's": {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", `{"schema":1,"owner":"other"}`) }, Foreign},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
@@ -167,6 +172,19 @@ func TestDanglingLinkIsNamed(t *testing.T) {
 	h.write("skills/x", "")
 	h.check(os.RemoveAll(h.link("skills")))
 	h.refuses(setup(1), "is a link to nothing")
+}
+
+func TestLinkLoopIsNamed(t *testing.T) {
+	for _, name := range []string{
+		"config", "config/host", "config/host/skills", "config/host/" + skill, "config/host/plugins/.pcgen.json",
+		"config/host/" + settings, "state", "state/host", "state/host/choices", "state/host/backups",
+	} {
+		h := newHome(t)
+		loop := filepath.Join(h.root, name)
+		h.check(os.MkdirAll(filepath.Dir(loop), 0o755))
+		h.check(os.Symlink(filepath.Base(loop), loop))
+		h.refuses(setup(2), loop)
+	}
 }
 
 func TestRollbackWalksBackThroughBoundedBackups(t *testing.T) {

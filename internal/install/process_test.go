@@ -121,3 +121,32 @@ func TestReadOnlyFolderOfAnOrdinaryUser(t *testing.T) {
 	}
 	h.want(skill, "skill 2\nend\n")
 }
+
+func TestRootLeavesTheOwnersAsTheyWere(t *testing.T) {
+	if os.Getuid() != 0 {
+		t.Skip("only root can write in another user's home")
+	}
+	const user, colleague = 1000, 2000
+	h := newHome(t)
+	h.write(settings, userConfig)
+	h.installUpstream("first")
+	each := func(visit func(path string)) {
+		h.check(filepath.WalkDir(h.root, func(path string, _ fs.DirEntry, err error) error { visit(path); return err }))
+	}
+	each(func(path string) { h.check(os.Lchown(path, user, user)) })
+	h.check(os.Chown(h.path(settings), colleague, colleague))
+	for i, c := range []command{setup(2), setup(3), rollback, uninstall, rollback} {
+		h.must(c)
+		each(func(path string) {
+			var stat syscall.Stat_t
+			h.check(syscall.Lstat(path, &stat))
+			want := uint32(user)
+			if path == h.path(settings) {
+				want = colleague
+			}
+			if stat.Uid != want || stat.Gid != want {
+				t.Fatalf("after command %d, %s belongs to %d:%d", i, path, stat.Uid, stat.Gid)
+			}
+		})
+	}
+}

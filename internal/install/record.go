@@ -2,11 +2,11 @@ package install
 
 import (
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/problem"
 )
 
 const (
@@ -52,10 +52,10 @@ func readStored(path string, into any) error {
 	}
 	var head struct{ Version int }
 	if err = json.Unmarshal(data, &head); err == nil && head.Version > formatVersion {
-		return fmt.Errorf("%s was written by a newer pcgen; upgrade pcgen", path)
+		return problem.Errorf("%s was written by a newer pcgen", path).WithRemedy("Upgrade pcgen")
 	}
 	if err = json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s is damaged (%w); restore it, or delete it to go on without what it recorded", path, err)
+		return problem.Errorf("%s is damaged (%w)", path, err).WithRemedy("Restore it, or delete it to go on without what it recorded")
 	}
 	return nil
 }

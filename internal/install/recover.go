@@ -11,6 +11,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/owner"
+	"pcgen/internal/problem"
 )
 
 // journal names the backup of a change that has begun and not ended.
@@ -24,10 +26,11 @@ func (d Destination) journalPath() string { return filepath.Join(d.Shared, "unfi
 // Lock waits until no other pcgen is changing an installation, and undoes a change that one left unfinished.
 // It tells the user of both through say.
 func (d Destination) Lock(ctx context.Context, say func(string)) (unlock func(), err error) {
-	if err := os.MkdirAll(d.Shared, privateFolder); err != nil {
-		return nil, fmt.Errorf("cannot make pcgen's state folder: %w; XDG_STATE_HOME can name another place", err)
+	if err := owner.MkdirAll(d.Shared, privateFolder); err != nil {
+		return nil, problem.Errorf("cannot make pcgen's state folder: %w", err).WithRemedy("XDG_STATE_HOME can name another place")
 	}
 	lock := flock.New(filepath.Join(d.Shared, "install.lock"))
+	owner.Touch(lock.Path(), privateFile)
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		say("Waiting for another pcgen to finish.")
@@ -40,7 +43,8 @@ func (d Destination) Lock(ctx context.Context, say func(string)) (unlock func(),
 	message, err := d.undo()
 	if err != nil {
 		unlock()
-		return nil, fmt.Errorf("an interrupted change cannot be undone: %w\nMend that and try again, or delete %s to leave things as they are", err, d.journalPath())
+		return nil, problem.Errorf("an interrupted change cannot be undone: %w", err).
+			WithRemedy("Mend that and try again, or delete %s to leave things as they are", d.journalPath())
 	}
 	if message != "" {
 		say(message)

@@ -13,6 +13,8 @@ import (
 	"slices"
 
 	"pcgen/internal/manifest"
+	"pcgen/internal/owner"
+	"pcgen/internal/problem"
 )
 
 // Status is how a file differs from what is generated.
@@ -35,6 +37,8 @@ type Difference struct {
 	Foreign bool
 	// Edited is a generated file that someone has changed since.
 	Edited bool
+	// Backup is the name under which Apply kept the edited file.
+	Backup string
 }
 
 // Compare lists the differences by name, with the folder's manifest last.
@@ -53,8 +57,8 @@ func Compare(dir string, unit manifest.Unit) (differences []Difference, err erro
 	var written manifest.Manifest
 	if record != nil {
 		if written, err = manifest.Parse(record); err != nil {
-			return nil, fmt.Errorf("%s cannot tell which files are pcgen's: %w\nRemove the generated files with it, or choose another folder with --out",
-				filepath.Join(dir, manifest.Name), err)
+			return nil, problem.Errorf("%s cannot tell which files are pcgen's: %w", filepath.Join(dir, manifest.Name), err).
+				WithRemedy("Remove the generated files with it, or choose another folder with --out")
 		}
 	}
 	names := slices.Concat(slices.Collect(maps.Keys(unit.Files)), slices.Collect(maps.Keys(written.Files)))
@@ -86,12 +90,13 @@ func Compare(dir string, unit manifest.Unit) (differences []Difference, err erro
 }
 
 // Apply removes the differences. It changes nothing if that would replace a foreign file, and keeps a foreign stale one.
+// It copies each edited file first, and notes the copy in the Backup of its difference.
 func Apply(dir string, differences []Difference) error {
 	if i := slices.IndexFunc(differences, func(d Difference) bool { return d.Foreign && d.Status == Changed }); i >= 0 {
-		return fmt.Errorf("%s was not written by pcgen, so nothing was changed\nMove it, or choose another folder with --out",
-			filepath.Join(dir, filepath.FromSlash(differences[i].Name)))
+		return problem.Errorf("%s was not written by pcgen, so nothing was changed", filepath.Join(dir, filepath.FromSlash(differences[i].Name))).
+			WithRemedy("Move it, or choose another folder with --out")
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := owner.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(dir) // no link inside the folder can lead a write out of it
@@ -99,6 +104,15 @@ func Apply(dir string, differences []Difference) error {
 		return err
 	}
 	defer root.Close()
+	for i, d := range differences {
+		if !d.Edited {
+			continue
+		}
+		differences[i].Backup = freeBackupName(root, d.Name)
+		if err := write(root, differences[i].Backup, d.Have); err != nil {
+			return problem.Errorf("cannot back up your edit of %s: %w", filepath.Join(dir, d.Name), err).WithRemedy("Nothing was replaced")
+		}
+	}
 	for _, d := range differences {
 		if d.Status != Stale {
 			err = write(root, d.Name, d.Want)
@@ -112,13 +126,40 @@ func Apply(dir string, differences []Difference) error {
 	return nil
 }
 
+// freeBackupName lies beside the file, and ends in a way that no host or compiler reads.
+func freeBackupName(root *os.Root, name string) string {
+	backup := name + ".bak"
+	for n := 2; ; n++ {
+		if _, err := root.Lstat(backup); err != nil {
+			return backup
+		}
+		backup = fmt.Sprintf("%s.%d.bak", name, n)
+	}
+}
+
+func makeFolder(root *os.Root, name string) error {
+	if _, err := root.Stat(name); !errors.Is(err, fs.ErrNotExist) || name == "." {
+		return err
+	}
+	if err := makeFolder(root, path.Dir(name)); err != nil {
+		return err
+	}
+	if err := root.MkdirAll(name, 0o755); err != nil {
+		return err
+	}
+	owner.Inherit(filepath.Join(root.Name(), name))
+	return nil
+}
+
+// write does not use package atomicfile, which would follow a link out of the folder.
 func write(root *os.Root, name string, data []byte) error {
-	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+	if err := makeFolder(root, path.Dir(name)); err != nil {
 		return err
 	}
 	staged := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
 	err := root.WriteFile(staged, data, 0o644)
 	if err == nil {
+		owner.Keep(filepath.Join(root.Name(), staged), filepath.Join(root.Name(), name))
 		err = root.Rename(staged, name)
 	}
 	if err != nil {

@@ -43,3 +43,12 @@ func MkdirAll(dir string, perm fs.FileMode) error {
 	Inherit(dir)
 	return nil
 }
+
+// Touch makes an empty file with Inherit, unless one is there. It is for a file that a library would make, such as a lock,
+// and leaves it to the library to report a failure.
+func Touch(path string, perm fs.FileMode) {
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err == nil {
+		Inherit(path)
+		_ = file.Close()
+	}
+}
