@@ -60,7 +60,7 @@ func (p *ChangeSet) Apply() (Result, error) {
 	if err := d.commit(b, changes); err != nil {
 		if _, undoErr := d.undo(); undoErr != nil {
 			return Result{}, problem.Errorf("%w, and the change could not be undone yet: %w", err, undoErr).
-				WithRemedy("Mend that; the next pcgen command undoes the change")
+				WithRemedy("Mend that; the next pcgen command undoes it")
 		}
 		failure := problem.From(err)
 		return Result{}, failure.WithRemedy("Nothing was changed. %s", cmp.Or(failure.Remedy, "Mend that, and try again"))
