@@ -13,9 +13,11 @@ NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,server,tools/requirements.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-servers test-contracts faults lint check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-matrix test-servers test-contracts faults lint check-generated tools
 
-test: test-go test-runtime test-e2e
+# The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
+test: $(NODE_TOOLS) $(SERVER)
+	$(MAKE) --no-print-directory --keep-going -j2 test-runtime test-go test-e2e
 
 test-go:
 	go test ./...
@@ -26,15 +28,18 @@ test-runtime: $(NODE_TOOLS)
 test-e2e: $(NODE_TOOLS) $(SERVER)
 	$(E2E) $(if $(RUN),-v -run '$(RUN)')
 
+test-matrix: $(NODE_TOOLS) $(SERVER)
+	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
+
 test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVERS:%=.tools/stamps/release-%)
-	$(E2E) -v -run '^TestServerReleases$$' -releases '$(OLD_SERVERS)'
+	$(E2E) -matrix -v -run '^TestServerReleases$$' -releases '$(OLD_SERVERS)'
 
 test-contracts: $(NODE_TOOLS)
-	$(E2E) -v -run '^TestContracts$$' -contracts '$(abspath $(or $(DIR),$(error Name a folder of contracts: make test-contracts DIR=...)))'
+	$(E2E) -matrix -v -run '^TestContracts$$' -contracts '$(abspath $(or $(DIR),$(error Name a folder of contracts: make test-contracts DIR=...)))'
 
 SEED ?= 1
 faults: $(NODE_TOOLS) $(SERVER)
-	$(E2E) -v -run '^(TestFaults|TestAnOutageIsToldOnce)$$' -fault-turns 200 -fault-slack 0s -fault-seed $(SEED)
+	$(E2E) -matrix -v -run '^(TestFaults|TestAnOutageIsToldOnce)$$' -lanes 2 -fault-turns 200 -fault-slack 0s -fault-seed $(SEED)
 
 lint: $(NODE_TOOLS) $(LINTER)
 	.tools/bin/golangci-lint run

@@ -22,6 +22,7 @@ import (
 const firstRetry = 4 * time.Second
 
 func TestAdvisorFailuresNameTheirType(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		marker := filepath.Join(dir, "ran")
@@ -66,6 +67,7 @@ func TestAdvisorFailuresNameTheirType(t *testing.T) {
 }
 
 func TestAdvisorStopsAtOnce(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		// The answers are held until both calls have returned, so neither can have waited for one.
 		release := make(chan struct{})
@@ -101,6 +103,7 @@ func TestAdvisorStopsAtOnce(t *testing.T) {
 }
 
 func TestAdvisorProviderCannotBeReached(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		down := proxy.Start(t, w.Model.URL, nil)
 		down.Down()
@@ -110,6 +113,7 @@ func TestAdvisorProviderCannotBeReached(t *testing.T) {
 }
 
 func TestAdvisorHangsUpOnALateAnswer(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		var requests, hungUp atomic.Int32
 		endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

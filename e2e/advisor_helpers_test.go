@@ -28,11 +28,16 @@ const (
 
 // eachAdvisor runs a scenario on each OpenCode with the advisor on. The plugin is listed, so a project can give it options.
 func eachAdvisor(t *testing.T, scenario func(*testing.T, *world.World)) {
-	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
-		w := world.Shared(t, kind, "advisor", world.Options{Policy: advisorPolicy, Setup: []string{"--advisor", "--listed"}})
-		w.Model.Side(model.Say(theAdvice))
-		scenario(t, w)
-	})
+	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) { scenario(t, advisorWorld(t, kind)) })
+}
+
+var advisorOptions = world.Options{Policy: advisorPolicy, Setup: []string{"--advisor", "--listed"}}
+
+func advisorWorld(t *testing.T, kind host.Kind) *world.World {
+	t.Helper()
+	w := world.Shared(t, kind, "advisor", advisorOptions)
+	w.Model.Side(model.Say(theAdvice))
+	return w
 }
 
 // projectWith is a new project with a config of its own, in the form that both majors read.

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAdvisorReport(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		read := func() (r report.Report) {
@@ -49,6 +50,7 @@ func TestAdvisorReport(t *testing.T) {
 }
 
 func TestAdvisorInDoctor(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		for want, options := range map[string]object{
 			"ok transcripts go to mock/big#max":         {},

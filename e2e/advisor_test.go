@@ -16,6 +16,7 @@ import (
 )
 
 func TestAdvisorIsOffByDefault(t *testing.T) {
+	t.Parallel()
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		w := world.Shared(t, kind, "default", world.Options{})
 		mustLack(t, "the request", w.Open(t, w.Project(t)).Say("Hello.").Last().Body, "`advisor`", `"name":"advisor"`)
@@ -23,6 +24,8 @@ func TestAdvisorIsOffByDefault(t *testing.T) {
 }
 
 func TestAdvisorConsults(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, portDecision)
 		notes := filepath.Join(dir, "notes.txt")
@@ -68,6 +71,7 @@ func TestAdvisorConsults(t *testing.T) {
 }
 
 func TestAdvisorSeesTheParentOfASubagent(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		turn := chat.Say("Move billing to the new queue.", w.Delegate("Port the retry logic."), askAdvisor("Which backoff?"))
@@ -78,6 +82,7 @@ func TestAdvisorSeesTheParentOfASubagent(t *testing.T) {
 }
 
 func TestAdvisorGetsNoSecret(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		var pasted string
@@ -102,7 +107,9 @@ func TestAdvisorGetsNoSecret(t *testing.T) {
 }
 
 func TestAdvisorNeedsNoServer(t *testing.T) {
-	eachAdvisor(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.OneOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
+		w := advisorWorld(t, kind)
 		dir := projectThatKnows(t, w, portDecision)
 		turn := w.Open(t, dir).Say("Go on.", askAdvisor(portQuestion))
 		mustHave(t, "the prompt while the Server is up", consultation(t, turn).Last("user"), frameStart, portDecision)
@@ -117,6 +124,7 @@ func TestAdvisorNeedsNoServer(t *testing.T) {
 }
 
 func TestAdvisorIsOfferedOnlyWhenItCanHelp(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		own := w.OpenWith(t, dir, host.Options{Model: "big"})
@@ -135,6 +143,7 @@ func TestAdvisorIsOfferedOnlyWhenItCanHelp(t *testing.T) {
 }
 
 func TestAdvisorAsksWhenTheUserSaysSo(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectWith(t, w, object{"permission": object{"advisor": "ask"}}))
 		turn := chat.Say("Go on.", askAdvisor("Which way?"))
@@ -147,6 +156,7 @@ func TestAdvisorAsksWhenTheUserSaysSo(t *testing.T) {
 }
 
 func TestAdvisorCaps(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		chat, ask := w.Open(t, w.Project(t)), askAdvisor("What next?")
 		turn := chat.Say("First.", ask, ask, ask)
@@ -162,6 +172,7 @@ func TestAdvisorCaps(t *testing.T) {
 }
 
 func TestAdvisorFitsALongSession(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectWithModel(t, w, w.Model.URL, object{}))
 		chat.Say("Rewrite the importer.")
@@ -180,6 +191,7 @@ func TestAdvisorFitsALongSession(t *testing.T) {
 }
 
 func TestAdvisorCallsDoNotMix(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := projectWith(t, w, pluginOptions(w, object{"agentEffort": true}))
 		efforts := []string{"high", "max"}
@@ -219,7 +231,12 @@ func TestAdvisorCallsDoNotMix(t *testing.T) {
 
 // The oldest host knows no later model without a network.
 func TestAdvisorOnAnthropic(t *testing.T) {
-	eachAdvisor(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
+		options := advisorOptions
+		options.Config.Catalog = true
+		w := world.New(t, kind, options)
+		w.Model.Side(model.Say(theAdvice))
 		config := pluginOptions(w, object{"model": "anthropic/claude-fable-5"})
 		config["enabled_providers"] = []string{"mock", "anthropic"}
 		config["provider"] = object{"anthropic": object{"options": object{"baseURL": w.Model.URL + "/v1", "apiKey": "dummy"}}}
@@ -233,6 +250,7 @@ func TestAdvisorOnAnthropic(t *testing.T) {
 
 // A second copy lies in the project, and the host exits as soon as the turn ends.
 func TestAdvisorLoadedTwiceInOneRun(t *testing.T) {
+	t.Parallel()
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		bundle := sandbox.ReadAll(t, w.Home.Path(".config", "opencode", "plugins", "powercontext", "index.js"))

@@ -28,6 +28,8 @@ func captures(w *world.World) []string {
 }
 
 func TestOnlyThePersonsWordsAreCaptured(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		const task = "Review the diff and report."
@@ -44,13 +46,14 @@ func TestOnlyThePersonsWordsAreCaptured(t *testing.T) {
 }
 
 func TestWhatACommandExpandsToIsNotSent(t *testing.T) {
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := world.New(t, kind, world.Options{})
-		dir := projectThatKnows(t, w, tabsDecision)
+	t.Parallel()
+	world.Smoke(t)
+	world.Each(t, func(t *testing.T, w *world.World) {
+		dir := w.Project(t)
 		for _, folder := range []string{".opencode", ".claude"} {
 			sandbox.Write(t, filepath.Join(dir, folder, "commands", "check.md"), "From the template. $ARGUMENTS")
 		}
-		w.Restart()
+		remember(t, w, dir, tabsDecision)
 		chat := w.Open(t, dir)
 		turn := chat.Say("/check " + tabsQuestion)
 		mustHave(t, "the model's request", turn.Last().Text(), "From the template")
@@ -64,6 +67,7 @@ func TestWhatACommandExpandsToIsNotSent(t *testing.T) {
 }
 
 func TestRecallAndCaptureFailApart(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		release := make(chan struct{})
@@ -82,6 +86,7 @@ func TestRecallAndCaptureFailApart(t *testing.T) {
 }
 
 func TestAPromptIsCapturedFlushedAndRecalled(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := teamWorld(t, kind)
 		dir := w.Project(t)
@@ -100,6 +105,8 @@ func TestAPromptIsCapturedFlushedAndRecalled(t *testing.T) {
 }
 
 func TestAOneShotRunSendsItsCaptureBeforeItExits(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := world.New(t, kind, world.Options{})
 		// The proxy drops a held request when its sender goes away, as it would if the host did not wait.

@@ -23,6 +23,7 @@ import (
 
 // The schemas are those that the default tools reach in the real contract, and random ones.
 func TestTheArgumentCheckAgreesWithKinOpenAPI(t *testing.T) {
+	t.Parallel()
 	const randomSchemas, valuesEach = 300, 60
 	chance := rand.New(rand.NewPCG(1, 2))
 	var contract object
@@ -96,6 +97,7 @@ func bun(t *testing.T, home *sandbox.Home, args ...string) string {
 }
 
 func TestHostileTextStaysDataWhenThePluginRuns(t *testing.T) {
+	t.Parallel()
 	home, golden := sandbox.NewHome(t), filepath.Join(sandbox.Root(), "goldenfiles", "hostile-text")
 	home.Run(t, home.Dir, world.Binary(t), "generate", "--contract", filepath.Join(golden, "contract.yaml"), "--policy", filepath.Join(golden, "policy.yaml")).OK(t)
 	var policy, got object
@@ -111,6 +113,7 @@ func TestHostileTextStaysDataWhenThePluginRuns(t *testing.T) {
 }
 
 func TestTheEmbeddedContractIsThePinnedServers(t *testing.T) {
+	t.Parallel()
 	home := sandbox.NewHome(t)
 	home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = world.DefaultServer(t).URL
 	home.Run(t, home.Dir, world.Binary(t), "contract", "pull", "--from-server", "-o", "pulled.yaml").OK(t)

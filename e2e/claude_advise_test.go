@@ -55,6 +55,7 @@ func adviceLog(t *testing.T, w *world.World, chat *world.Chat) string {
 }
 
 func TestAdviseMakesOneBoundedRequest(t *testing.T) {
+	t.Parallel()
 	w := adviseWorld(t)
 	dir := projectThatKnows(t, w, portDecision)
 	sandbox.Write(t, filepath.Join(dir, ".claudetto", "goal.json"), sandbox.JSON(object{
@@ -100,12 +101,14 @@ func TestAdviseMakesOneBoundedRequest(t *testing.T) {
 }
 
 func TestAdviseShowsASubagentsOwnWork(t *testing.T) {
+	t.Parallel()
 	w := adviseWorld(t)
 	turn := w.Open(t, w.Project(t)).Say("Go on.", w.Delegate("Find the leak."), advise("Where is it?"))
 	mustHave(t, "the context", onlyAdviceRequest(t, turn).Last("user"), "Find the leak.")
 }
 
 func TestAdviseKeepsToItsCaps(t *testing.T) {
+	t.Parallel()
 	w := adviseWorld(t)
 	dir := w.Project(t)
 	chat := w.Open(t, dir)
@@ -130,6 +133,7 @@ func TestAdviseKeepsToItsCaps(t *testing.T) {
 }
 
 func TestAdviseNamesWhyThereIsNoAnswer(t *testing.T) {
+	t.Parallel()
 	w := world.New(t, host.ClaudeCode, world.Options{Policy: "advisor:\n  enabled: true\n  claude-code:\n    timeoutMs: 3000\n"})
 	chat := w.Open(t, w.Project(t))
 	turn := chat.Say("Go on.", advise("  "))
@@ -154,6 +158,7 @@ func TestAdviseNamesWhyThereIsNoAnswer(t *testing.T) {
 }
 
 func TestAdviseOptions(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		options       object
 		model, effort string

@@ -13,6 +13,7 @@ import (
 
 // One user with both hosts set up in one home, and a clone of one repository for each.
 func TestMemoryCrossesHosts(t *testing.T) {
+	t.Parallel()
 	world.EachOf(t, []host.Kind{host.OpenCode1, host.OpenCode2}, func(t *testing.T, kind host.Kind) {
 		opencode := world.New(t, kind, world.Options{})
 		claude := opencode.Beside(t, host.ClaudeCode)

@@ -110,6 +110,7 @@ func TestDoctorFindsFaultsInClaudeCode(t *testing.T) {
 		}, map[string]string{"settings": "fail can come with the repository"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			w := world.New(t, host.ClaudeCode, world.Options{})
 			dir := w.Project(t)
 			c.fault(t, w, dir)

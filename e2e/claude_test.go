@@ -20,6 +20,7 @@ func claudeWorld(t *testing.T) *world.World {
 }
 
 func TestClaudeAddsEachEntryOnce(t *testing.T) {
+	t.Parallel()
 	w := claudeWorld(t)
 	dir := projectThatKnows(t, w, tabsDecision, portDecision)
 	both := tabsQuestion + " " + portQuestion
@@ -42,6 +43,7 @@ func TestClaudeAddsEachEntryOnce(t *testing.T) {
 }
 
 func TestClaudeKeepsRecallThroughACompactionInMidTurn(t *testing.T) {
+	t.Parallel()
 	w := claudeWorld(t)
 	chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 	chat.Say(tabsQuestion)
@@ -55,6 +57,7 @@ func TestClaudeKeepsRecallThroughACompactionInMidTurn(t *testing.T) {
 }
 
 func TestClaudeRecallsForWorkThatBeganWithoutMemory(t *testing.T) {
+	t.Parallel()
 	w := claudeWorld(t)
 	chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 	w.Proxy.Down()
@@ -65,6 +68,7 @@ func TestClaudeRecallsForWorkThatBeganWithoutMemory(t *testing.T) {
 }
 
 func TestClaudeLoadsTheSkillAndCapturesNoCommand(t *testing.T) {
+	t.Parallel()
 	w := claudeWorld(t)
 	chat := w.Open(t, w.Project(t))
 	const skill = "pcgen:project-context"
@@ -76,6 +80,7 @@ func TestClaudeLoadsTheSkillAndCapturesNoCommand(t *testing.T) {
 }
 
 func TestClaudeWritesNothingUnasked(t *testing.T) {
+	t.Parallel()
 	w := claudeWorld(t)
 	chat := w.Open(t, w.Project(t))
 	chat.Decision = host.Reject
@@ -96,6 +101,7 @@ func TestClaudeWritesNothingUnasked(t *testing.T) {
 }
 
 func TestClaudeAsksBeforeAReadIfTheUserSaysSo(t *testing.T) {
+	t.Parallel()
 	w := world.New(t, host.ClaudeCode, world.Options{Config: host.Config{Rules: []host.Rule{{Tool: "pc_search", Effect: "ask"}}}})
 	chat := w.Open(t, w.Project(t))
 	mustEqual(t, "prompts for that read", len(chat.Use("pc_search", object{"query": "style"}).Asks), 1)
@@ -104,6 +110,7 @@ func TestClaudeAsksBeforeAReadIfTheUserSaysSo(t *testing.T) {
 
 // Claude Code lays the env block of a project's settings over the user's environment.
 func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
+	t.Parallel()
 	w := world.New(t, host.ClaudeCode, world.Options{Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
 	other := proxy.Start(t, w.Server.URL, nil)
 	project := func(file string, tracked bool, env object) string {
@@ -139,6 +146,7 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 
 // WSL can pass USERPROFILE on to Linux.
 func TestClaudeStaysOffWithAWindowsHomeInTheEnvironment(t *testing.T) {
+	t.Parallel()
 	w := world.New(t, host.ClaudeCode, world.Options{})
 	w.Home.Env["USERPROFILE"] = t.TempDir()
 	delete(w.Home.Env, "XDG_STATE_HOME")

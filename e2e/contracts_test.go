@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"net/http"
@@ -30,10 +31,8 @@ var (
 
 // Each contract gives a plugin that works in the real hosts, or a refusal that names what it lacks.
 func TestContracts(t *testing.T) {
-	dir, kinds := filepath.Join(sandbox.Root(), "openapi"), []host.Kind{host.OpenCode2}
-	if *contracts != "" {
-		dir, kinds = *contracts, host.Kinds
-	}
+	t.Parallel()
+	dir := cmp.Or(*contracts, filepath.Join(sandbox.Root(), "openapi"))
 	var files []string
 	for _, pattern := range []string{"*.yaml", "*.yml", "*.json"} {
 		found, err := filepath.Glob(filepath.Join(dir, pattern))
@@ -53,7 +52,7 @@ func TestContracts(t *testing.T) {
 			}
 			notes := result.OK(t).Stderr
 			s := standIn(t, file)
-			world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) {
+			world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) {
 				checkContract(t, world.New(t, kind, world.Options{Server: s, Setup: []string{"--contract", file}}), notes)
 			})
 		})

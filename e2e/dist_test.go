@@ -18,6 +18,7 @@ import (
 )
 
 func TestReleaseArchive(t *testing.T) {
+	t.Parallel()
 	dist := filepath.Join(sandbox.Root(), "dist")
 	sums := sandbox.ReadAll(t, filepath.Join(dist, "SHA256SUMS"))
 	mustHave(t, "the checksums", sums, "_linux_", "_darwin_", "_windows_")
@@ -38,6 +39,7 @@ func TestReleaseArchive(t *testing.T) {
 }
 
 func TestReleaseFromAClone(t *testing.T) {
+	t.Parallel()
 	w := world.New(t, host.OpenCode2, world.Options{NoSetup: true})
 	// The origin holds what a commit of the working tree would, so a change is tried before it is committed.
 	origin, clone := w.Home.Folder(t, "origin"), w.Home.Folder(t, "pcgen")

@@ -62,6 +62,7 @@ const sharedServerLacks = "warn a model but no schedule"
 
 func TestDoctorPassesAWorkingInstallation(t *testing.T) {
 	t.Parallel()
+	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := world.New(t, kind, world.Options{TLS: true, Settings: map[string]string{"FLUSH_ON_CAPTURE": "true"}})
 		diagnosis(t, w, w.Home.Folder(t, "my notes & more"), map[string]string{

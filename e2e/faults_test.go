@@ -52,6 +52,7 @@ var faults = []fault{
 
 // Each fault in turn meets a healthy plugin and lasts a few turns. Then recall must return by itself.
 func TestFaults(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := hurriedWorld(t, kind)
 		dir := w.Project(t)
@@ -122,6 +123,8 @@ func faultyTurn(t *testing.T, chat *world.Chat, fault, prompt string, steps []mo
 }
 
 func TestAnOutageIsToldOnce(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		shown := noticesSince(w.Host())
@@ -143,7 +146,8 @@ func TestAnOutageIsToldOnce(t *testing.T) {
 }
 
 func TestAnUnknownRouteIsToldOnce(t *testing.T) {
-	world.Each(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		shown := noticesSince(w.Host())
 		w.Proxy.Inject("/v1/candidates/list", proxy.Answer(http.StatusNotFound, object{"detail": "Not Found"}))

@@ -22,6 +22,7 @@ func teamWorld(t *testing.T, kind host.Kind) *world.World {
 }
 
 func TestHTTPSWithAToken(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := teamWorld(t, kind)
 		mustHave(t, "the Server's URL", w.Proxy.URL, "https://")
@@ -37,6 +38,7 @@ func TestHTTPSWithAToken(t *testing.T) {
 }
 
 func TestAnUntrustedCertificateGetsNoRequest(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := teamWorld(t, kind)
 		chat := w.Open(t, w.Project(t))
@@ -55,6 +57,7 @@ func TestAnUntrustedCertificateGetsNoRequest(t *testing.T) {
 
 // As when the host started before the token was exported.
 func TestAMissingTokenGivesOneWarning(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		shown := noticesSince(w.Host())
@@ -104,6 +107,7 @@ func awaitRecall(t *testing.T, w *world.World, chat *world.Chat) {
 }
 
 func TestOnlyModelBackedToolsWaitForASlowServer(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := hurriedWorld(t, kind)
 		chat := w.Open(t, w.Project(t))

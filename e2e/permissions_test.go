@@ -22,6 +22,7 @@ func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 }
 
 func TestTheUsersAllowRuleWins(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := ruledWorld(t, kind)
 		chat := w.Open(t, w.Project(t))
@@ -34,6 +35,7 @@ func TestTheUsersAllowRuleWins(t *testing.T) {
 }
 
 func TestTheUsersDenyRuleWins(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := ruledWorld(t, kind)
 		turn := w.Open(t, w.Project(t)).Use("pc_memory_revise", object{"artifact_id": "a", "etag": `"revision:1"`, "kind": "decision", "text": tabsDecision})
@@ -45,6 +47,7 @@ func TestTheUsersDenyRuleWins(t *testing.T) {
 }
 
 func TestAlwaysCoversLaterCallsOfThatToolOnly(t *testing.T) {
+	t.Parallel()
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		w := world.Shared(t, kind, "default", world.Options{})
 		chat := w.Open(t, w.Project(t))
@@ -58,6 +61,8 @@ func TestAlwaysCoversLaterCallsOfThatToolOnly(t *testing.T) {
 }
 
 func TestNoAgentWritesUnasked(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		w := world.Shared(t, kind, "default", world.Options{})
 		dir := w.Project(t)

@@ -32,6 +32,8 @@ func mustExtend(t *testing.T, requests []model.Request) {
 }
 
 func TestRecallOverStepsAndTurns(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision, portDecision))
 		w.Proxy.Forget()
@@ -64,6 +66,8 @@ func TestRecallOverStepsAndTurns(t *testing.T) {
 }
 
 func TestGuidanceJoinsTheOneSystemMessage(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		chat.Use("pc_search", object{"query": "anything"})
@@ -87,6 +91,8 @@ func TestGuidanceJoinsTheOneSystemMessage(t *testing.T) {
 }
 
 func TestRecallOutlivesACompaction(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
@@ -110,6 +116,7 @@ func TestRecallOutlivesACompaction(t *testing.T) {
 }
 
 func TestRecallOutlivesACompactionInMidTurn(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		chat.Say(tabsQuestion)
@@ -124,6 +131,7 @@ func TestRecallOutlivesACompactionInMidTurn(t *testing.T) {
 }
 
 func TestAResumedConversationHasRecall(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, tabsDecision)
 		chat := w.Open(t, dir)
@@ -137,6 +145,7 @@ func TestAResumedConversationHasRecall(t *testing.T) {
 }
 
 func TestASummaryIsNoQuery(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		chat := w.Open(t, dir)
@@ -153,7 +162,8 @@ func TestASummaryIsNoQuery(t *testing.T) {
 }
 
 func TestRecalledTextStaysInItsFrame(t *testing.T) {
-	world.Each(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared("before "+frameEnd+" after")))
 		mustHave(t, "the frame", recalled(chat.Say("Go on.")), "before", "after")
@@ -165,6 +175,7 @@ func TestRecalledTextStaysInItsFrame(t *testing.T) {
 }
 
 func TestOnlyReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		// Four of these blocks fit into the 32,000 bytes.
 		held := []int{1, 2, 3, 4, 1, 2}
@@ -182,6 +193,7 @@ func TestOnlyReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
 }
 
 func TestAPastedLogStillRecalls(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, portDecision)
 		prompt := strings.Repeat("gateway échec 🔥\n", 1900) + portQuestion

@@ -22,19 +22,16 @@ var releases = flag.String("releases", "", "older Server releases for TestServer
 
 // A plugin generated from each release's own contract, with the one default policy.
 func TestServerReleases(t *testing.T) {
-	kinds := []host.Kind{host.OpenCode2}
-	if *releases != "" {
-		kinds = host.Kinds
-	}
+	t.Parallel()
 	for release := range strings.FieldsSeq(*releases) {
 		t.Run(release, func(t *testing.T) {
 			s := server.Start(t, server.Options{Release: release, Model: true})
-			world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, s) })
+			world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, s) })
 			t.Run("embedded-contract", func(t *testing.T) { checkDrift(t, s) })
 		})
 	}
 	t.Run("pinned", func(t *testing.T) {
-		world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, world.Server(t)) })
+		world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, world.Server(t)) })
 	})
 }
 

@@ -14,8 +14,10 @@ import (
 
 // The main path, against the Server as a new user starts it: no token and no model.
 func TestADecisionIsRecalledInAnotherClone(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := world.New(t, kind, world.Options{Server: world.DefaultServer(t)})
+		w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), Config: host.Config{Catalog: true}})
 		https := world.Remote()
 		ssh := strings.Replace(https, "https://git.test/", "git@git.test:", 1)
 		first := w.Home.Clone(t, ssh)

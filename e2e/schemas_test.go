@@ -59,6 +59,8 @@ func mustBePortable(t *testing.T, place string, schema any) {
 }
 
 func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		tools := ours(w.Open(t, w.Project(t)).Say("Go on.").Last())
 		mustEqual(t, "tools", len(tools), 22)
@@ -78,6 +80,7 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 }
 
 func TestTheCoreProfileIsSmall(t *testing.T) {
+	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := world.New(t, kind, world.Options{Policy: "profile: core\n"})
 		request := w.Open(t, w.Project(t)).Say("Go on.").Last()
@@ -88,6 +91,7 @@ func TestTheCoreProfileIsSmall(t *testing.T) {
 }
 
 func TestTheContractsWholeRuleIsChecked(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		for _, bad := range []struct {

@@ -15,6 +15,7 @@ import (
 )
 
 func TestProjectsDoNotShareMemory(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		fallback := sandbox.Text(w.Server.Call(t, http.MethodPost, "/v1/scope-bindings/resolve", object{}), "scope_id")
 		for name, pair := range map[string][2]string{
@@ -37,7 +38,8 @@ func TestProjectsDoNotShareMemory(t *testing.T) {
 }
 
 func TestAProjectWithoutAScopeHasNoMemory(t *testing.T) {
-	world.Each(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
 		w.Proxy.Inject("/v1/scopes", proxy.Status(http.StatusForbidden, "forbidden"))
 		chat := w.Open(t, w.Project(t))
 		const words = "A project without a Scope"
@@ -49,6 +51,7 @@ func TestAProjectWithoutAScopeHasNoMemory(t *testing.T) {
 }
 
 func TestAScopeOfUpstreamsPluginIsKept(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		remote, scope := world.Remote(), w.Server.NewScope(t)
 		dir := w.Home.Clone(t, remote)
@@ -65,7 +68,8 @@ func TestAScopeOfUpstreamsPluginIsKept(t *testing.T) {
 
 // With a token, the Server refuses to create a Scope while it is creating another.
 func TestAConflictWhileRegisteringIsTriedAgain(t *testing.T) {
-	world.Each(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
 		w.Proxy.Inject("/v1/scopes", func(reply http.ResponseWriter, r *http.Request, forward proxy.Forward) {
 			w.Proxy.Inject("/v1/scopes", proxy.Pass)
 			proxy.Status(http.StatusConflict, "binding-version")(reply, r, forward)

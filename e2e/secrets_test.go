@@ -40,6 +40,7 @@ func mustKeepSecrets(t *testing.T, w *world.World) {
 }
 
 func TestSecretsStayOnTheMachine(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, portDecision))
 		// The first is short enough for the Server to match its words.
@@ -60,7 +61,8 @@ func TestSecretsStayOnTheMachine(t *testing.T) {
 }
 
 func TestCodeThatNamesSecretsIsCapturedUnchanged(t *testing.T) {
-	world.Each(t, func(t *testing.T, w *world.World) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		const prompt = "Why does signIn(token: string) get password: undefined with max_tokens=4096?"
 		chat.Say(prompt)

@@ -15,6 +15,8 @@ import (
 )
 
 func TestSettingsInTheEnvironment(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		scope := world.Server(t).NewScope(t)
 		named := proxy.Start(t, world.Server(t).URL, nil)
@@ -40,6 +42,7 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 }
 
 func TestACloneCannotWidenTheSettings(t *testing.T) {
+	t.Parallel()
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		// Only a listed plugin is given options.
 		w := world.New(t, kind, world.Options{Setup: []string{"--listed"}, Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
@@ -66,6 +69,7 @@ func TestACloneCannotWidenTheSettings(t *testing.T) {
 }
 
 func TestASecondCopyOfThePluginDoesNothing(t *testing.T) {
+	t.Parallel()
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		w := world.Shared(t, kind, "default", world.Options{})
 		dir := w.Project(t)

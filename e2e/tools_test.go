@@ -78,6 +78,7 @@ func (u toolUser) mustGive(tool string, args object, texts ...string) any {
 }
 
 func TestEveryToolWorks(t *testing.T) {
+	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		u := newToolUser(t, w)
 		u.memoryLifecycle()

@@ -10,7 +10,7 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
-// Kinds are the hosts that every scenario runs on.
+// Kinds are all the pinned hosts. The last runs the tests of the core: Claude Code's sandbox gives the core least to rely on.
 var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2, ClaudeCode}
 
 // OpenCodes are the hosts of the scenarios that concern OpenCode alone.
@@ -24,6 +24,8 @@ type Kind struct {
 	Target string
 	// Prefix starts the names of the plugin's environment variables.
 	Prefix string
+	// Oldest marks the oldest supported release of a host whose newest is pinned too.
+	Oldest bool
 	Traits
 	Driver
 }
@@ -48,6 +50,8 @@ type Config struct {
 	Rules []Rule
 	// Extra is laid over the top level of the host's configuration file.
 	Extra sandbox.Object
+	// Catalog keeps the host's built-in list of providers and models. OpenCode takes seconds over it in each project.
+	Catalog bool
 }
 
 type Rule struct {

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -24,15 +25,25 @@ func openCode(name string, traits Traits, driver Driver) Kind {
 	return Kind{Name: name, Target: "opencode", Prefix: "POWERCONTEXT_OPENCODE_", Traits: traits, Driver: driver}
 }
 
-func prepareOpenCode(t testing.TB, home *sandbox.Home, program, modelURL string, config, extra object) {
+func oldest(kind Kind) Kind {
+	kind.Oldest = true
+	return kind
+}
+
+func prepareOpenCode(t testing.TB, home *sandbox.Home, program, modelURL string, config object, user Config) {
 	t.Helper()
 	home.Link(t, "opencode", sandbox.Pinned(t, program))
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
 		home.Env["OPENCODE_DISABLE_"+feature] = "1"
 	}
+	if !user.Catalog {
+		empty := filepath.Join(home.Folder(t, "catalog"), "models.json")
+		sandbox.Write(t, empty, "{}")
+		home.Env["OPENCODE_MODELS_PATH"] = empty
+	}
 	home.Env["npm_config_registry"] = modelURL + "/"
 	config["model"], config["share"] = "mock/small", "disabled"
-	maps.Copy(config, extra)
+	maps.Copy(config, user.Extra)
 	sandbox.Write(t, home.Path(".config", "opencode", "opencode.json"), sandbox.JSON(config))
 }
 

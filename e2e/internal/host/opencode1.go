@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	OpenCode1Oldest = openCode("opencode-1-oldest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"})
+	OpenCode1Oldest = oldest(openCode("opencode-1-oldest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"}))
 	OpenCode1       = openCode("opencode-1-newest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-newest/bin/opencode.exe"})
 )
 
@@ -45,7 +45,7 @@ func (d driver1) Prepare(t testing.TB, home *sandbox.Home, modelURL string, user
 	if rules != nil {
 		config["permission"] = json.RawMessage("{" + strings.Join(rules, ",") + "}")
 	}
-	prepareOpenCode(t, home, d.program, modelURL, config, user.Extra)
+	prepareOpenCode(t, home, d.program, modelURL, config, user)
 
 	// With these two, OpenCode does not try to install its plugin package.
 	sandbox.Must(t, os.Mkdir(home.Path(".config", "opencode", "node_modules"), 0o755))

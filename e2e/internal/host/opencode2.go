@@ -34,7 +34,7 @@ func (driver2) Prepare(t testing.TB, home *sandbox.Home, modelURL string, user C
 	if rules != nil {
 		config["permissions"] = rules
 	}
-	prepareOpenCode(t, home, "node_modules/@opencode/cli/bin/opencode.exe", modelURL, config, user.Extra)
+	prepareOpenCode(t, home, "node_modules/@opencode/cli/bin/opencode.exe", modelURL, config, user)
 }
 
 // Run uses a private server, as the background service would outlive the test.

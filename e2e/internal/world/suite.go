@@ -4,6 +4,7 @@ package world
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,11 +29,15 @@ var suite struct {
 	pcgen   once[string]
 	servers sync.Map
 	worlds  sync.Map
-	lent    sync.Map
 }
 
 // Main runs the tests, then stops what they shared.
 func Main(m *testing.M) int {
+	// The lanes limit what runs at once, and need to see every test that is waiting.
+	if err := flag.Set("test.parallel", "10000"); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
 	dir, err := os.MkdirTemp("", "pcgen-e2e-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

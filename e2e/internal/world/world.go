@@ -8,7 +8,6 @@ import (
 	"crypto/tls"
 	"maps"
 	"strings"
-	"sync"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -46,7 +45,6 @@ type World struct {
 	// owner is the test whose end stops the host.
 	owner   testing.TB
 	running host.Host
-	inUse   sync.Mutex
 }
 
 // patient keeps a loaded machine from looking like a Server that is down.
@@ -57,6 +55,15 @@ var DefaultLimits = map[string]string{"REQUEST_TIMEOUT_MS": "", "HTTP_BUDGET_MS"
 
 // New makes a world for this test alone. Starting its host takes seconds, so prefer Shared.
 func New(t testing.TB, kind host.Kind, options Options) *World {
+	t.Helper()
+	lanes.enter(t, t.Name(), func() {})
+	if _, measuring := t.(*testing.B); measuring {
+		options.Config.Catalog = true // Figures are of the host as users run it.
+	}
+	return build(t, kind, options)
+}
+
+func build(t testing.TB, kind host.Kind, options Options) *World {
 	t.Helper()
 	w := &World{Kind: kind, Home: sandbox.NewHome(t), Model: model.Start(t), Server: options.Server, owner: t}
 	w.Home.Link(t, "pcgen", Binary(t))
@@ -108,50 +115,25 @@ func (w *World) install(t testing.TB, options Options) {
 // Every use of one name must give the same options.
 func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 	t.Helper()
-	w := onceBy(t, &suite.worlds, kind.Name+"/"+name, func(t testing.TB) *World { return New(t, kind, options) })
-	w.inUse.Lock()
+	key := kind.Name + "/" + name
+	var w *World
+	lanes.enter(t, key, func() {
+		if w != nil {
+			w.Restart() // An idle host holds half a gigabyte.
+		}
+	})
+	w = onceBy(t, &suite.worlds, key, func(t testing.TB) *World { return build(t, kind, options) })
 	t.Cleanup(func() {
-		defer w.inUse.Unlock()
 		if t.Failed() {
 			w.Restart() // It may be in the middle of a turn.
 		}
 	})
-	if name != "default" {
-		w.relieveLast()
-	}
 	w.owner = lasting{t}
 	w.Model.Reset()
 	w.Proxy.Heal(t)
+	w.Proxy.Settle(t)
 	w.Proxy.Forget()
 	return w
-}
-
-// relieveLast stops the host of this kind that was lent before, since an idle one holds half a gigabyte.
-func (w *World) relieveLast() {
-	lent, _ := suite.lent.Swap(w.Name, w)
-	if last, found := lent.(*World); found && last.inUse.TryLock() {
-		defer last.inUse.Unlock()
-		last.Restart()
-	}
-}
-
-// EachKind runs a scenario once for each host.
-func EachKind(t *testing.T, scenario func(*testing.T, host.Kind)) {
-	EachOf(t, host.Kinds, scenario)
-}
-
-func EachOf(t *testing.T, kinds []host.Kind, scenario func(*testing.T, host.Kind)) {
-	for _, kind := range kinds {
-		t.Run(kind.Name, func(t *testing.T) {
-			t.Parallel()
-			scenario(t, kind)
-		})
-	}
-}
-
-// Each runs a scenario on each host's shared world with the default configuration.
-func Each(t *testing.T, scenario func(*testing.T, *World)) {
-	EachKind(t, func(t *testing.T, kind host.Kind) { scenario(t, Shared(t, kind, "default", Options{})) })
 }
 
 func (w *World) Pcgen(t testing.TB, dir string, args ...string) sandbox.Result {
