@@ -19,10 +19,18 @@ import (
 // Patience bounds every wait. It only ends a test that has failed, so it is generous.
 const Patience = 2 * time.Minute
 
+// startPatience bounds a program's start. The Server reads thousands of files, which a busy disk makes slow.
+const startPatience = 10 * time.Minute
+
 // Until waits for a condition.
 func Until(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	until(t, what, Patience, holds)
+}
+
+func until(t testing.TB, what string, patience time.Duration, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
@@ -125,10 +133,10 @@ func (p *Process) Output() string {
 	return p.output.String()
 }
 
-// Until waits for a condition, and fails at once if the program exits.
+// Until waits for a sign that the program has started, and fails at once if the program exits.
 func (p *Process) Until(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	Until(t, what, func() bool {
+	until(t, what, startPatience, func() bool {
 		select {
 		case <-p.exited:
 			t.Fatalf("%s exited before %s:\n%s", p.name, what, p.Output())
