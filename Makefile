@@ -1,7 +1,9 @@
 # docs/testing.md describes these targets.
 
 GOLANGCI_LINT_VERSION := v2.15.0
-OLD_SERVERS := 0.0.1 0.2.0 1.2.0 1.3.0
+# CI runs the first, whose dependencies are pinned. Only test-servers runs the others.
+OLD_RELEASE := $(shell sed -n 's/^powercontext==//p' tools/requirements-old-server.txt)
+OTHER_RELEASES := 0.0.1 1.2.0 1.3.0
 PYTHON ?= python3
 
 NODE_BIN := .tools/node_modules/.bin
@@ -11,9 +13,10 @@ E2E := go test -tags e2e -count=1 -timeout 60m ./e2e
 stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
 NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,server,tools/requirements.txt)
+OLD_SERVER := $(call stamp,old-server,tools/requirements-old-server.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-matrix test-servers test-contracts faults lint check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-matrix test-old-server test-servers test-contracts faults lint check-generated tools
 
 # The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
 test: $(NODE_TOOLS) $(SERVER)
@@ -31,8 +34,11 @@ test-e2e: $(NODE_TOOLS) $(SERVER)
 test-matrix: $(NODE_TOOLS) $(SERVER)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
 
-test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVERS:%=.tools/stamps/release-%)
-	$(E2E) -matrix -v -run '^TestServerReleases$$' -releases '$(OLD_SERVERS)'
+test-old-server: $(NODE_TOOLS) $(OLD_SERVER)
+	$(E2E) -v -run '^TestServerReleases$$/^$(OLD_RELEASE)$$' -releases '$(OLD_RELEASE)'
+
+test-servers: $(NODE_TOOLS) $(SERVER) $(OLD_SERVER) $(OTHER_RELEASES:%=.tools/stamps/release-%)
+	$(E2E) -matrix -v -run '^TestServerReleases$$' -releases '$(OLD_RELEASE) $(OTHER_RELEASES)'
 
 test-contracts: $(NODE_TOOLS)
 	$(E2E) -matrix -v -run '^TestContracts$$' -contracts '$(abspath $(or $(DIR),$(error Name a folder of contracts: make test-contracts DIR=...)))'
@@ -49,7 +55,7 @@ lint: $(NODE_TOOLS) $(LINTER)
 check-generated:
 	go run ./cmd/pcgen generate --check
 
-tools: $(NODE_TOOLS) $(SERVER) $(LINTER)
+tools: $(NODE_TOOLS) $(SERVER) $(OLD_SERVER) $(LINTER)
 
 # Not `npm ci`, which refuses a lock file that lacks any platform's optional build. `npm install` keeps to the lock too.
 $(NODE_TOOLS):
@@ -62,6 +68,12 @@ $(SERVER):
 	mkdir -p $(@D) && rm -f $(@D)/server-*
 	$(PYTHON) -m venv --clear .tools/server
 	.tools/server/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements.txt
+	touch $@
+
+$(OLD_SERVER):
+	mkdir -p $(@D) && rm -f $(@D)/old-server-*
+	$(PYTHON) -m venv --clear .tools/servers/$(OLD_RELEASE)
+	.tools/servers/$(OLD_RELEASE)/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements-old-server.txt
 	touch $@
 
 .tools/stamps/release-%:
