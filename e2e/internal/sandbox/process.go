@@ -19,7 +19,7 @@ import (
 // Patience bounds every wait. It only ends a test that has failed, so it is generous.
 const Patience = 2 * time.Minute
 
-// startPatience bounds a program's start. The Server reads thousands of files, which a busy disk makes slow.
+// startPatience bounds a program's start. The Server's takes over ten seconds of CPU, which a busy machine multiplies.
 const startPatience = 10 * time.Minute
 
 // Until waits for a condition.
