@@ -16,7 +16,7 @@ SERVER := $(call stamp,server,tools/requirements.txt)
 OLD_SERVER := $(call stamp,old-server,tools/requirements-old-server.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-matrix test-old-server test-servers test-contracts faults lint check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-matrix test-old-server test-servers test-contracts faults lint generate check-generated tools
 
 # The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
 test: $(NODE_TOOLS) $(SERVER)
@@ -52,8 +52,13 @@ lint: $(NODE_TOOLS) $(LINTER)
 	$(NODE_BIN)/biome ci .
 	$(NODE_BIN)/tsc --noEmit
 
+generate:
+	go run ./cmd/pcgen generate
+	go run ./tools/embed
+
 check-generated:
 	go run ./cmd/pcgen generate --check
+	go run ./tools/embed -check
 
 tools: $(NODE_TOOLS) $(SERVER) $(OLD_SERVER) $(LINTER)
 

@@ -22,7 +22,10 @@ import (
 func diagnosis(t *testing.T, w *world.World, dir string, want map[string]string, args ...string) {
 	t.Helper()
 	result := w.Pcgen(t, dir, append([]string{"doctor", "--json"}, args...)...)
-	var report doctor.Report
+	var report struct {
+		OK bool
+		doctor.Report
+	}
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil {
 		t.Fatalf("%v in %+v", err, result)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,15 +21,17 @@ func init() {
 	scriptCommands["standin"] = standIn
 }
 
-// replay starts a Server, at $SERVER, that answers /a/b with the file replies/a/b.json and appends each request to
-// the file requests. A reply with an error object, or a missing one, is a 404.
-func replay(ts *testscript.TestScript, _ bool, _ []string) {
-	work := ts.Getenv("WORK")
+// replay starts a Server, at $SERVER, that answers /a/b with the file replies/a/b.json and appends each request, with
+// any X-Team header, to the file requests. A reply with an error object, or a missing one, is a 404.
+// "replay NAME" starts another, at $NAME, whose files lie in the folder NAME.
+func replay(ts *testscript.TestScript, _ bool, args []string) {
+	name := strings.Join(args, "")
+	work := filepath.Join(ts.Getenv("WORK"), name)
 	log, err := os.OpenFile(filepath.Join(work, "requests"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	ts.Check(err)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		fmt.Fprintf(log, "%s %s %s\n", r.Method, r.URL.Path, body)
+		fmt.Fprintf(log, "%s %s %s%s\n", r.Method, r.URL.Path, body, r.Header.Get("X-Team"))
 		reply, err := os.ReadFile(filepath.Join(work, "replies", strings.TrimSuffix(r.URL.Path, ".json")+".json"))
 		if err != nil || strings.HasPrefix(string(reply), `{"error"`) {
 			w.WriteHeader(http.StatusNotFound)
@@ -39,7 +42,7 @@ func replay(ts *testscript.TestScript, _ bool, _ []string) {
 		listener.Close()
 		log.Close()
 	})
-	ts.Setenv("SERVER", listener.URL)
+	ts.Setenv(cmp.Or(name, "SERVER"), listener.URL)
 }
 
 // standIn puts an OpenCode 1.x on the PATH that reports the installed plugin as loaded, and prints a key as the real

@@ -2,24 +2,20 @@ package main
 
 import (
 	"cmp"
-	"io"
-	"path/filepath"
-	"strings"
+	"context"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"pcgen/generator"
+	"pcgen/internal/atomicfile"
+	"pcgen/internal/changes"
 	"pcgen/internal/cli"
-	"pcgen/internal/manifest"
 	"pcgen/internal/outdir"
+	"pcgen/internal/source"
+	"pcgen/policy"
 )
 
-func generateCommands() []*cobra.Command {
-	return []*cobra.Command{generateCommand(), diffCommand(), contractCommand(), policyCommand()}
-}
-
-func generateCommand() *cobra.Command {
+func (p *program) generateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate",
 		Short: "Write every host's plugin to a folder, without installing it",
@@ -30,78 +26,88 @@ func generateCommand() *cobra.Command {
 	}
 	out := cmd.Flags().String("out", "out", "the `DIR` to write")
 	check := cmd.Flags().Bool("check", false, "write nothing, print what differs, and exit 1 if anything does")
-	contractFlags, policyPath := addContractFlags(cmd), addPolicyFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		contract, err := contractFlags.read(cmd.Context(), anyServer)
+	readContract, policyPath := addContractReader(cmd), addPolicyFlag(cmd)
+	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+		contract, err := readContract(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		policy, err := readPolicy(*policyPath)
+		policy, err := source.Policy(*policyPath)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		g, err := generator.New(contract, policy, generator.Saved{})
-		if err != nil {
-			return err
-		}
-		unit, err := g.All()
-		if err != nil {
-			return err
-		}
-		for _, note := range g.Notes() {
-			cli.Printf(cmd.ErrOrStderr(), "Note: %s\n", note)
-		}
-		dir := cmp.Or(*out, ".")
-		differences, err := outdir.Compare(dir, unit)
-		if err != nil {
-			return err
-		} else if *check {
-			return printDifferences(cmd.OutOrStdout(), dir, differences)
-		}
-		if err := outdir.Apply(dir, differences); err != nil {
-			return err
-		}
-		printWritten(cmd.OutOrStdout(), dir, unit, len(g.Tools()), differences)
-		return nil
+		return outdir.Generate(contract, policy, cmp.Or(*out, "."), *check, tell)
+	})
+}
+
+func (p *program) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say what a change of the Server's API does to the tools",
+		Long: `Say what happens to a plugin made from OLD when the Server runs NEW. Exit 1 means that something breaks.
+
+Each is a file, a URL, or one of these words:
+  embedded    the contract built into this pcgen
+  server      the running Server's
+  installed   the one that setup last used, with its policy; installed:HOST names the host, and with it the Server`,
+		Example: "  pcgen diff installed server\n  pcgen diff old.yaml new.yaml --markdown",
+		Args:    cobra.ExactArgs(2),
 	}
+	policyPath, hostName := addPolicyFlag(cmd), addHostFlag(cmd)
+	asMarkdown := cmd.Flags().Bool("markdown", false, "print the findings for a pull request")
+	p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		report, err := changes.Compare(ctx, [2]string(args), *policyPath, *hostName)
+		if err != nil {
+			return nil, err
+		}
+		report.Markdown = *asMarkdown
+		return report, report.Err()
+	})
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	return cmd
 }
 
-func printWritten(w io.Writer, dir string, unit manifest.Unit, tools int, differences []outdir.Difference) {
-	written := 0
-	for _, d := range differences {
-		switch {
-		case d.Status != outdir.Stale:
-			written++
-			if d.Edited {
-				cli.Printf(w, "Replaced %s, and your edit of it. Make such changes in a policy file.\n", filepath.Join(dir, d.Name))
-			}
-		case d.Foreign:
-			cli.Printf(w, "Kept %s, which is no longer generated but was edited.\n", filepath.Join(dir, d.Name))
-		default:
-			cli.Printf(w, "Removed %s, which is no longer generated.\n", filepath.Join(dir, d.Name))
+func (p *program) contractCommand() *cobra.Command {
+	pull := &cobra.Command{
+		Use:     "pull",
+		Short:   "Print a contract as stable YAML, without its prose and examples",
+		Example: "  pcgen contract pull --from-server -o openapi/powercontext.yaml",
+		Args:    cobra.NoArgs,
+	}
+	readContract := addContractReader(pull)
+	output := pull.Flags().StringP("output", "o", "", "write to this `FILE`")
+	p.does(pull, func(ctx context.Context, _ []string) (cli.Result, error) {
+		contract, err := readContract(ctx)
+		if err != nil {
+			return nil, err
 		}
-	}
-	outcome := "Wrote " + count(written, "file") + " in " + dir
-	if written == 0 {
-		outcome = dir + " is up to date"
-	}
-	cli.Printf(w, "%s: %s for API %s.\n", outcome, count(tools, "tool"), unit.Origin.ContractVersion)
+		text, err := generator.WireFacts(contract)
+		if err != nil || *output == "" {
+			return textOrError(text, err)
+		}
+		return textOrError(nil, atomicfile.Write(*output, text, 0o644))
+	})
+	return group("contract", "Work with the Server's OpenAPI contract", pull)
 }
 
-func printDifferences(w io.Writer, dir string, differences []outdir.Difference) error {
-	if len(differences) == 0 {
-		cli.Printf(w, "%s is up to date.\n", dir)
-		return nil
-	}
-	for _, d := range differences {
-		if name := filepath.Join(dir, d.Name); d.Status == outdir.Changed {
-			cli.Printf(w, "%s", udiff.Unified(name, name+" (generated)", strings.ReplaceAll(string(d.Have), "\r\n", "\n"), string(d.Want)))
+func (p *program) policyCommand() *cobra.Command {
+	show := &cobra.Command{Use: "show", Short: "Print the effective policy, as a policy file", Args: cobra.NoArgs}
+	path := addPolicyFlag(show)
+	p.does(show, func(context.Context, []string) (cli.Result, error) {
+		input, err := source.Policy(*path)
+		if err != nil {
+			return nil, err
 		}
+		return textOrError(generator.EffectivePolicy(input))
+	})
+	schema := &cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files, for an editor", Args: cobra.NoArgs}
+	p.does(schema, func(context.Context, []string) (cli.Result, error) { return textOrError(policy.Schema, nil) })
+	return group("policy", "Work with the policy, which says what the tools are", show, schema)
+}
+
+func textOrError(text []byte, err error) (cli.Result, error) {
+	if err != nil {
+		return nil, err
 	}
-	for _, d := range differences {
-		cli.Printf(w, "%-8s %s\n", d.Status, filepath.Join(dir, d.Name))
-	}
-	cli.Printf(w, "%s is out of date. Run the same command without --check.\n", dir)
-	return cli.ErrReported
+	return cli.Text{Text: string(text)}, nil
 }

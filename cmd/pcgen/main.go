@@ -1,61 +1,84 @@
 // Command pcgen generates, installs and checks PowerContext plugins for coding agents.
+// This package only reads flags and hands results to package cli.
 package main
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
+	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts"
 	"pcgen/internal/problem"
-	"pcgen/internal/safetext"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, rootCommand())
+	// nohup has the program ignore SIGHUP, and asking for it would undo that.
+	signals := slices.DeleteFunc([]os.Signal{syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(context.Background(), append(signals, os.Interrupt, syscall.SIGTERM)...)
+	code := run(ctx, os.Args[1:])
 	stop()
-	if err != nil && !errors.Is(err, cli.ErrReported) {
-		fmt.Fprintln(os.Stderr, "pcgen:", safetext.Terminal(err.Error()))
-	}
-	os.Exit(cli.ExitCode(err))
+	os.Exit(code)
 }
 
-// run marks whatever cobra refuses before a command starts as bad usage.
-func run(ctx context.Context, root *cobra.Command) error {
-	started := false
+// program is one run of pcgen.
+type program struct {
+	// result is what the command gave, if it got that far.
+	result cli.Result
+}
+
+// run is the one path by which a result or an error leaves pcgen.
+func run(ctx context.Context, args []string) int {
+	p, out, started := &program{}, &cli.Output{Writer: os.Stdout}, false
+	root := p.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(out)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		if started = err == nil; started {
-			undoInterrupted(cmd)
+			undoInterrupted(cmd.Context())
 		}
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
+	asJSON, _ := cmd.Flags().GetBool("json") // a command without the flag prints no JSON
 	if err != nil && !started {
-		return problem.BadInput(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
+		err = problem.BadInput(err).WithRemedy("Run '%s --help' for usage", cmd.CommandPath())
+		// Parsing may have stopped before the flag.
+		asJSON = asJSON || slices.ContainsFunc(args, jsonFlag.MatchString)
 	}
-	return err
+	return cli.Finish(out, os.Stderr, asJSON, p.result, err)
+}
+
+var jsonFlag = regexp.MustCompile(`^--json(=(1|t|T|true|True|TRUE))?$`)
+
+// does gives a command its work, and the flag --json. The work may give a result beside an error.
+func (p *program) does(cmd *cobra.Command, work func(ctx context.Context, args []string) (cli.Result, error)) *cobra.Command {
+	cmd.Flags().Bool("json", false, "print one JSON object")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		p.result, err = work(cmd.Context(), args)
+		return err
+	}
+	return cmd
 }
 
 // undoInterrupted runs before every command. A failure stops only those that change an installation, which try again.
-func undoInterrupted(cmd *cobra.Command) {
+func undoInterrupted(ctx context.Context) {
 	for _, name := range hosts.Names() {
 		if site, err := hosts.Locate(name); err == nil {
-			if err := site.Recover(cmd.Context(), aside(cmd)); err != nil {
-				aside(cmd)("Warning: " + err.Error())
+			if err := site.Recover(ctx, tell); err != nil {
+				tell("Warning: " + err.Error())
 			}
 			return
 		}
 	}
 }
 
-// aside prints what is no part of a command's result.
-func aside(cmd *cobra.Command) func(string) {
-	return func(message string) { cli.Printf(cmd.ErrOrStderr(), "%s\n", message) }
-}
+// tell prints what is no part of a command's result.
+func tell(message string) { cli.Printf(os.Stderr, "%s\n", message) }

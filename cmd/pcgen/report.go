@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 const maxReportDays = 36500
 
-func reportCommand() *cobra.Command {
+func (p *program) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Show how the advisor has been used",
@@ -22,24 +23,18 @@ func reportCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	days := cmd.Flags().Int("days", 30, "cover the last `N` days")
-	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	return p.does(cmd, func(context.Context, []string) (cli.Result, error) {
 		if *days < 1 || *days > maxReportDays {
-			return problem.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
+			return nil, problem.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
 		}
 		files, err := report.Files(platform.Current())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		r, err := report.Read(files, time.Now(), *days)
 		if err != nil {
-			return fmt.Errorf("cannot read the advisor's records: %w", err)
+			return nil, fmt.Errorf("cannot read the advisor's records: %w", err)
 		}
-		if *asJSON {
-			return cli.PrintJSON(cmd.OutOrStdout(), r)
-		}
-		cli.Printf(cmd.OutOrStdout(), "%s", r.Text())
-		return nil
-	}
-	return cmd
+		return r, nil
+	})
 }

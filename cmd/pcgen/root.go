@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func rootCommand() *cobra.Command {
+func (p *program) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "pcgen",
 		Short:         "Give coding agents project memory from a PowerContext Server",
@@ -14,10 +14,11 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommands()...)
-	root.AddCommand(installCommands()...)
-	root.AddCommand(doctorCommands()...)
-	root.AddCommand(reportCommand())
+	root.AddCommand(
+		p.generateCommand(), p.diffCommand(), p.contractCommand(), p.policyCommand(),
+		p.setupCommand(), p.rollbackCommand(), p.uninstallCommand(), p.doctorCommand(),
+		p.recallCommand(), p.scopeCommand(), p.enableCommand(), p.disableCommand(), p.reportCommand(),
+	)
 	return root
 }
 

@@ -1,85 +1,91 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"pcgen/internal/host"
+	"pcgen/internal/cli"
+	"pcgen/internal/hosts"
 	"pcgen/internal/install"
-	"pcgen/internal/server"
+	"pcgen/internal/setup"
+	"pcgen/internal/source"
 )
 
-func installCommands() []*cobra.Command {
-	return []*cobra.Command{setupCommand(), rollbackCommand(), uninstallCommand()}
-}
-
-func setupCommand() *cobra.Command {
+func (p *program) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup HOST",
 		Short: "Generate the plugin and its Skill, and install them",
 		Long: "Generate the plugin and its Skill, and install them in the host's config folder. No Server is needed.\n" +
 			"Choices are remembered, so a later setup with no flags keeps them.",
 	}
-	flags := addSetupFlags(cmd)
-	return changing(cmd, func(site host.Site, r *changeReport) (*install.ChangeSet, error) {
-		choices, err := flags.choose(cmd, site)
-		if err != nil {
-			return nil, err
+	flags, contract, policy := cmd.Flags(), addContractFlags(cmd), addPolicyFlag(cmd)
+	serverURL := flags.String("server-url", "", "the Server's `URL`, for when the environment names none")
+	insecure := flags.Bool("allow-insecure-http", false, "allow plain HTTP to that URL, though it is another machine")
+	advisor := flags.Bool("advisor", false, "let the agent consult a stronger model; --advisor=false turns that off")
+	reset := flags.Bool("reset", false, "forget the choices of earlier setups")
+	hostFlags := map[string]*bool{}
+	for _, h := range hosts.All() {
+		for _, flag := range h.Flags() {
+			hostFlags[flag.Name] = flags.Bool(flag.Name, false, flag.Usage)
 		}
-		g, policy, err := generatorFor(choices)
-		if err != nil {
-			return nil, err
+	}
+	return p.changesInstallation(cmd, func() setup.Action {
+		options := setup.Options{
+			Policy: ifGiven(cmd, "policy", policy), ServerURL: ifGiven(cmd, "server-url", serverURL),
+			AllowInsecureHTTP: ifGiven(cmd, "allow-insecure-http", insecure), Advisor: ifGiven(cmd, "advisor", advisor),
+			HostFlags: map[string]bool{}, Reset: *reset,
 		}
-		choices.Policy = policy
-		units, err := g.Units(site.Host.Name())
-		if err != nil {
-			return nil, err
+		if *contract != (source.Choice{}) || flags.Changed("contract") {
+			options.Contract = contract
 		}
-		plugin := &pluginReport{ContractVersion: units[0].Origin.ContractVersion, Tools: g.Tools(), CapturePrompts: g.Captures()}
-		if on, models := g.Advisor(site.Host.Name()); on {
-			plugin.Advisor, plugin.AdvisorModels = true, models
+		for name, on := range hostFlags {
+			if flags.Changed(name) {
+				options.HostFlags[name] = *on
+			}
 		}
-		if plugin.HostVersion, err = r.checkProgram(cmd, site.Host.Program()); err != nil {
-			return nil, err
-		}
-		request := site.Request(units, choices, plugin.Advisor)
-		plan, err := site.PlanSetup(request)
-		if err != nil {
-			return nil, err
-		}
-
-		endpoint, err := server.Find(savedServer(site, choices))
-		if err != nil {
-			r.Notices = append(r.Notices, "The plugin will reach no Server until you mend "+err.Error())
-		}
-		plugin.ServerURL, plugin.ServerURLFrom = endpoint.URL, endpoint.From
-		r.Notices = append(r.Notices, slices.Concat(g.Notes(), site.Host.Notices(request))...)
-		if slices.ContainsFunc(plan.Changes, func(c install.Change) bool { return c.Status == install.Upstreams }) {
-			r.Notices = append(r.Notices, takeoverNotice(site.Host))
-		}
-		if site.Unrecorded() && slices.ContainsFunc(plan.Pending(), func(c install.Change) bool { return c.Kind == install.File }) {
-			r.Notices = append(r.Notices, unrecordedNotice(site.Host))
-		}
-		r.Plugin, r.done, r.idle, r.closing = plugin, "Installed in", "Already up to date in", plugin.closing(site.Host)
-		return plan, nil
+		return options.Install
 	})
 }
 
-// checkProgram refuses a host that is too old. One that is absent or silent gets a notice, as it may be installed later.
-func (r *changeReport) checkProgram(cmd *cobra.Command, program host.Program) (version string, err error) {
-	found, err := program.Find(cmd.Context())
-	switch {
-	case err == nil:
-		return found.Version.String(), nil
-	case errors.Is(err, host.ErrTooOld):
-		return "", fmt.Errorf("%w\nRun '%s', and try again", err, program.Upgrade)
-	case errors.Is(err, host.ErrNotFound):
-		r.Notices = append(r.Notices, fmt.Sprintf("Warning: %v. Install it with '%s'.", err, program.Install))
-	default:
-		r.Notices = append(r.Notices, fmt.Sprintf("Warning: %v, so its version was not checked.", err))
+func (p *program) rollbackCommand() *cobra.Command {
+	return p.changesInstallation(&cobra.Command{
+		Use:   "rollback HOST",
+		Short: "Restore the previous installation",
+		Long: fmt.Sprintf("Reverse the last setup or uninstall, with the choices that it remembered.\n"+
+			"Each run goes one step further back, up to %d.", install.KeptBackups),
+	}, func() setup.Action { return setup.Rollback })
+}
+
+func (p *program) uninstallCommand() *cobra.Command {
+	return p.changesInstallation(&cobra.Command{
+		Use:   "uninstall HOST",
+		Short: "Remove pcgen's files and config edits",
+		Long: "Remove pcgen's files and config edits, and restore what setup took over from PowerContext's own installer.\n" +
+			"Memory stays on the Server. 'pcgen rollback HOST' brings the installation back.",
+	}, func() setup.Action { return setup.Uninstall })
+}
+
+// changesInstallation completes a command that changes one host's installation. action is called once the flags are read.
+func (p *program) changesInstallation(cmd *cobra.Command, action func() setup.Action) *cobra.Command {
+	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes, and make none")
+	names := strings.Join(hosts.Names(), ", ")
+	cmd.Long += "\n\nHOST is one of: " + names
+	cmd.ValidArgs = hosts.Names()
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("name one host: %s", names)
+		}
+		return nil
 	}
-	return "", nil
+	return p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		report := setup.NewReport(*dryRun)
+		site, err := hosts.Locate(args[0])
+		if err != nil {
+			return report, err
+		}
+		return report, setup.Run(ctx, site, action(), report, tell)
+	})
 }

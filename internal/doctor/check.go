@@ -4,14 +4,14 @@
 package doctor
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/server"
+	"pcgen/internal/problem"
 )
 
 // Status is a check's verdict.
@@ -57,33 +57,37 @@ func (c Check) Quiet() Check {
 	return c
 }
 
-// failure turns an error into a check. Most of pcgen's errors end with their remedy, on a line of its own.
-func failure(id string, err error, fallback string) Check {
-	if refusal, ok := errors.AsType[*server.Error](err); ok {
-		return Fail(id, refusal.Problem, refusal.Fix)
-	}
-	text := err.Error()
-	if end := strings.LastIndexByte(text, '\n'); fallback == "" && end >= 0 {
-		return Fail(id, text[:end], strings.TrimSuffix(text[end+1:], ".")+".")
-	}
-	return Fail(id, text, fallback)
+// failure turns an error into a check, with its remedy as the fix.
+func failure(id string, err error) Check {
+	p := problem.From(err)
+	return Fail(id, p.Cause.Error(), strings.TrimSuffix(cmp.Or(p.Remedy, "Mend that, and run doctor again"), ".")+".")
 }
 
-// Report is what --json prints.
+// Report is the result of doctor.
 type Report struct {
-	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
+	// Colour is for a terminal.
+	Colour bool `json:"-"`
 }
 
-// NewReport sums up checks.
-func NewReport(checks []Check) Report {
-	return Report{Checks: checks, OK: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed })}
+// Err is not nil when a check failed.
+func (r Report) Err() error {
+	var failed []string
+	for _, c := range r.Checks {
+		if c.Status == Failed {
+			failed = append(failed, c.ID)
+		}
+	}
+	if failed == nil {
+		return nil
+	}
+	return cli.Finding("%s failed: %s", cli.Count(len(failed), "check"), strings.Join(failed, ", "))
 }
 
 var colours = map[Status]int{Passed: 32, Warned: 33, Failed: 31, Skipped: 2}
 
 // Print writes the report for a person.
-func (r Report) Print(w io.Writer, colour bool) {
+func (r Report) Print(w io.Writer) {
 	shown := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.quiet })
 	width, count := 0, map[Status]int{}
 	for _, c := range shown {
@@ -93,7 +97,7 @@ func (r Report) Print(w io.Writer, colour bool) {
 	below := "\n" + strings.Repeat(" ", len("warn  ")+width+2)
 	for _, c := range shown {
 		label := fmt.Sprintf("%-4s", c.Status)
-		if colour {
+		if r.Colour {
 			label = fmt.Sprintf("\x1b[%dm%s\x1b[0m", colours[c.Status], label)
 		}
 		text := c.Detail
@@ -106,13 +110,6 @@ func (r Report) Print(w io.Writer, colour bool) {
 	if count[Failed]+count[Warned] == 0 {
 		cli.Printf(w, "\nNo problems found.\n")
 	} else {
-		cli.Printf(w, "\n%s, %s.\n", counted(count[Failed], "failure"), counted(count[Warned], "warning"))
+		cli.Printf(w, "\n%s, %s.\n", cli.Count(count[Failed], "failure"), cli.Count(count[Warned], "warning"))
 	}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -33,7 +33,7 @@ func (c *connection) drift(ctx context.Context) (checks []Check) {
 		case !c.usable:
 			checks = append(checks, Skip(id, err.Error()).Quiet())
 		case err != nil:
-			checks = append(checks, Warn(id, "cannot compare the plugin with the Server: "+failure(id, err, "").Detail, "Let pcgen read /openapi.json there."))
+			checks = append(checks, Warn(id, "cannot compare the plugin with the Server: "+failure(id, err).Detail, "Let pcgen read /openapi.json there."))
 		default:
 			checks = append(checks, user.drift(id, contract))
 		}
@@ -54,7 +54,7 @@ func (i *Installation) drift(id string, contract []byte) Check {
 		return Warn(id, "cannot compare the plugin with the Server: its /openapi.json is no OpenAPI document", "Check the Server's URL.")
 	}
 	breaks := lostRoutes(origin.Routes, served.Paths)
-	changed, err := i.Compare(contract)
+	changed, err := i.compare(contract)
 	for _, b := range changed {
 		if !slices.ContainsFunc(breaks, func(known Break) bool { return known.User == b.User }) {
 			breaks = append(breaks, b)
@@ -71,7 +71,7 @@ func (i *Installation) drift(id string, contract []byte) Check {
 		}
 		return Fail(id, strings.Join(lines, "\n  "), mend)
 	case err != nil:
-		return Warn(id, "the Server has every route that the plugin calls, but their arguments were not compared: "+failure(id, err, "").Detail, mend)
+		return Warn(id, "the Server has every route that the plugin calls, but their arguments were not compared: "+failure(id, err).Detail, mend)
 	case origin.ContractVersion == served.Info.Version:
 		return Pass(id, "the plugin fits the Server's API, "+origin.ContractVersion)
 	}

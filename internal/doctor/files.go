@@ -20,19 +20,19 @@ const (
 
 func setupState(s Subject) Check {
 	const id = "setup"
-	if s.PlanError != nil {
-		return Fail(id, "setup cannot be repeated: "+s.PlanError.Error(), "Mend that, or run '"+s.Setup()+" --reset' to forget the choices of the last setup.")
+	if s.SetupError != nil {
+		return Fail(id, "setup cannot be repeated: "+s.SetupError.Error(), "Mend that, or run '"+s.Setup()+" --reset' to forget the choices of the last setup.")
 	}
 	return Pass(id, "no change is unfinished").Quiet()
 }
 
 func upstreamFiles(s Subject) Check {
 	const id = "upstream"
-	if s.Plan == nil {
+	if s.Changes == nil {
 		return Skip(id, "see setup").Quiet()
 	}
 	var paths []string
-	for _, c := range s.Plan.Changes {
+	for _, c := range s.Changes.Changes {
 		if c.Status == install.Upstreams && !strings.HasPrefix(path.Base(c.Name), ".") {
 			paths = append(paths, c.Path)
 		}
@@ -50,7 +50,7 @@ func files(s Subject, part string) []Check {
 	skipped := func(first Check) []Check {
 		return []Check{first, Skip(current, "see "+installed).Quiet(), Skip(unedited, "see "+installed).Quiet()}
 	}
-	if s.Plan == nil {
+	if s.Changes == nil {
 		return skipped(Skip(installed, "setup cannot be repeated, so there is nothing to compare with"))
 	}
 	paths, problems := byStatus(s, part)
@@ -81,7 +81,7 @@ func files(s Subject, part string) []Check {
 // byStatus sorts a part's paths by status, and lists what is in the way of setup.
 func byStatus(s Subject, part string) (paths map[install.Status][]string, problems []string) {
 	paths = map[install.Status][]string{}
-	for _, c := range s.Plan.Changes {
+	for _, c := range s.Changes.Changes {
 		switch {
 		case c.Kind == install.State || partOf(c, s.Units) != part:
 		case c.Status == install.Foreign:
@@ -113,8 +113,8 @@ func onlySkill[V any](files map[string]V) bool {
 
 // Reported lists the files that the host-neutral checks speak of, for a Prober's own search to leave out.
 func (s Subject) Reported() (paths []string) {
-	if s.Plan != nil {
-		for _, c := range s.Plan.Changes {
+	if s.Changes != nil {
+		for _, c := range s.Changes.Changes {
 			paths = append(paths, c.Path)
 		}
 	}

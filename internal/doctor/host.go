@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"pcgen/internal/cli"
 	"pcgen/internal/host"
 	"pcgen/internal/install"
+	"pcgen/internal/installed"
 	"pcgen/internal/manifest"
-	"pcgen/internal/server"
-	"pcgen/internal/state"
 )
 
 // Prober is the part of doctor that knows one host. Its check ids leave out the host's name.
@@ -25,21 +25,20 @@ type Prober interface {
 
 // Subject is one host's installation.
 type Subject struct {
-	host.Site
+	installed.Site
 	// Dir is the folder that doctor runs in. A project can add plugins and Skills of its own.
 	Dir string
-	// Choices are those of the last setup.
-	Choices state.Choices
-	// Advisor is whether the advisor is on, and OptIn whether the policy leaves memory off until 'pcgen enable'.
-	Advisor, OptIn bool
-	// Units and Plan are what a bare setup would generate and change now. Both are nil when PlanError says why.
-	Units     []manifest.Unit
-	Plan      *install.ChangeSet
-	PlanError error
-	// Compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
-	Compare func(served []byte) ([]Break, error)
-	// Found is filled in by Host. Its Version is nil when the host cannot be run.
+	// Advisor is whether setup turned the advisor on.
+	Advisor bool
+	// Units and Changes are what a bare setup would generate and change now. Both are nil when SetupError says why.
+	Units      []manifest.Unit
+	Changes    *install.ChangeSet
+	SetupError error
+	// Found is the host's executable. Its Version is nil when the host cannot be run.
 	Found host.Found
+
+	// compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
+	compare func(served []byte) ([]Break, error)
 }
 
 // Plugin is the status that a loaded plugin reports. It holds no secret.
@@ -90,12 +89,14 @@ func (p *Plugin) inUse() *Plugin {
 	return p
 }
 
-// Installation is what Host found out, for Servers to go on from.
+// Installation is what the checks of one host found out, for those of the Server to go on from.
 type Installation struct {
 	Subject
 	Plugin *Plugin
 	Checks []Check
 
+	// core reaches the Server as the plugin does.
+	core installed.Core
 	// scopeDrifted is set when the plugin cannot find Scopes as its Server wants.
 	scopeDrifted bool
 }
@@ -103,24 +104,19 @@ type Installation struct {
 // Setup is the command that installs the host's files again, with the same choices.
 func (s Subject) Setup() string { return "pcgen setup " + s.Host.Name() }
 
-// Settings names the host's variables, and holds the URL that its setup saved.
-func (s Subject) Settings() server.Host {
-	return server.Host{Name: s.Host.Name(), SavedURL: s.Choices.ServerURL, AllowInsecureHTTP: s.Choices.AllowInsecureHTTP}
+// Redact makes a line of the host's log fit to be shown.
+func (s Subject) Redact(ctx context.Context, text string) string {
+	return s.DefaultCore().Redact(ctx, text)
 }
 
 // origin is what the installed plugin was generated from. Without a plugin it is empty.
 func (s Subject) origin() manifest.Origin {
-	manifests := s.Manifests()
-	for _, dir := range s.Dirs {
-		if m, ok := manifests[dir]; ok && !onlySkill(m.Files) {
-			return m.Origin
-		}
-	}
-	return manifest.Origin{}
+	plugin, _ := s.PluginManifest()
+	return plugin.Origin
 }
 
-// Host checks one installation, without the Server.
-func Host(ctx context.Context, s Subject, prober Prober) Installation {
+// checkHost checks one installation, without the Server.
+func checkHost(ctx context.Context, s Subject, prober Prober) Installation {
 	found, checks := program(ctx, s.Host.Program())
 	s.Found = found
 	checks = append(checks, setupState(s), upstreamFiles(s))
@@ -165,12 +161,12 @@ func load(ctx context.Context, s Subject, prober Prober) (*Plugin, Check) {
 	plugin, err := prober.Load(ctx, s)
 	switch {
 	case err != nil:
-		return nil, failure(id, err, "")
+		return nil, failure(id, err)
 	case plugin.Build != build:
 		return plugin, Fail(id, fmt.Sprintf("%s runs build %s of the plugin, not the installed %s", title, plugin.Build, build),
 			"Remove any other copy of the plugin. "+run(s.Setup()))
 	}
-	return plugin, Pass(id, fmt.Sprintf("%s loaded it, with %s", title, counted(len(plugin.Tools), "tool")))
+	return plugin, Pass(id, fmt.Sprintf("%s loaded it, with %s", title, cli.Count(len(plugin.Tools), "tool")))
 }
 
 // settings repeats the plugin's own verdict, so that the rules are written once.

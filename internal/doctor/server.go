@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"pcgen/internal/installed"
 	"pcgen/internal/server"
+	"pcgen/internal/source"
 )
 
 const needsModel = "Start the Server with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL and its provider's key"
@@ -22,27 +24,29 @@ type connection struct {
 	usable bool
 }
 
-// Servers checks the Server of each installation, and each installation against its Server. Hosts that
-// share a Server share its checks. With no installation, the Server is the one that fallback selects.
-func Servers(ctx context.Context, installations []Installation, fallback func() (server.Endpoint, error)) (checks []Check) {
+// checkServers checks the Server of each installation, and each installation against its Server. Hosts that
+// share a Server share its checks. With no installation, the Server is the one that fallback finds.
+func checkServers(ctx context.Context, installations []Installation, fallback source.ServerFinder) (checks []Check) {
 	var connections []*connection
-	add := func(endpoint server.Endpoint, err error, users ...Installation) {
+	add := func(client *server.Client, err error, users ...Installation) {
 		if err != nil {
-			checks = append(checks, failure("server.url", err, "Correct it. 'pcgen setup HOST --server-url URL' saves a URL, and variables outrank that."))
+			const remedy = "Correct it. 'pcgen setup HOST --server-url URL' saves a URL, and variables outrank that."
+			checks = append(checks, Fail("server.url", err.Error(), remedy))
 			return
 		}
-		i := slices.IndexFunc(connections, func(c *connection) bool { return c.Same(endpoint) })
+		i := slices.IndexFunc(connections, func(c *connection) bool { return c.Same(client.Endpoint) })
 		if i < 0 {
-			i, connections = len(connections), append(connections, &connection{Client: server.NewClient(endpoint)})
+			i, connections = len(connections), append(connections, &connection{Client: client})
 		}
 		connections[i].users = append(connections[i].users, users...)
 	}
 	for _, installation := range installations {
-		endpoint, err := installation.endpoint()
-		add(endpoint, err, installation)
+		var err error
+		installation.core, err = installation.connect(ctx)
+		add(installation.core.Client(), err, installation)
 	}
 	if len(installations) == 0 {
-		add(fallback())
+		add(fallback(ctx))
 	}
 	for _, c := range connections {
 		checks = append(checks, Pass("server.url", c.URL+", from "+c.From).Quiet())
@@ -55,21 +59,30 @@ func Servers(ctx context.Context, installations []Installation, fallback func() 
 	return checks
 }
 
-// endpoint believes the running plugin over this process's environment. This terminal's token goes only to
+// connect believes the running plugin over this process's environment. This terminal's token goes only to
 // this terminal's URL, and only if the plugin has the same one.
-func (i Installation) endpoint() (server.Endpoint, error) {
-	own, err := server.Find(i.Settings())
+func (i Installation) connect(ctx context.Context) (installed.Core, error) {
+	core, err := i.Core()
+	if err != nil { // the setup check has said why
+		core = i.DefaultCore()
+	}
+	core, err = core.In(i.Dir).Connect(ctx)
 	plugin := i.Plugin.inUse()
 	if plugin == nil || plugin.ServerURL == "" {
-		return own, err
+		return core, err
 	}
-	if err == nil && own.URL == plugin.ServerURL {
-		own.Anonymous = !plugin.HasAuthorization || plugin.TokenMark != own.TokenMark()
-		return own, nil
+	sameURL := err == nil && core.Server.URL == plugin.ServerURL
+	core = core.WithSetting("SCOPE_ID", plugin.ScopeID)
+	if !sameURL || !plugin.HasAuthorization || plugin.TokenMark != core.Server.TokenMark {
+		core = core.WithSetting("AUTHORIZATION", "")
 	}
-	url, err := server.CheckURL(plugin.ServerURL, true) // the plugin has asked for consent already
-	from := fmt.Sprintf("%s, as %s sees it", plugin.ServerURLFrom, i.Host.Program().Title)
-	return server.Endpoint{Host: i.Settings(), URL: url, From: from, Anonymous: true}, err
+	if sameURL {
+		return core.Connect(ctx)
+	}
+	// The plugin has had the user's consent to this address already.
+	core, err = core.WithSetting("BASE_URL", plugin.ServerURL).WithSetting("ALLOW_INSECURE_HTTP", "true").Connect(ctx)
+	core.Server.From = fmt.Sprintf("%s, as %s sees it", plugin.ServerURLFrom, i.Host.Program().Title)
+	return core, err
 }
 
 func (c *connection) check(ctx context.Context) []Check {
@@ -82,7 +95,7 @@ func (c *connection) check(ctx context.Context) []Check {
 	}
 	readiness, err := c.Readiness(ctx)
 	if err != nil {
-		checks = append(checks, failure("server.reachable", err, ""))
+		checks = append(checks, failure("server.reachable", err))
 		return skipRest("the Server was not reached")
 	}
 	checks = append(checks, Pass("server.reachable", c.URL+" (from "+c.From+")"), c.ready(readiness))
@@ -105,7 +118,7 @@ func (c *connection) ready(readiness server.Readiness) Check {
 		// What follows a colon is the Server's own wording, and the other values describe rather than judge.
 		verdict, _, _ := strings.Cut(readiness.Checks[name], ":")
 		if slices.Contains([]string{"unavailable", "timeout", "misconfigured", "not_ready", "degraded"}, verdict) {
-			parts = append(parts, fmt.Sprintf("%.64s: %s", c.Mask(name), verdict))
+			parts = append(parts, fmt.Sprintf("%.64s: %s", c.HideToken(name), verdict))
 		}
 	}
 	detail := strings.Join(parts, "; ")
@@ -117,25 +130,25 @@ func (c *connection) ready(readiness server.Readiness) Check {
 
 func (c *connection) authorized(err error) Check {
 	const id = "server.authorized"
-	status, _ := server.Refusal(err)
+	status, hasToken := server.StatusOf(err), c.Authorization != ""
 	switch {
-	case err == nil && c.HasAuthorization():
-		return Pass(id, "the Server accepts the token in "+c.Host.Variable("AUTHORIZATION"))
+	case err == nil && hasToken:
+		return Pass(id, "the Server accepts the token in "+c.TokenVariable)
 	case err == nil:
 		return Pass(id, "the Server needs no token")
 	case status == http.StatusForbidden:
 		return Pass(id, "the Server accepts the token, which has no server-wide rights")
 	}
-	check := failure(id, err, "")
+	check := failure(id, err)
 	for _, user := range c.users {
 		plugin, title := user.Plugin.inUse(), user.Host.Program().Title
 		switch {
 		case status != http.StatusUnauthorized || plugin == nil:
 			continue
-		case plugin.HasAuthorization && !c.HasAuthorization() && plugin.LastFailure != "unauthorized":
+		case plugin.HasAuthorization && !hasToken && plugin.LastFailure != "unauthorized":
 			return Skip(id, fmt.Sprintf("%s has a token for %s that this terminal does not have, so it was not tried", title, c.URL))
-		case plugin.HasAuthorization && !c.HasAuthorization():
-			check = Fail(id, fmt.Sprintf("%s refused the token that %s has", c.URL, title), "Correct "+c.Host.Variable("AUTHORIZATION")+".")
+		case plugin.HasAuthorization && !hasToken:
+			check = Fail(id, fmt.Sprintf("%s refused the token that %s has", c.URL, title), "Correct "+c.TokenVariable+".")
 		}
 		if user.Plugin.Service == nil {
 			continue
@@ -174,8 +187,11 @@ func (c *connection) extraction(can server.Capabilities) Check {
 	case background.Automatic == nil:
 		return Skip(id, "the Server has a model, but does not say whether it has a schedule ("+schedule+")")
 	case !*background.Automatic:
-		return Warn(id, stored+": the Server has a model but no schedule",
-			fmt.Sprintf("Start the Server with %s, or set %s=true.", schedule, c.Host.Variable("FLUSH_ON_CAPTURE")))
+		fix := "Start the Server with " + schedule
+		if len(c.users) > 0 {
+			fix += ", or set " + c.users[0].Host.Variable("FLUSH_ON_CAPTURE") + "=true"
+		}
+		return Warn(id, stored+": the Server has a model but no schedule", fix+".")
 	}
 	return Pass(id, "the Server turns prompts into Memory on its schedule")
 }

@@ -12,7 +12,8 @@ import (
 	"testing"
 
 	"pcgen/internal/host"
-	"pcgen/internal/hosts/opencode"
+	"pcgen/internal/install"
+	"pcgen/internal/installed"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
 )
@@ -55,25 +56,34 @@ func serve(t *testing.T, needsToken bool, changes map[string]reply) string {
 	return listener.URL
 }
 
-// installed is a loaded plugin with one tool, whose Server is at url.
-func installed(t *testing.T, url string) Installation {
+// openCode is as much of that host as the checks of a Server need.
+type openCode struct{ host.Host }
+
+func (openCode) Name() string                               { return "opencode" }
+func (openCode) Program() host.Program                      { return host.Program{Title: "OpenCode"} }
+func (openCode) Variable(setting string) string             { return "POWERCONTEXT_OPENCODE_" + setting }
+func (openCode) ConfigDir(env platform.Env) (string, error) { return env.Home("config") }
+func (openCode) Layout() install.Layout                     { return install.Layout{Dirs: []string{"plugins"}} }
+func (openCode) Flags() []host.Flag                         { return nil }
+
+// loaded is a running plugin with one tool, whose Server is at url.
+func loaded(t *testing.T, url string) Installation {
 	t.Helper()
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "POWERCONTEXT_") || strings.HasPrefix(name, "XDG_") || name == "OPENCODE_CONFIG_DIR" {
+		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "POWERCONTEXT_") || strings.HasPrefix(name, "XDG_") {
 			t.Setenv(name, "")
 		}
 	}
 	t.Setenv("HOME", t.TempDir())
-	site, err := host.Locate(opencode.Host{}, platform.Current())
-	unit := manifest.Unit{Files: map[string][]byte{opencode.PluginFile: nil}, Origin: manifest.Origin{
-		Build: "b1", ContractVersion: "1.4.1", Routes: []manifest.Route{{User: "pc_thing", Method: "GET", Path: "/v1/things/{thing_id}"}},
+	site, err := installed.Locate(openCode{}, platform.Current())
+	unit := manifest.Unit{Files: map[string][]byte{"plugin.js": nil}, Origin: manifest.Origin{
+		Build: "b1", ServerURL: url, ContractVersion: "1.4.1", Routes: []manifest.Route{{User: "pc_thing", Method: "GET", Path: "/v1/things/{thing_id}"}},
 	}}
-	dir := filepath.Join(site.Config, opencode.PluginDir)
+	dir := filepath.Join(site.Config, "plugins")
 	if err = errors.Join(err, os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, manifest.Name), unit.Manifest(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	s := Subject{Site: site, Dir: t.TempDir(), Compare: func([]byte) ([]Break, error) { return nil, nil }}
-	s.Choices.ServerURL = url
+	s := Subject{Site: site, Dir: t.TempDir(), compare: func([]byte) ([]Break, error) { return nil, nil }}
 	return Installation{Subject: s, Plugin: &Plugin{ServerURL: url, CapturePrompts: true}}
 }
 
@@ -81,7 +91,7 @@ func installed(t *testing.T, url string) Installation {
 func expect(t *testing.T, i Installation, want ...string) {
 	t.Helper()
 	var all strings.Builder
-	for _, c := range Servers(t.Context(), []Installation{i}, nil) {
+	for _, c := range checkServers(t.Context(), []Installation{i}, nil) {
 		fmt.Fprintf(&all, "%s %s: %s %s\n", c.Status, c.ID, c.Detail, c.Fix)
 		if (c.Status == Failed || c.Status == Warned) && c.Fix == "" {
 			t.Errorf("%s has no fix", c.ID)
@@ -114,7 +124,7 @@ func TestServerFindings(t *testing.T) {
 			contract: {200, `{"paths":{"/v1/things/{id}":{"put":{}}}}`},
 		},
 	} {
-		expect(t, installed(t, serve(t, false, changes)), want)
+		expect(t, loaded(t, serve(t, false, changes)), want)
 	}
 }
 
@@ -126,36 +136,36 @@ func TestTheServiceDecidesWhichServerIsChecked(t *testing.T) {
 		return i
 	}
 	t.Run("it lacks the terminal's token", func(t *testing.T) {
-		i := inService(installed(t, guarded), Plugin{ServerURL: guarded})
+		i := inService(loaded(t, guarded), Plugin{ServerURL: guarded})
 		t.Setenv(variable, token)
 		i.Plugin.HasAuthorization = true
 		expect(t, i, "fail server.authorized", "started without the token Run 'opencode service restart'.")
 	})
 	t.Run("it has a token that the terminal lacks", func(t *testing.T) {
-		expect(t, inService(installed(t, guarded), Plugin{ServerURL: guarded, HasAuthorization: true}), "skip server.authorized")
+		expect(t, inService(loaded(t, guarded), Plugin{ServerURL: guarded, HasAuthorization: true}), "skip server.authorized")
 	})
 	t.Run("its token is not the terminal's", func(t *testing.T) {
 		stale := Plugin{ServerURL: guarded, HasAuthorization: true, TokenMark: 1}
-		i := inService(installed(t, guarded), stale)
+		i := inService(loaded(t, guarded), stale)
 		t.Setenv(variable, token)
 		expect(t, i, "skip server.authorized")
 		stale.LastFailure = "unauthorized"
 		expect(t, inService(i, stale), "fail server.authorized", "refused the token that OpenCode has", "Then run 'opencode service restart'.")
 	})
 	t.Run("it is not running, and has a token saved", func(t *testing.T) {
-		i := installed(t, guarded)
+		i := loaded(t, guarded)
 		i.Plugin.HasAuthorization = true
 		expect(t, i, "skip server.authorized")
 	})
 	t.Run("its Server is not sent the terminal's token", func(t *testing.T) {
-		i := inService(installed(t, serve(t, false, nil)), Plugin{ServerURL: guarded, HasAuthorization: true})
+		i := inService(loaded(t, serve(t, false, nil)), Plugin{ServerURL: guarded, HasAuthorization: true})
 		t.Setenv(variable, token)
 		expect(t, i, "ok server.reachable: "+guarded, "skip server.authorized")
 	})
 }
 
 func TestAPluginThatCannotFindScopesHasNoProject(t *testing.T) {
-	i := installed(t, serve(t, false, nil))
-	i.Compare = func([]byte) ([]Break, error) { return []Break{{"scope", "ids are refused"}}, nil }
+	i := loaded(t, serve(t, false, nil))
+	i.compare = func([]byte) ([]Break, error) { return []Break{{"scope", "ids are refused"}}, nil }
 	expect(t, i, "fail opencode.drift", "scope: ids are refused", "skip opencode.project")
 }

@@ -1,29 +1,37 @@
-// Package host is what the commands need to know of a coding agent: where it keeps its files, and what goes there.
+// Package host says what pcgen needs to know of a coding agent: where it keeps its files, and what goes there.
 package host
 
 import (
-	"cmp"
-
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
-	"pcgen/internal/state"
 )
 
-// Host locates one coding agent. To add one, implement this and list it in package registry.
+// Host is one coding agent. To add one, implement this in a folder below internal/hosts, and list it there.
 type Host interface {
-	// Name is the word on the command line, and the generator's name for the host.
+	// Name is the word on the command line, and the name of the host's folder in the runtime.
 	Name() string
 	// Program describes the executable.
 	Program() Program
+	// Variable is the name under which the plugin reads a setting, as in POWERCONTEXT_CLAUDE_SCOPE_ID.
+	Variable(setting string) string
 	// ConfigDir is the folder that the host loads the user's plugins and Skills from.
 	ConfigDir(env platform.Env) (string, error)
 	// Layout names every folder that Arrange can use, and what upstream's installer leaves.
 	Layout() install.Layout
+	// Flags are those of setup that mean something on this host alone.
+	Flags() []Flag
 	// Arrange places the generated units, and gives the edits that the user's config needs. It only reads.
 	Arrange(request Request) (install.Wanted, error)
 	// Notices is what setup should tell the user about this host's present configuration.
 	Notices(request Request) []string
+}
+
+// Flag is a choice of setup that is on or off.
+type Flag struct {
+	Name, Usage string
+	// Dir is a folder that only an installation with the flag has. It shows the choice when the record of it is gone.
+	Dir string
 }
 
 // Request is a setup, as a host sees it.
@@ -31,68 +39,17 @@ type Request struct {
 	Env       platform.Env
 	ConfigDir string
 	Units     []manifest.Unit
-	Choices   state.Choices
+	// Flags holds the host's own flags, by name.
+	Flags map[string]bool
 	// Advisor is whether the advisor is on, by choice or by policy.
 	Advisor bool
 }
 
-// Site is a host's config folder on this machine, with pcgen's state for it.
-type Site struct {
-	Host Host
-	Env  platform.Env
-	install.Destination
-}
-
-// Locate finds the site that env selects. It touches no file.
-func Locate(h Host, env platform.Env) (Site, error) {
-	config, err := h.ConfigDir(env)
-	if err != nil {
-		return Site{}, err
-	}
-	shared, err := state.Dir(env)
-	if err != nil {
-		return Site{}, err
-	}
-	own := state.Installation(shared, h.Name(), config)
-	return Site{h, env, install.Destination{Config: config, Shared: shared, State: own, Layout: h.Layout()}}, nil
-}
-
-// Choices returns what the last setup chose, or the defaults. Files that came without pcgen's state, as dotfiles
-// do, give the choices that they show.
-func (s Site) Choices() (state.Choices, error) {
-	choices, err := state.LoadChoices(s.State)
-	if err == nil && choices.Contract == nil {
-		manifests := s.Manifests()
-		for _, dir := range s.Dirs {
-			choices.ServerURL = cmp.Or(choices.ServerURL, manifests[dir].ServerURL)
-		}
-		_, choices.Listed = manifests[s.Listed]
-	}
-	return choices, err
-}
-
-// Unrecorded tells whether the site has pcgen's files, and this machine no record of the setup that made them.
-func (s Site) Unrecorded() bool {
-	choices, err := state.LoadChoices(s.State)
-	return err == nil && choices.Contract == nil && len(s.Manifests()) > 0
-}
-
-// Request describes a setup of this site.
-func (s Site) Request(units []manifest.Unit, choices state.Choices, advisor bool) Request {
-	return Request{Env: s.Env, ConfigDir: s.Config, Units: units, Choices: choices, Advisor: advisor}
-}
-
-// PlanSetup lists the changes that would install the request and remember its choices.
-func (s Site) PlanSetup(request Request) (*install.ChangeSet, error) {
-	wanted, err := s.Host.Arrange(request)
-	if err != nil {
-		return nil, err
-	}
-	wanted.State = request.Choices.Files()
-	return s.PlanChanges(wanted)
-}
-
-// PlanUninstall lists the changes that would remove the installation and forget its choices.
-func (s Site) PlanUninstall() (*install.ChangeSet, error) {
-	return s.PlanChanges(install.Wanted{State: state.Forgotten()})
+// VariableSetter is a Host whose settings files lay variables over the environment that its plugin sees.
+type VariableSetter interface {
+	// UserVariables are those of the user's own settings.
+	UserVariables(configDir string) map[string]string
+	// ProjectVariables are those that the host would take from a project's folder. They outrank the user's.
+	// settings is what the adapter's guard against such files needs, or nil when there are none.
+	ProjectVariables(env platform.Env, configDir, projectDir string) (variables map[string]string, settings any)
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
+
+	"pcgen/internal/process"
 )
 
 const versionTimeout = 20 * time.Second
@@ -44,9 +46,7 @@ func (p Program) Find(ctx context.Context) (Found, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.WaitDelay = time.Second // a launcher's child may keep the pipe open
-	output, err := cmd.Output()
+	output, err := process.Command(ctx, path, "--version").Output()
 	if err != nil {
 		return Found{Path: path}, fmt.Errorf("%s --version failed: %w", path, err)
 	}

@@ -2,42 +2,65 @@
 package hosts
 
 import (
-	"fmt"
 	"strings"
 
+	"pcgen/internal/doctor"
 	"pcgen/internal/host"
 	"pcgen/internal/hosts/claudecode"
 	"pcgen/internal/hosts/opencode"
+	"pcgen/internal/installed"
 	"pcgen/internal/platform"
 	"pcgen/internal/problem"
 )
 
+var list = []interface {
+	host.Host
+	doctor.Prober
+}{
+	opencode.Host{},
+	claudecode.Host{},
+}
+
 // All returns every host.
-func All() []host.Host {
-	return []host.Host{
-		opencode.Host{},
-		claudecode.Host{},
+func All() (all []host.Host) {
+	for _, h := range list {
+		all = append(all, h)
 	}
+	return all
 }
 
 // Names returns the words that name a host on the command line.
 func Names() (names []string) {
-	for _, h := range All() {
+	for _, h := range list {
 		names = append(names, h.Name())
 	}
 	return names
 }
 
-// Locate finds the named host's site in this process's environment. Its errors are bad input.
-func Locate(name string) (host.Site, error) {
-	for _, h := range All() {
-		if strings.EqualFold(h.Name(), name) {
-			site, err := host.Locate(h, platform.Current())
-			if err != nil {
-				return site, problem.BadInput(err)
-			}
-			return site, nil
+// Find takes a host's name, or the command that starts it.
+func Find(name string) (host.Host, error) {
+	for _, h := range list {
+		if strings.EqualFold(name, h.Name()) || strings.EqualFold(name, h.Program().Command) {
+			return h, nil
 		}
 	}
-	return host.Site{}, problem.BadInput(fmt.Errorf("unknown host %q; choose from: %s", name, strings.Join(Names(), ", ")))
+	return nil, problem.BadInput(problem.Errorf("unknown host %q; choose from: %s", name, strings.Join(Names(), ", ")))
+}
+
+// Select gives the named host or, for no name, all of them.
+func Select(name string) ([]host.Host, error) {
+	if name == "" {
+		return All(), nil
+	}
+	h, err := Find(name)
+	return []host.Host{h}, err
+}
+
+// Locate finds the named host's site in this process's environment.
+func Locate(name string) (installed.Site, error) {
+	h, err := Find(name)
+	if err != nil {
+		return installed.Site{}, err
+	}
+	return installed.Locate(h, platform.Current())
 }

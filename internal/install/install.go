@@ -27,8 +27,6 @@ type Destination struct {
 type Layout struct {
 	// Dirs is every folder that a unit can have, under any choices.
 	Dirs []string
-	// Listed is the one of Dirs, if any, that only setup --listed uses.
-	Listed string
 	// Upstream is what PowerContext's own installer puts in the config folder.
 	Upstream []Upstream
 	// Edits is every edit that a setup can make, by the name of the user's file.

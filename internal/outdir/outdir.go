@@ -30,15 +30,15 @@ const (
 // Difference is one file that is not as it should be.
 type Difference struct {
 	// Name is slash-separated, below the folder.
-	Name       string
-	Status     Status
-	Have, Want []byte
+	Name       string `json:"name"`
+	Status     Status `json:"status"`
+	Have, Want []byte `json:"-"`
 	// Foreign marks a file that pcgen may not replace or remove: one it never wrote, or a stale one that was edited.
-	Foreign bool
+	Foreign bool `json:"foreign"`
 	// Edited is a generated file that someone has changed since.
-	Edited bool
+	Edited bool `json:"edited"`
 	// Backup is the name under which Apply kept the edited file.
-	Backup string
+	Backup string `json:"backup,omitempty"`
 }
 
 // Compare lists the differences by name, with the folder's manifest last.

@@ -58,3 +58,16 @@ func (e Env) XDG(variable, inHome, below string) (string, error) {
 	}
 	return e.Home(inHome, below)
 }
+
+// StateDir is pcgen's own folder. The rule is the same on every system, because the plugins apply it too.
+func (e Env) StateDir() (string, error) { return e.XDG("XDG_STATE_HOME", ".local/state", "pcgen") }
+
+// With lays variables over the environment.
+func (e Env) With(variables map[string]string) Env {
+	return Env{e.GOOS, func(name string) string {
+		if value, set := variables[name]; set {
+			return value
+		}
+		return e.Getenv(name)
+	}}
+}

@@ -1,7 +1,7 @@
-package project
+package project_test
 
 import (
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +12,10 @@ import (
 	"testing"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/hosts"
+	"pcgen/internal/installed"
+	"pcgen/internal/platform"
+	"pcgen/internal/project"
 )
 
 func must[T any](value T, err error) T {
@@ -21,25 +25,21 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestSharedVectors(t *testing.T) {
-	var vectors struct {
-		Derived    []struct{ Remote, Root, ID string }
-		Configured []struct{ Given, ID string }
-	}
-	if err := json.Unmarshal(must(os.ReadFile("../../testdata/vectors/scopes.json")), &vectors); err != nil || len(vectors.Derived) == 0 {
-		t.Fatalf("no vectors: %v", err)
-	}
-	for _, v := range vectors.Derived {
-		if got := deriveID(v.Remote, v.Root); got != v.ID {
-			t.Errorf("%q gives %q; want %q", v.Remote, got, v.ID)
-		}
-	}
-	for _, v := range vectors.Configured {
-		if got := configuredID(v.Given); got != v.ID {
-			t.Errorf("%q gives %q; want %q", v.Given, got, v.ID)
-		}
-	}
+// coreIn is a plugin's core in a folder, for a user with this home.
+func coreIn(home, dir string) installed.Core {
+	env := platform.Env{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }}
+	return must(installed.Locate(hosts.All()[0], env)).DefaultCore().In(must(filepath.EvalSymlinks(dir)))
 }
+
+func projectIn(t *testing.T, home, dir string) (p project.Project) {
+	t.Helper()
+	if err := coreIn(home, dir).Run(t.Context(), "project", nil, &p); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 func TestEveryWayIntoARepositoryIsOneProject(t *testing.T) {
 	dir := must(filepath.EvalSymlinks(t.TempDir()))
@@ -58,7 +58,7 @@ func TestEveryWayIntoARepositoryIsOneProject(t *testing.T) {
 	expect := func(want string, folders ...string) {
 		t.Helper()
 		for _, folder := range folders {
-			if got := must(Identify(t.Context(), filepath.Join(dir, folder))).ID; got != want {
+			if got := projectIn(t, dir, filepath.Join(dir, folder)).ID; got != want {
 				t.Errorf("%s is %s; want %s", folder, got, want)
 			}
 		}
@@ -71,47 +71,64 @@ func TestEveryWayIntoARepositoryIsOneProject(t *testing.T) {
 }
 
 func TestConcurrentChoicesAreAllKept(t *testing.T) {
-	dir, projects := t.TempDir(), make([]Project, 8)
+	home, dirs := t.TempDir(), make([]string, 8)
 	var group sync.WaitGroup
-	for i := range projects {
-		projects[i].ID = fmt.Sprint("git:git.test/", i)
+	for i := range dirs {
+		dirs[i] = t.TempDir()
 		group.Go(func() {
-			if err := projects[i].Choose(t.Context(), dir, func(c *Choices) { c.Enabled = new(false) }); err != nil {
+			if err := coreIn(home, dirs[i]).Run(t.Context(), "setEnabled", false, nil); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
-	for _, p := range projects {
-		if must(p.Choices(dir)).On(false) {
-			t.Errorf("%s is still on", p)
+	for _, dir := range dirs {
+		if projectIn(t, home, dir).Enabled {
+			t.Errorf("%s is still on", dir)
 		}
 	}
 }
 
+// withChoices makes a home and a project, whose id stands for ID in the text of projects.json.
+func withChoices(t *testing.T, text string) (home, dir, path string) {
+	t.Helper()
+	home, dir = t.TempDir(), t.TempDir()
+	path = filepath.Join(home, ".local/state/pcgen/projects.json")
+	text = strings.ReplaceAll(text, "ID", projectIn(t, home, dir).ID)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return home, dir, path
+}
+
 func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"version\":1,\n\"projects\":": "not valid JSON",
-		"":                               "is empty",
-		`{"version":2}`:                  "Upgrade pcgen",
-		`{"version":1,"projects":{"p":{"enabled":"no"}}}`: "Correct the file",
+		"{\"version\":1, /* a\nb */\n\"projects\" {}}": "projects.json:3:12: not valid JSON",
+		"":                            "is empty",
+		`{"version":2}`:               "Upgrade pcgen",
+		`{"version":1,"projects":[]}`: "Correct the file",
+		`{"version":1,"projects":{"ID":{"enabled":"no"}}}`: "Correct the file",
+		`{"version":1,"projects":{"ID":false}}`:            "Correct the file",
 	} {
-		dir := t.TempDir()
-		path := filepath.Join(dir, fileName)
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		err := Project{ID: "p"}.Choose(t.Context(), dir, func(c *Choices) { c.Enabled = new(true) })
-		if cli.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) || string(must(os.ReadFile(path))) != text {
+		home, dir, path := withChoices(t, text)
+		before := string(must(os.ReadFile(path)))
+		err := coreIn(home, dir).Run(t.Context(), "setEnabled", true, nil)
+		if cli.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) || string(must(os.ReadFile(path))) != before {
 			t.Errorf("%s gives %v; want %q and the file kept", text, err, want)
 		}
 	}
 }
 
-func TestKeepEnds(t *testing.T) {
-	for text, want := range map[string]string{"ééééé": "ééééé", "aé1234éz": "aé\néz"} {
-		if got := keepEnds(text, 5); got != want {
-			t.Errorf("keepEnds(%q) = %q; want %q", text, got, want)
-		}
+func TestAFileEditedByHandIsReadAndKeepsOtherProjects(t *testing.T) {
+	home, dir, path := withChoices(t, "\ufeff{\r\n// mine\r\n"+`"Version":1,"Projects":{"other":{"enabled":false},"ID":{"Enabled":false,},}}`)
+	if projectIn(t, home, dir).Enabled {
+		t.Error("memory is on")
+	}
+	if err := coreIn(home, dir).Run(t.Context(), "setEnabled", true, nil); err != nil {
+		t.Fatal(err)
+	}
+	want := fmt.Sprintf(`{"version":1,"projects":{"other":{"enabled":false},%q:{"enabled":true}}}`, projectIn(t, home, dir).ID)
+	if got := strings.Join(strings.Fields(string(must(os.ReadFile(path)))), ""); got != want {
+		t.Errorf("got %s; want %s", got, want)
 	}
 }

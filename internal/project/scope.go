@@ -3,122 +3,124 @@ package project
 import (
 	"context"
 	"fmt"
-	"net/http"
+	"io"
+	"slices"
 
-	"pcgen/internal/server"
+	"pcgen/internal/cli"
+	"pcgen/internal/installed"
+	"pcgen/internal/problem"
+	"pcgen/internal/safetext"
 )
 
-// Source says how a Scope was found. The values appear in JSON.
-type Source string
-
-// The sources, in the order in which they are tried.
-const (
-	FromVariable Source = "variable"
-	FromBind     Source = "bind"
-	FromServer   Source = "server"
-	// FromUpstream is a Scope that PowerContext's own plugins use for this folder.
-	FromUpstream Source = "upstream"
-	// FromProject is the project's own id, on a Server too old to own its Scopes.
-	FromProject Source = "project"
-	// Unregistered has no Scope yet. The plugin registers one at the first prompt.
-	Unregistered Source = "none"
-)
+// Unregistered is the ScopeFrom of a project that has no Scope yet.
+const Unregistered = "none"
 
 // Scope is where a project's memory lies on one Server.
 type Scope struct {
-	server.Scope
-	Source Source
-	// variable is the name that FromVariable stands for.
-	variable string
+	ServerURL string `json:"server_url"`
+	// ScopeFrom says how the Scope was found. It is empty when the Scope is not known.
+	ScopeFrom  string `json:"scope_from"`
+	ScopeID    string `json:"scope_id"`
+	ScopeTitle string `json:"scope_title"`
+
+	core installed.Core
 }
 
 // How says in words how the Scope was found.
 func (s Scope) How() string {
-	return map[Source]string{
-		FromVariable: "set by " + s.variable,
-		FromBind:     "bound on this machine by 'pcgen scope --bind'",
-		FromServer:   "the Server's binding for this project",
-		FromUpstream: "the Scope that PowerContext's own plugin uses for this folder",
-		FromProject:  "the project's id, as this Server does not own Scopes",
+	return map[string]string{
+		"variable":   "set by " + s.core.Host.Variable("SCOPE_ID"),
+		"bind":       "bound on this machine by 'pcgen scope --bind'",
+		"server":     "the Server's binding for this project",
+		"upstream":   "the Scope that PowerContext's own plugin uses for this folder",
+		"project":    "the project's id, as this Server does not own Scopes",
 		Unregistered: "the first prompt in this project registers one",
-	}[s.Source]
+	}[s.ScopeFrom]
 }
 
-// ChosenScope is the Scope that the user has named, which takes no request to find. configured is SCOPE_ID's value.
-func ChosenScope(endpoint server.Endpoint, configured string, choices Choices) (Scope, bool) {
-	if configured != "" {
-		return Scope{server.Scope{ID: configuredID(configured)}, FromVariable, endpoint.Host.Variable("SCOPE_ID")}, true
-	}
-	id := choices.Scopes[endpoint.URL]
-	return Scope{Scope: server.Scope{ID: id}, Source: FromBind}, id != ""
+// Found is the result of scope.
+type Found struct {
+	Project
+	Scope
+	// Outranked is set when a variable names the Scope although --bind has saved one.
+	Outranked bool `json:"scope_outranks_binding,omitempty"`
 }
 
-// FindScope finds the Scope that the next prompt would use. Unlike the plugin, it registers nothing.
-func (p Project) FindScope(ctx context.Context, client *server.Client, configured string, choices Choices) (Scope, error) {
-	if scope, ok := ChosenScope(client.Endpoint, configured, choices); ok {
-		return Confirm(ctx, client, scope)
+// Find gives the Scope that the next prompt would use, and registers none. When only the Server fails, it gives the
+// error beside what is known here. With memory off it asks the Server nothing.
+func Find(ctx context.Context, core installed.Core) (*Found, error) {
+	found := &Found{Scope: Scope{ServerURL: core.Server.URL, core: core}}
+	err := core.Run(ctx, "scope", nil, found)
+	if found.ID == "" {
+		return nil, err
 	}
-	scope, err := p.boundScope(ctx, client)
-	switch status, code := server.Refusal(err); {
-	case status == http.StatusNotFound && code == "" && predatesScopes(ctx, client):
-		return Scope{Scope: server.Scope{ID: p.ID}, Source: FromProject}, nil
-	case status == http.StatusForbidden:
-		return scope, &server.Error{
-			Problem: "the token may not look up this project's Scope",
-			Fix:     "Ask the Server's administrator for a Scope's id, and run 'pcgen scope --bind ID'.",
+	return found, err
+}
+
+func (f *Found) Print(w io.Writer) {
+	cli.Printf(w, "Project  %s\nFolder   %s\nMemory   %s\nServer   %s (from %s)\n",
+		safetext.Line(f.ID), safetext.Line(f.Root), f.onOrOff(), f.ServerURL, safetext.Line(f.core.Server.From))
+	switch id := safetext.Line(f.ScopeID); {
+	case f.ScopeFrom == "" && !f.Enabled:
+		cli.Printf(w, "Scope    not looked up while memory is off; 'pcgen enable' turns it on\n")
+	case f.ScopeFrom == "":
+	case f.ScopeFrom == Unregistered:
+		cli.Printf(w, "Scope    none yet: %s\n", f.How())
+	case f.ScopeTitle != "" && f.ScopeTitle != f.ID:
+		cli.Printf(w, "Scope    %s %q (%s)\n", id, f.ScopeTitle, f.How())
+	default:
+		cli.Printf(w, "Scope    %s (%s)\n", id, f.How())
+	}
+}
+
+// Show is Find for the first core, with what the user should also know.
+func Show(ctx context.Context, cores []installed.Core, tell func(string)) (cli.Result, error) {
+	found, err := Find(ctx, cores[0])
+	if found == nil {
+		return nil, err
+	}
+	if found.Outranked {
+		tell(fmt.Sprintf("Warning: %s outranks the bound Scope. Unset it.", cores[0].Host.Variable("SCOPE_ID")))
+	}
+	for _, note := range installed.Differences(cores) {
+		tell(note)
+	}
+	return found, err
+}
+
+// Bind attaches the project to a Scope on each of the hosts' Servers that has it, and then shows the first of those.
+// An empty id detaches it everywhere. With several Servers, it says what happened on each.
+func Bind(ctx context.Context, cores []installed.Core, id string, tell func(string)) (cli.Result, error) {
+	var firstErr error
+	var bound, tried []string
+	several := slices.ContainsFunc(cores, func(c installed.Core) bool { return c.Server.URL != cores[0].Server.URL })
+	for _, core := range cores {
+		url := core.Server.URL
+		if slices.Contains(tried, url) {
+			continue
+		}
+		tried = append(tried, url)
+		var saved string
+		err := core.Run(ctx, "bind", id, &saved)
+		outcome := "bound to " + safetext.Line(saved)
+		switch {
+		case err != nil:
+			if firstErr == nil {
+				firstErr = err
+			}
+			outcome = "not changed: " + problem.From(err).Cause.Error()
+		case id == "":
+			bound, outcome = append(bound, url), "not bound"
+		default:
+			bound = append(bound, url)
+		}
+		if several {
+			tell(fmt.Sprintf("On %s, which %s uses, the project is %s.", url, core.Host.Program().Title, outcome))
 		}
 	}
-	return scope, err
-}
-
-func (p Project) boundScope(ctx context.Context, client *server.Client) (Scope, error) {
-	found, err := client.BoundScope(ctx, server.BindingKey{Integration: "pcgen", Kind: "project", ExternalID: p.ID})
-	if err != nil || found.ID != "" {
-		return Scope{Scope: found, Source: FromServer}, err
+	if bound == nil {
+		return nil, firstErr
 	}
-	found, err = client.BoundScope(ctx,
-		server.BindingKey{Integration: "opencode", Kind: "workspace", ExternalID: digest(p.Directory)},
-		server.BindingKey{Integration: "claude-code", Kind: "workspace", ExternalID: digest(p.Root)})
-	if err != nil || found.ID == "" {
-		return Scope{Source: Unregistered}, err
-	}
-	shared, err := client.DefaultScope(ctx)
-	if found.ID == shared.ID {
-		return Scope{Source: Unregistered}, err
-	}
-	return Scope{Scope: found, Source: FromUpstream}, err
-}
-
-// predatesScopes tells an old Server, which lacks the routes, from a wrong URL, which lacks them all.
-func predatesScopes(ctx context.Context, client *server.Client) bool {
-	_, err := client.Readiness(ctx)
-	return err == nil
-}
-
-// Confirm checks that a Scope which the user named exists, and adds its title.
-func Confirm(ctx context.Context, client *server.Client, scope Scope) (Scope, error) {
-	found, err := client.Scope(ctx, scope.ID)
-	switch status, code := server.Refusal(err); {
-	case err == nil && found.ID == scope.ID:
-		scope.Title = found.Title
-	case status == http.StatusNotFound && code == "" && predatesScopes(ctx, client):
-		err = nil
-	case err == nil, code == "scope_not_found":
-		fix := "'powercontext scope list' shows the ids. Give one to 'pcgen scope --bind', or run 'pcgen scope --unbind'."
-		if scope.Source == FromVariable {
-			fix = fmt.Sprintf("Correct or unset %s. 'powercontext scope list' shows the ids.", scope.variable)
-		}
-		err = &server.Error{Status: http.StatusNotFound, Problem: fmt.Sprintf("%s has no Scope %q", client.URL, scope.ID), Fix: fix}
-	}
-	return scope, err
-}
-
-// DefaultScopeID names the Scope that PowerContext's own plugins fall back to.
-func DefaultScopeID(ctx context.Context, client *server.Client) (string, error) {
-	shared, err := client.DefaultScope(ctx)
-	status, _ := server.Refusal(err)
-	if shared.ID == "" && (err == nil || status == http.StatusNotFound && predatesScopes(ctx, client)) {
-		err = &server.Error{Problem: client.URL + " has no Default Scope", Fix: "Give --bind the id of a Scope."}
-	}
-	return shared.ID, err
+	first := slices.IndexFunc(cores, func(c installed.Core) bool { return c.Server.URL == bound[0] })
+	return Show(ctx, cores[first:first+1], tell)
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"pcgen/internal/platform"
-	"pcgen/internal/state"
 )
 
 // line is a call in ocAdvisor's format or ours, or a record of another kind.
@@ -43,7 +42,7 @@ func Files(env platform.Env) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := state.Dir(env)
+	dir, err := env.StateDir()
 	if err != nil {
 		return nil, err
 	}

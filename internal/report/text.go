@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -10,7 +11,12 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"pcgen/internal/cli"
 )
+
+// Print implements cli.Result.
+func (r Report) Print(w io.Writer) { cli.Printf(w, "%s", r.Text()) }
 
 // Text is the report for a terminal.
 func (r Report) Text() string {

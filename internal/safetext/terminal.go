@@ -19,3 +19,8 @@ func Terminal(text string) string {
 	}
 	return out.String()
 }
+
+var lineBreakers = strings.NewReplacer("\n", `\n`, "\t", `\t`, "\u2028", `\u2028`, "\u2029", `\u2029`)
+
+// Line is Terminal for a value, such as an id or a path, that must stay on its line.
+func Line(text string) string { return Terminal(lineBreakers.Replace(text)) }

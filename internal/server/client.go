@@ -2,161 +2,120 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
-	"os"
-	"regexp"
-	"strings"
 	"time"
+
+	"pcgen/internal/problem"
+	"pcgen/out/routes"
 )
 
 const (
 	requestTimeout  = 10 * time.Second
 	maxReplyBytes   = 1 << 20
 	maxContractSize = 8 << 20
-	// A shorter token would match ordinary words.
-	minTokenLength = 8
 )
 
-// Client calls one Server. It follows no redirect, bounds every reply in size and time, and keeps
-// the token and the Server's own words out of its errors.
+// Client asks a Server about itself. All that concerns a project or its memory is the core's work.
 type Client struct {
 	Endpoint
-	http *http.Client
+	transport *Transport
 }
 
 // NewClient opens no connection yet.
-func NewClient(endpoint Endpoint) *Client {
-	return &Client{Endpoint: endpoint, http: &http.Client{
-		// ProxyFromEnvironment leaves loopback addresses out.
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: hostRoots()}},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Timeout:       requestTimeout,
-	}}
-}
-
-// hostRoots adds the authorities that the hosts trust, so that pcgen and the plugin agree on a team's Server.
-func hostRoots() *x509.CertPool {
-	pem, err := os.ReadFile(os.Getenv("NODE_EXTRA_CA_CERTS"))
-	if err != nil {
-		return nil
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		return nil
-	}
-	roots.AppendCertsFromPEM(pem)
-	return roots
+func NewClient(endpoint Endpoint, getenv func(string) string) *Client {
+	return &Client{endpoint, NewTransport(getenv)}
 }
 
 // Contract fetches the OpenAPI document that the Server runs.
 func (c *Client) Contract(ctx context.Context) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL+"/openapi.json", nil)
-	if err != nil {
-		return nil, err
+	return c.send(ctx, routes.Route{Method: http.MethodGet, Path: "/openapi.json"}, maxContractSize)
+}
+
+// Readiness is the Server's view of itself. Status is "ready", "degraded" or "not_ready".
+type Readiness struct {
+	Status string
+	Checks map[string]string
+}
+
+// Readiness needs no token. A Server that is not ready is no error.
+func (c *Client) Readiness(ctx context.Context) (Readiness, error) {
+	var reply Readiness
+	err := c.call(ctx, "get_readiness", &reply)
+	switch {
+	case reply.Checks != nil && (reply.Status == "ready" || reply.Status == "degraded" || reply.Status == "not_ready"):
+		return reply, nil
+	case err == nil:
+		err = c.unexpected("get_readiness")
 	}
-	return c.send(request, maxContractSize)
+	return Readiness{}, err
+}
+
+// Capabilities says which features have a model. A nil value is one that the Server does not report.
+type Capabilities struct {
+	MemoryExtraction     *bool `json:"memory_extraction"`
+	HandoffGeneration    *bool `json:"handoff_generation"`
+	ExperienceGeneration *bool `json:"experience_generation"`
+	SkillGeneration      *bool `json:"managed_skill_generation"`
+	Extraction           struct {
+		Background struct {
+			Location  string
+			Automatic *bool `json:"automatic_processing_enabled"`
+		}
+	}
+}
+
+// Capabilities needs a token when the Server has access control on.
+func (c *Client) Capabilities(ctx context.Context) (reply Capabilities, err error) {
+	err = c.call(ctx, "get_capabilities", &reply)
+	return reply, err
+}
+
+// call makes one operation of the contract that pcgen was built with. reply is filled in even from a refusal.
+func (c *Client) call(ctx context.Context, operation string, reply any) error {
+	route, ok := routes.Lookup(operation)
+	if !ok {
+		return problem.Errorf("this pcgen was built from a contract without %s", operation).WithRemedy("Build it from a newer one")
+	}
+	data, err := c.send(ctx, route, maxReplyBytes)
+	if json.Unmarshal(data, reply) != nil && err == nil {
+		return c.unexpected(operation)
+	}
+	return err
+}
+
+func (c *Client) unexpected(operation string) error {
+	return c.WrongAnswer("did not answer " + operation + " as a PowerContext Server does")
 }
 
 // send returns the reply's body, which is JSON unless there is an error.
-func (c *Client) send(request *http.Request, limit int64) ([]byte, error) {
-	request.Header.Set("Accept", "application/json")
-	if c.HasAuthorization() {
-		request.Header.Set("Authorization", c.authorization())
-	}
-	response, err := c.http.Do(request)
+func (c *Client) send(ctx context.Context, route routes.Route, limit int) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, route.Method, c.URL+route.Path, nil)
 	if err != nil {
-		return nil, c.lost(err)
+		return nil, err
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	for name, value := range c.Headers {
+		request.Header.Set(name, value)
+	}
+	request.Header.Set("Accept", "application/json")
+	if c.Authorization != "" {
+		request.Header.Set("Authorization", c.Authorization)
+	}
+	reply, err := c.transport.Send(request, limit)
 	switch {
 	case err != nil:
-		return nil, c.lost(err)
-	case int64(len(body)) > limit:
-		return nil, c.stranger(fmt.Sprintf("answered with more than %d MiB", limit>>20))
-	case response.StatusCode/100 != 2:
-		return body, c.refusal(response.StatusCode, body)
-	case !json.Valid(body):
-		return nil, c.stranger("did not answer with JSON")
+		return nil, c.NoAnswer(err)
+	case len(reply.Body) > limit:
+		return nil, c.WrongAnswer(fmt.Sprintf("answered with more than %d MiB", limit>>20))
+	case reply.Status/100 != 2:
+		var refusal struct{ Error struct{ Code string } }
+		_ = json.Unmarshal(reply.Body, &refusal) // a proxy's error page has no code
+		return reply.Body, c.Refused(reply.Status, refusal.Error.Code)
+	case !json.Valid(reply.Body):
+		return nil, c.WrongAnswer("did not answer with JSON")
 	}
-	return body, nil
-}
-
-// Error is a request that failed, with its remedy.
-type Error struct {
-	// Status is the HTTP status of a refusal, and otherwise 0.
-	Status int
-	// Code is the Server's name for a refusal. An unknown route has none.
-	Code    string
-	Problem string
-	Fix     string
-}
-
-func (e *Error) Error() string { return e.Problem + "\n" + e.Fix }
-
-func (c *Client) checkTheURL() string {
-	return fmt.Sprintf("Check the URL, which comes from %s. 'pcgen setup %s --server-url URL' saves another.", c.From, c.Host.Name)
-}
-
-func (c *Client) stranger(what string) *Error {
-	return &Error{Problem: c.URL + " " + what, Fix: c.checkTheURL()}
-}
-
-func (c *Client) lost(err error) *Error {
-	failure := &Error{Fix: "Start the Server with 'powercontext server run'. " + c.checkTheURL()}
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapper.Err
-	}
-	cause := err.Error()
-	if errors.Is(err, context.DeadlineExceeded) {
-		cause = "it took too long"
-	} else if errors.As(err, new(*tls.CertificateVerificationError)) {
-		failure.Fix = "If your own authority signed the certificate, set NODE_EXTRA_CA_CERTS to that authority's PEM file."
-	}
-	failure.Problem = fmt.Sprintf("no answer from the Server at %s: %s", c.URL, c.Mask(cause))
-	return failure
-}
-
-var errorCode = regexp.MustCompile(`^[a-z_]{1,64}$`)
-
-// refusal keeps only the status and code: a Server's message can repeat what it was sent.
-func (c *Client) refusal(status int, body []byte) *Error {
-	var reply struct{ Error struct{ Code string } }
-	_ = json.Unmarshal(body, &reply) // a proxy's error page has no code
-	failure := c.stranger(fmt.Sprintf("answered %d", status))
-	failure.Status = status
-	if code := reply.Error.Code; errorCode.MatchString(code) {
-		failure.Code = code
-		failure.Problem += " " + c.Mask(code)
-	}
-	variable := c.Host.Variable("AUTHORIZATION")
-	switch {
-	case status/100 == 3:
-		failure.Problem += ", a redirect, which is never followed"
-	case status == http.StatusUnauthorized && !c.HasAuthorization():
-		failure.Fix = fmt.Sprintf("The Server needs a token: set %s to 'Bearer TOKEN'.", variable)
-	case status == http.StatusUnauthorized:
-		failure.Fix = fmt.Sprintf("The Server refuses the token in %s. The value is the whole header: 'Bearer TOKEN'.", variable)
-	case status == http.StatusForbidden:
-		failure.Fix = fmt.Sprintf("The token in %s lacks a right. Ask the Server's administrator.", variable)
-	case failure.Code != "" || status/100 == 5:
-		failure.Fix = "See the Server's log."
-	}
-	return failure
-}
-
-// Mask removes the token from text that the other end had a part in.
-func (e Endpoint) Mask(text string) string {
-	words := strings.Fields(e.authorization())
-	if len(words) == 0 || len(words[len(words)-1]) < minTokenLength {
-		return text
-	}
-	return strings.ReplaceAll(text, words[len(words)-1], "[REDACTED]")
+	return reply.Body, nil
 }

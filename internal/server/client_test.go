@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"encoding/pem"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -14,16 +13,17 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pcgen/internal/problem"
 )
 
 const token = "quiet_token"
 
 func clientFor(t *testing.T, handler http.HandlerFunc) *Client {
 	t.Helper()
-	isolate(t, "OPENCODE_AUTHORIZATION=Bearer "+token)
 	listener := httptest.NewServer(handler)
 	t.Cleanup(listener.Close)
-	return NewClient(Endpoint{Host: Host{Name: "opencode"}, URL: listener.URL, From: "a test"})
+	return NewClient(Endpoint{URL: listener.URL, Authorization: "Bearer " + token, Headers: map[string]string{"X-Team": "red"}}, os.Getenv)
 }
 
 func answer(status int, body string) http.HandlerFunc {
@@ -33,12 +33,12 @@ func answer(status int, body string) http.HandlerFunc {
 	}
 }
 
-func TestContractSendsTheTokenUnlessAnonymous(t *testing.T) {
+func TestContractSendsThePlansHeadersAndAnyToken(t *testing.T) {
 	client := clientFor(t, func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, "%q", r.URL.Path+" "+r.Header.Get("Authorization"))
+		fmt.Fprintf(w, "%q", fmt.Sprint(r.URL.Path, r.Header["X-Team"], r.Header["Authorization"]))
 	})
-	for anonymous, want := range map[bool]string{false: `"/openapi.json Bearer quiet_token"`, true: `"/openapi.json "`} {
-		client.Anonymous = anonymous
+	for authorization, want := range map[string]string{"Bearer t": `"/openapi.json[red] [Bearer t]"`, "": `"/openapi.json[red] []"`} {
+		client.Authorization = authorization
 		if got, err := client.Contract(t.Context()); string(got) != want || err != nil {
 			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
@@ -69,37 +69,20 @@ func TestFaultsAreNamedAndHoldNoToken(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
 		_, err := clientFor(t, handler).Readiness(ctx)
 		cancel()
-		failure, ok := errors.AsType[*Error](err)
-		if !ok || failure.Fix == "" || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), token) {
+		if err == nil || problem.From(err).Remedy == "" || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), token) {
 			t.Errorf("got %v; want %q with a fix and no token", err, want)
 		}
 	}
 }
 
-func TestPrepareHoldsTheReplyToItsSchema(t *testing.T) {
-	const head = `{"schema":"powercontext.prepared-context.v1",`
-	for body, valid := range map[string]bool{
-		head + `"status":"ready","content":"é","content_bytes":2,"new":1}`:    true,
-		head + `"status":"empty","content":null,"content_bytes":0}`:           true,
-		head + `"status":"ready","content":"é","content_bytes":1}`:            false,
-		head + `"status":"ready","content":"too long","content_bytes":8}`:     false,
-		head + `"status":"empty","content":"x","content_bytes":1}`:            false,
-		`{"schema":"other","status":"ready","content":"x","content_bytes":1}`: false,
-	} {
-		if _, err := clientFor(t, answer(200, body)).Prepare(t.Context(), "scope", "query", 4); (err == nil) != valid {
-			t.Errorf("%s gives %v; want valid = %v", body, err, valid)
-		}
-	}
-}
-
 func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
-	isolate(t)
+	t.Setenv("NODE_EXTRA_CA_CERTS", "")
 	listener := httptest.NewUnstartedServer(answer(200, "{}"))
 	listener.Config.ErrorLog = log.New(io.Discard, "", 0)
 	listener.StartTLS()
 	defer listener.Close()
-	endpoint := Endpoint{Host: Host{Name: "opencode"}, URL: listener.URL}
-	if _, err := NewClient(endpoint).Contract(t.Context()); err == nil || !strings.Contains(err.Error(), "NODE_EXTRA_CA_CERTS") {
+	endpoint := Endpoint{URL: listener.URL}
+	if _, err := NewClient(endpoint, os.Getenv).Contract(t.Context()); err == nil || !strings.Contains(err.Error(), "NODE_EXTRA_CA_CERTS") {
 		t.Errorf("an unknown authority gives %v; want the variable that trusts it", err)
 	}
 	authority := filepath.Join(t.TempDir(), "ca.pem")
@@ -107,7 +90,7 @@ func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("NODE_EXTRA_CA_CERTS", authority)
-	if _, err := NewClient(endpoint).Contract(t.Context()); err != nil {
+	if _, err := NewClient(endpoint, os.Getenv).Contract(t.Context()); err != nil {
 		t.Error(err)
 	}
 }

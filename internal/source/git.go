@@ -7,14 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/term"
+
 	"pcgen/generator"
 	"pcgen/internal/problem"
+	"pcgen/internal/process"
 )
 
 const (
@@ -25,6 +28,7 @@ const (
 var (
 	gitHubName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*/[\w.-]+$`)
 	gitAddress = regexp.MustCompile(`^(?:(?:https?|ssh|git|file)://|(?:\w[\w.-]*@)?\w[\w.-]+:[^:])`)
+	sshAddress = regexp.MustCompile(`^(?:ssh://|[\w.@-]+:[^/:])`)
 	refName    = regexp.MustCompile(`^[\w@][^\s:]*$`)
 )
 
@@ -60,8 +64,8 @@ func fetch(ctx context.Context, address, ref string) (generator.Input, error) {
 		_, err = git(ctx, dir, "--git-dir=.", "fetch", "--quiet", "--depth=1", "--no-tags", "--no-auto-gc", "--", address, ref)
 	}
 	if err != nil {
-		return generator.Input{}, fmt.Errorf("cannot fetch %s from %s: %w\nCheck the address, and give --ref a branch, a tag or a commit's whole id",
-			ref, withoutSecrets(address), err)
+		return generator.Input{}, problem.Errorf("cannot fetch %s from %s: %w", ref, withoutSecrets(address), err).
+			WithRemedy("Check the address, and give --ref a branch, a tag or a commit's whole id")
 	}
 	return blob(ctx, dir, "FETCH_HEAD", withoutSecrets(address)+"@"+ref, "--git-dir=.")
 }
@@ -69,14 +73,18 @@ func fetch(ctx context.Context, address, ref string) (generator.Input, error) {
 func blob(ctx context.Context, dir, ref, name string, options ...string) (generator.Input, error) {
 	data, err := git(ctx, dir, append(options, "cat-file", "blob", ref+":"+contractPath)...)
 	if err != nil {
-		err = problem.BadInput(fmt.Errorf("cannot read %s in %s: %w\nCheck that --source and --ref name PowerContext's source", contractPath, name, err))
+		err = problem.BadInput(problem.Errorf("cannot read %s in %s: %w", contractPath, name, err)).WithRemedy("Check that --source and --ref name PowerContext's source")
 	}
 	return generator.Input{Name: name + ":" + contractPath, Data: data}, err
 }
 
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.WaitDelay = dir, time.Second
+	command := process.Command(ctx, "git", args...)
+	if slices.ContainsFunc(args, sshAddress.MatchString) && term.IsTerminal(int(os.Stdin.Fd())) {
+		// SSH may ask for a passphrase, which only the terminal's own process group can. Signals from there reach it too.
+		command.SysProcAttr, command.Cancel = nil, func() error { return command.Process.Kill() }
+	}
+	command.Dir = dir
 	for _, variable := range os.Environ() {
 		// Set when pcgen runs from a Git hook, and they would name the user's own repository.
 		if name, _, _ := strings.Cut(variable, "="); name != "GIT_DIR" && name != "GIT_WORK_TREE" && name != "GIT_OBJECT_DIRECTORY" {

@@ -38,9 +38,17 @@ func File(path string) (generator.Input, error) {
 		input.Data, err = readAll(file)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return input, problem.BadInput(fmt.Errorf("cannot read %s: %w\nCheck the path", path, cause.Err))
+		return input, problem.BadInput(problem.Errorf("cannot read %s: %w", path, cause.Err)).WithRemedy("Check the path")
 	}
 	return input, err
+}
+
+// Policy reads a policy file. No path gives the built-in policy.
+func Policy(path string) (generator.Input, error) {
+	if path == "" {
+		return generator.Input{}, nil
+	}
+	return File(path)
 }
 
 // readAll stops one byte past the limit, which is enough for the generator to refuse the input.
@@ -72,7 +80,7 @@ func download(ctx context.Context, address string) (generator.Input, error) {
 		err = wrapper.Err // the wrapper repeats the whole URL
 	}
 	if err != nil {
-		return input, fmt.Errorf("cannot fetch %s: %w\nCheck the URL. For a Server that needs a token, use --from-server", input.Name, err)
+		return input, problem.Errorf("cannot fetch %s: %w", input.Name, err).WithRemedy("Check the URL. For a Server that needs a token, use --from-server")
 	}
 	return input, nil
 }

@@ -1,4 +1,4 @@
-// Package claudecode locates Claude Code, which loads a plugin from any folder in its skills folder.
+// Package claudecode is all that pcgen knows of Claude Code, which loads a plugin from any folder in its skills folder.
 package claudecode
 
 import (
@@ -11,11 +11,10 @@ import (
 const (
 	// PluginDir holds the whole installation, from the config folder.
 	PluginDir = "skills/powercontext"
-	// SkillFile is the Skill, from PluginDir. Claude Code offers a plugin's commands as Skills, and under this
-	// name OpenCode, which takes every SKILL.md in Claude Code's skills folder, does not find it.
-	SkillFile = "commands/project-context.md"
-	// SettingsFile is the user's settings, from the config folder.
-	SettingsFile = "settings.json"
+	// settingsFile is the user's settings, from the config folder.
+	settingsFile = "settings.json"
+	// localSettingsFile lies beside it in a project, and is meant to stay out of Git.
+	localSettingsFile = "settings.local.json"
 	// PluginID is how Claude Code's settings and commands name our plugin. It is not named after its folder,
 	// since an installed plugin of the same name would win over it even when disabled.
 	PluginID = "pcgen@skills-dir"
@@ -42,6 +41,12 @@ func (Host) Program() host.Program {
 	}
 }
 
+// Variable implements host.Host.
+func (Host) Variable(setting string) string { return "POWERCONTEXT_CLAUDE_" + setting }
+
+// Flags implements host.Host.
+func (Host) Flags() []host.Flag { return nil }
+
 // ConfigDir implements host.Host.
 func (Host) ConfigDir(env platform.Env) (string, error) {
 	if dir, err := env.Folder("CLAUDE_CONFIG_DIR"); dir != "" || err != nil {
@@ -57,7 +62,7 @@ func (Host) Layout() install.Layout { return install.Layout{Dirs: []string{Plugi
 func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	var edits []jsonedit.Edit
 	// Also once it is false, or the next setup would reverse the edit.
-	if _, listed := UserSettings(request.ConfigDir).EnabledPlugins[UpstreamID]; listed {
+	if _, listed := userSettings(request.ConfigDir).EnabledPlugins[UpstreamID]; listed {
 		edits = append(edits, jsonedit.Edit{Path: []string{"enabledPlugins", UpstreamID}, Value: "false"})
 	}
 	if request.Advisor {
@@ -67,7 +72,7 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	}
 	wanted := install.Wanted{Units: request.Units}
 	if edits != nil {
-		wanted.Edits = map[string][]jsonedit.Edit{SettingsFile: edits}
+		wanted.Edits = map[string][]jsonedit.Edit{settingsFile: edits}
 	}
 	return wanted, nil
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"pcgen/internal/host"
-	"pcgen/internal/server"
+	"pcgen/internal/problem"
 )
 
 // Notices implements host.Host.
 func (h Host) Notices(request host.Request) (notices []string) {
-	settings := UserSettings(request.ConfigDir)
+	settings := userSettings(request.ConfigDir)
 	if settings.Ignored {
 		notices = append(notices, "Warning: Claude Code ignores all of "+settings.Path+", which is not strict JSON. It allows no comment or trailing comma.")
 	}
@@ -20,7 +20,7 @@ func (h Host) Notices(request host.Request) (notices []string) {
 		notices = append(notices, `Warning: "disableAllHooks" in `+settings.Path+" keeps the plugin from running.")
 	}
 	if settings.EnabledPlugins[UpstreamID] == true {
-		notices = append(notices, takeoverNotice(settings, server.Host{Name: h.Name()}))
+		notices = append(notices, takeoverNotice(settings, h))
 	}
 	if !request.Advisor {
 		return notices
@@ -28,33 +28,35 @@ func (h Host) Notices(request host.Request) (notices []string) {
 	if model, _ := settings.Option(PluginID, "advisorModel").(string); model != "" {
 		notices = append(notices, fmt.Sprintf("Your advisorModel option chooses %q for the advisor, in place of the policy's model.", model))
 	}
-	if notice := ClaudettoNotice(settings); notice != "" {
-		notices = append(notices, notice)
+	if rival := claudettoRival(settings); rival != nil {
+		notices = append(notices, rival.Error())
 	}
 	return notices
 }
 
+const upstreamDefaultURL = "http://127.0.0.1:8000"
+
 // takeoverNotice names the options of upstream's plugin that do not carry over. The URL may hold a password.
-func takeoverNotice(settings Settings, variables server.Host) string {
+func takeoverNotice(settings Settings, h Host) string {
 	notice := `This disables the plugin from 'powercontext setup claude-code'. 'pcgen rollback claude-code' or 'pcgen uninstall claude-code' enables it again.
 That plugin saved into the Server's Default Scope unless a project was bound, and pcgen gives each project a Scope of its own.
 To reach those earlier memories, run 'pcgen scope --bind default' in a project.`
-	if url := settings.Option(UpstreamID, "server_url"); url != nil && url != server.DefaultURL {
+	if url := settings.Option(UpstreamID, "server_url"); url != nil && url != upstreamDefaultURL {
 		notice += "\nIts server_url option is not read: give the address to 'pcgen setup claude-code --server-url URL'."
 	}
 	if fmt.Sprint(settings.Option(UpstreamID, "capture_prompts")) == "false" {
-		notice += "\nIts capture_prompts option is not read: to keep capture off, set " + variables.Variable("CAPTURE_PROMPTS") + "=false."
+		notice += "\nIts capture_prompts option is not read: to keep capture off, set " + h.Variable("CAPTURE_PROMPTS") + "=false."
 	}
 	return notice
 }
 
-// ClaudettoNotice says that claudetto's advisor is on as well, and on a second line how to move from it. Otherwise it is "".
-func ClaudettoNotice(settings Settings) string {
+// claudettoRival says that claudetto's advisor is on as well, and how to move from it. Otherwise it is nil.
+func claudettoRival(settings Settings) *problem.Error {
 	for _, id := range slices.Sorted(maps.Keys(settings.EnabledPlugins)) {
 		if strings.HasPrefix(id, "claudetto@") && settings.EnabledPlugins[id] == true && settings.Option(id, "advisor") == "claudetto" {
-			return fmt.Sprintf("The advisor of %s is on too, so Claude sees two.\n"+
-				"Set its advisor option to builtin with /config, and give pcgen's plugin the same advisorModel and advisorEffort there.", id)
+			return problem.Errorf("The advisor of %s is on too, so Claude sees two.", id).
+				WithRemedy("Set its advisor option to builtin with /config, and give pcgen's plugin the same advisorModel and advisorEffort there.")
 		}
 	}
-	return ""
+	return nil
 }

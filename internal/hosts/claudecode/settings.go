@@ -21,13 +21,13 @@ type Settings struct {
 	PluginConfigs   map[string]struct{ Options map[string]any }
 }
 
-// UserSettings reads the settings in a config folder.
-func UserSettings(configDir string) Settings {
-	return ReadSettings(filepath.Join(configDir, SettingsFile))
+// userSettings reads the settings in a config folder.
+func userSettings(configDir string) Settings {
+	return readSettings(filepath.Join(configDir, settingsFile))
 }
 
-// ReadSettings returns as much of a file as can be read.
-func ReadSettings(path string) Settings {
+// readSettings returns as much of a file as can be read.
+func readSettings(path string) Settings {
 	data, _ := os.ReadFile(path)
 	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
 	s := Settings{Path: path, Ignored: len(text) > 0 && !json.Valid(text)}

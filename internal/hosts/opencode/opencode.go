@@ -1,16 +1,16 @@
-// Package opencode locates OpenCode 1.x and 2.x, which share one config folder and one plugin file.
+// Package opencode is all that pcgen knows of OpenCode 1.x and 2.x, which share one config folder and one plugin file.
 package opencode
 
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"pcgen/internal/host"
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
+	"pcgen/internal/problem"
 )
 
 // Where the installation lies, from the config folder.
@@ -42,6 +42,16 @@ func (Host) Program() host.Program {
 	}
 }
 
+// Variable implements host.Host.
+func (Host) Variable(setting string) string { return "POWERCONTEXT_OPENCODE_" + setting }
+
+const listed = "listed"
+
+// Flags implements host.Host.
+func (Host) Flags() []host.Flag {
+	return []host.Flag{{Name: listed, Usage: "list the plugin in OpenCode's config, where it can be given options", Dir: ListedDir}}
+}
+
 // ConfigDir implements host.Host. OPENCODE_CONFIG_DIR adds a folder on 1.x and replaces the global one on 2.x, so both load from it.
 func (Host) ConfigDir(env platform.Env) (string, error) {
 	if dir, err := env.Folder("OPENCODE_CONFIG_DIR"); dir != "" || err != nil {
@@ -65,9 +75,8 @@ func (Host) Layout() install.Layout {
 		edits[name] = []jsonedit.Edit{listedEntry}
 	}
 	return install.Layout{
-		Edits:  edits,
-		Dirs:   []string{PluginDir, ListedDir, NoticesDir, SkillDir},
-		Listed: ListedDir,
+		Edits: edits,
+		Dirs:  []string{PluginDir, ListedDir, NoticesDir, SkillDir},
 		Upstream: []install.Upstream{
 			{
 				Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin",
@@ -82,10 +91,7 @@ func (Host) Layout() install.Layout {
 // listedEntry has the [name, options] form, the only one that both major versions accept.
 var listedEntry = jsonedit.Edit{
 	Path: []string{"plugin"}, Value: `["./` + ListedDir + `", {}]`, Element: true,
-	Matches: func(entry any) bool {
-		name, _ := pluginEntry(entry)
-		return strings.TrimSuffix(name, "/") == "./"+ListedDir
-	},
+	Matches: func(item any) bool { return parseEntry("", item).isOurs() },
 }
 
 // Arrange implements host.Host.
@@ -97,9 +103,9 @@ func (Host) Arrange(request host.Request) (install.Wanted, error) {
 	}
 	plugin := &wanted.Units[i]
 	if err := checkBundle(plugin.Files[PluginFile]); err != nil {
-		return wanted, fmt.Errorf("OpenCode would not load the generated plugin: %w\nThis is a fault in pcgen; nothing was changed", err)
+		return wanted, problem.Errorf("OpenCode would not load the generated plugin: %w", err).WithRemedy("This is a fault in pcgen; nothing was changed")
 	}
-	if !request.Choices.Listed {
+	if !request.Flags[listed] {
 		return wanted, nil
 	}
 	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile], manifest.PlanFile: plugin.Files[manifest.PlanFile]}

@@ -9,7 +9,6 @@ import (
 
 	"pcgen/internal/host"
 	"pcgen/internal/platform"
-	"pcgen/internal/state"
 )
 
 func TestFoldersOnEverySystem(t *testing.T) {
@@ -32,7 +31,7 @@ func TestFoldersOnEverySystem(t *testing.T) {
 		{"windows", map[string]string{"OPENCODE_CONFIG_DIR": `C:cfg`, "HOME": "/h"}, `OPENCODE_CONFIG_DIR is "C:cfg", which is not an absolute path`, "USERPROFILE is not set"},
 	} {
 		env := platform.Env{GOOS: c.goos, Getenv: func(name string) string { return c.env[name] }}
-		for want, locate := range map[string]func(platform.Env) (string, error){c.config: Host{}.ConfigDir, c.state: state.Dir} {
+		for want, locate := range map[string]func(platform.Env) (string, error){c.config: Host{}.ConfigDir, c.state: platform.Env.StateDir} {
 			got, err := locate(env)
 			if err != nil {
 				got, _, _ = strings.Cut(err.Error(), ";")
@@ -118,7 +117,10 @@ func TestOcAdvisorNotice(t *testing.T) {
 		{"plugin/ocAdvisor.ts.bak", "", ""},
 		{"opencode.json", `{"plugins": ["-ocadvisor", "other"], /* "plugin": ["ocadvisor"] */}`, ""},
 	} {
-		got := OcAdvisorNotice(folderWith(t, map[string]string{c.name: c.text}))
+		got := ""
+		if rival := ocAdvisorRival(folderWith(t, map[string]string{c.name: c.text})); rival != nil {
+			got = rival.Remedy
+		}
 		if !strings.HasSuffix(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%s %s: got %q", c.name, c.text, got)
 		}

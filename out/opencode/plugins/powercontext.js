@@ -39,7 +39,7 @@ var advisor = {
 };
 
 // pcgen:plan/build.ts
-var build = "fc184f5819a8f3e4";
+var build = "55f728bfbef9211f";
 
 // pcgen:plan/routes.ts
 var headers = { "X-PowerContext-Dream-Contract": "2" };
@@ -1634,9 +1634,9 @@ function timeLimit(ms, expire) {
   return () => clearTimeout(timer);
 }
 function within(ms, work) {
-  return new Promise((resolve, reject) => {
-    const lift = timeLimit(ms, () => resolve(void 0));
-    work.finally(lift).then(resolve, reject);
+  return new Promise((resolve2, reject) => {
+    const lift = timeLimit(ms, () => resolve2(void 0));
+    work.finally(lift).then(resolve2, reject);
   });
 }
 var pausesMs = [1e3, 2e3, 4e3, 8e3, 15e3, 3e4, 3e4, 3e4, 6e4, 6e4, 6e4];
@@ -1678,9 +1678,12 @@ function parseJson(text) {
     return void 0;
   }
 }
+function strictJson(text) {
+  const blank = (found, string) => string ?? found.replace(/./g, " ");
+  return text.replace(/("(?:[^"\\]|\\.)*")|^\uFEFF|\/\/.*|\/\*[\s\S]*?\*\//g, blank).replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, blank);
+}
 function parseJsonFile(text) {
-  const bare = text.replace(/("(?:[^"\\]|\\.)*")|^\uFEFF|\/\/.*|\/\*[\s\S]*?\*\//g, "$1");
-  return parseJson(bare.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, "$1"));
+  return parseJson(text) ?? parseJson(strictJson(text));
 }
 function canonical(value) {
   return JSON.stringify(
@@ -1795,7 +1798,7 @@ async function sha256(text) {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 function keepEnds(text, limit) {
-  if (text.length <= limit || codePoints(text) <= limit) return text;
+  if (text.length <= limit || text.length <= 2 * limit && codePoints(text) <= limit) return text;
   const head = Math.floor(limit / 2);
   const tail = limit - head - 1;
   const start = Array.from(text.slice(0, 2 * head)).slice(0, head);
@@ -1930,6 +1933,7 @@ function parseServerUrl(text) {
   }
   if (url.protocol !== "http:" && url.protocol !== "https:") return "must start with http:// or https://";
   if (url.username || url.password) return "must not hold a user name or password";
+  if (url.port === "0") return "must not have port 0";
   if (/[?#]/.test(text)) return "must not have a query or fragment";
   const loopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname);
   const path = url.pathname.replace(/\/+$/, "").replace(/\/+mcp$/, "");
@@ -1941,23 +1945,39 @@ function isSameServer(text, server2) {
 }
 
 // pcgen:runtime/core/choices.ts
+var version = 1;
 async function stateFolder(port) {
   const state = await port.env(otherVariables.stateHome);
   const absolute = state && /^([A-Za-z]:)?[\\/]/.test(state);
   return `${absolute ? state : `${await port.home()}/.local/state`}/pcgen`;
 }
-async function readChoices(port, project, server2) {
-  const path = `${await stateFolder(port)}/projects.json`;
-  const text = await port.readFile(path).catch(() => "");
+async function choicesPath(port) {
+  return `${await stateFolder(port)}/projects.json`;
+}
+function fieldsOf(value) {
+  return Object.fromEntries(
+    Object.entries(isObject(value) ? value : {}).map(([key, part]) => [key.toLowerCase(), part])
+  );
+}
+function projectsIn(text) {
   if (text === void 0) return {};
   const file = parseJsonFile(text);
-  const enabled = member(file, "projects", project, "enabled") ?? void 0;
-  const scopes = member(file, "projects", project, "scopes");
-  const scopeId = Object.entries(isObject(scopes) ? scopes : {}).find(([url]) => isSameServer(url, server2))?.[1];
-  if (member(file, "version") === 1 && (enabled === void 0 || typeof enabled === "boolean") && (scopeId === void 0 || typeof scopeId === "string")) {
-    return { enabled, scopeId };
-  }
-  return { enabled: false, fault: `${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.` };
+  if (file === void 0) return text.trim() ? "not JSON" : "no version";
+  const { version: found, projects } = fieldsOf(file);
+  if (found !== version) return typeof found === "number" && found > version ? "newer" : "no version";
+  return isObject(projects) ? projects : projects == null ? {} : "bad entry";
+}
+function choicesIn(text, project) {
+  const projects = projectsIn(text);
+  if (typeof projects === "string") return projects;
+  const entry = member(projects, project) ?? {};
+  const { enabled = null, scopes = null } = fieldsOf(entry);
+  const isBindings = scopes === null || isObject(scopes) && Object.values(scopes).every((id) => typeof id === "string");
+  if (!isObject(entry) || enabled !== null && typeof enabled !== "boolean" || !isBindings) return "bad entry";
+  return { enabled: enabled ?? void 0, scopes: scopes ?? void 0 };
+}
+function boundScope({ scopes = {} }, server2) {
+  return Object.entries(scopes).find(([url]) => isSameServer(url, server2))?.[1];
 }
 
 // pcgen:runtime/core/client.ts
@@ -2159,42 +2179,54 @@ async function identify(port, directory, timeoutMs = 0) {
 
 // pcgen:runtime/core/scope.ts
 var maxCreateTries = 8;
-function idOf(descriptor) {
-  const id = member(descriptor, "scope_id");
+function scopeOf(descriptor) {
+  const [id, title] = [member(descriptor, "scope_id"), member(descriptor, "title")];
   if (typeof id !== "string" || !id) throw new Failure("invalid_reply");
-  return id;
+  return { id, title: typeof title === "string" ? title : "" };
+}
+function keyOf(project) {
+  return { integration: "pcgen", kind: "project", external_id: project.id };
+}
+async function resolve(client, routes2, body) {
+  try {
+    return scopeOf((await client.send(routes2.resolve, { body })).data);
+  } catch (error) {
+    if (Failure.from(error).isMissingScope) return void 0;
+    throw error;
+  }
+}
+function defaultScope(client, routes2) {
+  return resolve(client, routes2, { binding_keys: [] });
 }
 async function findScope(client, routes2, project) {
-  const resolve = async (body) => {
-    try {
-      return idOf((await client.send(routes2.resolve, { body })).data);
-    } catch (error) {
-      if (Failure.from(error).isMissingScope) return void 0;
-      throw error;
-    }
-  };
   let canRefuseDefault = routes2.canRefuseDefault;
   const lookUp = async (keys) => {
     try {
-      if (canRefuseDefault) return await resolve({ binding_keys: keys, allow_default: false });
+      if (canRefuseDefault) return await resolve(client, routes2, { binding_keys: keys, allow_default: false });
     } catch (error) {
       if (Failure.from(error).answer?.status !== 422) throw error;
       canRefuseDefault = false;
     }
-    return resolve({ binding_keys: keys });
+    return resolve(client, routes2, { binding_keys: keys });
   };
-  const unlessDefault = async (id2) => id2 === void 0 || id2 === await resolve({ binding_keys: [] }) ? void 0 : id2;
-  const key = { integration: "pcgen", kind: "project", external_id: project.id };
-  const found = await lookUp([key]);
+  const unlessDefault = async (scope) => scope && scope.id !== (await defaultScope(client, routes2))?.id ? scope : void 0;
+  const found = await lookUp([keyOf(project)]);
   const bound = canRefuseDefault ? found : await unlessDefault(found);
-  if (bound) return bound;
-  const inherited = await lookUp([
-    { integration: "opencode", kind: "workspace", external_id: await sha256(project.directory) },
-    { integration: "claude-code", kind: "workspace", external_id: await sha256(project.root) }
-  ]);
-  const id = await unlessDefault(inherited) ?? await create(client, routes2, project);
+  if (bound) return { ...bound, from: "server" };
+  const inherited = await unlessDefault(
+    await lookUp([
+      { integration: "opencode", kind: "workspace", external_id: await sha256(project.directory) },
+      { integration: "claude-code", kind: "workspace", external_id: await sha256(project.root) }
+    ])
+  );
+  return inherited && { ...inherited, from: "upstream" };
+}
+async function findOrRegisterScope(client, routes2, project) {
+  const found = await findScope(client, routes2, project);
+  if (found?.from === "server") return found.id;
+  const id = found?.id ?? await create(client, routes2, project);
   try {
-    await client.send(routes2.bind, { body: { key, scope_id: id } });
+    await client.send(routes2.bind, { body: { key: keyOf(project), scope_id: id } });
   } catch (error) {
     if (Failure.from(error).answer?.status !== 403) throw error;
   }
@@ -2205,7 +2237,7 @@ async function create(client, routes2, project) {
   const body = { title: project.id, summary: "Project scope", idempotency_key: key };
   for (let tries = 1; ; tries++) {
     try {
-      return idOf((await client.send(routes2.create, { body })).data);
+      return scopeOf((await client.send(routes2.create, { body })).data).id;
     } catch (error) {
       if (Failure.from(error).code !== "binding-version" || tries === maxCreateTries) throw error;
     }
@@ -2218,6 +2250,7 @@ var secrets_default = {
   rules: [
     {
       id: "private-key",
+      marker: "PRIVATE KEY",
       pattern: "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[^-]){0,9}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*(?:-[^-]+){0,999})",
       unless: []
     },
@@ -2411,34 +2444,67 @@ var secrets_default = {
 // pcgen:runtime/core/secrets.ts
 var redacted = "[REDACTED]";
 var minTokenLength = 8;
+var maxContext = 1500;
+var wordLetter = /[!#-&(-+\--:=?-[\]-_a-~]/;
 var rules;
 function compileRules() {
   const compile = ({ pattern, ignoreCase }, flags) => new RegExp(pattern, ignoreCase ? `${flags}i` : flags);
-  const harmless = Object.entries(secrets_default.harmless);
+  const harmless = new Map(Object.entries(secrets_default.harmless).map(([name, form]) => [name, compile(form, "")]));
   return secrets_default.rules.map((rule) => ({
     find: compile(rule, "dg"),
-    unless: harmless.filter(([name]) => rule.unless.includes(name)).map(([, form]) => compile(form, ""))
+    unless: rule.unless.flatMap((name) => harmless.get(name) ?? []),
+    marker: rule.marker
   }));
 }
-function spans(text) {
+function secretsIn(text, windows) {
   rules ??= compileRules();
   const found = [];
-  for (const { find, unless } of rules) {
-    for (const match of text.matchAll(find)) {
-      const span = match.indices?.slice(1).find(Boolean);
-      if (span && !unless.some((form) => form.test(text.slice(...span)))) found.push(span);
+  for (const { find, unless, marker } of rules) {
+    if (marker && !text.includes(marker)) continue;
+    for (const [from, to] of marker ? [[0, text.length]] : windows) {
+      const part = text.slice(from, to);
+      for (const match of part.matchAll(find)) {
+        const span = match.indices?.slice(1).find(Boolean);
+        if (span && !unless.some((form) => form.test(part.slice(...span))))
+          found.push([from + span[0], from + span[1]]);
+      }
     }
   }
-  return found.sort((a, b) => a[0] - b[0]);
+  return found;
 }
-function redact(text) {
+function replaced(text, secrets, [from, to]) {
   let result = "";
-  let done = -1;
-  for (const [start, end] of spans(text)) {
-    if (start > done) result += text.slice(Math.max(done, 0), start) + redacted;
+  let done = from - 1;
+  for (const [start, end] of secrets.toSorted((a, b) => a[0] - b[0])) {
+    if (end <= from || start >= to) continue;
+    if (Math.max(start, from) > done) result += text.slice(Math.max(done, from), start) + redacted;
     done = Math.max(done, end);
   }
-  return result + text.slice(Math.max(done, 0));
+  return result + text.slice(Math.max(done, from), to);
+}
+function redact(text) {
+  const whole = [0, text.length];
+  return replaced(text, secretsIn(text, [whole]), whole);
+}
+function wordAt(text, place2, [from, to]) {
+  let [start, end] = [place2, place2];
+  while (start > from && wordLetter.test(text.charAt(start - 1))) start--;
+  while (end < to && wordLetter.test(text.charAt(end))) end++;
+  return [start, end];
+}
+function redactEnds(subject, limit) {
+  const text = subject.trim();
+  const margin = 2 * maxContext;
+  if (text.length <= 2 * (limit + margin)) return keepEnds(redact(text), limit);
+  const kept = keepEnds(text, limit);
+  const headLength = [...kept].slice(0, Math.floor(limit / 2)).join("").length;
+  const [headEnd, tailStart] = [headLength, text.length - (kept.length - headLength - 1)];
+  const head = [0, headEnd + margin];
+  const tail = [tailStart - margin, text.length];
+  const severed = [wordAt(text, headEnd + maxContext, head), wordAt(text, tailStart - maxContext, tail)];
+  const secrets = [...secretsIn(text, [head, tail]), ...severed];
+  const ends = [replaced(text, secrets, [0, headEnd]), replaced(text, secrets, [tailStart, text.length])];
+  return keepEnds(ends.join("\n"), limit);
 }
 var SecretFilter = class {
   #token;
@@ -2450,6 +2516,9 @@ var SecretFilter = class {
   }
   redact(text) {
     return redact(this.hideToken(text));
+  }
+  redactEnds(text, limit) {
+    return redactEnds(this.hideToken(text), limit);
   }
   finds(text) {
     return this.redact(text) !== text;
@@ -2476,8 +2545,9 @@ var Link = class {
   settings;
   secrets;
   notices;
+  /** Undefined when the settings name no usable Server. */
+  client;
   #directory;
-  #client;
   #project;
   #scope;
   constructor(plan2, port, host3, settings2, directory) {
@@ -2490,23 +2560,39 @@ var Link = class {
     this.secrets = new SecretFilter(authorization);
     this.notices = new Notices(port, settings2, plan2.settings[host3.name], host3.restart);
     const headers2 = { ...plan2.headers, ...authorization && { authorization } };
-    this.#client = server2 && new Client(port, server2, headers2, requestTimeoutMs, (text) => this.secrets.finds(text));
+    this.client = server2 && new Client(port, server2, headers2, requestTimeoutMs, (text) => this.secrets.finds(text));
   }
-  /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
-  async open() {
-    const { server: server2, scopeId, requestTimeoutMs } = this.settings;
-    const client = this.#client;
-    if (!server2 || !client) return void 0;
-    this.#project ??= identify(this.port, this.#directory, requestTimeoutMs).catch((error) => {
+  /** Asks Git once, unless that fails. */
+  project() {
+    this.#project ??= identify(this.port, this.#directory, this.settings.requestTimeoutMs).catch((error) => {
       this.#project = void 0;
       throw error;
     });
-    const project = await this.#project;
-    const choices = await readChoices(this.port, project.id, server2);
-    if (choices.fault) this.notices.once(choices.fault);
-    if (!(choices.enabled ?? !this.plan.optIn)) return void 0;
-    const chosen = scopeId ? await configuredId(scopeId) : choices.scopeId;
-    return { client, inScope: (work) => chosen ? work(chosen) : this.#inFoundScope(client, project, work) };
+    return this.#project;
+  }
+  isOn({ enabled }) {
+    return enabled ?? !this.plan.optIn;
+  }
+  async chosenScope(choices) {
+    const { server: server2, scopeId } = this.settings;
+    if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
+    const id = server2 && boundScope(choices, server2);
+    return id ? { id, from: "bind" } : void 0;
+  }
+  /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
+  async open() {
+    const { client, port } = this;
+    if (!client) return void 0;
+    const project = await this.project();
+    const path = await choicesPath(port);
+    const choices = choicesIn(await port.readFile(path).catch(() => ""), project.id);
+    if (typeof choices === "string") {
+      this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);
+      return void 0;
+    }
+    if (!this.isOn(choices)) return void 0;
+    const chosen = await this.chosenScope(choices);
+    return { client, inScope: (work) => chosen ? work(chosen.id) : this.#inFoundScope(client, project, work) };
   }
   async #inFoundScope(client, project, work) {
     const known = this.#findScope(client, project);
@@ -2524,7 +2610,7 @@ var Link = class {
   #findScope(client, project) {
     const routes2 = this.plan.routes.scopes;
     if (!routes2) return Promise.resolve(project.id);
-    this.#scope ??= findScope(client, routes2, project).catch((error) => {
+    this.#scope ??= findOrRegisterScope(client, routes2, project).catch((error) => {
       if (Failure.from(error).kind === "unknown_route") {
         this.notices.drifted();
         return project.id;
@@ -2577,6 +2663,15 @@ function recalledOf(content) {
 
 // pcgen:runtime/core/recall.ts
 var slowFailureMs = 500;
+function queryOf({ secrets, plan: plan2 }, subject) {
+  return secrets.redactEnds(subject, plan2.limits.query);
+}
+async function fetchRecall({ plan: plan2 }, access, query, maxBytes) {
+  const reply = await access.inScope(
+    (scope) => access.client.send(plan2.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } })
+  );
+  return readPrepared(reply.data, maxBytes);
+}
 var Recall = class {
   #link;
   #onAnswer;
@@ -2593,7 +2688,7 @@ var Recall = class {
   }
   /** The prepared content, or "" when there is none or the Server fails. `limit` can only lower the setting. */
   async ask(access, subject, budgetMs, limit) {
-    const query = keepEnds(this.#link.secrets.redact(subject).trim(), this.#link.plan.limits.query);
+    const query = queryOf(this.#link, subject);
     if (!query) return "";
     this.#backoff.reset();
     if (!this.isStalled) return this.#attempt(access, query, budgetMs, limit);
@@ -2605,17 +2700,13 @@ var Recall = class {
     this.#backoff.stop();
   }
   async #attempt(access, query, budgetMs, limit = Infinity) {
-    const { plan: plan2, settings: settings2, notices } = this.#link;
+    const { settings: settings2, notices } = this.#link;
     if (settings2.maxBytes === void 0) return "";
     const maxBytes = Math.min(settings2.maxBytes, limit);
     const started = Date.now();
     try {
-      const request = access.inScope(
-        (scope) => access.client.send(plan2.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } })
-      );
-      const reply = await within(budgetMs, request);
-      if (!reply) throw new Failure("timeout");
-      const content = readPrepared(reply.data, maxBytes);
+      const content = await within(budgetMs, fetchRecall(this.#link, access, query, maxBytes));
+      if (content === void 0) throw new Failure("timeout");
       this.#stalledOn = void 0;
       this.#backoff.reset();
       notices.back();
@@ -2684,9 +2775,13 @@ var Environment = class _Environment {
     return this.number(rule, `the default of ${rule.default} ms applies`) ?? rule.default;
   }
 };
+async function clientsPath(port) {
+  const inHome = (home) => `${home}/.config/powercontext/clients.json`;
+  return await port.env(otherVariables.clientsFile) || port.home().then(inHome, () => void 0);
+}
 async function readClients(port, host3) {
-  const path = await port.env(otherVariables.clientsFile) || `${await port.home()}/.config/powercontext/clients.json`;
-  const text = await port.readFile(path).catch(() => "");
+  const path = await clientsPath(port);
+  const text = path && await port.readFile(path).catch(() => "");
   if (text === void 0) return void 0;
   const file = parseJsonFile(text);
   if (member(file, "version") !== 1) return `(${path}) cannot be read as JSON with "version": 1`;
@@ -3035,6 +3130,10 @@ function explain(link, failure) {
 
 // pcgen:runtime/core/memory.ts
 var headStartMs = 250;
+async function loadLink({ plan: plan2, port, host: host3, directory, options, veto }) {
+  const read = await loadSettings(plan2, host3.name, port, options);
+  return new Link(plan2, port, host3, veto ? { ...read, server: void 0, warnings: [veto] } : read, directory);
+}
 function markOf(authorization) {
   return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
 }
@@ -3048,11 +3147,8 @@ var Memory = class _Memory {
     this.#capture = new Capture(link);
     this.#recall = new Recall(link, () => this.#capture.resume());
   }
-  /** Reads the settings. It starts no process and sends nothing. */
-  static async load({ plan: plan2, port, host: host3, directory, options, veto }) {
-    const read = await loadSettings(plan2, host3.name, port, options);
-    const settings2 = veto ? { ...read, server: void 0, warnings: [veto] } : read;
-    return new _Memory(new Link(plan2, port, host3, settings2, directory));
+  static async load(setup2) {
+    return new _Memory(await loadLink(setup2));
   }
   status() {
     const { plan: plan2, settings: settings2, notices } = this.#link;
@@ -3379,10 +3475,10 @@ async function http({ url, method, headers: headers2, body, signal, maxBytes, lo
 }
 function git(directory, args, timeout) {
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_COMMON_DIR: _common, ...env } = process.env;
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve2, reject) => {
     execFile("git", ["-C", directory, ...args], { env, timeout, windowsHide: true }, (error, output) => {
       const answered = !error || typeof error.code === "number" || error.code === "ENOENT";
-      if (answered) resolve(error ? void 0 : output);
+      if (answered) resolve2(error ? void 0 : output);
       else reject(error);
     });
   });
@@ -3486,11 +3582,11 @@ function providerError(message, status) {
   return new AdvisorError(type, status === void 0 ? message : `HTTP ${status}: ${message}`);
 }
 function until(signal, work) {
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve2, reject) => {
     const stop = () => reject(signal.reason);
     if (signal.aborted) stop();
     signal.addEventListener("abort", stop, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+    work.then(resolve2, reject).finally(() => signal.removeEventListener("abort", stop));
   });
 }
 
@@ -3619,7 +3715,7 @@ var ModelChooser = class {
 };
 
 // pcgen:runtime/advisor/records.ts
-var version = 1;
+var version2 = 1;
 function callLine(host3, sessionId, call) {
   const line = {
     ts: (/* @__PURE__ */ new Date()).toISOString(),
@@ -3639,7 +3735,7 @@ function callLine(host3, sessionId, call) {
     transcriptChars: call.transcriptChars ?? 0,
     priorConsultations: call.priorConsultations ?? 0,
     via: `${host3}-session`,
-    version,
+    version: version2,
     host: host3,
     model: call.model ?? null,
     rootSessionId: call.rootSessionId ?? sessionId
@@ -3649,7 +3745,7 @@ function callLine(host3, sessionId, call) {
 }
 var substantialToolCalls = 10;
 function sessionLine(host3, sessionId) {
-  return `${JSON.stringify({ ts: (/* @__PURE__ */ new Date()).toISOString(), version, record: "session", host: host3, sessionId })}
+  return `${JSON.stringify({ ts: (/* @__PURE__ */ new Date()).toISOString(), version: version2, record: "session", host: host3, sessionId })}
 `;
 }
 async function recordsFolder(port) {

@@ -1,14 +1,23 @@
+// projects.json, which holds what the user chose with `pcgen enable`, `disable` and `scope --bind`.
+// Plugins of earlier releases read it too, so it stays at version 1.
+
 import { isObject, member, parseJsonFile } from "./json.ts";
+import type { Json, JsonObject } from "./plan.ts";
 import { otherVariables, type Port } from "./port.ts";
 import { isSameServer, type ServerUrl } from "./url.ts";
 
-/** What the user chose for one project with `pcgen enable`, `disable` and `scope --bind`. */
+const version = 1;
+
+/** One project's entry. */
 export interface Choices {
+  /** Undefined when the policy decides. */
   readonly enabled?: boolean | undefined;
-  readonly scopeId?: string | undefined;
-  /** What is wrong with the file. It may have said "off", so memory then is. */
-  readonly fault?: string;
+  /** By a Server's URL, the Scope that the project is bound to there. */
+  readonly scopes?: { readonly [url: string]: string } | undefined;
 }
+
+/** Why the file cannot be used. It may have said "off", so memory then is. */
+export type ChoicesFault = "not JSON" | "newer" | "no version" | "bad entry";
 
 export async function stateFolder(port: Pick<Port, "env" | "home">): Promise<string> {
   const state = await port.env(otherVariables.stateHome);
@@ -17,20 +26,52 @@ export async function stateFolder(port: Pick<Port, "env" | "home">): Promise<str
   return `${absolute ? state : `${await port.home()}/.local/state`}/pcgen`;
 }
 
-export async function readChoices(port: Port, project: string, server: ServerUrl): Promise<Choices> {
-  const path = `${await stateFolder(port)}/projects.json`;
-  const text = await port.readFile(path).catch(() => "");
+export async function choicesPath(port: Port): Promise<string> {
+  return `${await stateFolder(port)}/projects.json`;
+}
+
+/** An edit by hand may spell a field in capitals. */
+function fieldsOf(value: Json | undefined): JsonObject {
+  return Object.fromEntries(
+    Object.entries(isObject(value) ? value : {}).map(([key, part]) => [key.toLowerCase(), part]),
+  );
+}
+
+function projectsIn(text: string | undefined): JsonObject | ChoicesFault {
   if (text === undefined) return {};
   const file = parseJsonFile(text);
-  const enabled = member(file, "projects", project, "enabled") ?? undefined;
-  const scopes = member(file, "projects", project, "scopes");
-  const scopeId = Object.entries(isObject(scopes) ? scopes : {}).find(([url]) => isSameServer(url, server))?.[1];
-  if (
-    member(file, "version") === 1 &&
-    (enabled === undefined || typeof enabled === "boolean") &&
-    (scopeId === undefined || typeof scopeId === "string")
-  ) {
-    return { enabled, scopeId };
-  }
-  return { enabled: false, fault: `${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.` };
+  if (file === undefined) return text.trim() ? "not JSON" : "no version";
+  const { version: found, projects } = fieldsOf(file);
+  if (found !== version) return typeof found === "number" && found > version ? "newer" : "no version";
+  return isObject(projects) ? projects : projects == null ? {} : "bad entry";
+}
+
+/** A project's entry in the file's text, which is undefined when there is no file. */
+export function choicesIn(text: string | undefined, project: string): Choices | ChoicesFault {
+  const projects = projectsIn(text);
+  if (typeof projects === "string") return projects;
+  const entry = member(projects, project) ?? {};
+  const { enabled = null, scopes = null } = fieldsOf(entry);
+  const isBindings =
+    scopes === null || (isObject(scopes) && Object.values(scopes).every((id) => typeof id === "string"));
+  if (!isObject(entry) || (enabled !== null && typeof enabled !== "boolean") || !isBindings) return "bad entry";
+  return { enabled: enabled ?? undefined, scopes: (scopes ?? undefined) as Choices["scopes"] };
+}
+
+/** The text of a sound file, with one project's entry replaced. */
+export function withChoices(text: string | undefined, project: string, { enabled, scopes = {} }: Choices): string {
+  const entry = { enabled, scopes: Object.keys(scopes).length > 0 ? scopes : undefined };
+  const isEmpty = entry.enabled === undefined && entry.scopes === undefined;
+  const projects = { ...(projectsIn(text) as JsonObject), [project]: isEmpty ? undefined : entry };
+  return `${JSON.stringify({ version, projects }, null, 2)}\n`;
+}
+
+export function boundScope({ scopes = {} }: Choices, server: ServerUrl): string | undefined {
+  return Object.entries(scopes).find(([url]) => isSameServer(url, server))?.[1];
+}
+
+/** Binds the project to a Scope on one Server or, with no id, to none. */
+export function withBinding(choices: Choices, server: ServerUrl, id: string | undefined): Choices {
+  const others = Object.entries(choices.scopes ?? {}).filter(([url]) => !isSameServer(url, server));
+  return { ...choices, scopes: Object.fromEntries(id ? [...others, [server.base, id]] : others) };
 }

@@ -24,10 +24,17 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-/** Parses a file as an editor may have saved it: with a byte order mark, comments or trailing commas. */
+/** Blanks out what an editor may add to JSON: a byte order mark, comments and trailing commas. No place moves. */
+export function strictJson(text: string): string {
+  const blank = (found: string, string?: string) => string ?? found.replace(/./g, " ");
+  return text
+    .replace(/("(?:[^"\\]|\\.)*")|^\uFEFF|\/\/.*|\/\*[\s\S]*?\*\//g, blank)
+    .replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, blank);
+}
+
+/** Parses a file as an editor may have saved it. */
 export function parseJsonFile(text: string): Json | undefined {
-  const bare = text.replace(/("(?:[^"\\]|\\.)*")|^\uFEFF|\/\/.*|\/\*[\s\S]*?\*\//g, "$1");
-  return parseJson(bare.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g, "$1"));
+  return parseJson(text) ?? parseJson(strictJson(text));
 }
 
 /** The same text for equal values, whatever the order of their keys. */

@@ -1,41 +1,49 @@
-import { readChoices } from "./choices.ts";
+import { boundScope, type Choices, choicesIn, choicesPath } from "./choices.ts";
 import { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { Notices } from "./notices.ts";
 import type { Plan } from "./plan.ts";
 import type { Port } from "./port.ts";
 import { configuredId, identify, type Project } from "./project.ts";
-import { findScope } from "./scope.ts";
+import { findOrRegisterScope } from "./scope.ts";
 import { SecretFilter } from "./secrets.ts";
 import type { HostName, Settings } from "./settings.ts";
 
-export interface Host {
+/** The host that the core runs in. */
+export interface HostInfo {
   readonly name: HostName;
   /** How the user makes the host read its environment again, as in "restart OpenCode". */
   readonly restart: string;
 }
 
-/** Leave to talk to the Server about this project. While memory is off there is none. */
+/** The means to talk to the Server about this project. While memory is off, nothing gets one. */
 export interface Access {
   readonly client: Client;
   /** Runs `work` with the project's scope id. */
   inScope<T>(work: (scope: string) => Promise<T>): Promise<T>;
 }
 
-/** One project's tie to the Server, shared by recall, capture and the tools. */
+/** A Scope that the user has named, which takes no request to find. */
+export interface ChosenScope {
+  readonly id: string;
+  readonly from: "variable" | "bind";
+}
+
+/** One project's connection to the Server, shared by recall, capture and the tools. */
 export class Link {
   readonly plan: Plan;
   readonly port: Port;
-  readonly host: Host;
+  readonly host: HostInfo;
   readonly settings: Settings;
   readonly secrets: SecretFilter;
   readonly notices: Notices;
+  /** Undefined when the settings name no usable Server. */
+  readonly client: Client | undefined;
   readonly #directory: string;
-  readonly #client: Client | undefined;
   #project: Promise<Project> | undefined;
   #scope: Promise<string> | undefined;
 
-  constructor(plan: Plan, port: Port, host: Host, settings: Settings, directory: string) {
+  constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
     this.plan = plan;
     this.port = port;
     this.host = host;
@@ -45,24 +53,43 @@ export class Link {
     this.secrets = new SecretFilter(authorization);
     this.notices = new Notices(port, settings, plan.settings[host.name], host.restart);
     const headers = { ...plan.headers, ...(authorization && { authorization }) };
-    this.#client = server && new Client(port, server, headers, requestTimeoutMs, (text) => this.secrets.finds(text));
+    this.client = server && new Client(port, server, headers, requestTimeoutMs, (text) => this.secrets.finds(text));
+  }
+
+  /** Asks Git once, unless that fails. */
+  project(): Promise<Project> {
+    this.#project ??= identify(this.port, this.#directory, this.settings.requestTimeoutMs).catch((error) => {
+      this.#project = undefined;
+      throw error;
+    });
+    return this.#project;
+  }
+
+  isOn({ enabled }: Choices): boolean {
+    return enabled ?? !this.plan.optIn;
+  }
+
+  async chosenScope(choices: Choices): Promise<ChosenScope | undefined> {
+    const { server, scopeId } = this.settings;
+    if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
+    const id = server && boundScope(choices, server);
+    return id ? { id, from: "bind" } : undefined;
   }
 
   /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
   async open(): Promise<Access | undefined> {
-    const { server, scopeId, requestTimeoutMs } = this.settings;
-    const client = this.#client;
-    if (!server || !client) return undefined;
-    this.#project ??= identify(this.port, this.#directory, requestTimeoutMs).catch((error) => {
-      this.#project = undefined;
-      throw error;
-    });
-    const project = await this.#project;
-    const choices = await readChoices(this.port, project.id, server);
-    if (choices.fault) this.notices.once(choices.fault);
-    if (!(choices.enabled ?? !this.plan.optIn)) return undefined;
-    const chosen = scopeId ? await configuredId(scopeId) : choices.scopeId;
-    return { client, inScope: (work) => (chosen ? work(chosen) : this.#inFoundScope(client, project, work)) };
+    const { client, port } = this;
+    if (!client) return undefined;
+    const project = await this.project();
+    const path = await choicesPath(port);
+    const choices = choicesIn(await port.readFile(path).catch(() => ""), project.id);
+    if (typeof choices === "string") {
+      this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);
+      return undefined;
+    }
+    if (!this.isOn(choices)) return undefined;
+    const chosen = await this.chosenScope(choices);
+    return { client, inScope: (work) => (chosen ? work(chosen.id) : this.#inFoundScope(client, project, work)) };
   }
 
   async #inFoundScope<T>(client: Client, project: Project, work: (scope: string) => Promise<T>): Promise<T> {
@@ -83,7 +110,7 @@ export class Link {
   #findScope(client: Client, project: Project): Promise<string> {
     const routes = this.plan.routes.scopes;
     if (!routes) return Promise.resolve(project.id);
-    this.#scope ??= findScope(client, routes, project).catch((error) => {
+    this.#scope ??= findOrRegisterScope(client, routes, project).catch((error) => {
       if (Failure.from(error).kind === "unknown_route") {
         // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
         this.notices.drifted();

@@ -1,6 +1,6 @@
 import { Capture, type Prompt } from "./capture.ts";
 import { Failure } from "./failure.ts";
-import { type Host, Link } from "./link.ts";
+import { type HostInfo, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
 import { type Recalled, recalledOf } from "./prepared.ts";
@@ -15,12 +15,18 @@ const headStartMs = 250;
 export interface Setup {
   readonly plan: Plan;
   readonly port: Port;
-  readonly host: Host;
+  readonly host: HostInfo;
   /** The project's folder. */
   readonly directory: string;
   readonly options: Options;
   /** The host's reason not to trust the settings. With it, nothing is sent. */
   readonly veto?: Warning | undefined;
+}
+
+/** Reads the settings. It starts no process and sends nothing. */
+export async function loadLink({ plan, port, host, directory, options, veto }: Setup): Promise<Link> {
+  const read = await loadSettings(plan, host.name, port, options);
+  return new Link(plan, port, host, veto ? { ...read, server: undefined, warnings: [veto] } : read, directory);
 }
 
 /** What a loaded plugin tells `pcgen doctor`. It holds no secret. */
@@ -38,8 +44,8 @@ export interface Status {
   readonly lastFailure: string | null;
 }
 
-/** Sixteen bits, which tell a stale token from a fresh one and cannot give it back. pcgen computes the same. */
-function markOf(authorization: string): number {
+/** Sixteen bits, which tell a stale token from a fresh one and cannot give it back. */
+export function markOf(authorization: string): number {
   return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
 }
 
@@ -56,11 +62,8 @@ export class Memory {
     this.#recall = new Recall(link, () => this.#capture.resume());
   }
 
-  /** Reads the settings. It starts no process and sends nothing. */
-  static async load({ plan, port, host, directory, options, veto }: Setup): Promise<Memory> {
-    const read = await loadSettings(plan, host.name, port, options);
-    const settings = veto ? { ...read, server: undefined, warnings: [veto] } : read;
-    return new Memory(new Link(plan, port, host, settings, directory));
+  static async load(setup: Setup): Promise<Memory> {
+    return new Memory(await loadLink(setup));
   }
 
   status(): Status {

@@ -1,11 +1,23 @@
 import { Failure } from "./failure.ts";
 import type { Access, Link } from "./link.ts";
 import { readPrepared } from "./prepared.ts";
-import { keepEnds } from "./text.ts";
 import { Backoff, within } from "./time.ts";
 
 /** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
 const slowFailureMs = 500;
+
+/** What the Server is asked about a subject: no secret, and no more than the contract admits. */
+export function queryOf({ secrets, plan }: Link, subject: string): string {
+  return secrets.redactEnds(subject, plan.limits.query);
+}
+
+/** The prepared content, or "" when there is none. Throws a `Failure`. */
+export async function fetchRecall({ plan }: Link, access: Access, query: string, maxBytes: number): Promise<string> {
+  const reply = await access.inScope((scope) =>
+    access.client.send(plan.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } }),
+  );
+  return readPrepared(reply.data, maxBytes);
+}
 
 /** Asks the Server what it knows on a subject, without ever making two turns in a row wait for a hung one. */
 export class Recall {
@@ -27,7 +39,7 @@ export class Recall {
 
   /** The prepared content, or "" when there is none or the Server fails. `limit` can only lower the setting. */
   async ask(access: Access, subject: string, budgetMs: number, limit: number): Promise<string> {
-    const query = keepEnds(this.#link.secrets.redact(subject).trim(), this.#link.plan.limits.query);
+    const query = queryOf(this.#link, subject);
     if (!query) return "";
     this.#backoff.reset();
     if (!this.isStalled) return this.#attempt(access, query, budgetMs, limit);
@@ -41,17 +53,13 @@ export class Recall {
   }
 
   async #attempt(access: Access, query: string, budgetMs: number, limit = Infinity): Promise<string> {
-    const { plan, settings, notices } = this.#link;
+    const { settings, notices } = this.#link;
     if (settings.maxBytes === undefined) return "";
     const maxBytes = Math.min(settings.maxBytes, limit);
     const started = Date.now();
     try {
-      const request = access.inScope((scope) =>
-        access.client.send(plan.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } }),
-      );
-      const reply = await within(budgetMs, request);
-      if (!reply) throw new Failure("timeout");
-      const content = readPrepared(reply.data, maxBytes);
+      const content = await within(budgetMs, fetchRecall(this.#link, access, query, maxBytes));
+      if (content === undefined) throw new Failure("timeout");
       this.#stalledOn = undefined;
       this.#backoff.reset();
       notices.back();

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import vectors from "../../../testdata/vectors/secrets.json";
 import rules from "./secrets.json";
-import { redact, SecretFilter } from "./secrets.ts";
+import { maxContext, redact, redactEnds, SecretFilter } from "./secrets.ts";
+import { keepEnds } from "./text.ts";
 
 const cases = JSON.parse(JSON.stringify(vectors.cases).replaceAll("¦", ""));
 
@@ -9,13 +10,10 @@ test("the filter gives what the shared vectors record", () => {
   expect(cases.map(({ text }) => redact(text))).toEqual(cases.map(({ redacted }) => redacted));
 });
 
-/** A secret is missed when any six characters of it in a row survive. */
-function isMissed({ text, secret }) {
-  const left = redact(text);
-  return Array.from({ length: secret.length - 5 }, (_, at) => secret.slice(at, at + 6)).some((run) =>
-    left.includes(run),
-  );
-}
+/** The runs of six characters of a secret that a text still holds. */
+const survivors = (secret, left) =>
+  Array.from({ length: secret.length - 5 }, (_, at) => secret.slice(at, at + 6)).filter((run) => left.includes(run));
+const isMissed = ({ text, secret }) => survivors(secret, redact(text)).length > 0;
 
 test.each([
   ["tuning", "Tuning"],
@@ -41,12 +39,10 @@ test("every rule and every harmless form is used", () => {
   expect(new Set(rules.rules.flatMap(({ unless }) => unless))).toEqual(new Set(Object.keys(rules.harmless)));
 });
 
-test("no pattern repeats a group without a bound, or uses what RE2 lacks or reads otherwise", () => {
+test("no pattern repeats a group without a bound, which could take more than linear time", () => {
   for (const { pattern } of [...rules.rules, ...Object.values(rules.harmless)]) {
-    const syntax = pattern
-      .replace(/\\[^sS1-9]/g, "e")
-      .replace(/\[[^\]]*\]/g, (set) => (set.includes("\\") ? set : "c"));
-    expect(syntax).not.toMatch(/\)(?:[*+]|\{\d+,\})|\(\?[=!<]|\\/);
+    const syntax = pattern.replace(/\\./g, "e").replace(/\[[^\]]*\]/g, "c");
+    expect(syntax).not.toMatch(/\)(?:[*+]|\{\d+,\})/);
   }
 });
 
@@ -66,4 +62,56 @@ test.each([
   const left = redact(lines.map((line, n) => prefix(n) + line).join("\n"));
   expect(body.filter((line) => left.includes(line.slice(-8)))).toEqual([]);
   expect(left).toEndWith("the rest");
+});
+
+const limit = 400;
+const filler = (length) => "so it goes\n".repeat(length / 10 + 1).slice(-length);
+/** The text between fillers, starting `offset` characters after each place where `redactEnds` cuts. */
+function acrossEachCut(text, offset) {
+  const [half, margin, far] = [limit / 2, 2 * maxContext, filler(5 * maxContext)];
+  const after = (distance) => `${far}${text}\n${filler(Math.max(distance - offset - text.length, 1))}.`;
+  const before = (distance) => `.${filler(Math.max(distance + offset, 1))}${text}\n${far}`;
+  return [before(half), before(half + margin), after(half), after(half + margin)];
+}
+
+test("no cut of a long text lets a part of a secret through", () => {
+  const caught = cases.filter((one) => one.secret && !isMissed(one) && one.text.length < limit / 2);
+  expect(caught.length).toBeGreaterThan(150);
+  for (const [n, { text, secret }] of caught.entries()) {
+    for (const step of [0, 1, 2]) {
+      const offset = -(text.indexOf(secret) + ((n + 7 * step) % secret.length));
+      for (const long of acrossEachCut(text, offset)) expect(survivors(secret, redactEnds(long, limit))).toEqual([]);
+    }
+  }
+});
+
+const noise = (lines) =>
+  Array.from({ length: lines }, (_, n) => new Bun.CryptoHasher("sha384").update(`${n}`).digest("base64"));
+
+test.each([
+  ["a private key", ["-----BEGIN PRIVATE KEY-----", ...noise(300), "-----END PRIVATE KEY-----"].join("\n")],
+  ["a value", `token=${noise(300).join("")}`],
+  ["a JWT", `eyJhbGciOiJIUzI1NiJ9.eyJ${noise(300).join("").replace(/\W/g, "_")}.c2lnbmF0dXJlLXBhcnQ`],
+])("%s that is longer than the margin is not severed", (_, secret) => {
+  for (const long of [`Why? ${secret} ${filler(20_000)}`, `${filler(20_000)}${secret} Why?`]) {
+    const left = redactEnds(long, limit);
+    expect(left).toContain("Why?");
+    expect(left).toContain("[REDACTED]");
+    expect(left).not.toMatch(/[\w+/]{21}/);
+  }
+});
+
+test.each(["word ", "é😀 ", "结算队列"])("a long text of %j without secrets only loses its middle", (unit) => {
+  const text = `first ${unit.repeat(9000)}last`;
+  expect(redactEnds(text, limit + 1)).toBe(keepEnds(text, limit + 1));
+});
+
+test("a rule without a marker matches no more than the margin allows for", () => {
+  for (const { pattern } of rules.rules.filter(({ marker }) => !marker)) {
+    const bounds = [...pattern.matchAll(/\{\d+,(\d+)\}/g)].map(([, most]) => Number(most));
+    // Long bounds stand in different branches, so the longest counts once.
+    const short = bounds.filter((most) => most < 1000).reduce((sum, most) => sum + most, 0);
+    expect(short + (bounds.some((most) => most >= 1000) ? Math.max(...bounds) : 0)).toBeLessThan(maxContext - 100);
+    expect(pattern).not.toMatch(/\[\^[^\]]*\](?:[*+]|\{\d+,\})|\[[^\]]* [^\]]*\](?:[*+]|\{\d+,\})/);
+  }
 });

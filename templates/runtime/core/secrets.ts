@@ -1,6 +1,7 @@
 import { isArray, isObject } from "./json.ts";
 import type { Json } from "./plan.ts";
 import data from "./secrets.json";
+import { keepEnds } from "./text.ts";
 
 export const redacted = "[REDACTED]";
 
@@ -15,42 +16,96 @@ interface Pattern {
 interface Rule {
   readonly find: RegExp;
   readonly unless: readonly RegExp[];
+  /** Set when a match can be of any length, across words. It is text that each match holds. */
+  readonly marker: string | undefined;
 }
+
+/** The start and end of a part of a text. */
+type Span = readonly [number, number];
+
+/** But for a rule with a marker, a match is at most this long, besides one word of any length. */
+export const maxContext = 1500;
+
+/** The letters of such a word. */
+const wordLetter = /[!#-&(-+\--:=?-[\]-_a-~]/;
 
 let rules: readonly Rule[] | undefined;
 
 function compileRules(): Rule[] {
   const compile = ({ pattern, ignoreCase }: Pattern, flags: string) =>
     new RegExp(pattern, ignoreCase ? `${flags}i` : flags);
-  const harmless = Object.entries<Pattern>(data.harmless);
-  return data.rules.map((rule: Pattern & { unless: string[] }) => ({
+  const harmless = new Map(Object.entries<Pattern>(data.harmless).map(([name, form]) => [name, compile(form, "")]));
+  return data.rules.map((rule: Pattern & { unless: string[]; marker?: string }) => ({
     find: compile(rule, "dg"),
-    unless: harmless.filter(([name]) => rule.unless.includes(name)).map(([, form]) => compile(form, "")),
+    unless: rule.unless.flatMap((name) => harmless.get(name) ?? []),
+    marker: rule.marker,
   }));
 }
 
-/** Where secrets lie: in each match of each rule, the first group that took part, unless it has a harmless form. */
-function spans(text: string): [number, number][] {
+/**
+ * Where secrets lie: in each match of each rule, the first group that took part, unless it has a harmless form.
+ * Only the windows are searched, except by the rules that have a marker.
+ */
+function secretsIn(text: string, windows: readonly Span[]): Span[] {
   rules ??= compileRules();
-  const found: [number, number][] = [];
-  for (const { find, unless } of rules) {
-    for (const match of text.matchAll(find)) {
-      const span = match.indices?.slice(1).find(Boolean);
-      if (span && !unless.some((form) => form.test(text.slice(...span)))) found.push(span);
+  const found: Span[] = [];
+  for (const { find, unless, marker } of rules) {
+    if (marker && !text.includes(marker)) continue;
+    for (const [from, to] of marker ? [[0, text.length] as const] : windows) {
+      const part = text.slice(from, to);
+      for (const match of part.matchAll(find)) {
+        const span = match.indices?.slice(1).find(Boolean);
+        if (span && !unless.some((form) => form.test(part.slice(...span))))
+          found.push([from + span[0], from + span[1]]);
+      }
     }
   }
-  return found.sort((a, b) => a[0] - b[0]);
+  return found;
 }
 
-/** The text with each secret replaced. Secrets that overlap or touch become one. */
-export function redact(text: string): string {
+/** A part of the text with each secret replaced. Secrets that overlap or touch become one. */
+function replaced(text: string, secrets: readonly Span[], [from, to]: Span): string {
   let result = "";
-  let done = -1;
-  for (const [start, end] of spans(text)) {
-    if (start > done) result += text.slice(Math.max(done, 0), start) + redacted;
+  let done = from - 1;
+  for (const [start, end] of secrets.toSorted((a, b) => a[0] - b[0])) {
+    if (end <= from || start >= to) continue;
+    if (Math.max(start, from) > done) result += text.slice(Math.max(done, from), start) + redacted;
     done = Math.max(done, end);
   }
-  return result + text.slice(Math.max(done, 0));
+  return result + text.slice(Math.max(done, from), to);
+}
+
+export function redact(text: string): string {
+  const whole = [0, text.length] as const;
+  return replaced(text, secretsIn(text, [whole]), whole);
+}
+
+/** The word that a cut at this place would sever, as far as it lies in the window. */
+function wordAt(text: string, place: number, [from, to]: Span): Span {
+  let [start, end] = [place, place];
+  while (start > from && wordLetter.test(text.charAt(start - 1))) start--;
+  while (end < to && wordLetter.test(text.charAt(end))) end++;
+  return [start, end];
+}
+
+/**
+ * At most `limit` code points from both ends of a text, with no secret. The middle of a long text is not searched,
+ * since that is slow in pcgen's engine. Each end is searched with a margin, so that a secret across the cut is found.
+ */
+export function redactEnds(subject: string, limit: number): string {
+  const text = subject.trim();
+  const margin = 2 * maxContext;
+  if (text.length <= 2 * (limit + margin)) return keepEnds(redact(text), limit);
+  const kept = keepEnds(text, limit);
+  const headLength = [...kept].slice(0, Math.floor(limit / 2)).join("").length;
+  const [headEnd, tailStart] = [headLength, text.length - (kept.length - headLength - 1)];
+  const head = [0, headEnd + margin] as const;
+  const tail = [tailStart - margin, text.length] as const;
+  // A word that runs into the outer half of a margin cannot be judged, and counts as a secret.
+  const severed = [wordAt(text, headEnd + maxContext, head), wordAt(text, tailStart - maxContext, tail)];
+  const secrets = [...secretsIn(text, [head, tail]), ...severed];
+  const ends = [replaced(text, secrets, [0, headEnd]), replaced(text, secrets, [tailStart, text.length])];
+  return keepEnds(ends.join("\n"), limit);
 }
 
 /** The rules, and the Server's own token, which may have any shape. */
@@ -67,6 +122,10 @@ export class SecretFilter {
 
   redact(text: string): string {
     return redact(this.hideToken(text));
+  }
+
+  redactEnds(text: string, limit: number): string {
+    return redactEnds(this.hideToken(text), limit);
   }
 
   finds(text: string): boolean {

@@ -89,16 +89,22 @@ class Environment {
 }
 
 /** An address from a file, and whether its owner agreed to plain HTTP to it. */
-interface Stored {
+interface SavedAddress {
   readonly from: string;
   readonly url: string;
   readonly consent: boolean;
 }
 
+/** Undefined for a user without a home folder, who can still name a Server in the environment. */
+export async function clientsPath(port: Port): Promise<string | undefined> {
+  const inHome = (home: string) => `${home}/.config/powercontext/clients.json`;
+  return (await port.env(otherVariables.clientsFile)) || port.home().then(inHome, () => undefined);
+}
+
 /** Upstream's saved address for this host. A string says what is wrong with the file. */
-async function readClients(port: Port, host: HostName): Promise<Stored | string | undefined> {
-  const path = (await port.env(otherVariables.clientsFile)) || `${await port.home()}/.config/powercontext/clients.json`;
-  const text = await port.readFile(path).catch(() => "");
+async function readClients(port: Port, host: HostName): Promise<SavedAddress | string | undefined> {
+  const path = await clientsPath(port);
+  const text = path && (await port.readFile(path).catch(() => ""));
   if (text === undefined) return undefined;
   const file = parseJsonFile(text);
   if (member(file, "version") !== 1) return `(${path}) cannot be read as JSON with "version": 1`;
@@ -111,7 +117,7 @@ async function readClients(port: Port, host: HostName): Promise<Stored | string 
 async function findServer(plan: Plan, host: HostName, port: Port, env: Environment) {
   const rules = plan.settings[host];
   const clients = await readClients(port, host);
-  const stored: Stored[] = typeof clients === "object" ? [clients] : [];
+  const stored: SavedAddress[] = typeof clients === "object" ? [clients] : [];
   if (plan.saved.serverUrl) {
     stored.unshift({ from: "setup", url: plan.saved.serverUrl, consent: plan.saved.allowInsecureHttp === true });
   }

@@ -17,7 +17,7 @@ export async function sha256(text: string): Promise<string> {
 
 /** At most `limit` code points, from both ends: a question stands before or after what is pasted with it. */
 export function keepEnds(text: string, limit: number): string {
-  if (text.length <= limit || codePoints(text) <= limit) return text;
+  if (text.length <= limit || (text.length <= 2 * limit && codePoints(text) <= limit)) return text;
   const head = Math.floor(limit / 2);
   const tail = limit - head - 1;
   const start = Array.from(text.slice(0, 2 * head)).slice(0, head);

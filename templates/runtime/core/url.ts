@@ -16,6 +16,7 @@ export function parseServerUrl(text: string): ServerUrl | string {
   }
   if (url.protocol !== "http:" && url.protocol !== "https:") return "must start with http:// or https://";
   if (url.username || url.password) return "must not hold a user name or password";
+  if (url.port === "0") return "must not have port 0";
   if (/[?#]/.test(text)) return "must not have a query or fragment";
   const loopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname);
   const path = url.pathname.replace(/\/+$/, "").replace(/\/+mcp$/, "");

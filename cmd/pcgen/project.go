@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/hosts"
+	"pcgen/internal/installed"
+	"pcgen/internal/problem"
+	"pcgen/internal/project"
+)
+
+func (p *program) recallCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "recall QUERY",
+		Short: "Print what a prompt in this folder would be given",
+		Long: `Prints the block of project memory that the model would be given with QUERY as the prompt.
+It runs the plugin's own code, so secrets are removed from the query. Nothing is captured or registered.`,
+		Example: "  pcgen recall which database do we use",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	hostName := addHostFlag(cmd)
+	return p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		query := strings.Join(args, " ")
+		if strings.TrimSpace(query) == "" {
+			return nil, problem.BadInput(errors.New("the query is blank"))
+		}
+		cores, err := connect(ctx, *hostName)
+		if err != nil {
+			return nil, err
+		}
+		return project.Recall(ctx, cores, query, tell)
+	})
+}
+
+func (p *program) scopeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scope",
+		Short: "Show where this project's memory lies, or attach it to an existing Scope",
+		Long: `Shows the project in this folder, its Scope on the Server, and how that was found. It registers nothing.
+
+--bind attaches the project to a Scope that exists. The choice is saved on this machine, for each of the hosts'
+Servers that has the Scope, and outranks the Server's own binding from the next prompt on.`,
+		Example: "  pcgen scope\n  pcgen scope --bind scp_1h1v9mws2s34ba4ajja1exyhf5",
+		Args:    cobra.NoArgs,
+	}
+	bind := cmd.Flags().String("bind", "", "attach the project to the Scope with this `ID`, or to the Server's \"default\"")
+	unbind := cmd.Flags().Bool("unbind", false, "forget what --bind saved")
+	cmd.MarkFlagsMutuallyExclusive("bind", "unbind")
+	hostName := addHostFlag(cmd)
+	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+		id := strings.TrimSpace(*bind)
+		if id == "" && cmd.Flags().Changed("bind") {
+			return nil, problem.BadInput(errors.New("--bind needs a Scope's id; 'powercontext scope list' shows them"))
+		}
+		cores, err := connect(ctx, *hostName)
+		switch {
+		case err != nil:
+			return nil, err
+		case id != "" || *unbind:
+			return project.Bind(ctx, cores, id, tell)
+		}
+		return project.Show(ctx, cores, tell)
+	})
+}
+
+func connect(ctx context.Context, hostName string) ([]installed.Core, error) {
+	meant, err := hosts.Select(hostName)
+	if err != nil {
+		return nil, err
+	}
+	return project.Connect(ctx, meant)
+}
+
+func (p *program) enableCommand() *cobra.Command {
+	return p.switchCommand(true, &cobra.Command{
+		Use:   "enable",
+		Short: "Turn memory on for this project",
+		Long: `Turns memory on for the project in this folder, on every host, from the next prompt on.
+It is needed after 'pcgen disable', and in every project when the policy makes projects opt-in.`,
+	})
+}
+
+func (p *program) disableCommand() *cobra.Command {
+	return p.switchCommand(false, &cobra.Command{
+		Use:   "disable",
+		Short: "Turn memory off for this project",
+		Long: `Turns memory off for the project in this folder, on every host, from the next prompt on.
+The plugin then sends the Server nothing from it. What the Server already holds stays there.`,
+	})
+}
+
+func (p *program) switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
+	cmd.Args = cobra.NoArgs
+	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on) })
+}

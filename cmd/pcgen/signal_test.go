@@ -1,0 +1,58 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// hangs stands in for a host or for Git. It answers what comes first, and then waits in a child that holds a pipe open.
+const hangs = `#!/bin/sh
+case "$1" in --version) echo 1.19.5; exit;; init) exit;; esac
+(echo; exec sleep 600) >"$HOME/pipe" &
+wait
+`
+
+func TestASignalLeavesNoProcessAndNoTemporaryFolder(t *testing.T) {
+	t.Parallel()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	home, temp := t.TempDir(), t.TempDir()
+	pcgen := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), "pcgen", args...)
+		cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TMPDIR=" + temp, "PATH=" + home + ":/usr/bin:/bin"}
+		return cmd
+	}
+	for _, name := range []string{"opencode", "git"} {
+		check(os.WriteFile(filepath.Join(home, name), []byte(hangs), 0o700))
+	}
+	check(syscall.Mkfifo(filepath.Join(home, "pipe"), 0o600))
+	check(pcgen("setup", "opencode").Run())
+
+	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP, os.Interrupt} {
+		for _, args := range [][]string{{"doctor", "opencode"}, {"contract", "pull", "--source", "file:///nowhere"}} {
+			cmd := pcgen(args...)
+			check(cmd.Start())
+			pipe, err := os.Open(filepath.Join(home, "pipe")) // waits for the child
+			check(err)
+			check(cmd.Process.Signal(signal))
+			_ = cmd.Wait() // the exit code is checked below
+			check(pipe.SetReadDeadline(time.Now().Add(time.Minute)))
+			_, alive := io.ReadAll(pipe)
+			pipe.Close()
+			if left, _ := os.ReadDir(temp); alive != nil || len(left) > 0 || cmd.ProcessState.ExitCode() != 1 {
+				t.Fatalf("%v during %v: %v, the child's pipe gives %v, and %v is left", signal, args, cmd.ProcessState, alive, left)
+			}
+		}
+	}
+}

@@ -1,0 +1,92 @@
+// Package engine runs the plugins' TypeScript core inside pcgen, in a JavaScript engine with a Port written in Go.
+// The script is templates/runtime/hosts/command.
+package engine
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"modernc.org/quickjs"
+
+	"pcgen/internal/platform"
+	"pcgen/internal/problem"
+)
+
+// core is bundled ahead of time, since bundling would take a third of a recall's time. 'make generate' writes it.
+//
+//go:embed core.js
+var core string
+
+var compiledCore = sync.OnceValues(func() ([]byte, error) { return compile(core) })
+
+func compile(script string) ([]byte, error) {
+	vm, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	defer vm.Close()
+	return vm.Compile(script, quickjs.EvalGlobal)
+}
+
+const (
+	// deadline is longer than the requests of any command can take under the longest time limits that settings allow.
+	deadline    = 4 * time.Minute
+	memoryLimit = 64 << 20
+)
+
+// RequestError is a request to the Server that failed, for the caller to put into words.
+type RequestError struct {
+	// Kind is one of those in core/failure.ts, and Phrase is the core's own account.
+	Kind, Phrase string
+	// Status and Code are set when the Server answered.
+	Status int
+	Code   string
+	// Transport is why the last exchange broke off, if one did.
+	Transport error
+}
+
+func (e *RequestError) Error() string { return e.Phrase }
+
+// fault is an error as the script reports it.
+type fault struct {
+	Cause, Remedy string
+	BadInput      bool
+	Request       *RequestError
+}
+
+// Run gives the script its input, and decodes the value that it ends with into result. A command that fails halfway
+// gives both a value and an error.
+func Run(ctx context.Context, env platform.Env, input, result any) error {
+	bytecode, err := compiledCore()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the plugin's core did not finish in time"))
+	defer cancel()
+	return run(ctx, bytecode, env, input, result)
+}
+
+func run(ctx context.Context, bytecode []byte, env platform.Env, input, result any) error {
+	port := newPort(env)
+	defer port.close()
+	ending, err := execute(ctx, bytecode, port, input)
+	if err != nil {
+		return err
+	}
+	outcome := struct {
+		Value any
+		Error *fault
+	}{Value: result}
+	if err := json.Unmarshal(ending, &outcome); err != nil || outcome.Error == nil {
+		return err
+	}
+	if request := outcome.Error.Request; request != nil {
+		request.Phrase, request.Transport = outcome.Error.Cause, port.transportError
+		return request
+	}
+	return &problem.Error{Cause: errors.New(outcome.Error.Cause), Remedy: outcome.Error.Remedy, BadInput: outcome.Error.BadInput}
+}

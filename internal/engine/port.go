@@ -1,0 +1,201 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/uuid"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"pcgen/internal/platform"
+	"pcgen/internal/process"
+	"pcgen/internal/server"
+)
+
+// port is all that the script can do outside itself. Its operations can run at the same time.
+type port struct {
+	env        platform.Env
+	operations map[string]operation
+
+	mu             sync.Mutex
+	transport      *server.Transport
+	transportError error
+	locks          []*flock.Flock
+}
+
+type operation func(ctx context.Context, input []byte) (any, error)
+
+// decoding makes an operation of a function that takes its input decoded.
+func decoding[In, Out any](do func(context.Context, In) (Out, error)) operation {
+	return func(ctx context.Context, text []byte) (any, error) {
+		var input In
+		if err := json.Unmarshal(text, &input); err != nil {
+			return nil, err
+		}
+		return do(ctx, input)
+	}
+}
+
+// instant is decoding for a function that does not wait.
+func instant[In, Out any](do func(In) (Out, error)) operation {
+	return decoding(func(_ context.Context, input In) (Out, error) { return do(input) })
+}
+
+func newPort(env platform.Env) *port {
+	p := &port{env: env}
+	p.operations = map[string]operation{
+		"env":         instant(func(name string) (string, error) { return env.Getenv(name), nil }),
+		"home":        instant(func(any) (string, error) { return env.Home() }),
+		"parseUrl":    instant(parseURL),
+		"randomUuid":  instant(func(any) (uuid.UUID, error) { return uuid.NewRandom() }),
+		"sha256":      instant(func(data []byte) ([sha256.Size]byte, error) { return sha256.Sum256(data), nil }),
+		"readFile":    instant(readFile),
+		"createFile":  instant(createFile),
+		"replaceFile": instant(replaceFile),
+		"rename":      instant(rename),
+		"remove":      instant(remove),
+		"list":        instant(list),
+		"lock":        decoding(p.lock),
+		"sleep":       decoding(sleep),
+		"git":         decoding(git),
+		"http":        decoding(p.http),
+	}
+	return p
+}
+
+// do gives the outcome as JSON: a value, or an error with its message and perhaps a code.
+func (p *port) do(ctx context.Context, name, input string) string {
+	value, err := any(nil), fmt.Errorf("the engine has no operation %q", name)
+	if do := p.operations[name]; do != nil {
+		value, err = do(ctx, []byte(input))
+	}
+	outcome := map[string]any{"value": value}
+	if err != nil {
+		outcome = map[string]any{"error": map[string]string{"message": err.Error(), "code": codeOf(err)}}
+	}
+	text, _ := json.Marshal(outcome) // operations give only strings, numbers and collections of them
+	return string(text)
+}
+
+// codeOf marks the errors after which a request has certainly not left.
+func codeOf(err error) string {
+	if errors.As(err, new(*tls.CertificateVerificationError)) {
+		return "untrusted"
+	}
+	if failed, ok := errors.AsType[*net.OpError](err); ok && (failed.Op == "dial" || failed.Op == "proxyconnect") {
+		return "not connected"
+	}
+	return ""
+}
+
+func (p *port) close() {
+	for _, lock := range p.locks {
+		lock.Close()
+	}
+	if p.transport != nil {
+		p.transport.Close()
+	}
+}
+
+// parseURL follows the URL Standard, as the hosts do. net/url does not, and would give some projects another id.
+func parseURL(text string) (map[string]string, error) {
+	u, err := whatwg.Parse(text)
+	if err != nil {
+		return nil, errors.New("invalid URL") // the text may hold a password
+	}
+	return map[string]string{
+		"protocol": u.Protocol(), "username": u.Username(), "password": u.Password(), "host": u.Host(),
+		"hostname": u.Hostname(), "port": u.Port(), "pathname": u.Pathname(), "origin": u.Protocol() + "//" + u.Host(),
+	}, nil
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
+func sleep(ctx context.Context, in struct{ Ms float64 }) (any, error) {
+	select {
+	case <-time.After(milliseconds(in.Ms)):
+	case <-ctx.Done():
+	}
+	return nil, ctx.Err()
+}
+
+// git gives nil when Git is not installed or answers no.
+func git(ctx context.Context, in struct {
+	Directory string
+	Args      []string
+	TimeoutMs float64
+},
+) (*string, error) {
+	ctx, cancel := context.WithTimeout(ctx, milliseconds(in.TimeoutMs))
+	defer cancel()
+	cmd := process.Command(ctx, "git", append([]string{"-C", in.Directory}, in.Args...)...)
+	// These name one repository, whatever the folder.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR"
+	})
+	output, err := cmd.Output()
+	if ctx.Err() == nil && (errors.Is(err, exec.ErrNotFound) || errors.As(err, new(*exec.ExitError))) {
+		return nil, nil
+	}
+	return new(string(output)), err
+}
+
+type httpRequest struct {
+	Method, URL string
+	Headers     map[string]string
+	Body        *string
+	MaxBytes    int
+}
+
+type httpReply struct {
+	Status  int               `json:"status"`
+	Headers map[string]string `json:"headers"`
+	Text    string            `json:"text"`
+}
+
+// http has no time limit of its own: the core cancels a request that takes too long.
+func (p *port) http(ctx context.Context, in httpRequest) (*httpReply, error) {
+	var body io.Reader
+	if in.Body != nil {
+		body = strings.NewReader(*in.Body)
+	}
+	request, err := http.NewRequestWithContext(ctx, in.Method, in.URL, body)
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range in.Headers {
+		request.Header.Set(name, value)
+	}
+	p.mu.Lock()
+	if p.transport == nil {
+		p.transport = server.NewTransport(p.env.Getenv)
+	}
+	p.mu.Unlock()
+	reply, err := p.transport.Send(request, in.MaxBytes)
+	if err != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.transportError = err
+		return nil, err
+	}
+	headers := map[string]string{}
+	for name, values := range reply.Header {
+		headers[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return &httpReply{reply.Status, headers, string(reply.Body)}, nil
+}

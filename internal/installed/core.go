@@ -1,0 +1,128 @@
+package installed
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"pcgen/internal/engine"
+	"pcgen/internal/host"
+	"pcgen/internal/problem"
+	"pcgen/internal/server"
+)
+
+// Core is the plugins' own client, set up as one site's plugin is. Its methods give changed copies.
+type Core struct {
+	// Site's Env has the variables that the host lays over this process's own.
+	Site
+	// Server is set by Connect.
+	Server server.Endpoint
+
+	plan            json.RawMessage
+	saved           *savedServer
+	dir             string
+	projectSettings any
+}
+
+type savedServer struct {
+	ServerURL         string `json:"serverUrl,omitempty"`
+	AllowInsecureHTTP bool   `json:"allowInsecureHttp,omitempty"`
+}
+
+// Core runs the installed plan.
+func (s Site) Core() (Core, error) {
+	core := s.DefaultCore()
+	plan, err := s.Plan()
+	core.plan = plan
+	return core, err
+}
+
+// DefaultCore runs the default plan, for work that no plan has a say in.
+func (s Site) DefaultCore() Core {
+	if setter, ok := s.Host.(host.VariableSetter); ok && s.Config != "" {
+		s.Env = s.Env.With(setter.UserVariables(s.Config))
+	}
+	return Core{Site: s, plan: defaultPlan}
+}
+
+// Choosing has the Server that a setup is about to save, in place of the plan's.
+func (c Core) Choosing(choices Choices) Core {
+	c.saved = &savedServer{choices.ServerURL, choices.AllowInsecureHTTP}
+	return c
+}
+
+// WithSetting has one of the host's variables set, or unset by an empty value.
+func (c Core) WithSetting(setting, value string) Core {
+	c.Env = c.Env.With(map[string]string{c.Host.Variable(setting): value})
+	return c
+}
+
+// In works on the project in a folder, whose links are resolved.
+func (c Core) In(dir string) Core {
+	c.dir = dir
+	return c
+}
+
+// WithProjectSettings also obeys what the host would take from the project's folder, as far as the plugin would.
+func (c Core) WithProjectSettings() Core {
+	if setter, ok := c.Host.(host.VariableSetter); ok && c.Config != "" {
+		var variables map[string]string
+		variables, c.projectSettings = setter.ProjectVariables(c.Env, c.Config, c.dir)
+		c.Env = c.Env.With(variables)
+	}
+	return c
+}
+
+// Connect reads the settings, and sends nothing. Settings that name no usable Server are bad input.
+func (c Core) Connect(ctx context.Context) (Core, error) {
+	c.Server = server.Endpoint{HostName: c.Host.Name(), TokenVariable: c.Host.Variable("AUTHORIZATION")}
+	err := c.Run(ctx, "server", nil, &c.Server)
+	return c, err
+}
+
+// Client asks the Server about itself. Call Connect first.
+func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.Getenv) }
+
+// Run runs one of the commands in templates/runtime/hosts/command/commands.ts. One that sends a request needs Connect first.
+func (c Core) Run(ctx context.Context, command string, argument, result any) error {
+	err := engine.Run(ctx, c.Env, map[string]any{
+		"command": command, "argument": argument, "host": c.Host.Name(), "plan": c.plan, "saved": c.saved,
+		"directory": c.dir, "projectSettings": c.projectSettings,
+	}, result)
+	failed, ok := errors.AsType[*engine.RequestError](err)
+	switch {
+	case !ok:
+		return err
+	case failed.Status != 0 && failed.Status/100 != 2:
+		return c.Server.Refused(failed.Status, failed.Code)
+	case failed.Kind == "timeout":
+		return c.Server.NoAnswer(context.DeadlineExceeded)
+	case failed.Transport != nil:
+		return c.Server.NoAnswer(failed.Transport)
+	}
+	return c.Server.WrongAnswer(fmt.Sprintf("did not answer as a PowerContext Server does (%s)", failed.Phrase))
+}
+
+// Redact gives the text without anything secret-shaped, and without the Server's token. It gives none of it if that fails.
+func (c Core) Redact(ctx context.Context, text string) (clean string) {
+	if err := c.Run(ctx, "redact", text, &clean); err != nil {
+		return "(not shown, as it could not be searched for secrets)"
+	}
+	return clean
+}
+
+// URL is a Server's address in the form that the plugin uses.
+type URL struct {
+	Base string
+	// Insecure is plain HTTP to another machine.
+	Insecure bool
+}
+
+// CheckURL judges an address. Its error never repeats the text, which may hold a password.
+func (c Core) CheckURL(ctx context.Context, text string) (url URL, err error) {
+	if err = c.Run(ctx, "checkUrl", text, &url); err != nil {
+		return url, problem.Errorf("the address %w", err)
+	}
+	return url, nil
+}

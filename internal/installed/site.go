@@ -1,0 +1,68 @@
+// Package installed knows what a host has installed: its plan, its Server and its choices.
+package installed
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/manifest"
+	"pcgen/internal/platform"
+	"pcgen/internal/problem"
+)
+
+// Site is a host's config folder on this machine, with pcgen's state for it.
+type Site struct {
+	Host host.Host
+	Env  platform.Env
+	install.Destination
+}
+
+// Locate finds the site that env selects. It touches no file. Its errors are bad input.
+func Locate(h host.Host, env platform.Env) (Site, error) {
+	config, err := h.ConfigDir(env)
+	if err != nil {
+		return Site{}, problem.BadInput(err)
+	}
+	shared, err := env.StateDir()
+	if err != nil {
+		return Site{}, problem.BadInput(err)
+	}
+	// Links are not resolved, so the name stays the same when the config folder moves into a dotfile repository.
+	digest := sha256.Sum256([]byte(config))
+	state := filepath.Join(shared, fmt.Sprintf("%s-%x", h.Name(), digest[:4]))
+	return Site{h, env, install.Destination{Config: config, Shared: shared, State: state, Layout: h.Layout()}}, nil
+}
+
+// PluginManifest is that of the installed plugin, and its folder. Without a plugin, dir is empty.
+func (s Site) PluginManifest() (m manifest.Manifest, dir string) {
+	manifests := s.Manifests()
+	for _, dir := range s.Dirs {
+		if len(manifests[dir].Routes) > 0 {
+			return manifests[dir], dir
+		}
+	}
+	return manifest.Manifest{}, ""
+}
+
+// Request describes a setup of this site.
+func (s Site) Request(units []manifest.Unit, choices Choices, advisor bool) host.Request {
+	return host.Request{Env: s.Env, ConfigDir: s.Config, Units: units, Flags: choices.Flags, Advisor: advisor}
+}
+
+// PlanSetup lists the changes that would install the request and remember the choices.
+func (s Site) PlanSetup(request host.Request, choices Choices) (*install.ChangeSet, error) {
+	wanted, err := s.Host.Arrange(request)
+	if err != nil {
+		return nil, err
+	}
+	wanted.State = choices.files()
+	return s.PlanChanges(wanted)
+}
+
+// PlanUninstall lists the changes that would remove the installation and forget its choices.
+func (s Site) PlanUninstall() (*install.ChangeSet, error) {
+	return s.PlanChanges(install.Wanted{State: map[string][]byte{choicesFile: nil, contractFile: nil, policyFile: nil}})
+}

@@ -1,0 +1,111 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"pcgen/internal/problem"
+)
+
+// Endpoint is a Server as one host's plugin reaches it. The core reads it from the settings.
+type Endpoint struct {
+	URL string
+	// From names the variable or file that gave the URL.
+	From string
+	// IsHostsOwn is false for the default URL, and for one that all hosts share.
+	IsHostsOwn bool
+	// Headers are the plan's.
+	Headers map[string]string
+	// Authorization is never printed. TokenMark is the checksum by which a plugin's status names it.
+	Authorization string
+	TokenMark     int
+
+	// HostName and TokenVariable are for remedies.
+	HostName, TokenVariable string
+}
+
+// Same tells whether two endpoints make the same requests.
+func (e Endpoint) Same(other Endpoint) bool {
+	return e.URL == other.URL && e.Authorization == other.Authorization && maps.Equal(e.Headers, other.Headers)
+}
+
+// A shorter token would match ordinary words.
+const minTokenLength = 8
+
+// HideToken removes the token from text that the other end had a part in.
+func (e Endpoint) HideToken(text string) string {
+	token := e.Authorization[strings.LastIndexByte(e.Authorization, ' ')+1:]
+	if len(token) < minTokenLength {
+		return text
+	}
+	return strings.ReplaceAll(text, token, "[REDACTED]")
+}
+
+func (e Endpoint) checkTheURL() string {
+	return fmt.Sprintf("Check the URL, which comes from %s. 'pcgen setup %s --server-url URL' saves another.", e.From, e.HostName)
+}
+
+// WrongAnswer is the error for a reply that no Server gives. what follows the URL in a sentence.
+func (e Endpoint) WrongAnswer(what string) *problem.Error {
+	return problem.Errorf("%s %s", e.URL, what).WithRemedy("%s", e.checkTheURL())
+}
+
+// NoAnswer is the error for a request that Transport.Send could not complete.
+func (e Endpoint) NoAnswer(err error) *problem.Error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	cause, remedy := err.Error(), "Start the Server with 'powercontext server run'. "+e.checkTheURL()
+	if errors.Is(err, context.DeadlineExceeded) {
+		cause = "it took too long"
+	} else if errors.As(err, new(*tls.CertificateVerificationError)) {
+		remedy = "If your own authority signed the certificate, set NODE_EXTRA_CA_CERTS to that authority's PEM file."
+	}
+	return problem.Errorf("no answer from the Server at %s: %s", e.URL, e.HideToken(cause)).WithRemedy("%s", remedy)
+}
+
+// statusError is the cause of an error that Refused made.
+type statusError struct {
+	error
+	status int
+}
+
+// StatusOf is the status with which the Server refused, or 0 for any other outcome.
+func StatusOf(err error) int {
+	refusal, _ := errors.AsType[statusError](err)
+	return refusal.status
+}
+
+var errorCode = regexp.MustCompile(`^[a-z_]{1,64}$`)
+
+// Refused is the error for a reply that is no success. It keeps only the status and the Server's code for it,
+// since the Server's message can repeat what it was sent.
+func (e Endpoint) Refused(status int, code string) *problem.Error {
+	what, hasCode := fmt.Sprintf("answered %d", status), errorCode.MatchString(code)
+	if hasCode {
+		what += " " + e.HideToken(code)
+	}
+	if status/100 == 3 {
+		what += ", a redirect, which is never followed"
+	}
+	failure := e.WrongAnswer(what)
+	failure.Cause = statusError{failure.Cause, status}
+	switch {
+	case status == http.StatusUnauthorized && e.Authorization == "":
+		return failure.WithRemedy("The Server needs a token: set %s to 'Bearer TOKEN'.", e.TokenVariable)
+	case status == http.StatusUnauthorized:
+		return failure.WithRemedy("The Server refuses the token in %s. The value is the whole header: 'Bearer TOKEN'.", e.TokenVariable)
+	case status == http.StatusForbidden:
+		return failure.WithRemedy("The token in %s lacks a right. Ask the Server's administrator.", e.TokenVariable)
+	case status/100 != 3 && hasCode || status/100 == 5:
+		return failure.WithRemedy("See the Server's log.")
+	}
+	return failure
+}

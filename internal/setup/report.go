@@ -1,0 +1,102 @@
+package setup
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/install"
+)
+
+// Report is the result of setup, rollback and uninstall.
+type Report struct {
+	Host      string        `json:"host,omitempty"`
+	ConfigDir string        `json:"config_dir,omitempty"`
+	DryRun    bool          `json:"dry_run"`
+	Changed   bool          `json:"changed"`
+	Changes   []changedFile `json:"changes"`
+	Notices   []string      `json:"notices"`
+	Plugin    *pluginReport `json:"plugin,omitempty"`
+
+	// The config folder follows each heading.
+	headingIfChanged, headingIfNot string
+	// closing ends the text of a real run.
+	closing string
+	// finished is false after an error, which is then all that the text form shows.
+	finished bool
+}
+
+// NewReport is empty, with lists that JSON shows as such.
+func NewReport(dryRun bool) *Report {
+	return &Report{DryRun: dryRun, Changes: []changedFile{}, Notices: []string{}}
+}
+
+type changedFile struct {
+	Path   string         `json:"path"`
+	Kind   install.Kind   `json:"kind"`
+	Status install.Status `json:"status"`
+	Action install.Action `json:"action"`
+	Diff   string         `json:"diff,omitempty"`
+	Backup string         `json:"backup,omitempty"`
+
+	name string
+}
+
+func (r *Report) list(changes *install.ChangeSet, result install.Result) {
+	for _, c := range changes.Changes {
+		file := changedFile{Path: c.Path, Kind: c.Kind, Status: c.Status, Action: c.Action(), Backup: result.Edits[c.Path], name: c.Name}
+		if r.DryRun || c.Kind == install.Config {
+			file.Diff = c.Diff()
+		}
+		if c.Kind != install.State || file.Backup != "" {
+			r.Changes = append(r.Changes, file)
+		}
+	}
+	if len(result.Spared) > 0 {
+		r.Notices = append(r.Notices, "These backups hold text of yours, so they are not pruned. Delete them when you no longer need it:\n  "+
+			strings.Join(result.Spared, "\n  "))
+	}
+}
+
+func (r *Report) Print(w io.Writer) {
+	if !r.finished {
+		return
+	}
+	pending := slices.DeleteFunc(slices.Clone(r.Changes), func(c changedFile) bool { return c.Action == install.None })
+	switch {
+	case !r.Changed:
+		cli.Printf(w, "%s %s\n", r.headingIfNot, r.ConfigDir)
+	case r.DryRun:
+		cli.Printf(w, "Would change %s\n", r.ConfigDir)
+	default:
+		cli.Printf(w, "%s %s\n", r.headingIfChanged, r.ConfigDir)
+	}
+	if r.Changed && len(pending) == 0 {
+		cli.Printf(w, "  update  the remembered choices\n")
+	}
+	for _, c := range pending {
+		cli.Printf(w, "  %s  %s%s\n", c.Action, c.name, c.remark(r.DryRun))
+		for line := range strings.Lines(c.Diff) {
+			cli.Printf(w, "          %s\n", strings.TrimRight(line, "\r\n"))
+		}
+	}
+	for _, notice := range r.Notices {
+		cli.Printf(w, "\n%s\n", notice)
+	}
+	if !r.DryRun && r.closing != "" {
+		cli.Printf(w, "\n%s", r.closing)
+	}
+}
+
+func (c changedFile) remark(dryRun bool) string {
+	switch {
+	case c.Backup != "":
+		return "\n          Your version is kept in " + c.Backup
+	case c.Status == install.Edited && dryRun:
+		return " (your version would be kept in a backup)"
+	case c.Status == install.Upstreams:
+		return " (from PowerContext's installer)"
+	}
+	return ""
+}

@@ -1,0 +1,125 @@
+// Package setup is what setup, rollback and uninstall do: plan a change to one host's installation, and show or apply it.
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/installed"
+	"pcgen/internal/problem"
+)
+
+// Action plans a change to a site, and adds to the report what it alone knows.
+type Action func(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error)
+
+// Run applies the action, or with dryRun only plans it. The report is filled in as far as the work got.
+func Run(ctx context.Context, site installed.Site, action Action, r *Report, tell func(string)) error {
+	r.Host, r.ConfigDir = site.Host.Name(), site.Config
+	if !r.DryRun {
+		unlock, err := site.Lock(ctx, tell)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	changes, err := action(ctx, site, r)
+	if err != nil {
+		return err
+	}
+	if err := changes.Blocked(); err != nil {
+		r.list(changes, install.Result{})
+		return problem.From(err).WithRemedy("Nothing was changed")
+	}
+	if ctx.Err() != nil { // once begun, a change runs to its end
+		return errors.New("interrupted; nothing was changed")
+	}
+	var result install.Result
+	if !r.DryRun {
+		if result, err = changes.Apply(); err != nil {
+			return err
+		}
+	}
+	r.Changed, r.finished = len(changes.Pending()) > 0, true
+	r.list(changes, result)
+	return nil
+}
+
+// Uninstall is an Action.
+func Uninstall(_ context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
+	r.headingIfChanged, r.headingIfNot = "Uninstalled from", "Nothing is installed in"
+	return site.PlanUninstall()
+}
+
+// Rollback is an Action.
+func Rollback(_ context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
+	r.headingIfChanged, r.headingIfNot = "Rolled back the last change in", "Nothing to roll back in"
+	changes, err := site.PlanRollback()
+	if errors.Is(err, install.ErrNoBackup) {
+		err = problem.Errorf("nothing to roll back in %s: %w", site.Config, err)
+	}
+	return changes, err
+}
+
+// Install is the Action of setup.
+func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
+	r.headingIfChanged, r.headingIfNot = "Installed in", "Already up to date in"
+	choices, err := o.choose(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	g, err := choices.NextGenerator()
+	if err != nil {
+		return nil, err
+	}
+	units, err := g.Units(site.Host.Name())
+	if err != nil {
+		return nil, err
+	}
+	plugin := &pluginReport{ContractVersion: units[0].Origin.ContractVersion, Tools: g.Tools(), CapturePrompts: g.Captures()}
+	if on, models := g.Advisor(site.Host.Name()); on {
+		plugin.Advisor, plugin.AdvisorModels = true, models
+	}
+	if plugin.HostVersion, err = r.checkProgram(ctx, site.Host.Program()); err != nil {
+		return nil, err
+	}
+	request := site.Request(units, choices, plugin.Advisor)
+	changes, err := site.PlanSetup(request, choices)
+	if err != nil {
+		return nil, err
+	}
+
+	core, err := site.DefaultCore().Choosing(choices).Connect(ctx)
+	if err != nil {
+		r.Notices = append(r.Notices, "The plugin will reach no Server until you mend this: "+err.Error())
+	}
+	plugin.ServerURL, plugin.ServerURLFrom = core.Server.URL, core.Server.From
+	r.Notices = append(r.Notices, slices.Concat(o.idleFlags(site.Host), g.Notes(), site.Host.Notices(request))...)
+	if slices.ContainsFunc(changes.Changes, func(c install.Change) bool { return c.Status == install.Upstreams }) {
+		r.Notices = append(r.Notices, takeoverNotice(site.Host))
+	}
+	if site.Unrecorded() && slices.ContainsFunc(changes.Pending(), func(c install.Change) bool { return c.Kind == install.File }) {
+		r.Notices = append(r.Notices, unrecordedNotice(site.Host))
+	}
+	r.Plugin, r.closing = plugin, plugin.closing(site.Host)
+	return changes, nil
+}
+
+// checkProgram refuses a host that is too old. One that is absent or silent gets a notice, as it may be installed later.
+func (r *Report) checkProgram(ctx context.Context, program host.Program) (version string, err error) {
+	found, err := program.Find(ctx)
+	switch {
+	case err == nil:
+		return found.Version.String(), nil
+	case errors.Is(err, host.ErrTooOld):
+		return "", problem.From(err).WithRemedy("Run '%s', and try again", program.Upgrade)
+	case errors.Is(err, host.ErrNotFound):
+		r.Notices = append(r.Notices, fmt.Sprintf("Warning: %v. Install it with '%s'.", err, program.Install))
+	default:
+		r.Notices = append(r.Notices, fmt.Sprintf("Warning: %v, so its version was not checked.", err))
+	}
+	return "", nil
+}

@@ -1,0 +1,39 @@
+package source
+
+import (
+	"context"
+	"errors"
+
+	"pcgen/generator"
+	"pcgen/internal/problem"
+	"pcgen/internal/server"
+)
+
+// Choice is where a command's flags say that the contract comes from.
+type Choice struct {
+	FileOrURL, Repository, Ref string
+	FromServer                 bool
+}
+
+// ServerFinder gives a client of the Server that a command means.
+type ServerFinder func(ctx context.Context) (*server.Client, error)
+
+// Read gives the zero Input when nothing is chosen. findServer is called only for FromServer.
+func (c Choice) Read(ctx context.Context, findServer ServerFinder) (generator.Input, error) {
+	switch {
+	case c.Ref != "" && c.Repository == "":
+		return generator.Input{}, problem.BadInput(errors.New("--ref needs --source"))
+	case c.FileOrURL != "":
+		return FileOrURL(ctx, c.FileOrURL)
+	case c.Repository != "":
+		return Repository(ctx, c.Repository, c.Ref)
+	case c.FromServer:
+		client, err := findServer(ctx)
+		if err != nil {
+			return generator.Input{}, err
+		}
+		data, err := client.Contract(ctx)
+		return generator.Input{Name: client.URL + "/openapi.json", Data: data}, err
+	}
+	return generator.Input{}, nil
+}

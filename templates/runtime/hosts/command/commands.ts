@@ -1,0 +1,118 @@
+// What pcgen asks of the core. Each command gives facts, and pcgen prints them.
+
+import { boundScope, withBinding } from "../../core/choices.ts";
+import { Failure } from "../../core/failure.ts";
+import type { Access, Link } from "../../core/link.ts";
+import { markOf } from "../../core/memory.ts";
+import { frame } from "../../core/prepared.ts";
+import { fetchRecall, queryOf } from "../../core/recall.ts";
+import { clientsPath } from "../../core/settings.ts";
+import { parseServerUrl } from "../../core/url.ts";
+import { changeChoices, placeOfFault, readChoices } from "./choices.ts";
+import { Problem, Unfinished } from "./problem.ts";
+import { defaultScopeId, nextScope, noSuchScope, type ShownScope, titleOf } from "./scope.ts";
+
+function badSettings({ settings }: Link): Problem {
+  return new Problem(settings.warnings.map(({ message }) => message).join("\n"), "", true);
+}
+
+function connected(link: Link) {
+  const { client, settings } = link;
+  if (!client || !settings.server) throw badSettings(link);
+  return { client, server: settings.server };
+}
+
+/** The project's choices, and its fields in a command's result. */
+async function projectOf(link: Link) {
+  const { id, root } = await link.project();
+  const choices = await readChoices(id);
+  return { choices, facts: { project: id, root, enabled: link.isOn(choices) } };
+}
+
+function scopeFacts(scope: ShownScope | undefined) {
+  return { scope_id: scope?.id, scope_title: scope?.title, scope_from: scope?.from };
+}
+
+export const commands = {
+  /** The Server that the plugin would reach, and how. */
+  async server(link: Link) {
+    const { plan, port, settings } = link;
+    const clientsFile = (await clientsPath(port)) ?? "";
+    if (!settings.server && settings.serverFrom === "clients.json") {
+      const place = placeOfFault((await port.readFile(clientsFile)) ?? "");
+      if (place) throw new Problem(`${clientsFile}${place}: not valid JSON`, "Mend the file or remove it", true);
+    }
+    const sources: Record<string, string> = {
+      setup: "pcgen setup",
+      default: "the default",
+      "clients.json": clientsFile,
+    };
+    return {
+      url: connected(link).server.base,
+      from: sources[settings.serverFrom] ?? settings.serverFrom,
+      isHostsOwn: !["default", "POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),
+      authorization: settings.authorization,
+      tokenMark: markOf(settings.authorization),
+      headers: plan.headers,
+    };
+  },
+
+  async checkUrl(_: Link, text: string) {
+    const server = parseServerUrl(text.trim());
+    if (typeof server === "string") throw new Problem(server, "", true);
+    return server;
+  },
+
+  redact: async (link: Link, text: string) => link.secrets.redact(text),
+
+  project: async (link: Link) => (await projectOf(link)).facts,
+
+  async setEnabled(link: Link, enabled: boolean) {
+    const { id, root } = await link.project();
+    await changeChoices(id, (choices) => ({ ...choices, enabled }));
+    return { project: id, root, enabled };
+  },
+
+  /** Saves a Scope that the Server has confirmed. An empty id forgets the saved one. */
+  async bind(link: Link, given: string) {
+    const { client, server } = connected(link);
+    const id = given === "default" ? await defaultScopeId(link, client) : given;
+    if (id && (await titleOf(link, client, id)) === undefined) throw noSuchScope(link, { id, from: "bind" }, true);
+    await changeChoices((await link.project()).id, (choices) => withBinding(choices, server, id));
+    return id;
+  },
+
+  /** Gives what is known here even when the Server fails. With memory off, it asks the Server nothing. */
+  async scope(link: Link) {
+    const { client, server } = connected(link);
+    const { choices, facts } = await projectOf(link);
+    const chosen = await link.chosenScope(choices);
+    const isOutranked = chosen?.from === "variable" && boundScope(choices, server) !== undefined;
+    const known = { ...facts, ...scopeFacts(chosen), scope_outranks_binding: isOutranked };
+    if (!facts.enabled) return known;
+    try {
+      if (!chosen) return { ...known, ...scopeFacts(await nextScope(link, client, choices)) };
+      const title = await titleOf(link, client, chosen.id);
+      if (title === undefined) throw noSuchScope(link, chosen);
+      return { ...known, scope_title: title };
+    } catch (error) {
+      throw new Unfinished(known, error);
+    }
+  },
+
+  async recall(link: Link, prompt: string) {
+    const { client } = connected(link);
+    const { choices, facts } = await projectOf(link);
+    if (!facts.enabled) return facts;
+    const { maxBytes } = link.settings;
+    if (maxBytes === undefined) throw badSettings(link);
+    const scope = await nextScope(link, client, choices);
+    const known = { ...facts, ...scopeFacts(scope) };
+    if (scope.from === "none") return known;
+    const access: Access = { client, inScope: (work) => work(scope.id) };
+    const content = await fetchRecall(link, access, queryOf(link, prompt), maxBytes).catch((error) => {
+      throw Failure.from(error).isMissingScope ? noSuchScope(link, scope) : error;
+    });
+    return { ...known, block: content && frame(content) };
+  },
+};

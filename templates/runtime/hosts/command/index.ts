@@ -1,0 +1,52 @@
+// The script that pcgen's engine runs: the core, set up as one host's plugin would set it up.
+
+import "./globals.ts";
+import type { Link } from "../../core/link.ts";
+import { loadLink } from "../../core/memory.ts";
+import type { Plan } from "../../core/plan.ts";
+import type { HostName } from "../../core/settings.ts";
+import { findVeto, type ProjectSettings } from "../claude-code/trust.ts";
+import { commands } from "./commands.ts";
+import { call, settle } from "./engine.ts";
+import { port } from "./port.ts";
+import { describe, Unfinished } from "./problem.ts";
+
+interface Input {
+  readonly command: keyof typeof commands;
+  readonly argument: unknown;
+  readonly host: HostName;
+  readonly plan: Plan;
+  /** Stands in for the plan's own, while setup is choosing them. */
+  readonly saved: Plan["saved"] | null;
+  readonly directory: string;
+  /** Given by a host that lays a project's settings over the environment. */
+  readonly projectSettings: ProjectSettings | null;
+}
+
+async function run({ command, argument, host, plan, saved, directory, projectSettings }: Input): Promise<unknown> {
+  const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
+  const link = await loadLink({
+    plan: { ...plan, saved: saved ?? plan.saved },
+    port,
+    host: { name: host, restart: "run the command again" },
+    directory,
+    options: {},
+    veto,
+  });
+  return (commands[command] as (link: Link, argument: unknown) => Promise<unknown>)(link, argument);
+}
+
+Object.assign(globalThis, {
+  engineSettle: settle,
+  engineMain: (input: string) =>
+    void run(JSON.parse(input)).then(
+      (value) => call("finish", { value }),
+      (error) =>
+        call(
+          "finish",
+          error instanceof Unfinished
+            ? { value: error.value, error: describe(error.cause) }
+            : { error: describe(error) },
+        ),
+    ),
+});
