@@ -1,12 +1,15 @@
-.PHONY: bench bench-generate fuzz
+.PHONY: bench bench-generate bench-commands fuzz
 
 PEERS := $(call stamp,peers,tools/peers/package-lock.json)
 
-bench: bench-generate bench-plugin
+bench: bench-generate bench-commands bench-plugin
 
 bench-generate: $(PEERS)
 	CGO_ENABLED=0 go build -trimpath -o .tools/bin/pcgen ./cmd/pcgen
 	go run -tags e2e ./e2e/bench/generate .tools/bin/pcgen .tools/peers/node_modules/.bin openapi/powercontext.yaml
+
+bench-commands: $(SERVER)
+	go test -tags e2e ./e2e/bench/commands -run '^$$' -bench . -benchtime 1x
 
 FUZZ_TIME ?= 2m
 # Unbounded, shrinking one new input can take a minute of the run.

@@ -2,7 +2,6 @@ package installed
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -19,7 +18,7 @@ type Core struct {
 	// Server is set by Connect.
 	Server server.Endpoint
 
-	plan            json.RawMessage
+	plan            plan
 	saved           *savedServer
 	dir             string
 	projectSettings any
@@ -32,18 +31,18 @@ type savedServer struct {
 
 // Core runs the installed plan.
 func (s Site) Core() (Core, error) {
-	core := s.DefaultCore()
-	plan, err := s.Plan()
-	core.plan = plan
-	return core, err
+	p, err := s.plan()
+	return s.coreWith(p), err
 }
 
 // DefaultCore runs the default plan, for work that no plan has a say in.
-func (s Site) DefaultCore() Core {
+func (s Site) DefaultCore() Core { return s.coreWith(defaultPlan()) }
+
+func (s Site) coreWith(p plan) Core {
 	if setter, ok := s.Host.(host.VariableSetter); ok && s.Config != "" {
 		s.Env = s.Env.With(setter.UserVariables(s.Config))
 	}
-	return Core{Site: s, plan: defaultPlan}
+	return Core{Site: s, plan: p}
 }
 
 // Choosing has the Server that a setup is about to save, in place of the plan's.

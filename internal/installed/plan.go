@@ -5,30 +5,47 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"pcgen/generator"
 	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
 )
 
-// defaultPlan is made ahead of time, since making it would take longer than a recall. 'make generate' writes it.
+// plan is a plan file's fields.
+type plan map[string]json.RawMessage
+
+// readPlan leaves the tools out. No command calls one, and reading them would double the time of each run of the core.
+func readPlan(data []byte) (p plan, version int) {
+	if json.Unmarshal(data, &p) != nil || json.Unmarshal(p["version"], &version) != nil {
+		return nil, 0
+	}
+	p["tools"], p["schemas"] = json.RawMessage("[]"), json.RawMessage("{}")
+	return p, version
+}
+
+// defaultPlanFile is made ahead of time, since making it would take longer than a recall. 'make generate' writes it.
 //
 //go:embed default-plan.json
-var defaultPlan []byte
+var defaultPlanFile []byte
 
-// Plan is the one that the site's plugin runs, as JSON. Without a plugin it is the default plan.
-func (s Site) Plan() (json.RawMessage, error) {
+var defaultPlan = sync.OnceValue(func() plan {
+	p, _ := readPlan(defaultPlanFile)
+	return p
+})
+
+// plan is the one that the site's plugin runs. Without a plugin it is the default plan.
+func (s Site) plan() (plan, error) {
 	plugin, dir := s.PluginManifest()
 	if dir == "" {
-		return defaultPlan, nil
+		return defaultPlan(), nil
 	}
 	path := filepath.Join(s.Config, dir, manifest.PlanFile)
-	var head struct{ Version int }
 	// The plugin has its own copy, so an edit of the file changes nothing.
-	if data, err := os.ReadFile(path); err == nil && manifest.Matches(data, plugin.Files[manifest.PlanFile]) && json.Unmarshal(data, &head) == nil {
-		if head.Version == manifest.PlanVersion {
-			return data, nil
-		} else if head.Version > manifest.PlanVersion {
+	if data, err := os.ReadFile(path); err == nil && manifest.Matches(data, plugin.Files[manifest.PlanFile]) {
+		if p, version := readPlan(data); version == manifest.PlanVersion {
+			return p, nil
+		} else if version > manifest.PlanVersion {
 			return nil, problem.Errorf("%s was written by a newer pcgen", path).WithRemedy("Upgrade pcgen")
 		}
 	}
@@ -36,7 +53,7 @@ func (s Site) Plan() (json.RawMessage, error) {
 }
 
 // remakePlan serves a plugin whose plan file is lost or too old. The first release wrote none.
-func (s Site) remakePlan() (json.RawMessage, error) {
+func (s Site) remakePlan() (plan, error) {
 	choices, err := s.Choices()
 	if err != nil {
 		return nil, err
@@ -50,5 +67,6 @@ func (s Site) remakePlan() (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return units[0].Files[manifest.PlanFile], nil
+	p, _ := readPlan(units[0].Files[manifest.PlanFile])
+	return p, nil
 }

@@ -1,0 +1,78 @@
+//go:build e2e
+
+// Package commands measures the CPU time of "pcgen recall". docs/performance.md gives the method.
+package commands
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+)
+
+func TestMain(m *testing.M) {
+	os.Exit(world.Main(m))
+}
+
+const (
+	rounds   = 21
+	question = "Which port does the billing queue use?"
+	// longest is the contract's limit on a captured prompt.
+	longest = 200_000
+)
+
+// pasted is the question after a text, repeated to the greatest length. It is split, as no argument may be that long.
+func pasted(text string) []string {
+	whole := strings.Repeat(text, longest/len(text)+1)[:longest-len(question)-2]
+	return []string{"--", whole[:len(whole)/2], whole[len(whole)/2:], question}
+}
+
+func BenchmarkRecall(b *testing.B) {
+	server, home := world.DefaultServer(b), sandbox.NewHome(b)
+	home.Link(b, "pcgen", world.Binary(b))
+	home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = server.URL
+	dir, scope := home.Clone(b, "https://git.test/acme/shop.git"), server.NewScope(b)
+	key := sandbox.Object{"integration": "pcgen", "kind": "project", "external_id": "git:git.test/acme/shop"}
+	server.Call(b, http.MethodPut, "/v1/scope-bindings", sandbox.Object{"key": key, "scope_id": scope})
+	server.Call(b, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": "decision", "text": "The billing queue listens on port 7413."})
+	if recalled := home.Run(b, dir, "pcgen", "recall", question).OK(b).Stdout; !strings.Contains(recalled, "7413") {
+		b.Fatalf("the entry is not recalled: %q", recalled)
+	}
+
+	cpu := func(program string, args ...string) time.Duration {
+		cmd := home.Command(b.Context(), dir, program, args...)
+		if output, err := cmd.CombinedOutput(); err != nil {
+			b.Fatalf("%s: %v\n%s", program, err, output)
+		}
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	row := func(name, target string, prompt ...string) {
+		times := make([]time.Duration, rounds)
+		for i := range times {
+			// A process's time includes its children's.
+			git := cpu("git", "rev-parse", "--show-toplevel", "--git-common-dir") + cpu("git", "config", "--get", "remote.origin.url")
+			times[i] = cpu("pcgen", append([]string{"recall"}, prompt...)...) - git
+		}
+		slices.Sort(times)
+		fmt.Printf("| %s | %s | %d ms | %d to %d ms |\n", name, target, times[rounds/2].Milliseconds(), times[0].Milliseconds(), times[rounds-1].Milliseconds())
+	}
+
+	fmt.Printf("\n| `pcgen recall` | Target | CPU time, median of %d | Range |\n|---|---|---|---|\n", rounds)
+	row("A question, with no host set up", "60 ms", question)
+	home.Run(b, dir, "pcgen", "setup", "opencode").OK(b)
+	row("A question, with one host set up", "60 ms", question)
+	home.Run(b, dir, "pcgen", "setup", "claude-code").OK(b)
+	row("A question, with both set up", "60 ms", question)
+	code := sandbox.ReadAll(b, filepath.Join(sandbox.Root(), "templates", "runtime", "core", "*.ts"))
+	row("200,000 characters of source code", "300 ms", pasted(code)...)
+	row("200,000 characters of `curl -u `", "300 ms", pasted("curl -u ")...)
+	row("200,000 characters of private keys' first lines", "300 ms", pasted("-----BEGIN PRIVATE KEY-----a-a-a-a-a-a-a-a-a")...)
+	b.ReportMetric(0, "ns/op")
+}
