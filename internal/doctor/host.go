@@ -18,9 +18,9 @@ import (
 type Prober interface {
 	// Load has the real host load the plugin, with no model call, and returns what the plugin says of itself.
 	// It leaves no process behind. Its error is shown, so it must not hold the host's raw output.
-	Load(ctx context.Context, s Subject) (*Plugin, error)
+	Load(ctx context.Context, s Subject) (*PluginStatus, error)
 	// Inspect makes the host's own checks. One with a host-neutral id replaces that check. plugin is nil when it was not loaded.
-	Inspect(ctx context.Context, s Subject, plugin *Plugin) []Check
+	Inspect(ctx context.Context, s Subject, plugin *PluginStatus) []Check
 }
 
 // Subject is one host's installation.
@@ -41,8 +41,8 @@ type Subject struct {
 	compare func(served []byte) ([]Break, error)
 }
 
-// Plugin is the status that a loaded plugin reports. It holds no secret.
-type Plugin struct {
+// PluginStatus is what a loaded plugin reports. It holds no secret.
+type PluginStatus struct {
 	Build            string
 	Tools            []string
 	ServerURL        string
@@ -76,13 +76,13 @@ type Advisor struct {
 // Service is a host's background process, which has an environment of its own.
 type Service struct {
 	// Plugin is nil when the service has not loaded it.
-	*Plugin
+	Plugin *PluginStatus
 	// Restart is the command that gives the service this terminal's environment.
 	Restart string
 }
 
 // inUse is the instance that the user's next prompt will meet.
-func (p *Plugin) inUse() *Plugin {
+func (p *PluginStatus) inUse() *PluginStatus {
 	if p != nil && p.Service != nil && p.Service.Plugin != nil {
 		return p.Service.Plugin
 	}
@@ -92,7 +92,7 @@ func (p *Plugin) inUse() *Plugin {
 // Installation is what the checks of one host found out, for those of the Server to go on from.
 type Installation struct {
 	Subject
-	Plugin *Plugin
+	Plugin *PluginStatus
 	Checks []Check
 
 	// core reaches the Server as the plugin does.
@@ -149,7 +149,7 @@ func program(ctx context.Context, p host.Program) (host.Found, []Check) {
 	return found, []Check{present, Fail("version", err.Error(), fmt.Sprintf("Install a release of %s with '%s'.", p.Title, p.Install))}
 }
 
-func load(ctx context.Context, s Subject, prober Prober) (*Plugin, Check) {
+func load(ctx context.Context, s Subject, prober Prober) (*PluginStatus, Check) {
 	const id = "plugin.loads"
 	title, build := s.Host.Program().Title, s.origin().Build
 	switch {
@@ -170,7 +170,7 @@ func load(ctx context.Context, s Subject, prober Prober) (*Plugin, Check) {
 }
 
 // settings repeats the plugin's own verdict, so that the rules are written once.
-func settings(plugin *Plugin) Check {
+func settings(plugin *PluginStatus) Check {
 	const id = "settings"
 	if plugin == nil {
 		return Skip(id, "only a loaded plugin can say").Quiet()
@@ -186,7 +186,7 @@ func settings(plugin *Plugin) Check {
 }
 
 // Summary gives the settings that decide where prompts go.
-func (p *Plugin) Summary() string {
+func (p *PluginStatus) Summary() string {
 	parts := []string{fmt.Sprintf("Server %s (from %s)", p.ServerURL, p.ServerURLFrom), "no token", "prompts are not captured"}
 	if p.ServerURL == "" {
 		parts[0] = "no usable Server URL"

@@ -59,8 +59,9 @@ func serve(t *testing.T, needsToken bool, changes map[string]reply) string {
 // openCode is as much of that host as the checks of a Server need.
 type openCode struct{ host.Host }
 
-func (openCode) Name() string                               { return "opencode" }
-func (openCode) Program() host.Program                      { return host.Program{Title: "OpenCode"} }
+func (openCode) Name() string          { return "opencode" }
+func (openCode) Program() host.Program { return host.Program{Title: "OpenCode"} }
+
 func (openCode) Variable(setting string) string             { return "POWERCONTEXT_OPENCODE_" + setting }
 func (openCode) ConfigDir(env platform.Env) (string, error) { return env.Home("config") }
 func (openCode) Layout() install.Layout                     { return install.Layout{Dirs: []string{"plugins"}} }
@@ -84,7 +85,7 @@ func loaded(t *testing.T, url string) Installation {
 		t.Fatal(err)
 	}
 	s := Subject{Site: site, Dir: t.TempDir(), compare: func([]byte) ([]Break, error) { return nil, nil }}
-	return Installation{Subject: s, Plugin: &Plugin{ServerURL: url, CapturePrompts: true}}
+	return Installation{Subject: s, Plugin: &PluginStatus{ServerURL: url, CapturePrompts: true}}
 }
 
 // expect looks for want in the checks, each written as "STATUS ID: DETAIL FIX".
@@ -131,21 +132,21 @@ func TestServerFindings(t *testing.T) {
 func TestTheServiceDecidesWhichServerIsChecked(t *testing.T) {
 	const variable = "POWERCONTEXT_OPENCODE_AUTHORIZATION"
 	guarded := serve(t, true, nil)
-	inService := func(i Installation, p Plugin) Installation {
+	inService := func(i Installation, p PluginStatus) Installation {
 		i.Plugin.Service = &Service{Plugin: &p, Restart: "opencode service restart"}
 		return i
 	}
 	t.Run("it lacks the terminal's token", func(t *testing.T) {
-		i := inService(loaded(t, guarded), Plugin{ServerURL: guarded})
+		i := inService(loaded(t, guarded), PluginStatus{ServerURL: guarded})
 		t.Setenv(variable, token)
 		i.Plugin.HasAuthorization = true
 		expect(t, i, "fail server.authorized", "started without the token Run 'opencode service restart'.")
 	})
 	t.Run("it has a token that the terminal lacks", func(t *testing.T) {
-		expect(t, inService(loaded(t, guarded), Plugin{ServerURL: guarded, HasAuthorization: true}), "skip server.authorized")
+		expect(t, inService(loaded(t, guarded), PluginStatus{ServerURL: guarded, HasAuthorization: true}), "skip server.authorized")
 	})
 	t.Run("its token is not the terminal's", func(t *testing.T) {
-		stale := Plugin{ServerURL: guarded, HasAuthorization: true, TokenMark: 1}
+		stale := PluginStatus{ServerURL: guarded, HasAuthorization: true, TokenMark: 1}
 		i := inService(loaded(t, guarded), stale)
 		t.Setenv(variable, token)
 		expect(t, i, "skip server.authorized")
@@ -158,7 +159,7 @@ func TestTheServiceDecidesWhichServerIsChecked(t *testing.T) {
 		expect(t, i, "skip server.authorized")
 	})
 	t.Run("its Server is not sent the terminal's token", func(t *testing.T) {
-		i := inService(loaded(t, serve(t, false, nil)), Plugin{ServerURL: guarded, HasAuthorization: true})
+		i := inService(loaded(t, serve(t, false, nil)), PluginStatus{ServerURL: guarded, HasAuthorization: true})
 		t.Setenv(variable, token)
 		expect(t, i, "ok server.reachable: "+guarded, "skip server.authorized")
 	})

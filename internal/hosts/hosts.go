@@ -17,8 +17,8 @@ var list = []interface {
 	host.Host
 	doctor.Prober
 }{
-	opencode.Host{},
-	claudecode.Host{},
+	opencode.OpenCode{},
+	claudecode.ClaudeCode{},
 }
 
 // All returns every host.

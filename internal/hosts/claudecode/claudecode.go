@@ -24,14 +24,14 @@ const (
 	NoBuiltinAdvisor = "CLAUDE_CODE_DISABLE_ADVISOR_TOOL"
 )
 
-// Host is Claude Code.
-type Host struct{}
+// ClaudeCode implements host.Host and doctor.Prober.
+type ClaudeCode struct{}
 
 // Name implements host.Host.
-func (Host) Name() string { return "claude-code" }
+func (ClaudeCode) Name() string { return "claude-code" }
 
 // Program implements host.Host.
-func (Host) Program() host.Program {
+func (ClaudeCode) Program() host.Program {
 	return host.Program{
 		Title:   "Claude Code",
 		Command: "claude",
@@ -42,13 +42,13 @@ func (Host) Program() host.Program {
 }
 
 // Variable implements host.Host.
-func (Host) Variable(setting string) string { return "POWERCONTEXT_CLAUDE_" + setting }
+func (ClaudeCode) Variable(setting string) string { return "POWERCONTEXT_CLAUDE_" + setting }
 
 // Flags implements host.Host.
-func (Host) Flags() []host.Flag { return nil }
+func (ClaudeCode) Flags() []host.Flag { return nil }
 
 // ConfigDir implements host.Host.
-func (Host) ConfigDir(env platform.Env) (string, error) {
+func (ClaudeCode) ConfigDir(env platform.Env) (string, error) {
 	if dir, err := env.Folder("CLAUDE_CONFIG_DIR"); dir != "" || err != nil {
 		return dir, err
 	}
@@ -56,10 +56,10 @@ func (Host) ConfigDir(env platform.Env) (string, error) {
 }
 
 // Layout implements host.Host. Upstream's files are Claude Code's to manage, so they are switched off and not moved.
-func (Host) Layout() install.Layout { return install.Layout{Dirs: []string{PluginDir}} }
+func (ClaudeCode) Layout() install.Layout { return install.Layout{Dirs: []string{PluginDir}} }
 
 // Arrange implements host.Host. Without an edit to make, settings that cannot be read do not stop it.
-func (Host) Arrange(request host.Request) (install.Wanted, error) {
+func (ClaudeCode) Arrange(request host.Request) (install.Wanted, error) {
 	var edits []jsonedit.Edit
 	// Also once it is false, or the next setup would reverse the edit.
 	if _, listed := userSettings(request.ConfigDir).EnabledPlugins[UpstreamID]; listed {

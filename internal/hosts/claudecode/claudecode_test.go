@@ -20,7 +20,7 @@ func TestConfigFolderOnEverySystem(t *testing.T) {
 		{"windows", map[string]string{"CLAUDE_CONFIG_DIR": "D:/cfg"}, `D:\cfg`},
 		{"linux", map[string]string{"HOME": "/h", "CLAUDE_CONFIG_DIR": "~/c"}, `CLAUDE_CONFIG_DIR is "~/c", which is not an absolute path`},
 	} {
-		got, err := Host{}.ConfigDir(platform.Env{GOOS: c.goos, Getenv: func(name string) string { return c.env[name] }})
+		got, err := ClaudeCode{}.ConfigDir(platform.Env{GOOS: c.goos, Getenv: func(name string) string { return c.env[name] }})
 		if err != nil {
 			got, _, _ = strings.Cut(err.Error(), ";")
 		}

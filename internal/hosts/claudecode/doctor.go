@@ -18,7 +18,7 @@ const noUpdate = "DISABLE_AUTOUPDATER=1"
 const handshake = `{"type":"control_request","request_id":"doctor","request":{"subtype":"initialize"}}` + "\n"
 
 // Load implements doctor.Prober.
-func (Host) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+func (ClaudeCode) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStatus, error) {
 	dir, err := doctor.TempDir()
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (Host) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) 
 	if err != nil {
 		return nil, err
 	}
-	var plugin doctor.Plugin
+	var plugin doctor.PluginStatus
 	if data, err := os.ReadFile(status); err == nil && json.Unmarshal(data, &plugin) == nil {
 		return &plugin, nil
 	}
@@ -69,7 +69,7 @@ func notLoaded(ctx context.Context, s doctor.Subject, log []byte) error {
 func settingsPath(s doctor.Subject) string { return filepath.Join(s.Config, settingsFile) }
 
 // Inspect implements doctor.Prober.
-func (Host) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.Plugin) []doctor.Check {
+func (ClaudeCode) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
 	checks := []doctor.Check{settingsFiles(s)}
 	if s.Found.Version == nil {
 		return checks

@@ -66,11 +66,11 @@ func hooks(ctx context.Context, s doctor.Subject) doctor.Check {
 
 // isSet reports whether Claude Code finds a switch on, in the environment or in the user's settings.
 func isSet(s doctor.Subject, name string) bool {
-	value := s.Env.With(Host{}.UserVariables(s.Config)).Getenv(name)
+	value := s.Env.With(ClaudeCode{}.UserVariables(s.Config)).Getenv(name)
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
 }
 
-func advisor(s doctor.Subject, plugin *doctor.Plugin) doctor.Check {
+func advisor(s doctor.Subject, plugin *doctor.PluginStatus) doctor.Check {
 	const id = "advisor"
 	switch {
 	case plugin == nil:

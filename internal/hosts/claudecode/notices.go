@@ -11,7 +11,7 @@ import (
 )
 
 // Notices implements host.Host.
-func (h Host) Notices(request host.Request) (notices []string) {
+func (h ClaudeCode) Notices(request host.Request) (notices []string) {
 	settings := userSettings(request.ConfigDir)
 	if settings.Ignored {
 		notices = append(notices, "Warning: Claude Code ignores all of "+settings.Path+", which is not strict JSON. It allows no comment or trailing comma.")
@@ -37,7 +37,7 @@ func (h Host) Notices(request host.Request) (notices []string) {
 const upstreamDefaultURL = "http://127.0.0.1:8000"
 
 // takeoverNotice names the options of upstream's plugin that do not carry over. The URL may hold a password.
-func takeoverNotice(settings Settings, h Host) string {
+func takeoverNotice(settings Settings, h ClaudeCode) string {
 	notice := `This disables the plugin from 'powercontext setup claude-code'. 'pcgen rollback claude-code' or 'pcgen uninstall claude-code' enables it again.
 That plugin saved into the Server's Default Scope unless a project was bound, and pcgen gives each project a Scope of its own.
 To reach those earlier memories, run 'pcgen scope --bind default' in a project.`

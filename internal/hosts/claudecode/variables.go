@@ -22,12 +22,12 @@ func (s Settings) variables() map[string]string {
 }
 
 // UserVariables implements host.VariableSetter.
-func (Host) UserVariables(configDir string) map[string]string {
+func (ClaudeCode) UserVariables(configDir string) map[string]string {
 	return userSettings(configDir).variables()
 }
 
 // ProjectVariables implements host.VariableSetter. A folder that the user has not trusted gives none.
-func (Host) ProjectVariables(env platform.Env, configDir, projectDir string) (map[string]string, any) {
+func (ClaudeCode) ProjectVariables(env platform.Env, configDir, projectDir string) (map[string]string, any) {
 	files := projectSettings(configDir, projectDir)
 	if len(files) == 0 || !isTrusted(env, configDir, projectDir) {
 		return nil, nil

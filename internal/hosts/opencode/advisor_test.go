@@ -21,7 +21,7 @@ func TestAdvisorOverride(t *testing.T) {
 	} {
 		env := platform.Env{Getenv: func(name string) string { return map[string]string{"OCADVISOR_MODEL": c.model}[name] }}
 		request := host.Request{Env: env, ConfigDir: folderWith(t, map[string]string{"opencode.json": c.config}), Advisor: c.on}
-		got := strings.Join(Host{}.Notices(request), "\n")
+		got := strings.Join(OpenCode{}.Notices(request), "\n")
 		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%+v: got %q", c, got)
 		}

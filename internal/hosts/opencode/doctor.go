@@ -22,7 +22,7 @@ var offline = []string{"npm_config_offline=true", "OPENCODE_DISABLE_AUTOUPDATE=1
 func isVersion1(s doctor.Subject) bool { return s.Found.Version != nil && s.Found.Version.Major() == 1 }
 
 // Load implements doctor.Prober.
-func (Host) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+func (OpenCode) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStatus, error) {
 	if isVersion1(s) {
 		return loadVersion1(ctx, s)
 	}
@@ -30,7 +30,7 @@ func (Host) Load(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) 
 }
 
 // Inspect implements doctor.Prober.
-func (Host) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.Plugin) []doctor.Check {
+func (OpenCode) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
 	dirs := configDirs(s)
 	checks := []doctor.Check{singlePlugin(s, dirs), singleSkill(s, dirs), advisor(s, plugin), ocAdvisorCheck(dirs)}
 	switch {
@@ -43,7 +43,7 @@ func (Host) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.Plugin) 
 }
 
 // loadVersion1 has 'debug config' run the plugin's config hook, which writes the status to a file.
-func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.PluginStatus, error) {
 	dir, err := doctor.TempDir()
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error)
 			WithRemedy("Run 'opencode debug config' to see why. Do not share its output, which can hold your keys")
 	}
 	lines, err := os.ReadFile(file)
-	var plugin doctor.Plugin
+	var plugin doctor.PluginStatus
 	// A later line adds the advisor's status.
 	for line := range bytes.Lines(lines) {
 		_ = json.Unmarshal(line, &plugin) // a damaged line adds nothing
@@ -74,7 +74,7 @@ func loadVersion1(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error)
 
 // loadVersion2 asks a private server for the status, and then the background service if one is running.
 // It never starts that service.
-func loadVersion2(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error) {
+func loadVersion2(ctx context.Context, s doctor.Subject) (*doctor.PluginStatus, error) {
 	running, env, err := serviceState(ctx, s)
 	if err != nil {
 		return nil, err
@@ -96,10 +96,10 @@ func loadVersion2(ctx context.Context, s doctor.Subject) (*doctor.Plugin, error)
 }
 
 // askStatus returns no plugin and no error when OpenCode ran but gave no status.
-func askStatus(ctx context.Context, s doctor.Subject, env []string, flags ...string) (*doctor.Plugin, doctor.Output, error) {
+func askStatus(ctx context.Context, s doctor.Subject, env []string, flags ...string) (*doctor.PluginStatus, doctor.Output, error) {
 	path := "/api/rpc/powercontext/status?" + url.Values{"location[directory]": {s.Dir}}.Encode()
 	output, err := s.Run(ctx, append(env, offline...), append([]string{"api", "POST", path, "--data", `{"input":{}}`}, flags...)...)
-	var reply struct{ Output *doctor.Plugin }
+	var reply struct{ Output *doctor.PluginStatus }
 	if json.Unmarshal(output.Stdout, &reply) != nil {
 		return nil, output, err
 	}

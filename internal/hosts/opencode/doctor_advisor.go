@@ -7,7 +7,7 @@ import (
 )
 
 // advisor repeats the loaded plugin's verdict, since only the host knows which models are connected.
-func advisor(s doctor.Subject, fresh *doctor.Plugin) doctor.Check {
+func advisor(s doctor.Subject, fresh *doctor.PluginStatus) doctor.Check {
 	const id = "advisor"
 	switch {
 	case fresh == nil:
@@ -19,8 +19,8 @@ func advisor(s doctor.Subject, fresh *doctor.Plugin) doctor.Check {
 		return doctor.Pass(id, "off; '"+s.Setup()+" --advisor' turns it on").Quiet()
 	}
 	check := advisorCheck(id, fresh.Advisor)
-	if running := fresh.Service; running != nil && running.Plugin != nil && running.Advisor != nil {
-		if inService := advisorCheck(id, running.Advisor); inService.Detail != check.Detail {
+	if running := fresh.Service; running != nil && running.Plugin != nil && running.Plugin.Advisor != nil {
+		if inService := advisorCheck(id, running.Plugin.Advisor); inService.Detail != check.Detail {
 			return doctor.Warn(id, "in the background service: "+inService.Detail+"\nAfter a restart from here: "+check.Detail, restartFix)
 		}
 	}

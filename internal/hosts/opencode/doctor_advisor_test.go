@@ -11,7 +11,7 @@ import (
 
 func TestDoctorsAdvisorCheck(t *testing.T) {
 	const connected = `{"advisor": {"model": "p/wise#max", "fault": null, "warnings": []}}`
-	plugin := func(status string) (p *doctor.Plugin) {
+	plugin := func(status string) (p *doctor.PluginStatus) {
 		if err := json.Unmarshal([]byte(status), &p); err != nil {
 			t.Fatal(err)
 		}
@@ -33,7 +33,7 @@ func TestDoctorsAdvisorCheck(t *testing.T) {
 		if c.service != "" {
 			fresh.Service = &doctor.Service{Plugin: plugin(c.service)}
 		}
-		got := advisor(doctor.Subject{Site: installed.Site{Host: Host{}}, Advisor: true}, fresh)
+		got := advisor(doctor.Subject{Site: installed.Site{Host: OpenCode{}}, Advisor: true}, fresh)
 		if got.Status != c.status || !strings.Contains(got.Detail+got.Fix, c.words) {
 			t.Errorf("%s: got %+v", c.fresh, got)
 		}

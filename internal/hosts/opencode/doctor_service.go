@@ -33,33 +33,33 @@ func serviceState(ctx context.Context, s doctor.Subject) (running bool, env []st
 }
 
 // service compares the running service with fresh, which is what a restart from this terminal would give.
-func service(fresh *doctor.Plugin) doctor.Check {
+func service(fresh *doctor.PluginStatus) doctor.Check {
 	const id, fix = "service", restartFix
 	switch running := fresh.Service; {
 	case running == nil:
 		return doctor.Pass(id, "not running; it will keep the environment of the terminal that starts it")
 	case running.Plugin == nil:
 		return doctor.Fail(id, "the background service is running, but has not loaded the plugin", fix)
-	case running.Build != fresh.Build:
+	case running.Plugin.Build != fresh.Build:
 		return doctor.Fail(id, "the background service runs another build of the plugin", fix)
-	case running.Summary() != fresh.Summary() || !slices.Equal(running.Warnings, fresh.Warnings):
-		parts := []string{"the background service keeps the environment that it started with\nIt has: " + running.Summary()}
-		for _, warning := range running.Warnings {
+	case running.Plugin.Summary() != fresh.Summary() || !slices.Equal(running.Plugin.Warnings, fresh.Warnings):
+		parts := []string{"the background service keeps the environment that it started with\nIt has: " + running.Plugin.Summary()}
+		for _, warning := range running.Plugin.Warnings {
 			parts = append(parts, warning.Message)
 		}
 		return doctor.Warn(id, strings.Join(parts, "; ")+"\nAfter a restart from here: "+fresh.Summary(), fix)
-	case running.TokenMark != fresh.TokenMark:
+	case running.Plugin.TokenMark != fresh.TokenMark:
 		return doctor.Warn(id, "the background service keeps the token that it started with, and a restart from here would give it another", fix)
 	}
 	return doctor.Pass(id, "running, with the same settings")
 }
 
 // sharedScope warns because one service, with one environment, serves every project.
-func sharedScope(s doctor.Subject, plugin *doctor.Plugin) doctor.Check {
+func sharedScope(s doctor.Subject, plugin *doctor.PluginStatus) doctor.Check {
 	const id = "scope-id"
 	scope, variable := plugin.ScopeID, s.Host.Variable("SCOPE_ID")
-	if plugin.Service != nil && plugin.Service.Plugin != nil && plugin.Service.ScopeID != "" {
-		scope = plugin.Service.ScopeID
+	if plugin.Service != nil && plugin.Service.Plugin != nil && plugin.Service.Plugin.ScopeID != "" {
+		scope = plugin.Service.Plugin.ScopeID
 	}
 	if scope == "" {
 		return doctor.Pass(id, variable+" is not set").Quiet()

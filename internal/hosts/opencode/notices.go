@@ -10,7 +10,7 @@ import (
 )
 
 // Notices implements host.Host.
-func (h Host) Notices(request host.Request) (notices []string) {
+func (h OpenCode) Notices(request host.Request) (notices []string) {
 	if rival := ocAdvisorRival(request.ConfigDir); rival != nil {
 		notices = append(notices, rival.Error())
 	}

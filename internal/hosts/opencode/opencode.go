@@ -25,14 +25,14 @@ const (
 	NoticesDir = "plugins/powercontext-notices"
 )
 
-// Host is OpenCode.
-type Host struct{}
+// OpenCode implements host.Host and doctor.Prober.
+type OpenCode struct{}
 
 // Name implements host.Host.
-func (Host) Name() string { return "opencode" }
+func (OpenCode) Name() string { return "opencode" }
 
 // Program implements host.Host.
-func (Host) Program() host.Program {
+func (OpenCode) Program() host.Program {
 	return host.Program{
 		Title:   "OpenCode",
 		Command: "opencode",
@@ -43,17 +43,17 @@ func (Host) Program() host.Program {
 }
 
 // Variable implements host.Host.
-func (Host) Variable(setting string) string { return "POWERCONTEXT_OPENCODE_" + setting }
+func (OpenCode) Variable(setting string) string { return "POWERCONTEXT_OPENCODE_" + setting }
 
 const listed = "listed"
 
 // Flags implements host.Host.
-func (Host) Flags() []host.Flag {
+func (OpenCode) Flags() []host.Flag {
 	return []host.Flag{{Name: listed, Usage: "list the plugin in OpenCode's config, where it can be given options", Dir: ListedDir}}
 }
 
 // ConfigDir implements host.Host. OPENCODE_CONFIG_DIR adds a folder on 1.x and replaces the global one on 2.x, so both load from it.
-func (Host) ConfigDir(env platform.Env) (string, error) {
+func (OpenCode) ConfigDir(env platform.Env) (string, error) {
 	if dir, err := env.Folder("OPENCODE_CONFIG_DIR"); dir != "" || err != nil {
 		return dir, err
 	}
@@ -66,7 +66,7 @@ func GlobalDir(env platform.Env) (string, error) {
 }
 
 // Layout implements host.Host.
-func (Host) Layout() install.Layout {
+func (OpenCode) Layout() install.Layout {
 	skill := func(dir string) install.Upstream {
 		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
 	}
@@ -95,7 +95,7 @@ var listedEntry = jsonedit.Edit{
 }
 
 // Arrange implements host.Host.
-func (Host) Arrange(request host.Request) (install.Wanted, error) {
+func (OpenCode) Arrange(request host.Request) (install.Wanted, error) {
 	wanted := install.Wanted{Units: slices.Clone(request.Units)}
 	i := slices.IndexFunc(wanted.Units, func(u manifest.Unit) bool { return u.Dir == PluginDir })
 	if i < 0 {

@@ -31,7 +31,7 @@ func TestFoldersOnEverySystem(t *testing.T) {
 		{"windows", map[string]string{"OPENCODE_CONFIG_DIR": `C:cfg`, "HOME": "/h"}, `OPENCODE_CONFIG_DIR is "C:cfg", which is not an absolute path`, "USERPROFILE is not set"},
 	} {
 		env := platform.Env{GOOS: c.goos, Getenv: func(name string) string { return c.env[name] }}
-		for want, locate := range map[string]func(platform.Env) (string, error){c.config: Host{}.ConfigDir, c.state: platform.Env.StateDir} {
+		for want, locate := range map[string]func(platform.Env) (string, error){c.config: OpenCode{}.ConfigDir, c.state: platform.Env.StateDir} {
 			got, err := locate(env)
 			if err != nil {
 				got, _, _ = strings.Cut(err.Error(), ";")
@@ -50,7 +50,7 @@ func TestVersions(t *testing.T) {
 		"local": "unknown", "0.0.0-dev-202601": "unknown",
 	} {
 		got := "ok"
-		if _, err := (Host{}).Program().Check(output); errors.Is(err, host.ErrTooOld) {
+		if _, err := (OpenCode{}).Program().Check(output); errors.Is(err, host.ErrTooOld) {
 			_, got, _ = strings.Cut(strings.TrimSuffix(err.Error(), " or newer"), "needs ")
 		} else if err != nil {
 			got = "unknown"
