@@ -4,6 +4,7 @@
 package cost
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -13,6 +14,10 @@ import (
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/world"
 )
+
+const allParts = "starts,turns,outage,scale"
+
+var parts = flag.String("parts", allParts, "what to measure, separated by commas")
 
 func TestMain(m *testing.M) {
 	os.Exit(world.Main(m))
@@ -24,10 +29,13 @@ func BenchmarkPlugin(b *testing.B) {
 		b.Run(kind.Name, func(b *testing.B) {
 			results.hosts = append(results.hosts, kind.Name)
 			p := newPair(b, kind)
-			p.starts(&results)
-			p.turns(&results)
-			p.outage(&results)
-			p.scale(&results)
+			measure := map[string]func(*table){"starts": p.starts, "turns": p.turns, "outage": p.outage, "scale": p.scale}
+			for part := range strings.SplitSeq(*parts, ",") {
+				if measure[part] == nil {
+					b.Fatalf("%q is not one of the parts %s", part, allParts)
+				}
+				measure[part](&results)
+			}
 			b.ReportMetric(0, "ns/op")
 		})
 	}

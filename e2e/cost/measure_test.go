@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	startPairs   = 5
+	startPairs = 5
+	// The ratio of two short times needs more samples, and Claude Code starts quickly.
+	floorStarts  = 15
 	warmUpPairs  = 10
 	turnPairs    = 60
 	outagePairs  = 20
@@ -26,24 +28,38 @@ const (
 
 func (p *pair) starts(results *table) {
 	var starts comparison
-	var loads samples
-	p.with.Restart()
-	p.without.Restart()
-	for range startPairs {
+	var registrations samples
+	loads := map[*user]samples{}
+	p.restart()
+	rounds := startPairs
+	if p.floor != nil {
+		rounds = floorStarts
+	}
+	for range rounds {
 		prompt, _ := p.nextPrompt()
-		p.both(&starts, func(u *user) span {
+		p.round(&starts, func(u *user) span {
 			begun := time.Now()
 			p.open(u)
 			_, request := u.say(prompt)
-			if u == p.with {
-				loads = append(loads, p.stopwatch.read(p).Load)
+			if u.stopwatch != nil {
+				record := u.stopwatch.read(p)
+				loads[u] = append(loads[u], record.Load)
+				if u == p.with {
+					registrations = append(registrations, record.Register)
+				}
 			}
 			u.Restart()
 			return between(begun, request.At)
 		})
 	}
-	results.set("Loading the bundle", "20 ms", "%.0f ms (%.0f to %.0f)", loads.median(), slices.Min(loads), slices.Max(loads))
+	load := loads[p.with]
+	results.set("Loading the bundle", "20 ms", "%.0f ms (%.0f to %.0f)", load.median(), slices.Min(load), slices.Max(load))
 	results.set("Start to first model request, with / without", "", "%s", starts.ratio())
+	if p.floor != nil {
+		results.set("Loading the bundle / the floor", "1.5×", "%s", ratio(load, loads[p.floor]))
+		results.set("Registering the tools", "", "%.0f ms", registrations.median())
+		results.set("Start to first model request, with / the floor", "", "%s", ratio(lengths(starts.with), lengths(starts.floor)))
+	}
 }
 
 func (p *pair) turns(results *table) {
@@ -51,11 +67,10 @@ func (p *pair) turns(results *table) {
 	var requests, recalled int
 	turn := func(c *comparison) {
 		if len(c.with)%conversation == 0 {
-			p.open(p.with)
-			p.open(p.without)
+			p.openAll()
 		}
 		prompt, topic := p.nextPrompt()
-		p.both(c, func(u *user) span {
+		p.round(c, func(u *user) span {
 			u.Proxy.Forget()
 			took, request := u.say(prompt)
 			if u == p.with {
@@ -84,11 +99,7 @@ func (p *pair) turns(results *table) {
 	for range turnPairs {
 		turn(&turns)
 	}
-	record := p.stopwatch.read(p)
-	var own samples
-	for _, window := range turns.with {
-		own = append(own, covered(window, slices.Concat(record.Hooks, record.Waits))-covered(window, record.Waits))
-	}
+	own := p.with.stopwatch.read(p).own(turns.with)
 	results.set("Turns that recalled their decision", "all", "%d of %d", recalled, turnPairs)
 	results.set("Requests in a turn besides its capture, at most", "1", "%d", requests)
 	results.set("Child processes added in 9 turns", "0", "%d", processes)
@@ -96,6 +107,9 @@ func (p *pair) turns(results *table) {
 	results.set("Prompt to model request, with / without", "", "%s", turns.ratio())
 	results.set("Added to a turn (quartiles)", "", "%s", turns.spread())
 	results.set("Added / a bare prepare request", "", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
+	if p.floor != nil {
+		results.set("Own time in a turn / the floor", "1.5×", "%s", ratio(own, p.floor.stopwatch.read(p).own(turns.floor)))
+	}
 }
 
 // countGit counts runs of Git, the only program that the plugin starts, until the returned function is called.
@@ -118,13 +132,12 @@ func (p *pair) outage(results *table) {
 	turn := func(c *comparison) {
 		prompt, _ := p.nextPrompt()
 		missed = append(missed, prompt)
-		p.both(c, func(u *user) span {
+		p.round(c, func(u *user) span {
 			took, _ := u.say(prompt)
 			return took
 		})
 	}
-	p.open(p.with)
-	p.open(p.without)
+	p.openAll()
 	p.with.Proxy.Forget()
 	p.with.Proxy.Inject("", proxy.Hang)
 	turn(&first)
@@ -147,9 +160,8 @@ func (p *pair) outage(results *table) {
 		}
 	}
 
-	record := p.stopwatch.read(p)
-	p.with.Restart()
-	p.without.Restart()
+	record := p.with.stopwatch.read(p)
+	p.restart()
 	var lost samples
 	for _, window := range later.with {
 		lost = append(lost, covered(window, record.Hooks))
@@ -163,10 +175,8 @@ func (p *pair) outage(results *table) {
 
 // scale is more turns than a real host could take in minutes, so scale.ts plays the host to the installed bundle.
 func (p *pair) scale(results *table) {
-	script := filepath.Join(sandbox.Root(), "e2e", "cost", "scale.ts")
-	bun := sandbox.Pinned(p, "node_modules/.bin/bun")
 	var figures struct{ EarlyKB, LateKB, ShortMs, LongMs float64 }
-	output := p.with.Home.Run(p, p.with.dir, bun, script, p.with.Name, p.stopwatch.bundle()).OK(p).Stdout
+	output := p.with.runScript(p, "scale.ts", p.with.Name, p.with.stopwatch.bundle())
 	sandbox.Must(p, json.Unmarshal([]byte(output), &figures))
 	results.set("Heap after 10,000 / 2,000 turns", "flat", "%.2f× (%.0f / %.0f kB)", figures.LateKB/figures.EarlyKB, figures.LateKB, figures.EarlyKB)
 	results.set("A step with 2,000 / 200 messages", "10×", "%.1f× (%.2f / %.2f ms)", figures.LongMs/figures.ShortMs, figures.LongMs, figures.ShortMs)

@@ -5,6 +5,8 @@ package cost
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,15 +29,18 @@ type user struct {
 	*world.World
 	dir  string
 	chat *world.Chat
+	// stopwatch is nil without a plugin.
+	stopwatch stopwatch
 }
 
 // pair is the same host twice, with the plugin at its default settings and without it.
 type pair struct {
 	*testing.B
 	with, without *user
-	stopwatch     stopwatch
-	scope         string
-	prompts       int
+	// floor is a third, with hooks that do nothing. Only Claude Code has one, since only there a hook itself is slow.
+	floor   *user
+	scope   string
+	prompts int
 }
 
 func newPair(b *testing.B, kind host.Kind) *pair {
@@ -43,13 +48,18 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 	with := world.New(b, kind, world.Options{Server: s, Settings: world.DefaultLimits})
 	without := world.New(b, kind, world.Options{Server: s, NoSetup: true})
 	p := &pair{B: b, with: &user{World: with, dir: with.Project(b)}, without: &user{World: without, dir: without.Project(b)}}
-	p.stopwatch = stopwatches[kind.Target](b, with)
+	p.with.stopwatch = stopwatches[kind.Target](b, with)
+	if kind.Target == host.ClaudeCode.Target {
+		floor := world.New(b, kind, world.Options{Server: s})
+		p.floor = &user{World: floor, dir: floor.Project(b), stopwatch: claudeLog{floor}}
+		p.floor.runScript(b, "floor.ts", p.floor.stopwatch.bundle())
+	}
 
 	// These turns also fill each host's caches on disk.
-	p.open(p.without)
-	p.without.chat.Say("Hello.")
-	p.open(p.with)
-	p.with.chat.Say("Hello.")
+	for _, u := range p.users() {
+		p.open(u)
+		u.chat.Say("Hello.")
+	}
 	p.scope = with.Proxy.Await(b, proxy.Capture, "Hello.").Field("scope_id")
 	for _, topic := range topics {
 		s.Call(b, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": p.scope, "kind": "decision", "text": decision(topic)})
@@ -57,7 +67,33 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 	return p
 }
 
+func (p *pair) users() []*user {
+	if p.floor == nil {
+		return []*user{p.with, p.without}
+	}
+	return []*user{p.with, p.without, p.floor}
+}
+
+// runScript runs a file of this folder under Bun, and returns what it printed.
+func (u *user) runScript(t testing.TB, name string, args ...string) string {
+	t.Helper()
+	bun, script := sandbox.Pinned(t, "node_modules/.bin/bun"), filepath.Join(sandbox.Root(), "e2e", "cost", name)
+	return u.Home.Run(t, u.dir, bun, append([]string{script}, args...)...).OK(t).Stdout
+}
+
 func (p *pair) open(u *user) { u.chat = u.Open(p, u.dir) }
+
+func (p *pair) openAll() {
+	for _, u := range p.users() {
+		p.open(u)
+	}
+}
+
+func (p *pair) restart() {
+	for _, u := range p.users() {
+		u.Restart()
+	}
+}
 
 // nextPrompt is one that no turn has had, and that recalls the decision on its topic.
 func (p *pair) nextPrompt() (prompt, topic string) {
@@ -74,17 +110,18 @@ func (u *user) say(prompt string) (span, model.Request) {
 	return between(start, request.At), request
 }
 
-// both adds a pair to c. Who goes first alternates, so that a drift in the machine's speed meets both alike.
-func (p *pair) both(c *comparison, work func(*user) span) {
-	order := []*user{p.with, p.without}
-	if len(c.with)%2 == 1 {
-		order = []*user{p.without, p.with}
-	}
+// round has each user do the work once. They take turns to go first, so that a drift in the machine's speed meets all alike.
+func (p *pair) round(c *comparison, work func(*user) span) {
+	users := p.users()
+	first := len(c.with) % len(users)
 	took := map[*user]span{}
-	for _, u := range order {
+	for _, u := range slices.Concat(users[first:], users[:first]) {
 		// A host goes on working after a turn, and must not be charged to the other.
 		time.Sleep(30 * time.Millisecond)
 		took[u] = work(u)
 	}
 	c.with, c.without = append(c.with, took[p.with]), append(c.without, took[p.without])
+	if p.floor != nil {
+		c.floor = append(c.floor, took[p.floor])
+	}
 }

@@ -46,8 +46,8 @@ func covered(window span, spans []span) (total float64) {
 	return total
 }
 
-// comparison holds the same work with and without the plugin, in pairs.
-type comparison struct{ with, without []span }
+// comparison holds the same work with and without the plugin, in pairs, and with the floor if there is one.
+type comparison struct{ with, without, floor []span }
 
 // added is the difference within each pair.
 func (c comparison) added() (differences samples) {
@@ -57,9 +57,11 @@ func (c comparison) added() (differences samples) {
 	return differences
 }
 
-func (c comparison) ratio() string {
-	with, without := lengths(c.with).median(), lengths(c.without).median()
-	return fmt.Sprintf("%.2f× (%.0f / %.0f ms)", with/without, with, without)
+func (c comparison) ratio() string { return ratio(lengths(c.with), lengths(c.without)) }
+
+// ratio compares two medians.
+func ratio(a, b samples) string {
+	return fmt.Sprintf("%.2f× (%.0f / %.0f ms)", a.median()/b.median(), a.median(), b.median())
 }
 
 // spread is the median difference, and the quartiles that show how noisy it is.

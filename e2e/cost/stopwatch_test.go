@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,10 +20,18 @@ import (
 
 // record is what was timed inside one host process.
 type record struct {
-	// Load is in milliseconds.
-	Load float64
+	// Load is in milliseconds. So is Register, the time that Claude Code takes to accept the tools.
+	Load, Register float64
 	// Hooks are the times in the plugin's hooks, and Waits those in which a recall request was under way.
 	Hooks, Waits []span
+}
+
+// own is the time in the hooks within each window, less the recall request.
+func (r record) own(windows []span) (own samples) {
+	for _, window := range windows {
+		own = append(own, covered(window, slices.Concat(r.Hooks, r.Waits))-covered(window, r.Waits))
+	}
+	return own
 }
 
 // A stopwatch times the plugin inside a real host.
@@ -71,7 +80,7 @@ func (s claudeLog) bundle() string {
 }
 
 var (
-	hookLine   = regexp.MustCompile(`hooks module (\S+) (prompt\.\w+) settled in ([\d.]+)ms`)
+	hookLine   = regexp.MustCompile(`hooks module (\S+) (prompt\.\w+|session\.start) settled in ([\d.]+)ms`)
 	recallLine = regexp.MustCompile(`\$\.http\.fetch \(pcgen\): 200 in (\d+)ms`)
 )
 
@@ -96,6 +105,8 @@ func (s claudeLog) read(t testing.TB) (r record) {
 		case hook != nil && hook[1] != "pcgen@skills-dir":
 			// A hook's time includes that of the hooks after it, and the outermost of those is logged last.
 			inner = number(t, hook[3])
+		case hook != nil && hook[2] == "session.start":
+			r.Register, inner = number(t, hook[3])-inner, 0
 		case hook != nil:
 			r.Hooks, inner = append(r.Hooks, span{now - number(t, hook[3]), now - inner}), 0
 		}
