@@ -61,6 +61,9 @@ async function openCode2({ default: plugin }, serve) {
 
 /** Its step is the prompt's own hook, which reads the conversation for the blocks that it holds. */
 async function claudeCode({ register }, serve) {
+  // The plugin pauses to let its request leave. This Server answers at once, so the pause would be most of a step.
+  const later = setTimeout;
+  globalThis.setTimeout = (run, ms) => (ms < 10 ? queueMicrotask(run) : later(run, ms));
   const hooks = {};
   const now = { id: "", messages: [] };
   const stream = (url, { body }) =>

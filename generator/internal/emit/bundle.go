@@ -20,8 +20,6 @@ func (e *Emitter) bundle(entry string) ([]byte, error) {
 		switch {
 		case strings.HasPrefix(args.Path, "node:"):
 			return api.OnResolveResult{Path: args.Path, External: true}, nil
-		case args.Path == "#plan":
-			args.Path = "plan/index.ts"
 		case strings.HasPrefix(args.Path, "#"):
 			args.Path = "plan/" + args.Path[1:] + ".ts"
 		case args.Kind != api.ResolveEntryPoint:
@@ -31,7 +29,9 @@ func (e *Emitter) bundle(entry string) ([]byte, error) {
 	}
 	load := func(args api.OnLoadArgs) (result api.OnLoadResult, err error) {
 		var source []byte
-		if name, generated := strings.CutPrefix(args.Path, "plan/"); generated {
+		if args.Path == "plan/plan.ts" {
+			source = e.planModule()
+		} else if name, generated := strings.CutPrefix(args.Path, "plan/"); generated {
 			source = e.Modules[name]
 		} else {
 			source, err = templates.FS.ReadFile(args.Path)

@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"fmt"
+	"strings"
+
 	"pcgen/generator/internal/document"
 	"pcgen/internal/manifest"
 )
@@ -22,4 +25,11 @@ func (e *Emitter) planFile() []byte {
 		"advisor":         p.Advisor,
 		"saved":           p.Saved,
 	}).JSON() + "\n")
+}
+
+// planModule is what a bundle imports as "#plan". It holds the plan as one string, because Claude Code checks every
+// expression of a module at each start.
+func (e *Emitter) planModule() []byte {
+	text := strings.TrimSpace(string(e.PlanFile()))
+	return fmt.Appendf(nil, "export const plan = { ...JSON.parse(%s), build: %s };\n", typeScript(text), typeScript(e.Build))
 }

@@ -70,15 +70,25 @@ function framesIn(text: string): string[] {
     .map((rest) => frameStart + rest.split(frameEnd, 1)[0] + frameEnd);
 }
 
-/** What is left of a recall without the entries that the frames in these texts hold already. */
-export function withoutHeld(found: Recalled, texts: readonly string[]): Recalled | undefined {
+const keyOf = (item: Json) => escapeTags(canonical(item));
+
+/** The recall that a conversation has already. */
+export interface Held {
+  readonly frames: readonly string[];
+  readonly entries: ReadonlySet<string>;
+}
+
+export function heldIn(texts: readonly string[]): Held {
   const frames = texts.flatMap(framesIn);
+  return { frames, entries: new Set(frames.flatMap((text) => envelopeOf(text)?.items ?? []).map(keyOf)) };
+}
+
+/** What is left of a recall without the entries that are held. */
+export function withoutHeld(found: Recalled, { frames, entries }: Held): Recalled | undefined {
   if (frames.includes(found.block)) return undefined;
   const envelope = envelopeOf(found.content);
   if (!envelope) return found;
-  const key = (item: Json) => escapeTags(canonical(item));
-  const held = new Set(frames.flatMap((text) => envelopeOf(text)?.items ?? []).map(key));
-  const fresh = envelope.items.filter((item) => !held.has(key(item)));
+  const fresh = envelope.items.filter((item) => !entries.has(keyOf(item)));
   if (fresh.length === envelope.items.length) return found;
   return fresh.length > 0 ? recalledOf(envelope.rebuilt(fresh)) : undefined;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { plan } from "../../testing/plan.ts";
-import { World } from "../../testing/world.ts";
+import { projectsFile, World } from "../../testing/world.ts";
 import { Plugin } from "./plugin.ts";
 import { allowByDefault } from "./tools.ts";
 
@@ -45,6 +45,23 @@ test("switching memory changes the tools at the next prompt, and only then", asy
   world.requests = [];
   await submit("three");
   expect([host.offers, await plugin.offers(plan.tools[0]), world.requests]).toEqual([1, false, []]);
+});
+
+test("the switch is read once for all the tools, and once before a prompt's recall", async () => {
+  const { world, plugin, submit } = start();
+  const events = [];
+  const { readFile } = world.port;
+  world.port.readFile = (path) => {
+    if (path === projectsFile) events.push("switch");
+    return readFile(path);
+  };
+  await Promise.all(plan.tools.map((tool) => plugin.offers(tool)));
+  expect(events).toEqual(["switch"]);
+  await submit("one");
+  events.length = 0;
+  world.fault = ({ path }) => void events.push(path);
+  await submit("two");
+  expect(events).toEqual(["switch", "/v1/context/prepare", "switch", "/v1/sources/content"]);
 });
 
 test("what was written while memory was off is never a query", async () => {

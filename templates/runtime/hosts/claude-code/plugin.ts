@@ -3,6 +3,7 @@ import type { Plan, Tool } from "../../core/plan.ts";
 import type { Port } from "../../core/port.ts";
 import type { Options, Warning } from "../../core/settings.ts";
 import type { Submission } from "./api.ts";
+import { ReadAhead } from "./read-ahead.ts";
 import { StoredRecall } from "./recall.ts";
 import type { Session } from "./session.ts";
 import { toolPrefix } from "./tools.ts";
@@ -26,11 +27,13 @@ export class Plugin {
   readonly #plan: Plan;
   readonly #options: Options;
   readonly #projects = new Map<string, Promise<Project>>();
+  readonly #readAhead = new ReadAhead();
   /** A project's variables may stay in the environment after the session has left it. */
   #veto: Warning | undefined;
   #conversation: { readonly id: string; readonly recall: StoredRecall } | undefined;
   /** Whether memory was on when last looked at. */
   #isOn: boolean | undefined;
+  #looking: Promise<boolean> | undefined;
 
   constructor(plan: Plan, session: Session, options: Options) {
     this.#plan = plan;
@@ -47,7 +50,8 @@ export class Plugin {
 
   async #load(root: string): Promise<Project> {
     const plan = this.#plan;
-    const [port, settings] = await Promise.all([this.session.port(), this.session.projectSettings()]);
+    const [plainPort, settings] = await Promise.all([this.session.port(), this.session.projectSettings()]);
+    const port = this.#readAhead.around(plainPort);
     this.#veto ??= await findVeto(plan.settings[host.name], port, root, settings);
     const memory = await Memory.load({ plan, port, host, directory: root, options: this.#options, veto: this.#veto });
     return { root, port, memory };
@@ -63,7 +67,11 @@ export class Plugin {
   }
 
   /** Starts the capture, and gives the context to add to the prompt. */
-  async submit({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
+  submit(prompt: Submission): Promise<string | undefined> {
+    return this.#readAhead.during(() => this.#submit(prompt));
+  }
+
+  async #submit({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
     const since = Date.now();
     const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
     const isOn = await memory.isOn();
@@ -78,7 +86,15 @@ export class Plugin {
   }
 
   async isOn(): Promise<boolean> {
-    this.#isOn ??= await (await this.project()).memory.isOn();
+    if (this.#isOn !== undefined) return this.#isOn;
+    // Claude Code asks about all the tools at once.
+    this.#looking ??= this.project()
+      .then(({ memory }) => memory.isOn())
+      .finally(() => {
+        this.#looking = undefined;
+      });
+    const isOn = await this.#looking;
+    this.#isOn ??= isOn;
     return this.#isOn;
   }
 

@@ -3,11 +3,14 @@
 
 import { goalOf, recallFirst, subjectsOf } from "../../core/earlier.ts";
 import type { Memory } from "../../core/memory.ts";
-import { withoutHeld } from "../../core/prepared.ts";
+import { type Held, heldIn, withoutHeld } from "../../core/prepared.ts";
 import type { Row } from "./api.ts";
 import type { Session } from "./session.ts";
 
 const summaryStart = "This session is being continued from a previous conversation";
+
+const requestLeadMs = 2;
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** One conversation's recall. */
 export class StoredRecall {
@@ -38,21 +41,24 @@ export class StoredRecall {
     );
   }
 
+  async #held(): Promise<Held> {
+    const prompts = (await this.#session.sent()).filter(({ role }) => role === "user");
+    return heldIn(prompts.flatMap(({ content }) => content.flatMap((block) => block.text ?? [])));
+  }
+
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
   async forPrompt(memory: Memory, text: string, since: number): Promise<string | undefined> {
-    // Each call to Claude Code takes a millisecond or more, so this one runs beside a request that may be answered.
-    const beside = memory.isAnswering ? this.#session.sent() : undefined;
-    let [found, sent] = await Promise.all([memory.recall(text, since), beside]);
+    // The conversation is read while the Server works. The pause lets the request leave first, since Claude Code does
+    // nothing else while it copies a long conversation.
+    const beside = memory.isAnswering ? pause(requestLeadMs).then(() => this.#held()) : undefined;
+    let [found, held] = await Promise.all([memory.recall(text, since), beside]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
       found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found) return undefined;
-    const held = (sent ?? (await this.#session.sent())).flatMap(({ role, content }) =>
-      role === "user" ? content.flatMap((block) => block.text ?? []) : [],
-    );
-    const fresh = withoutHeld(found, held);
+    const fresh = withoutHeld(found, held ?? (await this.#held()));
     if (fresh) memory.announce(fresh);
     return fresh?.block;
   }

@@ -32,10 +32,13 @@ export function createSession($: Engine, port: () => Promise<Port>): Session {
       return "deny" in rows ? [] : rows;
     },
     sent: () => $.session.messages({ as: "api" }),
-    projectSettings: async () => ({
-      project: await $.settings.read({ source: "project" }),
-      local: await $.settings.read({ source: "local" }),
-    }),
+    async projectSettings() {
+      const [project, local] = await Promise.all([
+        $.settings.read({ source: "project" }),
+        $.settings.read({ source: "local" }),
+      ]);
+      return { project, local };
+    },
     port,
     writeFile: (path, text) => $.fs.write(path, text),
     offerAgain: () => $.ui.invalidate("tool.offer"),
