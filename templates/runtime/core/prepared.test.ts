@@ -11,6 +11,11 @@ test("entries that a frame holds are left out, and the Server's words around the
   expect(withoutHeld(recall("e"), held)).toEqual(recall("e"));
 });
 
+test("a frame that has left the conversation is held no longer, and one that stays still is", () => {
+  const earlier = heldIn([recall("a").block, recall("b").block]);
+  expect(withoutHeld(recall("a", "b", "c"), heldIn([recall("a").block], earlier))).toEqual(recall("b", "c"));
+});
+
 test("an entry outside a frame does not count as held", () => {
   expect(withoutHeld(recall("a"), heldIn([recall("a").content]))).toEqual(recall("a"));
 });

@@ -72,23 +72,22 @@ function framesIn(text: string): string[] {
 
 const keyOf = (item: Json) => escapeTags(canonical(item));
 
-/** The recall that a conversation has already. */
-export interface Held {
-  readonly frames: readonly string[];
-  readonly entries: ReadonlySet<string>;
-}
+/** The frames that a conversation has already, each with the keys of its entries. */
+export type Held = ReadonlyMap<string, readonly string[]>;
 
-export function heldIn(texts: readonly string[]): Held {
-  const frames = texts.flatMap(framesIn);
-  return { frames, entries: new Set(frames.flatMap((text) => envelopeOf(text)?.items ?? []).map(keyOf)) };
+/** A frame that was held `earlier` is not parsed again. */
+export function heldIn(texts: readonly string[], earlier?: Held): Held {
+  const keysIn = (text: string) => earlier?.get(text) ?? (envelopeOf(text)?.items ?? []).map(keyOf);
+  return new Map(texts.flatMap(framesIn).map((text) => [text, keysIn(text)]));
 }
 
 /** What is left of a recall without the entries that are held. */
-export function withoutHeld(found: Recalled, { frames, entries }: Held): Recalled | undefined {
-  if (frames.includes(found.block)) return undefined;
+export function withoutHeld(found: Recalled, held: Held): Recalled | undefined {
+  if (held.has(found.block)) return undefined;
   const envelope = envelopeOf(found.content);
   if (!envelope) return found;
-  const fresh = envelope.items.filter((item) => !entries.has(keyOf(item)));
+  const keys = [...held.values()].flat();
+  const fresh = envelope.items.filter((item) => !keys.includes(keyOf(item)));
   if (fresh.length === envelope.items.length) return found;
   return fresh.length > 0 ? recalledOf(envelope.rebuilt(fresh)) : undefined;
 }

@@ -22,6 +22,7 @@ export class StoredRecall {
   /** What to ask about for the next summary. */
   #compacted: string[] = [];
   readonly #withheld = new Set<string>();
+  #lastHeld: Held | undefined;
 
   constructor(session: Pick<Session, "rows" | "sent">) {
     this.#session = session;
@@ -43,7 +44,9 @@ export class StoredRecall {
 
   async #held(): Promise<Held> {
     const prompts = (await this.#session.sent()).filter(({ role }) => role === "user");
-    return heldIn(prompts.flatMap(({ content }) => content.flatMap((block) => block.text ?? [])));
+    const texts = prompts.flatMap(({ content }) => content.flatMap((block) => block.text ?? []));
+    this.#lastHeld = heldIn(texts, this.#lastHeld);
+    return this.#lastHeld;
   }
 
   /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
