@@ -4,12 +4,14 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/proxy"
+	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
 	"pcgen/internal/releasetest"
 )
@@ -41,6 +43,9 @@ func liveFacts(t *testing.T, w *world.World, program string) (facts releasetest.
 	dir := w.Home.Path(releasetest.BoundProject)
 	run := func(args ...string) (string, int) {
 		result := w.Home.Run(t, dir, program, args...)
+		if args[0] == "doctor" && result.Code != 0 {
+			t.Log(result.Stdout)
+		}
 		return result.Stdout, result.Code
 	}
 	for _, target := range []string{"opencode", "claude-code"} {
@@ -86,13 +91,15 @@ func TestAReleasedPluginObeysTodaysCommands(t *testing.T) {
 		bound := w.Home.Path(releasetest.BoundProject)
 		block := strings.TrimSpace(w.Pcgen(t, bound, "recall", tabsQuestion).OK(t).Stdout)
 		mustHave(t, "what pcgen recall prints", block, tabsDecision)
-		mustHave(t, "what the model is sent", w.Open(t, bound).Say(tabsQuestion).Last().Text(), tabsDecision)
+		mustEqual(t, "the policy's header from pcgen recall", w.Proxy.Await(t, proxy.Recall, tabsQuestion).Header.Get("X-Team"), "red")
+		mustHave(t, "what the model is given", recalled(w.Open(t, bound).Say(tabsQuestion)), tabsDecision)
 		mustEqual(t, "the bound Scope", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Field("scope_id"), boundScope)
 
 		team := newScopeWith(t, w, portDecision)
 		for name, dir := range map[string]string{
 			"a disabled project": w.Home.Path(releasetest.DisabledProject),
 			"a disabled folder":  w.Home.Path(releasetest.DisabledFolder),
+			"a host in Unicode":  w.Home.Clone(t, "https://bücher.example/a/b.git"),
 		} {
 			w.Pcgen(t, dir, "enable").OK(t)
 			w.Pcgen(t, dir, "scope", "--bind", team).OK(t)
@@ -110,6 +117,27 @@ func TestAReleasedPluginObeysTodaysCommands(t *testing.T) {
 			if slices.ContainsFunc(w.Proxy.Seen("/"), func(e proxy.Exchange) bool { return strings.Contains(e.Body, "Private") }) {
 				t.Fatalf("%s: a prompt from while memory was off reached the Server", name)
 			}
+		}
+	})
+}
+
+func TestSetupTellsTheTruthOfAReleasedAdvisor(t *testing.T) {
+	t.Parallel()
+	releasetest.Each(t, func(t *testing.T, release releasetest.Release) {
+		w, _ := releasedWorld(t, host.ClaudeCode, release)
+		sandbox.Must(t, os.RemoveAll(w.Home.Path(".local", "state")))
+		check := func(when, says string) {
+			mustHave(t, "setup "+when, w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t).Stdout, "Advisor  "+says)
+			mustEqual(t, "advise is offered "+when, w.Open(t, w.Project(t)).Say("Go on.").Last().Offers("advise"), says == "On")
+		}
+		check("without the state", "Off")
+		for option, says := range map[string]string{"claudetto": "On", "Claudetto": "Off"} {
+			w.Restart()
+			sandbox.Write(t, w.Home.Path(".claude", "settings.json"), sandbox.JSON(object{
+				"model": "sonnet", "permissions": object{"defaultMode": "default"},
+				"pluginConfigs": object{"pcgen@skills-dir": object{"options": object{"advisor": option}}},
+			}))
+			check("with the user's option "+option, says)
 		}
 	})
 }

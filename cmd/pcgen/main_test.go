@@ -34,6 +34,7 @@ func scriptsIn(t *testing.T, folder string) testscript.Params {
 	return testscript.Params{
 		Dir:                 filepath.Join("testdata", folder),
 		Cmds:                scriptCommands,
+		Condition:           condition,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
@@ -61,4 +62,12 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// condition adds [root] to what a script's line can ask.
+func condition(name string) (bool, error) {
+	if name != "root" {
+		return false, errors.New("unknown condition " + name)
+	}
+	return os.Geteuid() == 0, nil
 }

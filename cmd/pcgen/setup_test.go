@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -17,6 +18,7 @@ import (
 
 func init() {
 	scriptCommands["tree"] = tree
+	scriptCommands["repeat"] = repeat
 	scriptCommands["renumbered"] = renumbered
 }
 
@@ -49,4 +51,11 @@ func tree(ts *testscript.TestScript, _ bool, args []string) {
 		_, err = fmt.Fprintln(ts.Stdout(), info.Mode(), "."+filepath.ToSlash(strings.TrimPrefix(path, root)), what)
 		return err
 	}))
+}
+
+// repeat writes a file that holds one text many times: repeat FILE TEXT COUNT
+func repeat(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Repeat(args[1], count)), 0o600))
 }

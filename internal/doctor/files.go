@@ -7,6 +7,7 @@ import (
 
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
+	"pcgen/internal/problem"
 )
 
 // The parts of an installation, which are judged apart.
@@ -33,7 +34,7 @@ func upstreamFiles(s Subject) Check {
 	}
 	var paths []string
 	for _, c := range s.Changes.Changes {
-		if c.Status == install.Upstreams && !strings.HasPrefix(path.Base(c.Name), ".") {
+		if c.Status == install.FromUpstream && !strings.HasPrefix(path.Base(c.Name), ".") {
 			paths = append(paths, c.Path)
 		}
 	}
@@ -53,11 +54,11 @@ func files(s Subject, part string) []Check {
 	if s.Changes == nil {
 		return skipped(Skip(installed, "setup cannot be repeated, so there is nothing to compare with"))
 	}
-	paths, problems := byStatus(s, part)
+	paths, obstacles := byStatus(s, part)
 	list := func(status install.Status) string { return strings.Join(paths[status], ", ") }
 	switch {
-	case len(problems) > 0:
-		return skipped(Fail(installed, strings.Join(problems, "\n"), "Do as that says, then run '"+s.Setup()+"'."))
+	case obstacles != nil:
+		return skipped(Fail(installed, obstacles.Cause.Error(), obstacles.Remedy+", then run '"+s.Setup()+"'."))
 	case list(install.Missing) != "":
 		return skipped(Fail(installed, "missing: "+list(install.Missing), run(s.Setup())))
 	case len(paths) == 0:
@@ -79,14 +80,15 @@ func files(s Subject, part string) []Check {
 }
 
 // byStatus sorts a part's paths by status, and lists what is in the way of setup.
-func byStatus(s Subject, part string) (paths map[install.Status][]string, problems []string) {
+func byStatus(s Subject, part string) (paths map[install.Status][]string, obstacles *problem.Error) {
 	paths = map[install.Status][]string{}
+	var foreign []install.Change
 	for _, c := range s.Changes.Changes {
 		switch {
 		case c.Kind == install.State || partOf(c, s.Units) != part:
 		case c.Status == install.Foreign:
-			problems = append(problems, c.Path+": "+c.Problem)
-		case c.Status == install.Upstreams && c.Action() == install.Update:
+			foreign = append(foreign, c)
+		case c.Status == install.FromUpstream && c.Action() == install.Update:
 			paths[install.Missing] = append(paths[install.Missing], c.Path)
 		case c.Kind == install.Config && c.Status == install.Edited: // the file is the user's to edit
 			paths[install.Outdated] = append(paths[install.Outdated], c.Path)
@@ -94,7 +96,7 @@ func byStatus(s Subject, part string) (paths map[install.Status][]string, proble
 			paths[c.Status] = append(paths[c.Status], c.Path)
 		}
 	}
-	return paths, problems
+	return paths, install.Obstacles(foreign)
 }
 
 // partOf gives the Skill its file, and the manifest of a folder that holds nothing else.

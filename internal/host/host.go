@@ -45,6 +45,12 @@ type Request struct {
 	Advisor bool
 }
 
+// AdvisorSwitch is a Host whose user can turn the advisor on in the host's own config, without setup.
+type AdvisorSwitch interface {
+	// AdvisorLeftOn says that the advisor is on after a setup that does not ask for it, and why. Otherwise it is "".
+	AdvisorLeftOn(request Request, changes *install.ChangeSet) (notice string)
+}
+
 // VariableSetter is a Host whose settings files lay variables over the environment that its plugin sees.
 type VariableSetter interface {
 	// UserVariables are those of the user's own settings.

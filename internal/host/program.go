@@ -10,6 +10,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"pcgen/internal/owner"
 	"pcgen/internal/process"
 )
 
@@ -46,7 +47,9 @@ func (p Program) Find(ctx context.Context) (Found, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	output, err := process.Command(ctx, path, "--version").Output()
+	cmd := process.Command(ctx, path, "--version")
+	owner.RunAsHomeOwner(cmd) // OpenCode makes its folders even for this
+	output, err := cmd.Output()
 	if err != nil {
 		return Found{Path: path}, fmt.Errorf("%s --version failed: %w", path, err)
 	}

@@ -28,7 +28,7 @@ func (p *ChangeSet) Apply() (Result, error) {
 	if err := p.Blocked(); err != nil {
 		return Result{}, err
 	}
-	if len(p.Pending()) == 0 && bytes.Equal(stored(p.old.Configs).data, stored(p.next.Configs).data) {
+	if len(p.Pending()) == 0 && bytes.Equal(encodeRecord(p.old.Configs).data, encodeRecord(p.next.Configs).data) {
 		return Result{}, nil
 	}
 	d, number := p.dest, slices.Max(append(p.dest.backupNumbers(), p.old.Backup))+1
@@ -36,24 +36,23 @@ func (p *ChangeSet) Apply() (Result, error) {
 		Version: formatVersion, Previous: p.old.Backup, Token: rand.Text()[:8], Folders: p.newFolders(),
 		ConfigsBefore: p.old.Configs, ConfigsAfter: p.next.Configs, dir: d.backupDir(number),
 	}
-	if p.undoes == nil { // a rollback restores the earlier record instead
+	if p.rollsBack == nil { // a rollback restores the earlier record instead
 		p.next.Backup = number
 		p.next.Folders = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.next.Folders, b.Folders))))
-		if err := p.planState(recordName, stored(p.next).data); err != nil {
+		if err := p.planState(recordName, encodeRecord(p.next).data); err != nil {
 			return Result{}, err
 		}
 	}
 	changes := p.Pending()
-	// Removals go first, so that a host never finds the old plugin or Skill beside the new one.
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.phase(), b.phase()) })
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.applyOrder(), b.applyOrder()) })
 	result := Result{}
 	for _, c := range changes {
-		e := entry{Name: c.Name, Kind: c.Kind, At: c.at, Before: c.before.digest(), After: c.after.digest()}
+		e := entry{Name: c.Name, Kind: c.Kind, At: c.realPath, Before: c.before.digest(), After: c.after.digest()}
 		if c.before != nil {
 			e.Mode, e.Edited = c.before.mode, c.Status == Edited && !c.before.isLink()
 		}
 		if e.Edited {
-			put(&result.Edits, c.Path, b.copyPath(e))
+			setKey(&result.Edits, c.Path, b.copyPath(e))
 		}
 		b.Entries = append(b.Entries, e)
 	}
@@ -65,12 +64,13 @@ func (p *ChangeSet) Apply() (Result, error) {
 		failure := problem.From(err)
 		return Result{}, failure.WithRemedy("Nothing was changed. %s", cmp.Or(failure.Remedy, "Mend that, and try again"))
 	}
-	d.disk.removeEmpty(p.emptied())
+	d.disk.removeEmpty(p.removableFolders())
 	result.Spared = d.prune()
 	return result, nil
 }
 
-func (c Change) phase() int {
+// applyOrder puts removals first, so that a host never finds the old plugin or Skill beside the new one.
+func (c Change) applyOrder() int {
 	switch {
 	case c.Kind == State:
 		return 3
@@ -84,7 +84,7 @@ func (c Change) phase() int {
 
 // commit does the change between writing the journal and removing it. While the journal exists, undo can reverse it.
 func (d Destination) commit(b *backup, changes []Change) error {
-	note := stored(journal{formatVersion, b.dir})
+	note := encodeRecord(journal{formatVersion, b.dir})
 	if err := d.disk.write(d.journalPath(), d.journalPath()+".tmp", note, privateFolder); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (d Destination) commit(b *backup, changes []Change) error {
 		d.disk.syncFolder(filepath.Dir(copied))
 	}
 	index := filepath.Join(b.dir, indexName)
-	if err := d.disk.write(index, index+".tmp", stored(b), privateFolder); err != nil {
+	if err := d.disk.write(index, index+".tmp", encodeRecord(b), privateFolder); err != nil {
 		return err
 	}
 	// Everything is staged before anything is replaced, so a full disk is met while nothing needs undoing.
@@ -107,20 +107,20 @@ func (d Destination) commit(b *backup, changes []Change) error {
 		if c.after == nil {
 			continue
 		}
-		if err := d.disk.create(b.staged(i), c.after, b.Entries[i].folderMode()); err != nil {
+		if err := d.disk.create(b.stagedPath(i), c.after, b.Entries[i].folderMode()); err != nil {
 			return cannotWrite(c, err)
 		}
 	}
 	for i, c := range changes {
-		now, err := read(c.at)
+		now, err := read(c.realPath)
 		switch {
 		case err != nil:
 		case now.digest() != c.before.digest():
 			return problem.Errorf("%s was changed by another program while pcgen ran", c.Path).WithRemedy("Try again")
 		case c.after == nil:
-			err = d.disk.remove(c.at)
+			err = d.disk.remove(c.realPath)
 		default:
-			err = d.disk.rename(b.staged(i), c.at)
+			err = d.disk.rename(b.stagedPath(i), c.realPath)
 		}
 		if err != nil {
 			return cannotWrite(c, err)
@@ -134,14 +134,14 @@ func cannotWrite(c Change, err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		err = errno
 	}
-	return problem.Errorf("cannot %s %s: %w", c.Action(), c.Path, err).WithRemedy("Check that %s is writable and has room", filepath.Dir(c.at))
+	return problem.Errorf("cannot %s %s: %w", c.Action(), c.Path, err).WithRemedy("Check that %s is writable and has room", filepath.Dir(c.realPath))
 }
 
 // newFolders lists the folders that the plan must make outside the state folder.
 func (p *ChangeSet) newFolders() (folders []string) {
 	for _, c := range p.Pending() {
-		for dir := filepath.Dir(c.at); c.Kind != State && dir != filepath.Dir(dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
-			if _, err := os.Lstat(dir); !absent(err) {
+		for dir := filepath.Dir(c.realPath); c.Kind != State && dir != filepath.Dir(dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
+			if _, err := os.Lstat(dir); !isMissing(err) {
 				break
 			}
 			folders = append(folders, dir)
@@ -150,9 +150,9 @@ func (p *ChangeSet) newFolders() (folders []string) {
 	return folders
 }
 
-// emptied lists the folders that may go if they are empty: those that pcgen made, and those of removed files
+// removableFolders lists the folders that may go if they are empty: those that pcgen made, and those of removed files
 // below the host's own top-level folders.
-func (p *ChangeSet) emptied() []string {
+func (p *ChangeSet) removableFolders() []string {
 	folders := slices.Clone(p.old.Folders)
 	for _, c := range p.Pending() {
 		for dir := path.Dir(c.Name); c.Action() == Remove && dir != "."; dir = path.Dir(dir) {

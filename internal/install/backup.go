@@ -21,7 +21,7 @@ type backup struct {
 	Version int `json:"version"`
 	// Previous is the number of the backup before this one, or 0.
 	Previous int `json:"previous,omitempty"`
-	// Token makes the names of the staged files.
+	// Token is random, and part of the name of each staged file.
 	Token   string  `json:"token"`
 	Entries []entry `json:"entries"`
 	// Folders lists those that the change made.
@@ -35,8 +35,9 @@ type backup struct {
 
 // entry is one file of a change. Before and After are digests, and empty for no file.
 type entry struct {
-	Name   string      `json:"name"`
-	Kind   Kind        `json:"kind"`
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// At is the absolute path, with links resolved.
 	At     string      `json:"at"`
 	Before string      `json:"before,omitempty"`
 	Mode   fs.FileMode `json:"mode,omitempty"`
@@ -69,7 +70,7 @@ func (d Destination) backupNumbers() (numbers []int) {
 
 func readBackup(dir string) (*backup, error) {
 	b := &backup{dir: dir}
-	return b, readStored(filepath.Join(dir, indexName), b)
+	return b, decodeRecord(filepath.Join(dir, indexName), b)
 }
 
 func (b *backup) copyPath(e entry) string {
@@ -80,8 +81,8 @@ func (b *backup) copyPath(e entry) string {
 	return filepath.Join(b.dir, part, filepath.FromSlash(e.Name))
 }
 
-// staged lies beside the entry's file, so on its file system, under a name that is neither a script's nor a Skill's.
-func (b *backup) staged(i int) string {
+// stagedPath lies beside the entry's file, so on its file system, under a name that is neither a script's nor a Skill's.
+func (b *backup) stagedPath(i int) string {
 	return filepath.Join(filepath.Dir(b.Entries[i].At), fmt.Sprintf(".pcgen-%s-%d.tmp", b.Token, i))
 }
 
@@ -113,7 +114,7 @@ func (d Destination) prune() (spared []string) {
 	for _, number := range slices.Backward(d.backupNumbers()) {
 		b, err := readBackup(d.backupDir(number))
 		switch {
-		case err != nil && !absent(err): // there is no telling what it holds
+		case err != nil && !isMissing(err): // there is no telling what it holds
 		case err == nil && number == next && reachable < KeptBackups:
 			next, reachable = b.Previous, reachable+1
 		case b.holdsEdit():

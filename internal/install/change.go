@@ -2,11 +2,12 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"pcgen/internal/problem"
 )
 
 // Kind is a file's part in an installation.
@@ -25,12 +26,12 @@ type Status string
 
 // The statuses.
 const (
-	Current   Status = "current"
-	Outdated  Status = "outdated" // as pcgen wrote it, but no longer what is wanted
-	Edited    Status = "edited"   // holds text of the user's, which the backup will keep
-	Missing   Status = "missing"
-	Foreign   Status = "foreign"  // not ours, and in the way: nothing can be applied
-	Upstreams Status = "upstream" // written by PowerContext's installer
+	Current      Status = "current"
+	Outdated     Status = "outdated" // as pcgen wrote it, but no longer what is wanted
+	Edited       Status = "edited"   // holds text of the user's, which the backup will keep
+	Missing      Status = "missing"
+	Foreign      Status = "foreign"  // not ours, and in the way: nothing can be applied
+	FromUpstream Status = "upstream" // written by PowerContext's installer
 )
 
 // Action is what applying a change does to its file.
@@ -53,10 +54,10 @@ type Change struct {
 	Kind   Kind
 	Status Status
 	// Problem says why a Foreign file is in the way, and what to do.
-	Problem string
+	Problem *problem.Error
 
-	// at is the file that is read and written: Path, or what it links to.
-	at            string
+	// realPath is the file that is read and written: Path, or what it links to.
+	realPath      string
 	before, after *content
 	steps         []string
 }
@@ -85,15 +86,15 @@ func (c Change) Diff() string {
 	return ""
 }
 
-// ChangeSet is a list of changes, and the record that they lead to.
+// ChangeSet is a list of changes, with the installation's record before them and after.
 type ChangeSet struct {
 	// Changes has every file that was looked at, current ones too.
 	Changes []Change
 
 	dest      Destination
 	old, next record
-	// undoes is the backup that a rollback restores.
-	undoes *backup
+	// rollsBack is the backup that a rollback restores.
+	rollsBack *backup
 }
 
 // Pending lists the changes that do something.
@@ -103,11 +104,31 @@ func (p *ChangeSet) Pending() []Change {
 
 // Blocked is an error that names each Foreign file, or nil.
 func (p *ChangeSet) Blocked() error {
-	var problems []error
-	for _, c := range p.Changes {
+	obstacles := Obstacles(p.Changes)
+	if obstacles == nil {
+		return nil
+	}
+	return obstacles.WithRemedy("Nothing was changed. %s", obstacles.Remedy)
+}
+
+// Obstacles joins the problems of the Foreign files among the changes, each cause on a line. Without any it is nil.
+func Obstacles(changes []Change) *problem.Error {
+	var causes []error
+	var remedies []string
+	for _, c := range changes {
 		if c.Status == Foreign {
-			problems = append(problems, fmt.Errorf("%s: %s", c.Path, c.Problem))
+			if causes = append(causes, c.Problem.Cause); !slices.Contains(remedies, c.Problem.Remedy) {
+				remedies = append(remedies, c.Problem.Remedy)
+			}
 		}
 	}
-	return errors.Join(problems...)
+	if causes == nil {
+		return nil
+	}
+	return &problem.Error{Cause: errors.Join(causes...), Remedy: strings.Join(remedies, ". ")}
+}
+
+// block marks the file as Foreign, for a cause that follows its path.
+func (c *Change) block(cause any, remedy string) {
+	c.Status, c.Problem = Foreign, problem.Errorf("%s: %v", c.Path, cause).WithRemedy("%s", remedy)
 }

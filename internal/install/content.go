@@ -26,6 +26,13 @@ type content struct {
 
 func (c *content) isLink() bool { return c != nil && c.mode&fs.ModeSymlink != 0 }
 
+func (c *content) bytes() []byte {
+	if c == nil {
+		return nil
+	}
+	return c.data
+}
+
 func (c *content) digest() string {
 	switch {
 	case c == nil:
@@ -36,8 +43,8 @@ func (c *content) digest() string {
 	return manifest.Hash(c.data)
 }
 
-// replaced is new data with the mode of the file that it replaces, or with mode for a new file.
-func (c *content) replaced(data []byte, mode fs.FileMode) *content {
+// withData is new data with the mode of the file that it replaces, or with mode for a new file.
+func (c *content) withData(data []byte, mode fs.FileMode) *content {
 	if c != nil && !c.isLink() {
 		mode = c.mode
 	}
@@ -50,13 +57,15 @@ var (
 	errLinkLoop = errors.New("is a link that leads round in a loop")
 )
 
-func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 // read returns what lies at path, without following a link there.
 func read(path string) (*content, error) {
 	info, err := os.Lstat(path)
 	switch {
-	case absent(err):
+	case isMissing(err):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -64,14 +73,14 @@ func read(path string) (*content, error) {
 		target, err := os.Readlink(path)
 		return &content{[]byte(target), fs.ModeSymlink}, err
 	case !info.Mode().IsRegular():
-		return nil, problem.Errorf("%s %w", path, errNotFile).WithRemedy("Move it away, and try again")
+		return nil, problem.Errorf("%s %w", path, errNotFile).WithRemedy(moveAway)
 	}
 	data, err := os.ReadFile(path)
 	return &content{data, info.Mode().Perm()}, err
 }
 
-// follow reads the file that path leads to, and says where it is or would be made.
-func follow(path string) (at string, c *content, err error) {
+// readThroughLinks reads the file that path leads to, and says where it is or would be made.
+func readThroughLinks(path string) (at string, c *content, err error) {
 	if at, err = resolve(path); err == nil {
 		c, err = read(at)
 	}
@@ -88,7 +97,7 @@ func resolve(path string) (string, error) {
 		return "", brokenLink(path, errLinkLoop)
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if !absent(err) || filepath.Dir(path) == path {
+	if !isMissing(err) || filepath.Dir(path) == path {
 		return resolved, err
 	}
 	if _, err := os.Readlink(path); err == nil {
@@ -100,5 +109,5 @@ func resolve(path string) (string, error) {
 
 func brokenLink(path string, cause error) error {
 	target, _ := os.Readlink(path)
-	return problem.Errorf("%s %w (%s)", path, cause, target).WithRemedy("Mend or remove the link, and try again")
+	return problem.Errorf("%s %w (%s)", path, cause, target).WithRemedy("Mend or remove the link")
 }

@@ -82,7 +82,7 @@ func (d disk) rename(from, to string) error {
 
 // remove accepts a file that is gone already, also on a read-only file system.
 func (d disk) remove(path string) error {
-	if _, err := os.Lstat(path); absent(err) {
+	if _, err := os.Lstat(path); isMissing(err) {
 		return nil
 	}
 	if err := d.do("remove", func() error { return os.Remove(path) }); err != nil {

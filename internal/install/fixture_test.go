@@ -31,11 +31,16 @@ var layout = Layout{
 		{Marker: "skills/theirs/.theirs.json", Integration: "test", Paths: []string{theirSkill, "skills/theirs/references"}},
 		{Marker: "skills/pc/.theirs.json", Integration: "test", Paths: []string{skill}},
 	},
-	Edits: map[string][]jsonedit.Edit{settings: {
-		{Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true, Matches: func(e any) bool { return strings.Contains(fmt.Sprint(e), "./pc") }},
-		{Path: []string{"env", "OFF"}, Value: `"1"`},
-	}},
+	Edits: map[string][]KnownEdit{settings: {{Edit: listed}, {Edit: off, OnlyWith: &listed}}},
 }
+
+var (
+	listed = jsonedit.Edit{
+		Path: []string{"plugin"}, Value: `["./pc", {}]`, Element: true,
+		Matches: func(element any) bool { return strings.Contains(fmt.Sprint(element), "./pc") },
+	}
+	off = jsonedit.Edit{Path: []string{"env", "OFF"}, Value: `"1"`}
+)
 
 // release is an installation whose files, file list and config edits all depend on n.
 func release(n int) Wanted {
@@ -48,7 +53,7 @@ func release(n int) Wanted {
 		State: map[string][]byte{"choices": text("choices")},
 	}
 	if n%2 == 0 {
-		w.Edits = layout.Edits
+		w.Edits = map[string][]jsonedit.Edit{settings: {listed, off}}
 	}
 	return w
 }
@@ -209,7 +214,7 @@ func (h *home) tree() map[string]string {
 func (h *home) wantTree(want map[string]string) {
 	h.t.Helper()
 	got := h.tree()
-	for _, name := range keys(got, want) {
+	for _, name := range sortedKeys(got, want) {
 		if got[name] != want[name] {
 			h.t.Errorf("%s is %q, want %q", name, got[name], want[name])
 		}

@@ -30,7 +30,7 @@ type Layout struct {
 	// Upstream is what PowerContext's own installer puts in the config folder.
 	Upstream []Upstream
 	// Edits is every edit that a setup can make, by the name of the user's file.
-	Edits map[string][]jsonedit.Edit
+	Edits map[string][]KnownEdit
 }
 
 // Upstream is a set of files that PowerContext's installer owns, and that setup takes over.

@@ -27,7 +27,7 @@ func TestStatuses(t *testing.T) {
 		"the user's":        {func(h *home) { h.write(skill, "mine") }, Foreign},
 		"a copy of ours":    {func(h *home) { h.write(skill, "skill 1\nend\n") }, Foreign},
 		"a folder":          {func(h *home) { h.write(skill+"/x", "mine") }, Foreign},
-		"upstream's":        {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", theirMarker) }, Upstreams},
+		"upstream's":        {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", theirMarker) }, FromUpstream},
 		"another program's": {func(h *home) { h.write(skill, "x"); h.write("skills/pc/.theirs.json", `{"schema":1,"owner":"other"}`) }, Foreign},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -160,7 +160,7 @@ func TestFilesLinkedOneByOneStayLinked(t *testing.T) {
 		t.Errorf("the link's target is %q", got)
 	}
 	h.must(uninstall)
-	if _, err := os.Lstat(h.path(plugin)); !absent(err) || h.tree()["/dots/"+plugin] != linked["/dots/"+plugin] {
+	if _, err := os.Lstat(h.path(plugin)); !isMissing(err) || h.tree()["/dots/"+plugin] != linked["/dots/"+plugin] {
 		t.Errorf("uninstall must remove the link and leave its target: %v", err)
 	}
 	h.must(rollback)

@@ -36,16 +36,18 @@ type editedFile struct {
 	Created bool `json:"created,omitempty"`
 }
 
+// readRecord gives a record with Version 0 when this machine has none.
 func (d Destination) readRecord() (record, error) {
 	var r record
-	if err := readStored(d.statePath(recordName), &r); err != nil && !absent(err) {
+	if err := decodeRecord(d.statePath(recordName), &r); err != nil && !isMissing(err) {
 		return r, err
 	}
+	d.adoptEdits(&r)
 	return r, nil
 }
 
-// readStored reads one of the installer's own JSON files.
-func readStored(path string, into any) error {
+// decodeRecord reads one of the installer's own JSON files: a record, a backup's index or the journal.
+func decodeRecord(path string, into any) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -60,7 +62,7 @@ func readStored(path string, into any) error {
 	return nil
 }
 
-func stored(value any) *content {
+func encodeRecord(value any) *content {
 	data, _ := json.MarshalIndent(value, "", "  ") // only strings, numbers and collections of them
 	return &content{append(data, '\n'), privateFile}
 }

@@ -69,18 +69,18 @@ func (d Destination) Recover(ctx context.Context, say func(string)) error {
 // undo reverses the change that the journal names. It can itself be interrupted and repeated.
 func (d Destination) undo() (message string, err error) {
 	var note journal
-	if err := readStored(d.journalPath(), &note); absent(err) {
+	if err := decodeRecord(d.journalPath(), &note); isMissing(err) {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
 	b, err := readBackup(note.Backup)
-	if err != nil && !absent(err) { // without an index, the change had touched nothing
+	if err != nil && !isMissing(err) { // without an index, the change had touched nothing
 		return "", err
 	}
 	message = "A setup, rollback or uninstall was interrupted, and has now been undone."
 	for i := range b.Entries { // first, to free their room
-		if err := d.disk.remove(b.staged(i)); err != nil {
+		if err := d.disk.remove(b.stagedPath(i)); err != nil {
 			return "", err
 		}
 	}
@@ -139,5 +139,5 @@ func (d Destination) restore(b *backup, i int) (restored bool, err error) {
 	if c.after == nil {
 		return restored, d.disk.remove(e.At)
 	}
-	return restored, d.disk.write(e.At, b.staged(i), c.after, e.folderMode())
+	return restored, d.disk.write(e.At, b.stagedPath(i), c.after, e.folderMode())
 }

@@ -19,12 +19,12 @@ func (d Destination) PlanRollback() (*ChangeSet, error) {
 		return nil, err
 	}
 	b, err := readBackup(d.backupDir(old.Backup))
-	if absent(err) {
+	if isMissing(err) {
 		return nil, ErrNoBackup
 	} else if err != nil {
 		return nil, err
 	}
-	p := &ChangeSet{dest: d, old: old, next: record{Configs: b.ConfigsBefore}, undoes: b}
+	p := &ChangeSet{dest: d, old: old, next: record{Configs: b.ConfigsBefore}, rollsBack: b}
 	for _, e := range b.Entries {
 		if err := p.planReversal(e); err != nil {
 			return nil, err
@@ -34,7 +34,7 @@ func (d Destination) PlanRollback() (*ChangeSet, error) {
 }
 
 func (p *ChangeSet) planReversal(e entry) error {
-	original, err := p.undoes.original(e)
+	original, err := p.rollsBack.original(e)
 	if err != nil {
 		return err
 	}
@@ -44,10 +44,10 @@ func (p *ChangeSet) planReversal(e entry) error {
 		}
 		return p.planState(e.Name, original.data)
 	}
-	c, err := p.look(e.Name, e.Kind)
+	c, err := p.inspect(e.Name, e.Kind)
 	if original.isLink() || strings.HasPrefix(e.After, linkDigest) { // the change was to the link, not through it
 		c = Change{Name: e.Name, Path: c.Path, Kind: e.Kind}
-		err = c.unlink()
+		err = c.planRemoval()
 		c.after = c.before
 	}
 	if err != nil {
@@ -67,7 +67,7 @@ func (p *ChangeSet) planReversal(e entry) error {
 		p.Changes = append(p.Changes, c)
 		return err
 	case e.Kind == Manifest:
-		c.Status, c.Problem = Foreign, "it is not as the last change left it, so that change cannot be reversed; run setup or uninstall instead"
+		c.block("it is not as the last change left it, so that change cannot be reversed", "Run setup or uninstall instead")
 	case c.before == nil:
 		c.Status = Missing
 	case p.dest.owns(c):
@@ -75,16 +75,16 @@ func (p *ChangeSet) planReversal(e entry) error {
 	case original == nil:
 		return nil
 	default:
-		c.Status, c.Problem = Foreign, notOurs
+		c.block(notOurs, moveAway)
 	}
 	switch {
 	case c.Status == Foreign:
 	case original == nil:
-		err = c.unlink()
+		err = c.planRemoval()
 	case original.isLink() || c.before == nil || c.before.isLink():
 		c.after = original
 	default:
-		c.after = c.before.replaced(original.data, original.mode)
+		c.after = c.before.withData(original.data, original.mode)
 	}
 	p.Changes = append(p.Changes, c)
 	return err
@@ -95,7 +95,7 @@ func (d Destination) owns(c Change) bool {
 	for dir, m := range d.Manifests() {
 		name, below := strings.CutPrefix(c.Name, dir+"/")
 		home, err := resolve(d.path(path.Join(dir, manifest.Name)))
-		if below && m.Files[name] != "" && err == nil && c.at == filepath.Join(filepath.Dir(home), filepath.FromSlash(name)) {
+		if below && m.Files[name] != "" && err == nil && c.realPath == filepath.Join(filepath.Dir(home), filepath.FromSlash(name)) {
 			return true
 		}
 	}

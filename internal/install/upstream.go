@@ -13,13 +13,13 @@ import (
 	"pcgen/internal/install/jsonedit"
 )
 
-// present reports whether upstream's manifest vouches for the files.
+// present reports whether upstream's marker file is there, and says that the files are upstream's.
 func (u Upstream) present(d Destination) bool {
 	var marker struct {
 		Schema             int
 		Owner, Integration string
 	}
-	_, file, err := follow(d.path(u.Marker))
+	_, file, err := readThroughLinks(d.path(u.Marker))
 	return err == nil && file != nil && jsonedit.Decode(file.data, &marker) == nil &&
 		marker.Schema == 1 && marker.Owner == "powercontext" && marker.Integration == u.Integration
 }
@@ -42,7 +42,7 @@ func (p *ChangeSet) takeOver() error {
 				}
 				return p.take(path.Join(root, filepath.ToSlash(strings.TrimPrefix(file, p.dest.path(root)))))
 			})
-			if err != nil && !absent(err) {
+			if err != nil && !isMissing(err) {
 				return err
 			}
 		}
@@ -51,12 +51,12 @@ func (p *ChangeSet) takeOver() error {
 }
 
 func (p *ChangeSet) take(name string) error {
-	c := Change{Name: name, Path: p.dest.path(name), Kind: File, Status: Upstreams}
-	if err := c.unlink(); err != nil || c.before == nil {
+	c := Change{Name: name, Path: p.dest.path(name), Kind: File, Status: FromUpstream}
+	if err := c.planRemoval(); err != nil || c.before == nil {
 		return err
 	}
 	p.Changes = append(p.Changes, c)
-	put(&p.next.Taken, name, c.before.mode)
+	setKey(&p.next.Taken, name, c.before.mode)
 	return p.planCopy(name, c.before.data, false)
 }
 
@@ -99,9 +99,9 @@ func (p *ChangeSet) restoreTaken(name string) error {
 	}
 	c := p.find(name)
 	if c == nil {
-		p.Changes = append(p.Changes, Change{Name: name, Path: p.dest.path(name), Kind: File, Status: Upstreams})
+		p.Changes = append(p.Changes, Change{Name: name, Path: p.dest.path(name), Kind: File, Status: FromUpstream})
 		c = p.find(name)
-		err = c.unlink()
+		err = c.planRemoval()
 	}
 	c.after = &content{kept.data, p.old.Taken[name]}
 	return err

@@ -1,6 +1,10 @@
 package jsonc
 
-import "bytes"
+import (
+	"bytes"
+	"io"
+	"os"
+)
 
 // The limits on any file.
 const (
@@ -63,4 +67,14 @@ func endOfComment(data []byte, start int) int {
 	}
 	comment, _, _ := bytes.Cut(data[min(start+2, len(data)):], []byte(end))
 	return start + 1 + len(comment) + len(end)
+}
+
+// ReadFile is os.ReadFile for Parse. Of a file past MaxBytes it reads only enough for Parse to refuse it.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
 }

@@ -27,6 +27,8 @@ type Manifest struct {
 	Origin
 	// Files maps a slash-separated path below the folder to its Hash.
 	Files map[string]string `json:"files"`
+	// Edits names the edits that setup made in the user's config. Only the plugin's manifest has the list.
+	Edits []string `json:"edits,omitzero"`
 }
 
 // Origin says what the files were generated from.
@@ -54,11 +56,13 @@ type Unit struct {
 	Dir    string
 	Files  map[string][]byte
 	Origin Origin
+	// Edits is set by the installer.
+	Edits []string
 }
 
 // Manifest renders the unit's manifest.
 func (u Unit) Manifest() []byte {
-	m := Manifest{Version: Version, Owner: Owner, Origin: u.Origin, Files: map[string]string{}}
+	m := Manifest{Version: Version, Owner: Owner, Origin: u.Origin, Files: map[string]string{}, Edits: u.Edits}
 	for name, data := range u.Files {
 		m.Files[name] = Hash(data)
 	}

@@ -95,7 +95,7 @@ func (c changedFile) remark(dryRun bool) string {
 		return "\n          Your version is kept in " + c.Backup
 	case c.Status == install.Edited && dryRun:
 		return " (your version would be kept in a backup)"
-	case c.Status == install.Upstreams:
+	case c.Status == install.FromUpstream:
 		return " (from PowerContext's installer)"
 	}
 	return ""

@@ -32,7 +32,7 @@ func Run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 	}
 	if err := changes.Blocked(); err != nil {
 		r.list(changes, install.Result{})
-		return problem.From(err).WithRemedy("Nothing was changed")
+		return err
 	}
 	if ctx.Err() != nil { // once begun, a change runs to its end
 		return errors.New("interrupted; nothing was changed")
@@ -80,16 +80,22 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		return nil, err
 	}
 	plugin := &pluginReport{ContractVersion: units[0].Origin.ContractVersion, Tools: g.Tools(), CapturePrompts: g.Captures()}
-	if on, models := g.Advisor(site.Host.Name()); on {
-		plugin.Advisor, plugin.AdvisorModels = true, models
-	}
+	advisor, advisorModels := g.Advisor(site.Host.Name())
 	if plugin.HostVersion, err = r.checkProgram(ctx, site.Host.Program()); err != nil {
 		return nil, err
 	}
-	request := site.Request(units, choices, plugin.Advisor)
+	request := site.Request(units, choices, advisor)
 	changes, err := site.PlanSetup(request, choices)
 	if err != nil {
 		return nil, err
+	}
+	if h, ok := site.Host.(host.AdvisorSwitch); ok && !advisor {
+		if notice := h.AdvisorLeftOn(request, changes); notice != "" {
+			request.Advisor, r.Notices = true, append(r.Notices, notice)
+		}
+	}
+	if request.Advisor {
+		plugin.Advisor, plugin.AdvisorModels = true, advisorModels
 	}
 
 	core, err := site.DefaultCore().Choosing(choices).Connect(ctx)
@@ -98,7 +104,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	}
 	plugin.ServerURL, plugin.ServerURLFrom = core.Server.URL, core.Server.From
 	r.Notices = append(r.Notices, slices.Concat(o.idleFlags(site.Host), g.Notes(), site.Host.Notices(request))...)
-	if slices.ContainsFunc(changes.Changes, func(c install.Change) bool { return c.Status == install.Upstreams }) {
+	if slices.ContainsFunc(changes.Changes, func(c install.Change) bool { return c.Status == install.FromUpstream }) {
 		r.Notices = append(r.Notices, takeoverNotice(site.Host))
 	}
 	if site.Unrecorded() && slices.ContainsFunc(changes.Pending(), func(c install.Change) bool { return c.Kind == install.File }) {

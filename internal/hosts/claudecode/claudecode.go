@@ -55,20 +55,31 @@ func (ClaudeCode) ConfigDir(env platform.Env) (string, error) {
 	return env.Home(".claude")
 }
 
+// The edits that setup makes in settingsFile.
+var (
+	upstreamOff       = jsonedit.Edit{Path: []string{"enabledPlugins", UpstreamID}, Value: "false"}
+	ourAdvisorOn      = jsonedit.Edit{Path: []string{"pluginConfigs", PluginID, "options", "advisor"}, Value: `"pcgen"`}
+	builtinAdvisorOff = jsonedit.Edit{Path: []string{"env", NoBuiltinAdvisor}, Value: `"1"`}
+)
+
 // Layout implements host.Host. Upstream's files are Claude Code's to manage, so they are switched off and not moved.
-func (ClaudeCode) Layout() install.Layout { return install.Layout{Dirs: []string{PluginDir}} }
+func (ClaudeCode) Layout() install.Layout {
+	return install.Layout{Dirs: []string{PluginDir}, Edits: map[string][]install.KnownEdit{settingsFile: {
+		{Edit: upstreamOff, Previous: "true"},
+		{Edit: ourAdvisorOn, OnlyWith: &builtinAdvisorOff},
+		{Edit: builtinAdvisorOff, OnlyWith: &ourAdvisorOn},
+	}}}
+}
 
 // Arrange implements host.Host. Without an edit to make, settings that cannot be read do not stop it.
 func (ClaudeCode) Arrange(request host.Request) (install.Wanted, error) {
 	var edits []jsonedit.Edit
 	// Also once it is false, or the next setup would reverse the edit.
 	if _, listed := userSettings(request.ConfigDir).EnabledPlugins[UpstreamID]; listed {
-		edits = append(edits, jsonedit.Edit{Path: []string{"enabledPlugins", UpstreamID}, Value: "false"})
+		edits = append(edits, upstreamOff)
 	}
 	if request.Advisor {
-		edits = append(edits,
-			jsonedit.Edit{Path: []string{"pluginConfigs", PluginID, "options", "advisor"}, Value: `"pcgen"`},
-			jsonedit.Edit{Path: []string{"env", NoBuiltinAdvisor}, Value: `"1"`})
+		edits = append(edits, ourAdvisorOn, builtinAdvisorOff)
 	}
 	wanted := install.Wanted{Units: request.Units}
 	if edits != nil {

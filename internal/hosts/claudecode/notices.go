@@ -3,10 +3,12 @@ package claudecode
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"pcgen/internal/host"
+	"pcgen/internal/install"
 	"pcgen/internal/problem"
 )
 
@@ -32,6 +34,17 @@ func (h ClaudeCode) Notices(request host.Request) (notices []string) {
 		notices = append(notices, rival.Error())
 	}
 	return notices
+}
+
+// AdvisorLeftOn implements host.AdvisorSwitch. The plugin obeys its option, whoever has set it.
+func (ClaudeCode) AdvisorLeftOn(request host.Request, changes *install.ChangeSet) (notice string) {
+	settings := parseSettings(filepath.Join(request.ConfigDir, settingsFile), changes.ConfigAfter(settingsFile))
+	option := settings.Option(PluginID, "advisor") // Claude Code puts the default in place of any other spelling
+	if settings.Ignored || option != "pcgen" && option != "claudetto" {
+		return ""
+	}
+	return "The advisor is on by the plugin's advisor option in " + settings.Path + ", which pcgen has no record of setting.\n" +
+		"To turn it off, set that option to builtin, and remove " + NoBuiltinAdvisor + " if it is there."
 }
 
 const upstreamDefaultURL = "http://127.0.0.1:8000"

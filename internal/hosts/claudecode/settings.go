@@ -3,10 +3,10 @@ package claudecode
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/jsonc"
 )
 
 // Settings is what pcgen reads of one of Claude Code's settings files.
@@ -28,7 +28,11 @@ func userSettings(configDir string) Settings {
 
 // readSettings returns as much of a file as can be read.
 func readSettings(path string) Settings {
-	data, _ := os.ReadFile(path)
+	data, _ := jsonc.ReadFile(path)
+	return parseSettings(path, data)
+}
+
+func parseSettings(path string, data []byte) Settings {
 	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
 	s := Settings{Path: path, Ignored: len(text) > 0 && !json.Valid(text)}
 	_ = jsonedit.Decode(data, &s) // a value of another type leaves only its own field empty

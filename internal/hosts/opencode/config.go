@@ -4,13 +4,13 @@ import (
 	"errors"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/jsonc"
 )
 
 // configNames are the files that OpenCode reads, the one that overrides the others first.
@@ -26,7 +26,7 @@ type config struct {
 func readConfigs(dir string) (configs []config, problems error) {
 	for _, name := range configNames {
 		c := config{path: filepath.Join(dir, name)}
-		data, err := os.ReadFile(c.path)
+		data, err := jsonc.ReadFile(c.path)
 		if err == nil {
 			if err = jsonedit.Decode(data, &c.keys); err != nil {
 				err = install.InvalidConfig(c.path, err)

@@ -70,9 +70,9 @@ func (OpenCode) Layout() install.Layout {
 	skill := func(dir string) install.Upstream {
 		return install.Upstream{Marker: dir + "/.powercontext.json", Integration: "opencode", Paths: []string{dir + "/SKILL.md", dir + "/references"}}
 	}
-	edits := map[string][]jsonedit.Edit{}
+	edits := map[string][]install.KnownEdit{}
 	for _, name := range configNames {
-		edits[name] = []jsonedit.Edit{listedEntry}
+		edits[name] = []install.KnownEdit{{Edit: listedEntry, OnlyWithDir: ListedDir}}
 	}
 	return install.Layout{
 		Edits: edits,

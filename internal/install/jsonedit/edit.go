@@ -55,6 +55,33 @@ func (r Record) WithMatchers(known []Edit) Record {
 	return r
 }
 
+// Adopt adds an edit that was made and not recorded, unless the record has it. What the edit replaced is taken to be
+// previous, and the objects on its path to have been made for it.
+func (r Record) Adopt(edit Edit, previous string) Record {
+	if slices.ContainsFunc(r.Wanted(), edit.Equal) {
+		return r
+	}
+	r.Edits = append(slices.Clone(r.Edits), Applied{edit, previous})
+	for i := range edit.Path {
+		if i < len(edit.Path)-1 || edit.Element {
+			r.addMade(edit.Path[:i+1])
+		}
+	}
+	return r
+}
+
+func (r *Record) addMade(path []string) {
+	if !slices.ContainsFunc(r.Made, func(p []string) bool { return slices.Equal(p, path) }) {
+		r.Made = append(slices.Clone(r.Made), slices.Clone(path))
+	}
+}
+
+// HoldsIn reports whether a file already says what the edit would.
+func (e Edit) HoldsIn(data []byte) bool {
+	result, err := Apply(data, Record{}, []Edit{e})
+	return err == nil && len(result.Steps) == 0
+}
+
 // Result is a file after Apply.
 type Result struct {
 	Data   []byte
@@ -71,7 +98,7 @@ func Apply(data []byte, record Record, wanted []Edit) (Result, error) {
 	e := editor{Result: Result{Record: Record{Made: slices.Clone(record.Made)}}}
 	if blank(data) {
 		data = slices.Concat(data, rootFor(data))
-		e.made(nil)
+		e.Record.addMade(nil)
 	}
 	var err error
 	if e.doc, err = parse(data); err != nil {
@@ -118,12 +145,6 @@ func (e *editor) step(format string, edit Edit) {
 	e.Steps = append(e.Steps, fmt.Sprintf(format, strings.Join(edit.Path, "."), edit.Value))
 }
 
-func (e *editor) made(path []string) {
-	if !slices.ContainsFunc(e.Record.Made, func(p []string) bool { return slices.Equal(p, path) }) {
-		e.Record.Made = append(e.Record.Made, slices.Clone(path))
-	}
-}
-
 // container returns the object or array at path, making it and its parents from empty when they are missing.
 func (e *editor) container(path []string, empty string) (*hujson.Value, error) {
 	for {
@@ -142,7 +163,7 @@ func (e *editor) container(path []string, empty string) (*hujson.Value, error) {
 		if depth == len(path)-1 {
 			text = empty
 		}
-		e.made(path[:depth+1])
+		e.Record.addMade(path[:depth+1])
 		if err := e.doc.add(value, &path[depth], text); err != nil {
 			return nil, err
 		}
