@@ -132,6 +132,9 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 	}
 	remote := object{"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "remote.origin.url", "GIT_CONFIG_VALUE_0": "git@git.test:other/project.git"}
 	w.Run(t, w.Home, project("settings.json", true, remote), tabsQuestion).OK(t)
+	below := filepath.Join(project("settings.local.json", true, object{w.Prefix + "BASE_URL": other.URL}), "src")
+	sandbox.Write(t, filepath.Join(below, "main.go"), "")
+	w.Run(t, w.Home, below, tabsQuestion).OK(t)
 	mustEqual(t, "requests", len(w.Proxy.Seen("/"))+len(other.Seen("/")), 0)
 	mustEqual(t, "a file that the clone named", sandbox.ReadAll(t, w.Home.Path("notes")), "mine")
 

@@ -14,7 +14,7 @@ import (
 )
 
 func (p *program) doctorCommand() *cobra.Command {
-	return p.does(&cobra.Command{
+	return p.setWork(&cobra.Command{
 		Use:   "doctor [HOST]",
 		Short: "Check that memory works, and say how to mend what does not",
 		Long: `With a HOST, checks that host's installation without the Server: the real host loads the plugin.
@@ -26,11 +26,11 @@ It makes no model call, writes nothing to the Server and prints no key. Exit 1 m
 		ValidArgs: hosts.Names(),
 	}, func(ctx context.Context, args []string) (cli.Result, error) {
 		name := strings.Join(args, "")
-		meant, err := hosts.Select(name)
+		selected, err := hosts.Select(name)
 		if err != nil {
 			return nil, err
 		}
-		report, err := doctor.Diagnose(ctx, meant, name == "")
+		report, err := doctor.Diagnose(ctx, selected, name == "")
 		if err != nil {
 			return nil, err
 		}

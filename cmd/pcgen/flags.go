@@ -25,11 +25,11 @@ func addContractFlags(cmd *cobra.Command) *source.Choice {
 func addContractReader(cmd *cobra.Command) func(context.Context) (generator.Input, error) {
 	choice, hostName := addContractFlags(cmd), addHostFlag(cmd)
 	return func(ctx context.Context) (generator.Input, error) {
-		meant, err := hosts.Select(*hostName)
+		selected, err := hosts.Select(*hostName)
 		if err != nil {
 			return generator.Input{}, err
 		}
-		return choice.Read(ctx, installed.ServerOf(meant))
+		return choice.Read(ctx, installed.ServerOf(selected))
 	}
 }
 

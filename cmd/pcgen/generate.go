@@ -27,12 +27,12 @@ func (p *program) generateCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "out", "the `DIR` to write")
 	check := cmd.Flags().Bool("check", false, "write nothing, print what differs, and exit 1 if anything does")
 	readContract, policyPath := addContractReader(cmd), addPolicyFlag(cmd)
-	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
 		contract, err := readContract(ctx)
 		if err != nil {
 			return nil, err
 		}
-		policy, err := source.Policy(*policyPath)
+		policy, err := source.Policy(ctx, *policyPath)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ Each is a file, a URL, or one of these words:
 	}
 	policyPath, hostName := addPolicyFlag(cmd), addHostFlag(cmd)
 	asMarkdown := cmd.Flags().Bool("markdown", false, "print the findings for a pull request")
-	p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+	p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
 		report, err := changes.Compare(ctx, [2]string(args), *policyPath, *hostName)
 		if err != nil {
 			return nil, err
@@ -76,7 +76,7 @@ func (p *program) contractCommand() *cobra.Command {
 	}
 	readContract := addContractReader(pull)
 	output := pull.Flags().StringP("output", "o", "", "write to this `FILE`")
-	p.does(pull, func(ctx context.Context, _ []string) (cli.Result, error) {
+	p.setWork(pull, func(ctx context.Context, _ []string) (cli.Result, error) {
 		contract, err := readContract(ctx)
 		if err != nil {
 			return nil, err
@@ -93,15 +93,15 @@ func (p *program) contractCommand() *cobra.Command {
 func (p *program) policyCommand() *cobra.Command {
 	show := &cobra.Command{Use: "show", Short: "Print the effective policy, as a policy file", Args: cobra.NoArgs}
 	path := addPolicyFlag(show)
-	p.does(show, func(context.Context, []string) (cli.Result, error) {
-		input, err := source.Policy(*path)
+	p.setWork(show, func(ctx context.Context, _ []string) (cli.Result, error) {
+		input, err := source.Policy(ctx, *path)
 		if err != nil {
 			return nil, err
 		}
 		return textOrError(generator.EffectivePolicy(input))
 	})
 	schema := &cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files, for an editor", Args: cobra.NoArgs}
-	p.does(schema, func(context.Context, []string) (cli.Result, error) { return textOrError(policy.Schema, nil) })
+	p.setWork(schema, func(context.Context, []string) (cli.Result, error) { return textOrError(policy.Schema, nil) })
 	return group("policy", "Work with the policy, which says what the tools are", show, schema)
 }
 

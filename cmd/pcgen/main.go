@@ -19,11 +19,25 @@ import (
 )
 
 func main() {
-	// nohup has the program ignore SIGHUP, and asking for it would undo that.
-	signals := slices.DeleteFunc([]os.Signal{syscall.SIGHUP}, signal.Ignored)
-	ctx, stop := signal.NotifyContext(context.Background(), append(signals, os.Interrupt, syscall.SIGTERM)...)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals, received := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go func() {
+		first := <-signals
+		signal.Stop(signals) // so a second one ends pcgen at once
+		received <- first
+		cancel(errors.New("interrupted"))
+	}()
 	code := run(ctx, os.Args[1:])
-	stop()
+	if ctx.Err() != nil {
+		// The command has cleaned up. Whoever stopped it expects a shell's code for that, not one that means a finding.
+		if first := <-received; first != os.Interrupt {
+			code = 128 + int(first.(syscall.Signal))
+		}
+	}
 	os.Exit(code)
 }
 
@@ -58,8 +72,8 @@ func run(ctx context.Context, args []string) int {
 
 var jsonFlag = regexp.MustCompile(`^--json(=(1|t|T|true|True|TRUE))?$`)
 
-// does gives a command its work, and the flag --json. The work may give a result beside an error.
-func (p *program) does(cmd *cobra.Command, work func(ctx context.Context, args []string) (cli.Result, error)) *cobra.Command {
+// setWork gives a command its work, and the flag --json. The work may give a result beside an error.
+func (p *program) setWork(cmd *cobra.Command, work func(ctx context.Context, args []string) (cli.Result, error)) *cobra.Command {
 	cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		p.result, err = work(cmd.Context(), args)
@@ -69,6 +83,7 @@ func (p *program) does(cmd *cobra.Command, work func(ctx context.Context, args [
 }
 
 // undoInterrupted runs before every command. A failure stops only those that change an installation, which try again.
+// All hosts share one note of an unfinished change, so any site will do.
 func undoInterrupted(ctx context.Context) {
 	for _, name := range hosts.Names() {
 		if site, err := hosts.Locate(name); err == nil {

@@ -24,12 +24,12 @@ It runs the plugin's own code, so secrets are removed from the query. Nothing is
 		Args:    cobra.MinimumNArgs(1),
 	}
 	hostName := addHostFlag(cmd)
-	return p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
 		query := strings.Join(args, " ")
 		if strings.TrimSpace(query) == "" {
 			return nil, problem.BadInput(errors.New("the query is blank"))
 		}
-		cores, err := connect(ctx, *hostName)
+		cores, err := coresFor(ctx, *hostName)
 		if err != nil {
 			return nil, err
 		}
@@ -52,12 +52,12 @@ Servers that has the Scope, and outranks the Server's own binding from the next 
 	unbind := cmd.Flags().Bool("unbind", false, "forget what --bind saved")
 	cmd.MarkFlagsMutuallyExclusive("bind", "unbind")
 	hostName := addHostFlag(cmd)
-	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
 		id := strings.TrimSpace(*bind)
 		if id == "" && cmd.Flags().Changed("bind") {
 			return nil, problem.BadInput(errors.New("--bind needs a Scope's id; 'powercontext scope list' shows them"))
 		}
-		cores, err := connect(ctx, *hostName)
+		cores, err := coresFor(ctx, *hostName)
 		switch {
 		case err != nil:
 			return nil, err
@@ -68,12 +68,12 @@ Servers that has the Scope, and outranks the Server's own binding from the next 
 	})
 }
 
-func connect(ctx context.Context, hostName string) ([]installed.Core, error) {
-	meant, err := hosts.Select(hostName)
+func coresFor(ctx context.Context, hostName string) ([]installed.Core, error) {
+	selected, err := hosts.Select(hostName)
 	if err != nil {
 		return nil, err
 	}
-	return project.Connect(ctx, meant)
+	return project.Cores(ctx, selected, tell)
 }
 
 func (p *program) enableCommand() *cobra.Command {
@@ -96,5 +96,5 @@ The plugin then sends the Server nothing from it. What the Server already holds 
 
 func (p *program) switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.NoArgs
-	return p.does(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on) })
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on) })
 }

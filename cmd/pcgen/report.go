@@ -23,7 +23,7 @@ func (p *program) reportCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	days := cmd.Flags().Int("days", 30, "cover the last `N` days")
-	return p.does(cmd, func(context.Context, []string) (cli.Result, error) {
+	return p.setWork(cmd, func(context.Context, []string) (cli.Result, error) {
 		if *days < 1 || *days > maxReportDays {
 			return nil, problem.BadInput(fmt.Errorf("--days is %d; give a number from 1 to %d", *days, maxReportDays))
 		}

@@ -80,7 +80,7 @@ func (p *program) changesInstallation(cmd *cobra.Command, action func() setup.Ac
 		}
 		return nil
 	}
-	return p.does(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
 		report := setup.NewReport(*dryRun)
 		site, err := hosts.Locate(args[0])
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 
 // hangs stands in for a host or for Git. It answers what comes first, and then waits in a child that holds a pipe open.
 const hangs = `#!/bin/sh
-case "$1" in --version) echo 1.19.5; exit;; init) exit;; esac
+case "$*" in --version) echo 1.19.5; exit;; *" init "*) exit;; esac
 (echo; exec sleep 600) >"$HOME/pipe" &
 wait
 `
@@ -39,7 +39,7 @@ func TestASignalLeavesNoProcessAndNoTemporaryFolder(t *testing.T) {
 	check(syscall.Mkfifo(filepath.Join(home, "pipe"), 0o600))
 	check(pcgen("setup", "opencode").Run())
 
-	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP, os.Interrupt} {
+	for signal, code := range map[os.Signal]int{syscall.SIGTERM: 143, syscall.SIGHUP: 129, os.Interrupt: 1} {
 		for _, args := range [][]string{{"doctor", "opencode"}, {"contract", "pull", "--source", "file:///nowhere"}} {
 			cmd := pcgen(args...)
 			check(cmd.Start())
@@ -50,9 +50,19 @@ func TestASignalLeavesNoProcessAndNoTemporaryFolder(t *testing.T) {
 			check(pipe.SetReadDeadline(time.Now().Add(time.Minute)))
 			_, alive := io.ReadAll(pipe)
 			pipe.Close()
-			if left, _ := os.ReadDir(temp); alive != nil || len(left) > 0 || cmd.ProcessState.ExitCode() != 1 {
+			if left, _ := os.ReadDir(temp); alive != nil || len(left) > 0 || cmd.ProcessState.ExitCode() != code {
 				t.Fatalf("%v during %v: %v, the child's pipe gives %v, and %v is left", signal, args, cmd.ProcessState, alive, left)
 			}
 		}
+	}
+
+	cmd := pcgen("diff", "embedded", "pipe")
+	check(cmd.Start())
+	silent, err := os.OpenFile(filepath.Join(home, "pipe"), os.O_WRONLY, 0) // waits for pcgen
+	check(err)
+	defer silent.Close()
+	check(cmd.Process.Signal(syscall.SIGTERM))
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 143 {
+		t.Errorf("while it waits for a file: %v", cmd.ProcessState)
 	}
 }

@@ -30,23 +30,23 @@ type Report struct {
 // Compare compares the contracts that two arguments of diff name. "installed" and "server" mean those of the host that
 // either argument names, or else of hostName, or else of any.
 func Compare(ctx context.Context, names [2]string, policyPath, hostName string) (*Report, error) {
-	policy, err := source.Policy(policyPath)
+	policy, err := source.Policy(ctx, policyPath)
 	if err != nil {
 		return nil, err
 	}
 	var contracts [2]generator.Input
 	for i, name := range names {
-		var meant []host.Host
-		if meant, err = hosts.Select(cmp.Or(hostIn(name), hostName, hostIn(names[1-i]))); err != nil {
+		var selected []host.Host
+		if selected, err = hosts.Select(cmp.Or(hostIn(name), hostName, hostIn(names[1-i]))); err != nil {
 			return nil, err
 		}
 		switch {
 		case name == "embedded":
 		case name == "server":
-			contracts[i], err = source.Choice{FromServer: true}.Read(ctx, installed.ServerOf(meant))
+			contracts[i], err = source.Choice{FromServer: true}.Read(ctx, installed.ServerOf(selected))
 		case name == "installed" || strings.HasPrefix(name, "installed:"):
 			var used generator.Input
-			if contracts[i], used, err = installedInputs(meant); policy.Name == "" {
+			if contracts[i], used, err = installedInputs(selected); policy.Name == "" {
 				policy = used
 			}
 		default:
@@ -71,8 +71,8 @@ func hostIn(argument string) string {
 }
 
 // installedInputs gives what setup used for those of the hosts that are set up.
-func installedInputs(meant []host.Host) (contract, policy generator.Input, err error) {
-	for _, h := range meant {
+func installedInputs(selected []host.Host) (contract, policy generator.Input, err error) {
+	for _, h := range selected {
 		site, err := installed.Locate(h, platform.Current())
 		if err != nil {
 			return contract, policy, err

@@ -98,7 +98,7 @@ func Printf(w io.Writer, format string, args ...any) {
 
 // Text is a result that is a file's content, and is printed as it is.
 type Text struct {
-	Text string `json:"text"`
+	Text string `json:"text,omitempty"`
 }
 
 func (t Text) Print(w io.Writer) { _, _ = io.WriteString(w, t.Text) }

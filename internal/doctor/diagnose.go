@@ -70,7 +70,7 @@ func subjectOf(ctx context.Context, site installed.Site, dir string) Subject {
 			return err
 		}
 		next := recorded
-		g, err := next.NextGenerator()
+		g, err := next.NextGenerator(ctx)
 		if err != nil {
 			return err
 		}

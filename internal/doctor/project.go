@@ -10,6 +10,9 @@ import (
 // project tells whether a prompt in this folder would reach a Scope.
 func (c *connection) project(ctx context.Context, user Installation) Check {
 	id := user.Host.Name() + ".project"
+	if plugin := user.Plugin.inUse(); plugin != nil && plugin.ServerURL == "" {
+		return Skip(id, "see "+user.Host.Name()+".settings").Quiet()
+	}
 	var here project.Project
 	switch err := user.core.Run(ctx, "project", nil, &here); {
 	case err != nil:

@@ -66,7 +66,7 @@ func (i Installation) connect(ctx context.Context) (installed.Core, error) {
 	if err != nil { // the setup check has said why
 		core = i.DefaultCore()
 	}
-	core, err = core.In(i.Dir).Connect(ctx)
+	core, err = core.In(i.Dir).WithServer(ctx)
 	plugin := i.Plugin.inUse()
 	if plugin == nil || plugin.ServerURL == "" {
 		return core, err
@@ -77,10 +77,10 @@ func (i Installation) connect(ctx context.Context) (installed.Core, error) {
 		core = core.WithSetting("AUTHORIZATION", "")
 	}
 	if sameURL {
-		return core.Connect(ctx)
+		return core.WithServer(ctx)
 	}
 	// The plugin has had the user's consent to this address already.
-	core, err = core.WithSetting("BASE_URL", plugin.ServerURL).WithSetting("ALLOW_INSECURE_HTTP", "true").Connect(ctx)
+	core, err = core.WithSetting("BASE_URL", plugin.ServerURL).WithSetting("ALLOW_INSECURE_HTTP", "true").WithServer(ctx)
 	core.Server.From = fmt.Sprintf("%s, as %s sees it", plugin.ServerURLFrom, i.Host.Program().Title)
 	return core, err
 }

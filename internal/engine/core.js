@@ -70,8 +70,8 @@ void 0}catch{return}}function locate(remote){let parts=splitRemote(remote.trim()
 "");return parts?.host&&path?`${parts.host.toLowerCase()}/${path}`:void 0}async function deriveId(remote,root){let place=locate(remote);return place?codePoints(
 `git:${place}`)>maxIdLength?`git:sha256:${await sha256(place)}`:`git:${place}`:`local:${await sha256(root)}`}async function configuredId(id){return codePoints(id)>
 maxIdLength?`sha256:${await sha256(id)}`:id}function native(path){return/^[A-Za-z]:/.test(path)?path.replaceAll("/","\\"):path}async function identify(port2,directory,timeoutMs=0){
-let gitTimeoutMs3=Math.max(timeoutMs,minGitTimeoutMs),[paths,remote]=await Promise.all([port2.git(directory,["rev-parse","--show-toplevel","--git-common-dir"],gitTimeoutMs3),
-port2.git(directory,["config","--get","remote.origin.url"],gitTimeoutMs3)]).catch(()=>{throw new Failure("no_project")}),[top,common=""]=paths?.split(/\r?\n/)??
+let gitTimeoutMs2=Math.max(timeoutMs,minGitTimeoutMs),[paths,remote]=await Promise.all([port2.git(directory,["rev-parse","--show-toplevel","--git-common-dir"],gitTimeoutMs2),
+port2.git(directory,["config","--get","remote.origin.url"],gitTimeoutMs2)]).catch(()=>{throw new Failure("no_project")}),[top,common=""]=paths?.split(/\r?\n/)??
 [];if(!top)return{id:await deriveId("",native(directory)),directory,root:directory};let main=/^((?:[A-Za-z]:)?\/.*)\/\.git$/.exec(common)?.[1]??top;return{id:await deriveId(
 remote??"",native(main)),directory,root:native(top)}}var maxCreateTries=8;function scopeOf(descriptor){let[id,title]=[member(descriptor,"scope_id"),member(descriptor,"title")];if(typeof id!="string"||!id)throw new Failure(
 "invalid_reply");return{id,title:typeof title=="string"?title:""}}function keyOf(project){return{integration:"pcgen",kind:"project",external_id:project.id}}async function resolve(client,routes,body){
@@ -157,12 +157,12 @@ length<minTokenLength?text:text.replaceAll(this.#token,redacted)}redact(text){re
 hideToken(text),limit)}finds(text){return this.redact(text)!==text}redactValue(value,key=""){if(isArray(value))return value.map(item=>this.redactValue(item,key));
 if(isObject(value))return Object.fromEntries(Object.entries(value).map(([name,part])=>[this.redact(name),this.redactValue(part,name)]));if(typeof value!="string")
 return value;let clean=this.redact(value);return clean===value&&!/[\s"]/.test(value)&&this.finds(`"${key}": "${value}"`)?redacted:clean}};var Link=class{plan;port;host;settings;secrets;notices;client;#directory;#project;#scope;constructor(plan,port2,host,settings,directory){this.plan=plan,this.port=
-port2,this.host=host,this.settings=settings,this.#directory=directory;let{server,authorization,requestTimeoutMs}=settings;this.secrets=new SecretFilter(authorization),
-this.notices=new Notices(port2,settings,plan.settings[host.name],host.restart);let headers={...plan.headers,...authorization&&{authorization}};this.client=server&&
-new Client(port2,server,headers,requestTimeoutMs,text=>this.secrets.finds(text))}project(){return this.#project??=identify(this.port,this.#directory,this.settings.
-requestTimeoutMs).catch(error=>{throw this.#project=void 0,error}),this.#project}isOn({enabled}){return enabled??!this.plan.optIn}async chosenScope(choices){let{
-server,scopeId}=this.settings;if(scopeId)return{id:await configuredId(scopeId),from:"variable"};let id=server&&boundScope(choices,server);return id?{id,from:"bi\
-nd"}:void 0}async open(){let{client,port:port2}=this;if(!client)return;let project=await this.project(),path=await choicesPath(port2),choices=choicesIn(await port2.
+port2,this.host=host,this.settings=settings,this.#directory=directory;let{server,authorization,requestTimeoutMs:requestTimeoutMs2}=settings;this.secrets=new SecretFilter(
+authorization),this.notices=new Notices(port2,settings,plan.settings[host.name],host.restart);let headers={...plan.headers,...authorization&&{authorization}};this.
+client=server&&new Client(port2,server,headers,requestTimeoutMs2,text=>this.secrets.finds(text))}project(){return this.#project??=identify(this.port,this.#directory,
+this.settings.requestTimeoutMs).catch(error=>{throw this.#project=void 0,error}),this.#project}isOn({enabled}){return enabled??!this.plan.optIn}async chosenScope(choices){
+let{server,scopeId}=this.settings;if(scopeId)return{id:await configuredId(scopeId),from:"variable"};let id=server&&boundScope(choices,server);return id?{id,from:"\
+bind"}:void 0}async open(){let{client,port:port2}=this;if(!client)return;let project=await this.project(),path=await choicesPath(port2),choices=choicesIn(await port2.
 readFile(path).catch(()=>""),project.id);if(typeof choices=="string"){this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or del\
 ete it.`);return}if(!this.isOn(choices))return;let chosen=await this.chosenScope(choices);return{client,inScope:work=>chosen?work(chosen.id):this.#inFoundScope(
 client,project,work)}}async#inFoundScope(client,project,work){let known=this.#findScope(client,project),scope=await known;try{return await work(scope)}catch(error){
@@ -203,8 +203,8 @@ void 0:server,serverFrom:from,authorization:authorization?.text??"",scopeId:env.
 urePrompts"),flushOnCapture:switched("flushOnCapture")&&flushMaxCalls>0,notices:switched("notices"),requestTimeoutMs:env.timeLimit(rules2.requestTimeoutMs),httpBudgetMs:env.
 timeLimit(rules2.httpBudgetMs),modelTimeoutMs:env.timeLimit(rules2.modelTimeoutMs),maxBytes:env.number(rules2.maxBytes,"recall is off"),flushMaxCalls,warnings:env.
 warnings}}var date="\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])",time="([01]\\d|2[0-3]):[0-5]\\d:([0-5]\\d|60)(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)",formats={date:{form:new RegExp(
-`^${date}$`),example:"2030-01-31"},"date-time":{form:new RegExp(`^${date}T${time}$`),example:"2030-01-31T09:00:00Z"}};async function loadLink({plan,port:port2,host,directory,options,veto}){let read=await loadSettings(plan,host.name,port2,options);return new Link(plan,port2,host,
-veto?{...read,server:void 0,warnings:[veto]}:read,directory)}function markOf(authorization){return[...authorization].reduce((mark,letter)=>(mark*257+letter.charCodeAt(
+`^${date}$`),example:"2030-01-31"},"date-time":{form:new RegExp(`^${date}T${time}$`),example:"2030-01-31T09:00:00Z"}};async function loadLink({plan,port:port2,host,directory,options,veto}){let read2=await loadSettings(plan,host.name,port2,options);return new Link(plan,port2,host,
+veto?{...read2,server:void 0,warnings:[veto]}:read2,directory)}function markOf(authorization){return[...authorization].reduce((mark,letter)=>(mark*257+letter.charCodeAt(
 0))%65521,0)}var gitTimeoutMs=2e3,steersGit=/^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;function variablesIn(file){let env=member(
 file,"env");return isObject(env)?env:{}}function gitVariable(file){return Object.keys(variablesIn(file)).find(name=>steersGit.test(name))}async function widened(rules2,port2,file){
 let switches=[rules2.allowInsecureHttp,rules2.capturePrompts,rules2.flushOnCapture].flatMap(({env})=>env),places=[rules2.baseUrl,rules2.authorization,rules2.scopeId].
@@ -213,31 +213,31 @@ file))){let name=written.toUpperCase();if(!(!guarded.includes(name)||switches.in
 async function findVeto(rules2,port2,root,{project,local}){let veto=(setting,file)=>({setting,message:`${setting} is set by ${file}, which can come with the rep\
 ository, so memory is off. Set it in your own settings instead.`}),shared=gitVariable(project)??await widened(rules2,port2,project);if(shared)return veto(shared,
 ".claude/settings.json");let git=gitVariable(local);if(git)return veto(git,".claude/settings.local.json");let own=await widened(rules2,port2,local);if(!own)return;
-let tracked=await port2.git(root,["ls-files","--",":(icase).claude"],gitTimeoutMs).catch(()=>".claude");return/^\.claude(\/settings\.local\.json)?$/im.test(tracked??
-"")?veto(own,".claude/settings.local.json"):void 0}var validKey=/^[a-z0-9][a-z0-9_-]{0,127}$/,maxValueBytes=1024*1024,abandonedAfterMs=36e5;function createStore(user2,disk2){let findFolder=async()=>`${await stateFolder(
+let folders=[":(icase).claude",":(top,icase).claude"],tracked=await port2.git(root,["ls-files","--",...folders],gitTimeoutMs).catch(()=>".claude");return/^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.
+test(tracked??"")?veto(own,".claude/settings.local.json"):void 0}var validKey=/^[a-z0-9][a-z0-9_-]{0,127}$/,maxValueBytes=1024*1024,abandonedAfterMs=36e5;function createStore(user2,disk2){let findFolder=async()=>`${await stateFolder(
 user2)}/store/v1`;async function pathOf(key){if(!validKey.test(key))throw new Error(`${JSON.stringify(key)} is not a key of the store`);return`${await findFolder()}\
 /${key}`}return{read:async key=>disk2.read(await pathOf(key)),remove:async key=>disk2.remove(await pathOf(key)),async write(key,text){let path=await pathOf(key);
 if(text.length>maxValueBytes||byteLength(text)>maxValueBytes)throw new Error(`The value for ${key} is over the store's limit of 1 MiB`);let[folder,staged]=[await findFolder(),
 `.${crypto.randomUUID()}`];try{await disk2.create(folder,staged,text),await disk2.rename(`${folder}/${staged}`,path)}catch(error){throw await disk2.remove(`${folder}\
 /${staged}`).catch(()=>{}),error}},async keys(prefix){let folder=await findFolder(),files=await disk2.list(folder),abandoned=files.filter(({name,mtimeMs})=>name[0]===
 "."&&mtimeMs<Date.now()-abandonedAfterMs);return await Promise.allSettled(abandoned.map(({name})=>disk2.remove(`${folder}/${name}`))),files.map(({name})=>name).
-filter(name=>validKey.test(name)&&name.startsWith(prefix)).sort()}}}var gitTimeoutMs2=1e4,disk={read:async path=>call("readFile",path),create:async(folder,name,text)=>call("createFile",{folder,name,text}),rename:async(from,to)=>call(
-"rename",{from,to}),remove:async path=>call("remove",path),list:async folder=>call("list",folder)},user={env:async name=>call("env",name)||void 0,home:async()=>call(
-"home",null)},port={...user,async http({signal,...request}){let exchange=start("http",request);return signal.addEventListener("abort",exchange.cancel),exchange.
-result.catch(error=>{let code=error instanceof EngineError&&error.code;throw code==="untrusted"?new Untrusted:code==="not connected"?new NotConnected:error})},git:(directory,args,timeoutMs)=>start(
-"git",{directory,args,timeoutMs:Math.max(timeoutMs,gitTimeoutMs2)}).result,readFile:disk.read,store:createStore(user,disk),notify(){},log(){}};async function updateFile(path,change){
-await start("lock",{path:`${path}.lock`}).result,call("replaceFile",{path,text:change(call("readFile",path))})}var Problem=class extends Error{remedy;badInput;constructor(cause,remedy,badInput=!1){super(cause),this.remedy=remedy,this.badInput=badInput}},Unfinished=class extends Error{value;constructor(value,cause){
+filter(name=>validKey.test(name)&&name.startsWith(prefix)).sort()}}}var disk={read:async path=>call("readFile",path),create:async(folder,name,text)=>call("createFile",{folder,name,text}),rename:async(from,to)=>call("rename",{from,
+to}),remove:async path=>call("remove",path),list:async folder=>call("list",folder)},user={env:async name=>call("env",name)||void 0,home:async()=>call("home",null)},
+port={...user,async http({signal,...request}){let exchange=start("http",request);return signal.addEventListener("abort",exchange.cancel),exchange.result.catch(error=>{
+let code=error instanceof EngineError&&error.code;throw code==="untrusted"?new Untrusted:code==="not connected"?new NotConnected:error})},git:(directory,args,timeoutMs)=>start(
+"git",{directory,args,timeoutMs}).result,readFile:disk.read,store:createStore(user,disk),notify(){},log(){}};async function lock(path){await start("lock",{path:`${path}\
+.lock`}).result}function replaceFile(path,text){call("replaceFile",{path,text})}var Problem=class extends Error{remedy;badInput;constructor(cause,remedy,badInput=!1){super(cause),this.remedy=remedy,this.badInput=badInput}},Unfinished=class extends Error{value;constructor(value,cause){
 super("unfinished",{cause}),this.value=value}};function describe(error){return error instanceof Problem?{cause:error.message,remedy:error.remedy,badInput:error.
 badInput}:error instanceof EngineError?{cause:error.message}:error instanceof Failure?error.kind==="no_project"?{cause:error.message,remedy:"Check that 'git sta\
 tus' works in this folder"}:{cause:error.message,request:{kind:error.kind,status:error.answer?.status,code:error.answer?.code}}:{cause:`the plugin's core failed\
 : ${error}`}}function placeOfFault(text){try{return JSON.parse(strictJson(text)),""}catch(error){let{lineNumber,columnNumber}=error;return`:${lineNumber}:${columnNumber}`}}function problemOf(fault,path,text,project){
 if(fault==="newer")return new Problem(`${path} was written by a newer pcgen`,"Upgrade pcgen",!0);let causes={"not JSON":`${placeOfFault(text)}: not valid JSON: \
-look for a missing comma, quote or bracket`,"no version":' is empty, or lacks "version": 1',"bad entry":`: under "projects", ${JSON.stringify(project)} must be \
-like {"enabled": false, "scopes": {"URL": "ID"}}`},remedy="Correct the file, or delete it to forget what enable, disable and --bind saved";return new Problem(path+
-causes[fault],remedy,!0)}function checked(path,text,project){let choices=choicesIn(text,project);if(typeof choices=="string")throw problemOf(choices,path,text??
-"",project);return choices}async function readChoices(project){let path=await choicesPath(port),text=await port.readFile(path).catch(error=>{throw new Problem(error.
-message,"Make the file readable: memory is off in every project until then")});return checked(path,text,project)}async function changeChoices(project,change){let path=await choicesPath(
-port);await updateFile(path,text=>withChoices(text,project,change(checked(path,text,project))))}async function predatesScopes({plan},client,error){if(Failure.from(error).kind!=="unknown_route")return!1;if(!plan.routes.ready)return!0;let reply=await client.
+look for a missing comma, quote or bracket`,"no version":' is empty, or lacks "version": 1',"bad entry":`: "projects" must be like {${JSON.stringify(project)}: \
+{"enabled": false, "scopes": {"URL": "ID"}}}`},remedy="Correct the file, or delete it to forget what enable, disable and --bind saved";return new Problem(path+causes[fault],
+remedy,!0)}async function read(path,project){let text=await port.readFile(path).catch(error=>{throw new Problem(error.message,"Make the file readable: memory is\
+ off in every project until then")}),choices=choicesIn(text,project);if(typeof choices=="string")throw problemOf(choices,path,text??"",project);return{text,choices}}
+async function readChoices(project){return(await read(await choicesPath(port),project)).choices}async function changeChoices(project,change){let path=await choicesPath(
+port);await lock(path);let{text,choices}=await read(path,project);replaceFile(path,withChoices(text,project,change(choices)))}async function predatesScopes({plan},client,error){if(Failure.from(error).kind!=="unknown_route")return!1;if(!plan.routes.ready)return!0;let reply=await client.
 send(plan.routes.ready,{}).catch(()=>{});return isObject(member(reply?.data,"checks"))}async function nextScope(link,client,choices){let[chosen,project,routes]=[
 await link.chosenScope(choices),await link.project(),link.plan.routes.scopes];if(chosen)return chosen;try{if(routes)return await findScope(client,routes,project)??
 {id:"",from:"none"}}catch(error){if(Failure.from(error).answer?.status===403){let remedy="Ask the Server's administrator for a Scope's id, and run 'pcgen scope \
@@ -249,25 +249,28 @@ read)return"";try{let found=scopeOf((await client.send(routes.read,{path:{scope_
 from(error);if(failure.isMissingScope||failure.answer?.status===422)return;if(failure.kind!=="unknown_route")throw error;let other=await defaultScope(client,routes).
 catch(Failure.from);if(!(other instanceof Failure)||other.kind!=="unknown_route")return;if(await predatesScopes(link,client,error))return"";throw error}}async function defaultScopeId(link,client){
 let routes=link.plan.routes.scopes;try{let shared=routes&&await defaultScope(client,routes);if(shared)return shared.id}catch(error){if(!await predatesScopes(link,
-client,error))throw error}throw new Problem(`${link.settings.server?.base} has no Default Scope`,"Give --bind the id of a Scope.")}function badSettings({settings}){return new Problem(settings.warnings.map(({message})=>message).join(`
-`),"",!0)}function connected(link){let{client,settings}=link;if(!client||!settings.server)throw badSettings(link);return{client,server:settings.server}}async function projectOf(link){
-let{id,root}=await link.project(),choices=await readChoices(id);return{choices,facts:{project:id,root,enabled:link.isOn(choices)}}}function scopeFacts(scope){return{
-scope_id:scope?.id,scope_title:scope?.title,scope_from:scope?.from}}var commands={async server(link){let{plan,port:port2,settings}=link,clientsFile=await clientsPath(
-port2)??"";if(!settings.server&&settings.serverFrom==="clients.json"){let place=placeOfFault(await port2.readFile(clientsFile)??"");if(place)throw new Problem(`${clientsFile}${place}\
-: not valid JSON`,"Mend the file or remove it",!0)}let sources={setup:"pcgen setup",default:"the default","clients.json":clientsFile};return{url:connected(link).
-server.base,from:sources[settings.serverFrom]??settings.serverFrom,isHostsOwn:!["default","POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),authorization:settings.
-authorization,tokenMark:markOf(settings.authorization),headers:plan.headers}},async checkUrl(_,text){let server=parseServerUrl(text.trim());if(typeof server=="s\
-tring")throw new Problem(server,"",!0);return server},redact:async(link,text)=>link.secrets.redact(text),project:async link=>(await projectOf(link)).facts,async setEnabled(link,enabled){
-let{id,root}=await link.project();return await changeChoices(id,choices=>({...choices,enabled})),{project:id,root,enabled}},async bind(link,given){let{client,server}=connected(
-link),id=given==="default"?await defaultScopeId(link,client):given;if(id&&await titleOf(link,client,id)===void 0)throw noSuchScope(link,{id,from:"bind"},!0);return await changeChoices(
-(await link.project()).id,choices=>withBinding(choices,server,id)),id},async scope(link){let{client,server}=connected(link),{choices,facts}=await projectOf(link),
-chosen=await link.chosenScope(choices),isOutranked=chosen?.from==="variable"&&boundScope(choices,server)!==void 0,known={...facts,...scopeFacts(chosen),scope_outranks_binding:isOutranked};
-if(!facts.enabled)return known;try{if(!chosen)return{...known,...scopeFacts(await nextScope(link,client,choices))};let title=await titleOf(link,client,chosen.id);
-if(title===void 0)throw noSuchScope(link,chosen);return{...known,scope_title:title}}catch(error){throw new Unfinished(known,error)}},async recall(link,prompt){let{
-client}=connected(link),{choices,facts}=await projectOf(link);if(!facts.enabled)return facts;let{maxBytes}=link.settings;if(maxBytes===void 0)throw badSettings(
-link);let scope=await nextScope(link,client,choices),known={...facts,...scopeFacts(scope)};if(scope.from==="none")return known;let content=await fetchRecall(link,
-{client,inScope:work=>work(scope.id)},queryOf(link,prompt),maxBytes).catch(error=>{throw Failure.from(error).isMissingScope?noSuchScope(link,scope):error});return{
-...known,block:content&&frame(content)}}};async function run({command,argument,host,plan,saved,directory,projectSettings}){let veto=projectSettings?await findVeto(plan.settings[host],port,directory,projectSettings):
-void 0,link=await loadLink({plan:{...plan,saved:saved??plan.saved},port,host:{name:host,restart:"run the command again"},directory,options:{},veto});return commands[command](
-link,argument)}Object.assign(globalThis,{engineSettle:settle,engineMain:input=>{run(JSON.parse(input)).then(value=>call("finish",{value}),error=>call("finish",error instanceof
-Unfinished?{value:error.value,error:describe(error.cause)}:{error:describe(error)}))}});})();
+client,error))throw error}throw new Problem(`${link.settings.server?.base} has no Default Scope`,"Give --bind the id of a Scope.")}function badSettings({settings},remedy=""){return new Problem(settings.warnings.map(({message})=>message).join(`
+`),remedy,!0)}function connected(link){let{client,settings}=link;if(!client||!settings.server)throw badSettings(link);return{client,server:settings.server}}async function projectOf(link){
+let{id,root}=await link.project(),choices=await readChoices(id);return{choices,facts:{project:id,root,enabled:link.isOn(choices)}}}function scopeFacts({secrets},scope){
+return{scope_id:scope?.id,scope_title:secrets.hideToken(scope?.title??""),scope_from:scope?.from}}var commands={async server(link){let{plan,port:port2,settings}=link,
+clientsFile=await clientsPath(port2)??"";if(!settings.server&&settings.serverFrom==="clients.json"){let place=placeOfFault(await port2.readFile(clientsFile)??"");
+throw place?new Problem(`${clientsFile}${place}: not valid JSON`,"Mend the file or remove it",!0):badSettings(link,`Mend ${clientsFile}`)}let sources={setup:"pc\
+gen setup",default:"the default","clients.json":clientsFile};return{url:connected(link).server.base,from:sources[settings.serverFrom]??settings.serverFrom,isForThisHost:![
+"default","POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),authorization:settings.authorization,tokenMark:markOf(settings.authorization),headers:plan.
+headers}},async checkUrl(_,text){let server=parseServerUrl(text.trim());if(typeof server=="string")throw new Problem(server,"",!0);return server},redact:async(link,text)=>link.
+secrets.redact(text),project:async link=>(await projectOf(link)).facts,async setEnabled(link,enabled){let{id,root}=await link.project();return await changeChoices(
+id,choices=>({...choices,enabled})),{project:id,root,enabled}},async bind(link,given){let{client,server}=connected(link),id=given==="default"?await defaultScopeId(
+link,client):given;if(id&&await titleOf(link,client,id)===void 0)throw noSuchScope(link,{id,from:"bind"},!0);return await changeChoices((await link.project()).id,
+choices=>withBinding(choices,server,id)),id},async scope(link){let{client,server}=connected(link),{choices,facts}=await projectOf(link),chosen=await link.chosenScope(
+choices),isOutranked=chosen?.from==="variable"&&boundScope(choices,server)!==void 0,known={...facts,...scopeFacts(link,chosen),scope_outranks_binding:isOutranked};
+if(!facts.enabled)return known;try{if(!chosen)return{...known,...scopeFacts(link,await nextScope(link,client,choices))};let title=await titleOf(link,client,chosen.
+id);if(title===void 0)throw noSuchScope(link,chosen);return{...known,...scopeFacts(link,{...chosen,title})}}catch(error){throw new Unfinished(known,error)}},async recall(link,prompt){
+let{client}=connected(link),{choices,facts}=await projectOf(link);if(!facts.enabled)return facts;let{maxBytes}=link.settings;if(maxBytes===void 0)throw badSettings(
+link);let scope=await nextScope(link,client,choices),known={...facts,...scopeFacts(link,scope)};if(scope.from==="none")return known;let content=await fetchRecall(
+link,{client,inScope:work=>work(scope.id)},queryOf(link,prompt),maxBytes).catch(error=>{throw Failure.from(error).isMissingScope?noSuchScope(link,scope):error});
+return{...known,block:content&&frame(content)}}};var requestTimeoutMs=1e4;function patient(rules2){let limit=rules2.requestTimeoutMs;return{...rules2,requestTimeoutMs:{...limit,default:Math.max(limit.default,requestTimeoutMs)}}}
+async function run({command,argument,host,plan,saved,directory,projectSettings}){let veto=projectSettings?await findVeto(plan.settings[host],port,directory,projectSettings):
+void 0,link=await loadLink({plan:{...plan,saved:saved??plan.saved,settings:{...plan.settings,[host]:patient(plan.settings[host])}},port,host:{name:host,restart:"\
+run the command again"},directory,options:{},veto});return commands[command](link,argument)}Object.assign(globalThis,{engineSettle:settle,engineMain:input=>{run(
+JSON.parse(input)).then(value=>call("finish",{value}),error=>call("finish",error instanceof Unfinished?{value:error.value,error:describe(error.cause)}:{error:describe(
+error)}))}});})();

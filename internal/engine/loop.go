@@ -68,7 +68,7 @@ func (l *loop) run(ctx context.Context, bytecode []byte, input string) error {
 		_, err = l.vm.Call("engineMain", input)
 	}
 	for err == nil && ctx.Err() == nil {
-		jobs := 0
+		var jobs int
 		if jobs, err = l.vm.ExecutePendingJobs(); err != nil || l.ending != nil {
 			break
 		}

@@ -10,9 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -133,22 +131,17 @@ func sleep(ctx context.Context, in struct{ Ms float64 }) (any, error) {
 	return nil, ctx.Err()
 }
 
-// git gives nil when Git is not installed or answers no.
-func git(ctx context.Context, in struct {
+type gitCall struct {
 	Directory string
 	Args      []string
 	TimeoutMs float64
-},
-) (*string, error) {
+}
+
+// git gives nil when Git is not installed or answers no.
+func git(ctx context.Context, in gitCall) (*string, error) {
 	ctx, cancel := context.WithTimeout(ctx, milliseconds(in.TimeoutMs))
 	defer cancel()
-	cmd := process.Command(ctx, "git", append([]string{"-C", in.Directory}, in.Args...)...)
-	// These name one repository, whatever the folder.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR"
-	})
-	output, err := cmd.Output()
+	output, err := process.Git(ctx, in.Directory, in.Args...).Output()
 	if ctx.Err() == nil && (errors.Is(err, exec.ErrNotFound) || errors.As(err, new(*exec.ExitError))) {
 		return nil, nil
 	}

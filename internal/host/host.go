@@ -2,6 +2,8 @@
 package host
 
 import (
+	"context"
+
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
@@ -57,5 +59,5 @@ type VariableSetter interface {
 	UserVariables(configDir string) map[string]string
 	// ProjectVariables are those that the host would take from a project's folder. They outrank the user's.
 	// settings is what the adapter's guard against such files needs, or nil when there are none.
-	ProjectVariables(env platform.Env, configDir, projectDir string) (variables map[string]string, settings any)
+	ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (variables map[string]string, settings any)
 }

@@ -2,6 +2,7 @@ package installed
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -120,8 +121,8 @@ func (c Choices) saved() generator.Saved {
 }
 
 // NextGenerator is the one that a setup with these choices uses. It reads the policy file anew, into c.Policy.
-func (c *Choices) NextGenerator() (*generator.Generator, error) {
-	policy, err := source.Policy(c.PolicyPath)
+func (c *Choices) NextGenerator(ctx context.Context) (*generator.Generator, error) {
+	policy, err := source.Policy(ctx, c.PolicyPath)
 	if err != nil {
 		return nil, problem.From(err).WithRemedy(`Check the path. Setup remembers it, and forgets it when given --policy ""`)
 	}

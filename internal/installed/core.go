@@ -15,7 +15,7 @@ import (
 type Core struct {
 	// Site's Env has the variables that the host lays over this process's own.
 	Site
-	// Server is set by Connect.
+	// Server is set by WithServer.
 	Server server.Endpoint
 
 	plan            plan
@@ -45,8 +45,8 @@ func (s Site) coreWith(p plan) Core {
 	return Core{Site: s, plan: p}
 }
 
-// Choosing has the Server that a setup is about to save, in place of the plan's.
-func (c Core) Choosing(choices Choices) Core {
+// WithSavedServer has the Server that a setup is about to save, in place of the plan's.
+func (c Core) WithSavedServer(choices Choices) Core {
 	c.saved = &savedServer{choices.ServerURL, choices.AllowInsecureHTTP}
 	return c
 }
@@ -64,26 +64,32 @@ func (c Core) In(dir string) Core {
 }
 
 // WithProjectSettings also obeys what the host would take from the project's folder, as far as the plugin would.
-func (c Core) WithProjectSettings() Core {
+func (c Core) WithProjectSettings(ctx context.Context) Core {
 	if setter, ok := c.Host.(host.VariableSetter); ok && c.Config != "" {
 		var variables map[string]string
-		variables, c.projectSettings = setter.ProjectVariables(c.Env, c.Config, c.dir)
+		variables, c.projectSettings = setter.ProjectVariables(ctx, c.Env, c.Config, c.dir)
 		c.Env = c.Env.With(variables)
 	}
 	return c
 }
 
-// Connect reads the settings, and sends nothing. Settings that name no usable Server are bad input.
-func (c Core) Connect(ctx context.Context) (Core, error) {
+// WithServer finds the Server in the settings, and sends nothing. Settings that name no usable Server are bad input.
+func (c Core) WithServer(ctx context.Context) (Core, error) {
 	c.Server = server.Endpoint{HostName: c.Host.Name(), TokenVariable: c.Host.Variable("AUTHORIZATION")}
 	err := c.Run(ctx, "server", nil, &c.Server)
 	return c, err
 }
 
-// Client asks the Server about itself. Call Connect first.
+// StateDir is the folder that the plugin reads the projects' choices from. A host's settings can move it.
+func (c Core) StateDir() string {
+	dir, _ := c.Env.StateDir() // the core reports a folder that cannot be used
+	return dir
+}
+
+// Client asks the Server about itself. Call WithServer first.
 func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.Getenv) }
 
-// Run runs one of the commands in templates/runtime/hosts/command/commands.ts. One that sends a request needs Connect first.
+// Run runs one of the commands in templates/runtime/hosts/command/commands.ts. One that sends a request needs WithServer first.
 func (c Core) Run(ctx context.Context, command string, argument, result any) error {
 	err := engine.Run(ctx, c.Env, map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": c.plan, "saved": c.saved,
@@ -96,7 +102,8 @@ func (c Core) Run(ctx context.Context, command string, argument, result any) err
 	case failed.Status != 0 && failed.Status/100 != 2:
 		return c.Server.Refused(failed.Status, failed.Code)
 	case failed.Kind == "timeout":
-		return c.Server.NoAnswer(context.DeadlineExceeded)
+		return c.Server.NoAnswer(context.DeadlineExceeded).
+			WithRemedy("See the Server's log. If it is only slow, raise %s.", c.Host.Variable("REQUEST_TIMEOUT_MS"))
 	case failed.Transport != nil:
 		return c.Server.NoAnswer(failed.Transport)
 	}

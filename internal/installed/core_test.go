@@ -12,7 +12,6 @@ import (
 	"pcgen/internal/host"
 	"pcgen/internal/hosts"
 	"pcgen/internal/installed"
-	"pcgen/internal/platform"
 	"pcgen/internal/server"
 )
 
@@ -52,7 +51,7 @@ func coreOf(t *testing.T, name string) installed.Core {
 // find gives the Server of a host whose setup saved these choices.
 func find(t *testing.T, name string, saved installed.Choices) (server.Endpoint, error) {
 	t.Helper()
-	core, err := coreOf(t, name).Choosing(saved).Connect(t.Context())
+	core, err := coreOf(t, name).WithSavedServer(saved).WithServer(t.Context())
 	return core.Server, err
 }
 
@@ -162,7 +161,7 @@ func TestTheEnvironmentNamesAServerWithoutAHome(t *testing.T) {
 
 // Each host is described twice: to Go, and to the generator by its folder in the runtime.
 func TestEachHostAgreesWithItsFolderInTheRuntime(t *testing.T) {
-	g, err := (&installed.Choices{}).NextGenerator()
+	g, err := (&installed.Choices{}).NextGenerator(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -178,7 +177,7 @@ func TestEachHostAgreesWithItsFolderInTheRuntime(t *testing.T) {
 			}
 		}
 		t.Setenv(h.Variable("BASE_URL"), "https://"+h.Name()+".test")
-		cores, err := installed.Connect(t.Context(), installed.InUse([]host.Host{h}, platform.Current()), "")
+		cores, _, err := installed.Cores(t.Context(), []host.Host{h}, "")
 		if err != nil || cores[0].Server.From != h.Variable("BASE_URL") {
 			t.Errorf("the plugin of %s does not read %s: %v", h.Name(), h.Variable("BASE_URL"), err)
 		}

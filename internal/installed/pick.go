@@ -4,83 +4,90 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pcgen/internal/host"
 	"pcgen/internal/platform"
+	"pcgen/internal/safetext"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
 )
 
-// InUse gives the sites of the hosts that are set up or, when none is, of all. Without a home folder a site has only
-// its host and the environment, which can still name a Server.
-func InUse(hosts []host.Host, env platform.Env) []Site {
-	var setUp, all []Site
+// Sites locates each host. Without a home folder a site has only its host and the environment, which can still name a Server.
+func Sites(hosts []host.Host) (sites []Site) {
 	for _, h := range hosts {
-		site, err := Locate(h, env)
+		site, err := Locate(h, platform.Current())
 		if err != nil {
-			site = Site{Host: h, Env: env}
+			site = Site{Host: h, Env: platform.Current()}
 		}
-		if all = append(all, site); len(site.Manifests()) > 0 {
-			setUp = append(setUp, site)
-		}
+		sites = append(sites, site)
 	}
-	if setUp == nil {
-		return all
-	}
-	return setUp
+	return sites
 }
 
-// Connect connects each site's core, in a project's folder unless dir is empty. The first core is the one for a command
-// that names no host: the first with a URL or a token of its own. A host with bad settings stops the command only if
-// it comes before that one, and is otherwise left out.
-func Connect(ctx context.Context, sites []Site, dir string) (cores []Core, err error) {
+// Cores gives the core, with its Server, of each host that is set up or, when none is, of all. They work in a project's
+// folder unless dir is empty. The first is the one for a command that names no host: the first with a URL or a token of
+// its own. A host with bad settings is left out with a note, unless no better one comes before it.
+func Cores(ctx context.Context, hosts []host.Host, dir string) (cores []Core, notes []string, err error) {
+	sites := Sites(hosts)
+	setUp := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return len(s.Manifests()) == 0 })
+	if len(setUp) > 0 {
+		sites = setUp
+	}
 	picked := false
 	for _, site := range sites {
 		core, err := site.Core()
 		if err == nil && dir != "" {
-			core = core.In(dir).WithProjectSettings()
+			core = core.In(dir).WithProjectSettings(ctx)
 		}
 		if err == nil {
-			core, err = core.Connect(ctx)
+			core, err = core.WithServer(ctx)
 		}
 		switch {
-		case err != nil && !picked:
-			return nil, err
+		case err != nil && !picked && (len(cores) == 0 || len(setUp) == 0):
+			return nil, nil, err
 		case err != nil:
-		case !picked && (core.Server.IsHostsOwn || core.Server.Authorization != ""):
+			notes = append(notes, fmt.Sprintf("Warning: %s is left out: %v", site.Host.Program().Title, err))
+		case !picked && (core.Server.IsForThisHost || core.Server.Authorization != ""):
 			cores, picked = slices.Insert(cores, 0, core), true
 		default:
 			cores = append(cores, core)
 		}
 	}
-	return cores, nil
+	return cores, notes, nil
 }
 
 // Differences says, for each host that is set up and would act otherwise than the first core, how to ask about it.
 func Differences(cores []Core) (notes []string) {
-	first, _ := cores[0].PluginManifest()
+	first := cores[0]
+	firstPlugin, _ := first.PluginManifest()
+	scopeOf := func(c Core) string { return strings.TrimSpace(c.Env.Getenv(c.Host.Variable("SCOPE_ID"))) }
 	for _, other := range cores[1:] {
 		plugin, dir := other.PluginManifest()
 		how := ""
 		switch {
 		case dir == "":
-		case other.Server.URL != cores[0].Server.URL:
+		case other.Server.URL != first.Server.URL:
 			how = "uses the Server at " + other.Server.URL
-		case plugin.ContractHash != first.ContractHash || plugin.PolicyHash != first.PolicyHash:
+		case scopeOf(other) != "" && scopeOf(other) != scopeOf(first):
+			how = "takes its Scope from " + other.Host.Variable("SCOPE_ID")
+		case other.StateDir() != first.StateDir():
+			how = "reads its switch and its binding in " + safetext.Line(other.StateDir())
+		case plugin.ContractHash != firstPlugin.ContractHash || plugin.PolicyHash != firstPlugin.PolicyHash:
 			how = "was set up from another contract or policy"
 		}
 		if how != "" {
 			notes = append(notes, fmt.Sprintf("This is as %s sees it. %s %s: add --host %s.",
-				cores[0].Host.Program().Title, other.Host.Program().Title, how, other.Host.Name()))
+				first.Host.Program().Title, other.Host.Program().Title, how, other.Host.Name()))
 		}
 	}
 	return notes
 }
 
-// ServerOf finds the Server as Connect does, apart from any project.
+// ServerOf finds the Server as Cores does, apart from any project.
 func ServerOf(hosts []host.Host) source.ServerFinder {
 	return func(ctx context.Context) (*server.Client, error) {
-		cores, err := Connect(ctx, InUse(hosts, platform.Current()), "")
+		cores, _, err := Cores(ctx, hosts, "")
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@ package project
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -50,23 +49,25 @@ func WorkingDir() (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-// locate gives the sites that a command acts on, and the working folder.
-func locate(hosts []host.Host) ([]installed.Site, string, error) {
-	env := platform.Current()
-	if _, err := env.StateDir(); err != nil {
-		return nil, "", problem.BadInput(err)
+// projectDir is the working folder, once it is known that the projects' choices can be found.
+func projectDir() (string, error) {
+	if _, err := platform.Current().StateDir(); err != nil {
+		return "", problem.BadInput(err)
 	}
-	dir, err := WorkingDir()
-	return installed.InUse(hosts, env), dir, err
+	return WorkingDir()
 }
 
-// Connect gives the hosts' cores in the working folder, in the order of installed.Connect.
-func Connect(ctx context.Context, hosts []host.Host) ([]installed.Core, error) {
-	sites, dir, err := locate(hosts)
+// Cores is installed.Cores in the working folder.
+func Cores(ctx context.Context, hosts []host.Host, tell func(string)) ([]installed.Core, error) {
+	dir, err := projectDir()
 	if err != nil {
 		return nil, err
 	}
-	return installed.Connect(ctx, sites, dir)
+	cores, notes, err := installed.Cores(ctx, hosts, dir)
+	for _, note := range notes {
+		tell(note)
+	}
+	return cores, err
 }
 
 // Switched is the result of enable and disable.
@@ -80,28 +81,17 @@ func (s Switched) Print(w io.Writer) {
 }
 
 // Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
-// A host's settings can move the state folder, so the choice is saved in each one that a plugin reads.
+// A host's settings can move the state folder, so the choice is saved in each host's, also before it is set up.
 func Switch(ctx context.Context, hosts []host.Host, on bool) (cli.Result, error) {
-	sites, dir, err := locate(hosts)
+	dir, err := projectDir()
 	if err != nil {
 		return nil, err
 	}
-	cores := []installed.Core{installed.Site{Host: hosts[0], Env: platform.Current()}.DefaultCore().In(dir)}
-	for _, site := range sites {
-		core := site.DefaultCore().In(dir)
-		cores = append(cores, core)
-		// Connect fails for settings that came with the repository, which must not choose a file to write.
-		if inProject := core.WithProjectSettings(); stateDir(inProject) != stateDir(core) {
-			if _, err := inProject.Connect(ctx); err == nil {
-				cores = append(cores, inProject)
-			}
-		}
-	}
 	var result Switched
 	saved := map[string]bool{}
-	for _, core := range cores {
-		if dir := stateDir(core); !saved[dir] {
-			saved[dir] = true
+	for _, site := range installed.Sites(hosts) {
+		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
+			saved[core.StateDir()] = true
 			if err := core.Run(ctx, "setEnabled", on, &result); err != nil {
 				return nil, err
 			}
@@ -109,5 +99,3 @@ func Switch(ctx context.Context, hosts []host.Host, on bool) (cli.Result, error)
 	}
 	return result, nil
 }
-
-func stateDir(core installed.Core) string { return fmt.Sprint(core.Env.StateDir()) }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -91,36 +92,34 @@ func Show(ctx context.Context, cores []installed.Core, tell func(string)) (cli.R
 // Bind attaches the project to a Scope on each of the hosts' Servers that has it, and then shows the first of those.
 // An empty id detaches it everywhere. With several Servers, it says what happened on each.
 func Bind(ctx context.Context, cores []installed.Core, id string, tell func(string)) (cli.Result, error) {
-	var firstErr error
-	var bound, tried []string
+	if _, dir := cores[0].PluginManifest(); dir == "" {
+		cores = cores[:1] // No host is set up, so the others' settings are mere defaults.
+	}
 	several := slices.ContainsFunc(cores, func(c installed.Core) bool { return c.Server.URL != cores[0].Server.URL })
+	var bound, others []installed.Core
+	var lacking, failed error
 	for _, core := range cores {
-		url := core.Server.URL
-		if slices.Contains(tried, url) {
-			continue
-		}
-		tried = append(tried, url)
 		var saved string
 		err := core.Run(ctx, "bind", id, &saved)
-		outcome := "bound to " + safetext.Line(saved)
-		switch {
-		case err != nil:
-			if firstErr == nil {
-				firstErr = err
-			}
-			outcome = "not changed: " + problem.From(err).Cause.Error()
-		case id == "":
-			bound, outcome = append(bound, url), "not bound"
-		default:
-			bound = append(bound, url)
+		outcome := "not bound"
+		if err != nil {
+			others, outcome = append(others, core), "not changed: "+problem.From(err).Cause.Error()
+		} else if bound = append(bound, core); id != "" {
+			outcome = "bound to " + safetext.Line(saved)
+		}
+		if problem.IsBadInput(err) {
+			lacking = cmp.Or(lacking, err)
+		} else {
+			failed = cmp.Or(failed, err)
 		}
 		if several {
-			tell(fmt.Sprintf("On %s, which %s uses, the project is %s.", url, core.Host.Program().Title, outcome))
+			tell(fmt.Sprintf("On %s, which %s uses, the project is %s.", core.Server.URL, core.Host.Program().Title, outcome))
 		}
 	}
 	if bound == nil {
-		return nil, firstErr
+		return nil, cmp.Or(failed, lacking)
 	}
-	first := slices.IndexFunc(cores, func(c installed.Core) bool { return c.Server.URL == bound[0] })
-	return Show(ctx, cores[first:first+1], tell)
+	result, err := Show(ctx, append(bound, others...), tell)
+	// A Server that lacks the Scope is no failure. One that could not be asked is.
+	return result, cmp.Or(failed, err)
 }

@@ -19,8 +19,8 @@ type Endpoint struct {
 	URL string
 	// From names the variable or file that gave the URL.
 	From string
-	// IsHostsOwn is false for the default URL, and for one that all hosts share.
-	IsHostsOwn bool
+	// IsForThisHost is false for the default URL, and for one that all hosts share.
+	IsForThisHost bool
 	// Headers are the plan's.
 	Headers map[string]string
 	// Authorization is never printed. TokenMark is the checksum by which a plugin's status names it.

@@ -60,7 +60,7 @@ func (o Options) choose(ctx context.Context, site installed.Site) (c installed.C
 		if err != nil {          // this setup replaces that plan
 			core = site.DefaultCore()
 		}
-		core, err = core.Choosing(c).Connect(ctx)
+		core, err = core.WithSavedServer(c).WithServer(ctx)
 		return core.Client(), err
 	})
 	c.ContractName, c.Contract = contract.Name, contract.Data

@@ -71,7 +71,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	if err != nil {
 		return nil, err
 	}
-	g, err := choices.NextGenerator()
+	g, err := choices.NextGenerator(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		plugin.Advisor, plugin.AdvisorModels = true, advisorModels
 	}
 
-	core, err := site.DefaultCore().Choosing(choices).Connect(ctx)
+	core, err := site.DefaultCore().WithSavedServer(choices).WithServer(ctx)
 	if err != nil {
 		r.Notices = append(r.Notices, "The plugin will reach no Server until you mend this: "+err.Error())
 	}

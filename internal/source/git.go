@@ -43,7 +43,7 @@ func Repository(ctx context.Context, place, ref string) (generator.Input, error)
 	info, err := os.Stat(place)
 	switch isFolder := err == nil && info.IsDir(); {
 	case isFolder && ref == "":
-		return File(filepath.Join(place, contractPath))
+		return File(ctx, filepath.Join(place, contractPath))
 	case isFolder:
 		return blob(ctx, place, ref, place+"@"+ref)
 	case gitHubName.MatchString(place):
@@ -79,17 +79,10 @@ func blob(ctx context.Context, dir, ref, name string, options ...string) (genera
 }
 
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	command := process.Command(ctx, "git", args...)
+	command := process.Git(ctx, dir, args...)
 	if slices.ContainsFunc(args, sshAddress.MatchString) && term.IsTerminal(int(os.Stdin.Fd())) {
 		// SSH may ask for a passphrase, which only the terminal's own process group can. Signals from there reach it too.
 		command.SysProcAttr, command.Cancel = nil, func() error { return command.Process.Kill() }
-	}
-	command.Dir = dir
-	for _, variable := range os.Environ() {
-		// Set when pcgen runs from a Git hook, and they would name the user's own repository.
-		if name, _, _ := strings.Cut(variable, "="); name != "GIT_DIR" && name != "GIT_WORK_TREE" && name != "GIT_OBJECT_DIRECTORY" {
-			command.Env = append(command.Env, variable)
-		}
 	}
 	command.Env = append(command.Env, "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file")
 	var stderr bytes.Buffer

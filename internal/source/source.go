@@ -26,11 +26,27 @@ func FileOrURL(ctx context.Context, name string) (generator.Input, error) {
 	if webAddress.MatchString(name) {
 		return download(ctx, name)
 	}
-	return File(name)
+	return File(ctx, name)
 }
 
-// File reads a file.
-func File(path string) (generator.Input, error) {
+// File reads a file. It gives up when ctx ends, as the file may be a pipe that nothing writes to.
+func File(ctx context.Context, path string) (generator.Input, error) {
+	var input generator.Input
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		input, err = readFile(path)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return input, err
+	case <-ctx.Done():
+		return generator.Input{}, context.Cause(ctx)
+	}
+}
+
+func readFile(path string) (generator.Input, error) {
 	input := generator.Input{Name: path}
 	file, err := os.Open(path)
 	if err == nil {
@@ -44,11 +60,11 @@ func File(path string) (generator.Input, error) {
 }
 
 // Policy reads a policy file. No path gives the built-in policy.
-func Policy(path string) (generator.Input, error) {
+func Policy(ctx context.Context, path string) (generator.Input, error) {
 	if path == "" {
 		return generator.Input{}, nil
 	}
-	return File(path)
+	return File(ctx, path)
 }
 
 // readAll stops one byte past the limit, which is enough for the generator to refuse the input.

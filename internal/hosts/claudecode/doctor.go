@@ -29,7 +29,7 @@ func (ClaudeCode) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginSta
 		"--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
 		"--no-session-persistence", "--strict-mcp-config", "--debug-file=" + log,
 	}
-	if untrustedSettings(s) {
+	if untrustedSettings(ctx, s) {
 		args = append(args, "--setting-sources=user")
 	}
 	output, err := s.Feed(ctx, handshake, []string{noUpdate, "PCGEN_STATUS_FILE=" + status}, args...)
@@ -70,7 +70,7 @@ func settingsPath(s doctor.Subject) string { return filepath.Join(s.Config, sett
 
 // Inspect implements doctor.Prober.
 func (ClaudeCode) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
-	checks := []doctor.Check{settingsFiles(s)}
+	checks := []doctor.Check{settingsFiles(ctx, s)}
 	if s.Found.Version == nil {
 		return checks
 	}

@@ -23,7 +23,7 @@ func plugins(ctx context.Context, s doctor.Subject) []doctor.Check {
 	if output, err := s.Run(ctx, []string{noUpdate}, "plugin", "list", "--json"); err != nil || json.Unmarshal(output.Stdout, &list) != nil {
 		return []doctor.Check{doctor.Skip("plugin.single", "Claude Code did not list its plugins")}
 	}
-	return []doctor.Check{upstream(s, list), single(s, list), enabled(s, list)}
+	return []doctor.Check{upstream(s, list), single(s, list), enabled(ctx, s, list)}
 }
 
 func upstream(s doctor.Subject, list []listedPlugin) doctor.Check {
@@ -58,13 +58,13 @@ func single(s doctor.Subject, list []listedPlugin) doctor.Check {
 	return doctor.Pass(id, "no other plugin has its name").Quiet()
 }
 
-func enabled(s doctor.Subject, list []listedPlugin) doctor.Check {
+func enabled(ctx context.Context, s doctor.Subject, list []listedPlugin) doctor.Check {
 	const id = "plugin.enabled"
 	for _, p := range list {
 		if p.ID != PluginID || p.Enabled || p.InstallPath == "" {
 			continue
 		}
-		for _, file := range allSettings(s) {
+		for _, file := range allSettings(ctx, s) {
 			if file.EnabledPlugins[p.ID] == false {
 				return doctor.Fail(id, p.ID+" is disabled", `Remove it from "enabledPlugins" in `+file.Path+".")
 			}

@@ -11,24 +11,26 @@ import (
 	"pcgen/internal/doctor"
 )
 
-func allSettings(s doctor.Subject) []Settings {
-	return append(projectSettings(s.Config, s.Dir), userSettings(s.Config))
+func allSettings(ctx context.Context, s doctor.Subject) []Settings {
+	files, _ := projectSettings(ctx, s.Env, s.Config, s.Dir)
+	return append(files, userSettings(s.Config))
 }
 
 // untrustedSettings reports a project whose settings must not be loaded. Without a terminal Claude Code would
 // run their hooks, though the user has not accepted its trust dialog here.
-func untrustedSettings(s doctor.Subject) bool {
-	return len(projectSettings(s.Config, s.Dir)) > 0 && !isTrusted(s.Env, s.Config, s.Dir)
+func untrustedSettings(ctx context.Context, s doctor.Subject) bool {
+	files, trusted := projectSettings(ctx, s.Env, s.Config, s.Dir)
+	return len(files) > 0 && !trusted
 }
 
-func settingsFiles(s doctor.Subject) doctor.Check {
+func settingsFiles(ctx context.Context, s doctor.Subject) doctor.Check {
 	const id = "settings.files"
-	for _, file := range allSettings(s) {
+	for _, file := range allSettings(ctx, s) {
 		if file.Ignored {
 			return doctor.Warn(id, "Claude Code ignores all of "+file.Path+", which is not strict JSON", "Remove its comments and trailing commas, or mend its syntax.")
 		}
 	}
-	if untrustedSettings(s) {
+	if untrustedSettings(ctx, s) {
 		return doctor.Warn(id, "the plugin was loaded without this project's settings, since you have not trusted this folder",
 			"Start 'claude' here, answer its question about trust, and run doctor again.")
 	}
@@ -51,7 +53,7 @@ func hooks(ctx context.Context, s doctor.Subject) doctor.Check {
 		return doctor.Skip(id, "Claude Code did not say whether it runs hooks modules")
 	}
 	const off = "hooks modules are turned off"
-	for _, file := range allSettings(s) {
+	for _, file := range allSettings(ctx, s) {
 		if file.DisableAllHooks {
 			return doctor.Fail(id, off, `Remove "disableAllHooks" from `+file.Path+".")
 		}

@@ -1,13 +1,18 @@
 package claudecode
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
 	"pcgen/internal/platform"
+	"pcgen/internal/process"
 )
 
 // variables are those that a settings file lays over the environment.
@@ -26,35 +31,61 @@ func (ClaudeCode) UserVariables(configDir string) map[string]string {
 	return userSettings(configDir).variables()
 }
 
-// ProjectVariables implements host.VariableSetter. A folder that the user has not trusted gives none.
-func (ClaudeCode) ProjectVariables(env platform.Env, configDir, projectDir string) (map[string]string, any) {
-	files := projectSettings(configDir, projectDir)
-	if len(files) == 0 || !isTrusted(env, configDir, projectDir) {
+// ProjectVariables implements host.VariableSetter. A folder that the user has not trusted gives none. Only the plugin's
+// own settings are taken, as Claude Code lets no project set such variables as HOME or XDG_STATE_HOME.
+func (ClaudeCode) ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (map[string]string, any) {
+	files, trusted := projectSettings(ctx, env, configDir, projectDir)
+	if !trusted {
 		return nil, nil
 	}
-	variables, settings := map[string]string{}, map[string]any{}
+	shared, local := map[string]string{}, map[string]string{}
 	for _, file := range files {
-		maps.Copy(variables, file.variables())
-		source := map[string]string{settingsFile: "project", localSettingsFile: "local"}[filepath.Base(file.Path)]
-		settings[source] = map[string]any{"env": file.variables()}
+		if filepath.Base(file.Path) == settingsFile {
+			maps.Copy(shared, file.variables())
+		} else {
+			maps.Copy(local, file.variables())
+		}
 	}
-	return variables, settings
+	variables := maps.Clone(shared)
+	maps.Copy(variables, local)
+	maps.DeleteFunc(variables, func(name, _ string) bool { return !strings.HasPrefix(name, "POWERCONTEXT_") })
+	return variables, map[string]any{"project": map[string]any{"env": shared}, "local": map[string]any{"env": local}}
 }
 
-// projectSettings are the files of a folder that exist, the one that outranks the other last.
-// In the home folder the first is the user's own, and is left out.
-func projectSettings(configDir, projectDir string) (files []Settings) {
-	for _, name := range []string{settingsFile, localSettingsFile} {
-		path := filepath.Join(projectDir, ".claude", name)
+// projectSettings are the files that Claude Code reads when it starts in a folder, each outranking those before it.
+// trusted is whether there are any, and the user has accepted the trust dialog for them.
+func projectSettings(ctx context.Context, env platform.Env, configDir, projectDir string) (files []Settings, trusted bool) {
+	checkout := mainCheckout(ctx, projectDir)
+	for _, path := range slices.Compact([]string{
+		filepath.Join(projectDir, ".claude", settingsFile),
+		filepath.Join(projectDir, ".claude", localSettingsFile),
+		filepath.Join(checkout, ".claude", localSettingsFile),
+	}) {
+		// In the home folder the first is the user's own.
 		if _, err := os.Stat(path); err == nil && path != filepath.Join(configDir, settingsFile) {
 			files = append(files, readSettings(path))
 		}
 	}
-	return files
+	return files, len(files) > 0 && isTrusted(env, configDir, projectDir, checkout)
 }
 
-// isTrusted tells whether the user has accepted Claude Code's trust dialog in a folder, whose links are resolved.
-func isTrusted(env platform.Env, configDir, projectDir string) bool {
+// mainCheckout is the top of the repository's first worktree. Outside Git it is dir.
+func mainCheckout(ctx context.Context, dir string) string {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	output, err := process.Git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel").Output()
+	common, top, found := strings.Cut(strings.TrimSpace(string(output)), "\n")
+	if err != nil || !found {
+		return dir
+	}
+	if parent, ok := strings.CutSuffix(common, "/.git"); ok { // not so in a submodule
+		top = parent
+	}
+	return filepath.FromSlash(top)
+}
+
+// isTrusted tells whether the user has accepted Claude Code's trust dialog in one of the folders, or above one.
+func isTrusted(env platform.Env, configDir string, dirs ...string) bool {
 	if env.Getenv("CLAUDE_CONFIG_DIR") == "" {
 		configDir = filepath.Dir(configDir)
 	}
@@ -62,5 +93,13 @@ func isTrusted(env platform.Env, configDir, projectDir string) bool {
 		Projects map[string]struct{ HasTrustDialogAccepted bool }
 	}
 	data, _ := os.ReadFile(filepath.Join(configDir, ".claude.json"))
-	return json.Unmarshal(data, &state) == nil && state.Projects[filepath.ToSlash(projectDir)].HasTrustDialogAccepted
+	_ = json.Unmarshal(data, &state) // a file that cannot be read trusts nothing
+	for _, dir := range dirs {
+		for below := ""; below != dir; below, dir = dir, filepath.Dir(dir) {
+			if state.Projects[filepath.ToSlash(dir)].HasTrustDialogAccepted {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -57,9 +57,10 @@ export async function findVeto(
   if (git) return veto(git, ".claude/settings.local.json");
   const own = await widened(rules, port, local);
   if (!own) return undefined;
-  // Asking about the folder also finds one that is a link or a submodule.
-  const tracked = await port.git(root, ["ls-files", "--", ":(icase).claude"], gitTimeoutMs).catch(() => ".claude");
-  return /^\.claude(\/settings\.local\.json)?$/im.test(tracked ?? "")
+  // Claude Code also reads the file at the top of the repository. Asking about a folder finds a link or a submodule too.
+  const folders = [":(icase).claude", ":(top,icase).claude"];
+  const tracked = await port.git(root, ["ls-files", "--", ...folders], gitTimeoutMs).catch(() => ".claude");
+  return /^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.test(tracked ?? "")
     ? veto(own, ".claude/settings.local.json")
     : undefined;
 }

@@ -2,7 +2,7 @@
 
 import { type Choices, type ChoicesFault, choicesIn, choicesPath, withChoices } from "../../core/choices.ts";
 import { strictJson } from "../../core/json.ts";
-import { port, updateFile } from "./port.ts";
+import { lock, port, replaceFile } from "./port.ts";
 import { Problem } from "./problem.ts";
 
 /** Where JSON goes wrong, as `:line:column`. */
@@ -21,28 +21,29 @@ function problemOf(fault: ChoicesFault, path: string, text: string, project: str
   const causes = {
     "not JSON": `${placeOfFault(text)}: not valid JSON: look for a missing comma, quote or bracket`,
     "no version": ' is empty, or lacks "version": 1',
-    "bad entry": `: under "projects", ${JSON.stringify(project)} must be like {"enabled": false, "scopes": {"URL": "ID"}}`,
+    "bad entry": `: "projects" must be like {${JSON.stringify(project)}: {"enabled": false, "scopes": {"URL": "ID"}}}`,
   };
   const remedy = "Correct the file, or delete it to forget what enable, disable and --bind saved";
   return new Problem(path + causes[fault], remedy, true);
 }
 
-function checked(path: string, text: string | undefined, project: string): Choices {
-  const choices = choicesIn(text, project);
-  if (typeof choices === "string") throw problemOf(choices, path, text ?? "", project);
-  return choices;
-}
-
-export async function readChoices(project: string): Promise<Choices> {
-  const path = await choicesPath(port);
+async function read(path: string, project: string) {
   const text = await port.readFile(path).catch((error: Error) => {
     throw new Problem(error.message, "Make the file readable: memory is off in every project until then");
   });
-  return checked(path, text, project);
+  const choices = choicesIn(text, project);
+  if (typeof choices === "string") throw problemOf(choices, path, text ?? "", project);
+  return { text, choices };
+}
+
+export async function readChoices(project: string): Promise<Choices> {
+  return (await read(await choicesPath(port), project)).choices;
 }
 
 /** A file that cannot be understood is never overwritten. */
 export async function changeChoices(project: string, change: (choices: Choices) => Choices): Promise<void> {
   const path = await choicesPath(port);
-  await updateFile(path, (text) => withChoices(text, project, change(checked(path, text, project))));
+  await lock(path);
+  const { text, choices } = await read(path, project);
+  replaceFile(path, withChoices(text, project, change(choices)));
 }

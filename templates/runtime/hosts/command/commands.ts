@@ -12,8 +12,8 @@ import { changeChoices, placeOfFault, readChoices } from "./choices.ts";
 import { Problem, Unfinished } from "./problem.ts";
 import { defaultScopeId, nextScope, noSuchScope, type ShownScope, titleOf } from "./scope.ts";
 
-function badSettings({ settings }: Link): Problem {
-  return new Problem(settings.warnings.map(({ message }) => message).join("\n"), "", true);
+function badSettings({ settings }: Link, remedy = ""): Problem {
+  return new Problem(settings.warnings.map(({ message }) => message).join("\n"), remedy, true);
 }
 
 function connected(link: Link) {
@@ -29,8 +29,8 @@ async function projectOf(link: Link) {
   return { choices, facts: { project: id, root, enabled: link.isOn(choices) } };
 }
 
-function scopeFacts(scope: ShownScope | undefined) {
-  return { scope_id: scope?.id, scope_title: scope?.title, scope_from: scope?.from };
+function scopeFacts({ secrets }: Link, scope: ShownScope | undefined) {
+  return { scope_id: scope?.id, scope_title: secrets.hideToken(scope?.title ?? ""), scope_from: scope?.from };
 }
 
 export const commands = {
@@ -41,6 +41,7 @@ export const commands = {
     if (!settings.server && settings.serverFrom === "clients.json") {
       const place = placeOfFault((await port.readFile(clientsFile)) ?? "");
       if (place) throw new Problem(`${clientsFile}${place}: not valid JSON`, "Mend the file or remove it", true);
+      throw badSettings(link, `Mend ${clientsFile}`);
     }
     const sources: Record<string, string> = {
       setup: "pcgen setup",
@@ -50,7 +51,7 @@ export const commands = {
     return {
       url: connected(link).server.base,
       from: sources[settings.serverFrom] ?? settings.serverFrom,
-      isHostsOwn: !["default", "POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),
+      isForThisHost: !["default", "POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),
       authorization: settings.authorization,
       tokenMark: markOf(settings.authorization),
       headers: plan.headers,
@@ -88,13 +89,13 @@ export const commands = {
     const { choices, facts } = await projectOf(link);
     const chosen = await link.chosenScope(choices);
     const isOutranked = chosen?.from === "variable" && boundScope(choices, server) !== undefined;
-    const known = { ...facts, ...scopeFacts(chosen), scope_outranks_binding: isOutranked };
+    const known = { ...facts, ...scopeFacts(link, chosen), scope_outranks_binding: isOutranked };
     if (!facts.enabled) return known;
     try {
-      if (!chosen) return { ...known, ...scopeFacts(await nextScope(link, client, choices)) };
+      if (!chosen) return { ...known, ...scopeFacts(link, await nextScope(link, client, choices)) };
       const title = await titleOf(link, client, chosen.id);
       if (title === undefined) throw noSuchScope(link, chosen);
-      return { ...known, scope_title: title };
+      return { ...known, ...scopeFacts(link, { ...chosen, title }) };
     } catch (error) {
       throw new Unfinished(known, error);
     }
@@ -107,7 +108,7 @@ export const commands = {
     const { maxBytes } = link.settings;
     if (maxBytes === undefined) throw badSettings(link);
     const scope = await nextScope(link, client, choices);
-    const known = { ...facts, ...scopeFacts(scope) };
+    const known = { ...facts, ...scopeFacts(link, scope) };
     if (scope.from === "none") return known;
     const access: Access = { client, inScope: (work) => work(scope.id) };
     const content = await fetchRecall(link, access, queryOf(link, prompt), maxBytes).catch((error) => {

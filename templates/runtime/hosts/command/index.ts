@@ -3,7 +3,7 @@
 import "./globals.ts";
 import type { Link } from "../../core/link.ts";
 import { loadLink } from "../../core/memory.ts";
-import type { Plan } from "../../core/plan.ts";
+import type { Plan, SettingRules } from "../../core/plan.ts";
 import type { HostName } from "../../core/settings.ts";
 import { findVeto, type ProjectSettings } from "../claude-code/trust.ts";
 import { commands } from "./commands.ts";
@@ -23,10 +23,18 @@ interface Input {
   readonly projectSettings: ProjectSettings | null;
 }
 
+/** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */
+const requestTimeoutMs = 10_000;
+
+function patient(rules: SettingRules): SettingRules {
+  const limit = rules.requestTimeoutMs;
+  return { ...rules, requestTimeoutMs: { ...limit, default: Math.max(limit.default, requestTimeoutMs) } };
+}
+
 async function run({ command, argument, host, plan, saved, directory, projectSettings }: Input): Promise<unknown> {
   const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
   const link = await loadLink({
-    plan: { ...plan, saved: saved ?? plan.saved },
+    plan: { ...plan, saved: saved ?? plan.saved, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
     port,
     host: { name: host, restart: "run the command again" },
     directory,

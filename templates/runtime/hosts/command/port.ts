@@ -4,9 +4,6 @@ import { type HttpReply, NotConnected, type Port, Untrusted } from "../../core/p
 import { createStore, type Disk } from "../../core/store.ts";
 import { call, EngineError, start } from "./engine.ts";
 
-/** No turn waits for a command, and `pcgen disable` should work on a slow disk too. */
-const gitTimeoutMs = 10_000;
-
 const disk: Disk = {
   read: async (path) => call("readFile", path),
   create: async (folder, name, text) => call("createFile", { folder, name, text }),
@@ -30,8 +27,7 @@ export const port: Port = {
       throw code === "untrusted" ? new Untrusted() : code === "not connected" ? new NotConnected() : error;
     });
   },
-  git: (directory, args, timeoutMs) =>
-    start<string | undefined>("git", { directory, args, timeoutMs: Math.max(timeoutMs, gitTimeoutMs) }).result,
+  git: (directory, args, timeoutMs) => start<string | undefined>("git", { directory, args, timeoutMs }).result,
   readFile: disk.read,
   store: createStore(user, disk),
   // A command reports through its result.
@@ -39,8 +35,12 @@ export const port: Port = {
   log() {},
 };
 
-/** Changes a file that other processes change too. A reader sees the whole old text or the whole new one. */
-export async function updateFile(path: string, change: (text: string | undefined) => string): Promise<void> {
+/** Keeps other commands from changing a file, until this one has finished. */
+export async function lock(path: string): Promise<void> {
   await start("lock", { path: `${path}.lock` }).result;
-  call("replaceFile", { path, text: change(call("readFile", path)) });
+}
+
+/** A reader sees the whole old text or the whole new one. */
+export function replaceFile(path: string, text: string): void {
+  call("replaceFile", { path, text });
 }
