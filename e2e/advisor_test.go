@@ -234,7 +234,7 @@ func TestAdvisorOnAnthropic(t *testing.T) {
 	t.Parallel()
 	world.EachOf(t, host.OpenCodes, func(t *testing.T, kind host.Kind) {
 		options := advisorOptions
-		options.Config.Catalog = true
+		options.Config.Stock = true
 		w := world.New(t, kind, options)
 		w.Model.Side(model.Say(theAdvice))
 		config := pluginOptions(w, object{"model": "anthropic/claude-fable-5"})

@@ -29,6 +29,9 @@ func (claudeDriver) Prepare(t testing.TB, home *sandbox.Home, modelURL string, u
 		"ANTHROPIC_BASE_URL": modelURL, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_TMPDIR": home.Env["TMPDIR"],
 		"DISABLE_TELEMETRY": "1", "DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
 	})
+	if !user.Stock {
+		tuneBun(home)
+	}
 	// Auto mode would ask the scripted model whether each call is safe.
 	permissions := object{"defaultMode": "default"}
 	for _, rule := range user.Rules {

@@ -50,8 +50,8 @@ type Config struct {
 	Rules []Rule
 	// Extra is laid over the top level of the host's configuration file.
 	Extra sandbox.Object
-	// Catalog keeps the host's built-in list of providers and models. OpenCode takes seconds over it in each project.
-	Catalog bool
+	// Stock leaves out what makes a host cheaper to test: OpenCode's empty model catalog, and tuneBun.
+	Stock bool
 }
 
 type Rule struct {

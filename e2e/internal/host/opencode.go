@@ -36,7 +36,9 @@ func prepareOpenCode(t testing.TB, home *sandbox.Home, program, modelURL string,
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
 		home.Env["OPENCODE_DISABLE_"+feature] = "1"
 	}
-	if !user.Catalog {
+	if !user.Stock {
+		tuneBun(home)
+		// OpenCode 1.x spends over a second on its built-in catalog in each project.
 		empty := filepath.Join(home.Folder(t, "catalog"), "models.json")
 		sandbox.Write(t, empty, "{}")
 		home.Env["OPENCODE_MODELS_PATH"] = empty

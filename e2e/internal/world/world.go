@@ -58,7 +58,7 @@ func New(t testing.TB, kind host.Kind, options Options) *World {
 	t.Helper()
 	lanes.enter(t, t.Name(), func() {})
 	if _, measuring := t.(*testing.B); measuring {
-		options.Config.Catalog = true // Figures are of the host as users run it.
+		options.Config.Stock = true // Figures are of the host as users run it.
 	}
 	return build(t, kind, options)
 }
