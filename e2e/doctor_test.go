@@ -104,6 +104,7 @@ func TestDoctorFindsFaultsInOpenCode(t *testing.T) {
 			sandbox.Write(t, filepath.Join(config, "plugins", "ocAdvisor.js"), `export default { id: "advice", server: async () => ({}), setup() {} }`)
 			own["opencode.plugin.loads"] = "ok"
 			own["opencode.plugin.unedited"] = "warn powercontext.js"
+			own["opencode.plugin.current"] = "warn powercontext-plan.json"
 			own["opencode.plugin.single"] = "fail copy.js"
 			own["opencode.skill.current"] = "warn SKILL.md"
 			own["opencode.skill.single"] = "warn .claude"
