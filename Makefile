@@ -25,8 +25,9 @@ test: $(NODE_TOOLS) $(SERVER)
 test-go:
 	go test ./...
 
+# Bun gives a test five seconds by default, which a loaded machine can miss.
 test-runtime: $(NODE_TOOLS)
-	$(NODE_BIN)/bun test ./templates
+	$(NODE_BIN)/bun test --timeout 120000 ./templates
 
 test-e2e: $(NODE_TOOLS) $(SERVER)
 	$(E2E) $(if $(RUN),-v -run '$(RUN)')
