@@ -98,7 +98,7 @@ func prepared(content string) object {
 }
 
 // noticesSince returns a function that lists the notices shown from now on that hold a text.
-func noticesSince(h host.Host) func(text string) []string {
+func noticesSince(h host.Instance) func(text string) []string {
 	before := len(h.Notices())
 	return func(text string) []string {
 		return slices.DeleteFunc(h.Notices()[before:], func(notice string) bool { return !strings.Contains(notice, text) })

@@ -52,7 +52,7 @@ func (claudeDriver) Delegate(task string) model.Step {
 	return model.Call("Agent", object{"subagent_type": "general-purpose", "description": "Delegated", "prompt": task, "run_in_background": false})
 }
 
-func (claudeDriver) Start(t testing.TB, home *sandbox.Home) Host {
+func (claudeDriver) Start(t testing.TB, home *sandbox.Home) Instance {
 	h := &claudeHost{home: home, logs: t.TempDir(), running: map[string]*claudeProcess{}}
 	t.Cleanup(h.Stop)
 	return h

@@ -67,14 +67,15 @@ type Driver interface {
 	// Prepare puts the host on the home's PATH, and configures it to use the scripted model and no network.
 	Prepare(t testing.TB, home *sandbox.Home, modelURL string, config Config)
 	// Start starts a host that lasts until Stop or the end of the test.
-	Start(t testing.TB, home *sandbox.Home) Host
+	Start(t testing.TB, home *sandbox.Home) Instance
 	// Run gives one prompt to a host that then exits. Nobody answers its permission prompts.
 	Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbox.Result
 	// Delegate is the tool call that hands a task to a subagent and waits for it.
 	Delegate(task string) model.Step
 }
 
-type Host interface {
+// Instance is a host that has been started.
+type Instance interface {
 	Open(t testing.TB, dir string, options Options) Session
 	// Notices are the messages that the plugin has shown to the user, oldest first.
 	Notices() []string

@@ -61,7 +61,7 @@ func (driver1) Delegate(task string) model.Step {
 	return model.Call("task", object{"subagent_type": "general", "description": "Delegated", "prompt": task})
 }
 
-func (driver1) Start(t testing.TB, home *sandbox.Home) Host {
+func (driver1) Start(t testing.TB, home *sandbox.Home) Instance {
 	t.Helper()
 	return host1{serve(t, home, "/global/event", func(s *served, event any) {
 		switch properties := sandbox.Get(event, "payload", "properties"); sandbox.Text(event, "payload", "type") {

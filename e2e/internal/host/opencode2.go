@@ -47,7 +47,7 @@ func (driver2) Delegate(task string) model.Step {
 	return model.Call("subagent", object{"agent": "general", "description": "Delegated", "prompt": task})
 }
 
-func (driver2) Start(t testing.TB, home *sandbox.Home) Host {
+func (driver2) Start(t testing.TB, home *sandbox.Home) Instance {
 	t.Helper()
 	return host2{serve(t, home, "/api/event", func(s *served, event any) {
 		switch data := sandbox.Get(event, "data"); sandbox.Text(event, "type") {

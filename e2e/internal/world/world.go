@@ -44,7 +44,7 @@ type World struct {
 
 	// owner is the test whose end stops the host.
 	owner   testing.TB
-	running host.Host
+	running host.Instance
 }
 
 // patient keeps a loaded machine from looking like a Server that is down.
@@ -142,7 +142,7 @@ func (w *World) Pcgen(t testing.TB, dir string, args ...string) sandbox.Result {
 }
 
 // Host is the running host, started if need be.
-func (w *World) Host() host.Host {
+func (w *World) Host() host.Instance {
 	if w.running == nil {
 		w.running = w.Start(w.owner, w.Home)
 	}
