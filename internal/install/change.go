@@ -116,10 +116,15 @@ func Obstacles(changes []Change) *problem.Error {
 	var causes []error
 	var remedies []string
 	for _, c := range changes {
-		if c.Status == Foreign {
-			if causes = append(causes, c.Problem.Cause); !slices.Contains(remedies, c.Problem.Remedy) {
-				remedies = append(remedies, c.Problem.Remedy)
-			}
+		if c.Status != Foreign {
+			continue
+		}
+		// One broken link can be in the way of many files.
+		if !slices.ContainsFunc(causes, func(seen error) bool { return seen.Error() == c.Problem.Cause.Error() }) {
+			causes = append(causes, c.Problem.Cause)
+		}
+		if !slices.Contains(remedies, c.Problem.Remedy) {
+			remedies = append(remedies, c.Problem.Remedy)
 		}
 	}
 	if causes == nil {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Keep gives staged, a file that will be renamed to target, the owner of target. With no target yet, it is Inherit.
@@ -31,6 +32,9 @@ func Inherit(path string) {
 
 // MkdirAll is os.MkdirAll with Inherit for each folder that it makes.
 func MkdirAll(dir string, perm fs.FileMode) error {
+	if _, err := os.Stat(dir); errors.Is(err, syscall.ELOOP) {
+		return err // os.MkdirAll would say "file exists"
+	}
 	if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
 		return os.MkdirAll(dir, perm)
 	}
