@@ -51,7 +51,17 @@ func Run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 // Uninstall is an Action.
 func Uninstall(_ context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
 	r.headingIfChanged, r.headingIfNot = "Uninstalled from", "Nothing is installed in"
-	return site.PlanUninstall()
+	changes, err := site.PlanUninstall()
+	if h, ok := site.Host.(leftoverReporter); ok && err == nil && len(changes.Pending()) > 0 {
+		r.Notices = append(r.Notices, h.Leftovers(site.Config, changes)...)
+	}
+	return changes, err
+}
+
+// leftoverReporter is a host whose config can hold settings for the plugin that pcgen may not take back.
+type leftoverReporter interface {
+	// Leftovers has a notice for each that still has an effect after an uninstall.
+	Leftovers(configDir string, changes *install.ChangeSet) []string
 }
 
 // Rollback is an Action.

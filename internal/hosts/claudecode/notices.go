@@ -38,13 +38,31 @@ func (h ClaudeCode) Notices(request host.Request) (notices []string) {
 
 // AdvisorLeftOn implements host.AdvisorSwitch. The plugin obeys its option, whoever has set it.
 func (ClaudeCode) AdvisorLeftOn(request host.Request, changes *install.ChangeSet) (notice string) {
-	settings := parseSettings(filepath.Join(request.ConfigDir, settingsFile), changes.ConfigAfter(settingsFile))
-	option := settings.Option(PluginID, "advisor") // Claude Code puts the default in place of any other spelling
-	if settings.Ignored || option != "pcgen" && option != "claudetto" {
+	settings := settingsAfter(request.ConfigDir, changes)
+	if !settings.advisorOn() {
 		return ""
 	}
 	return "The advisor is on by the plugin's advisor option in " + settings.Path + ", which pcgen has no record of setting.\n" +
 		"To turn it off, set that option to builtin, and remove " + NoBuiltinAdvisor + " if it is there."
+}
+
+// Leftovers warns of an uninstall that leaves Claude with no advisor at all.
+func (ClaudeCode) Leftovers(configDir string, changes *install.ChangeSet) []string {
+	settings := settingsAfter(configDir, changes)
+	if !settings.advisorOn() || settings.variables()[NoBuiltinAdvisor] == "" {
+		return nil
+	}
+	return []string{NoBuiltinAdvisor + " stays in " + settings.Path + ", as pcgen has no record of setting it.\n" +
+		"Remove it to turn Claude Code's own advisor on again."}
+}
+
+func settingsAfter(configDir string, changes *install.ChangeSet) Settings {
+	return parseSettings(filepath.Join(configDir, settingsFile), changes.ConfigAfter(settingsFile))
+}
+
+func (s Settings) advisorOn() bool {
+	option := s.Option(PluginID, "advisor") // Claude Code puts the default in place of any other spelling
+	return !s.Ignored && (option == "pcgen" || option == "claudetto")
 }
 
 const upstreamDefaultURL = "http://127.0.0.1:8000"
