@@ -1,0 +1,71 @@
+//go:build e2e
+
+package score
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"testing"
+
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
+	"pcgen/e2e/internal/world"
+)
+
+const prefix = "POWERCONTEXT_OPENCODE_"
+
+// A Trial is a Server that holds each set in a Scope, and a user who asks it.
+type Trial struct {
+	home   *sandbox.Home
+	dir    string
+	sets   []Set
+	scopes []string
+}
+
+// Start gives the sets a Server of their own and loads them all, because BM25's statistics span a database's Scopes.
+func Start(t testing.TB, options server.Options, sets []Set) *Trial {
+	t.Helper()
+	s, home := server.Start(t, options), sandbox.NewHome(t)
+	home.Link(t, "pcgen", world.Binary(t))
+	maps.Copy(home.Env, map[string]string{
+		prefix + "BASE_URL": s.URL,
+		// A loaded machine must not look like a miss.
+		prefix + "REQUEST_TIMEOUT_MS": "30000",
+		prefix + "HTTP_BUDGET_MS":     "60000",
+	})
+	if options.Release != "" {
+		home.Run(t, home.Dir, "pcgen", "setup", "opencode", "--server-url", s.URL, "--from-server").OK(t)
+	}
+	trial := &Trial{home: home, dir: home.Clone(t, world.Remote()), sets: sets}
+	for _, set := range sets {
+		scope := s.NewScope(t)
+		for _, entry := range set.Memories {
+			s.Call(t, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": entry.Kind, "text": entry.Text})
+		}
+		trial.scopes = append(trial.scopes, scope)
+	}
+	return trial
+}
+
+// Run tries every prompt with a RECALL_MODE. An empty one is the default.
+func (r *Trial) Run(t testing.TB, mode string) Results {
+	t.Helper()
+	if mode != "" {
+		r.home.Env[prefix+"RECALL_MODE"] = mode
+		defer delete(r.home.Env, prefix+"RECALL_MODE")
+	}
+	var results Results
+	for i, set := range r.sets {
+		r.home.Env[prefix+"SCOPE_ID"] = r.scopes[i]
+		for _, prompt := range set.Prompts {
+			output := r.home.Run(t, r.dir, "pcgen", "recall", "--host", "opencode", "--json", "--", prompt.Text).OK(t).Stdout
+			var recalled struct{ Block *string }
+			if json.Unmarshal([]byte(output), &recalled) != nil || recalled.Block == nil {
+				t.Fatalf("pcgen recall printed no block: %s", output)
+			}
+			results = append(results, Result{Set: set.Name, Prompt: prompt, Wanted: set.relevant(prompt), Block: *recalled.Block})
+		}
+	}
+	return results
+}
