@@ -2,7 +2,7 @@
 
 PEERS := $(call stamp,peers,tools/peers/package-lock.json)
 
-bench: bench-generate bench-commands bench-plugin
+bench: bench-generate bench-commands bench-plugin bench-recall
 
 bench-generate: $(PEERS)
 	CGO_ENABLED=0 go build -trimpath -o .tools/bin/pcgen ./cmd/pcgen

@@ -23,6 +23,8 @@ type Options struct {
 	Model bool
 	// Release is installed by `make test-servers`. Empty is the pinned one.
 	Release string
+	// Embedder is the URL of all-MiniLM-L6-v2. The Server is then the pinned one that `make bench-recall` installs.
+	Embedder string
 }
 
 type Server struct {
@@ -57,6 +59,17 @@ func Start(t testing.TB, options Options) *Server {
 	folder := "server"
 	if options.Release != "" {
 		folder = "servers/" + options.Release
+	}
+	if options.Embedder != "" {
+		folder = "embeddings-server"
+		maps.Copy(home.Env, map[string]string{
+			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_MODEL":      "openai:all-MiniLM-L6-v2",
+			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_BASE_URL":   options.Embedder + "/v1",
+			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_PROFILE_ID": "minilm",
+			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_DIMENSION":  "384",
+			// After the default of 0.25 s, which a loaded machine can miss, the Server silently matches by words.
+			"POWERCONTEXT_SERVER_RUNTIME_RECALL_EMBEDDING_TIMEOUT_SECONDS": "20",
+		})
 	}
 	// The home has no .env to load, and old releases have no flag to ignore one.
 	s.Process = home.Start(t, home.Dir, sandbox.Pinned(t, folder+"/bin/powercontext"), "server", "run")
