@@ -4,6 +4,7 @@
 import { isObject, member, parseJsonFile } from "./json.ts";
 import type { Json, JsonObject } from "./plan.ts";
 import { otherVariables, type Port } from "./port.ts";
+import { locate } from "./project.ts";
 import { isSameServer, type ServerUrl } from "./url.ts";
 
 const version = 1;
@@ -46,6 +47,12 @@ function projectsIn(text: string | undefined): JsonObject | ChoicesFault {
   return isObject(projects) ? projects : projects == null ? {} : "bad entry";
 }
 
+/** The first release's `disable` kept a remote's letters outside ASCII, which a project's id has encoded. */
+function wasSwitchedOff(projects: JsonObject, project: string): boolean {
+  const isThisOne = (id: string) => /^git:.*[^ -~]/.test(id) && `git:${locate(`https://${id.slice(4)}`)}` === project;
+  return Object.entries(projects).some(([id, entry]) => isThisOne(id) && fieldsOf(entry).enabled === false);
+}
+
 /** A project's entry in the file's text, which is undefined when there is no file. */
 export function choicesIn(text: string | undefined, project: string): Choices | ChoicesFault {
   const projects = projectsIn(text);
@@ -55,7 +62,8 @@ export function choicesIn(text: string | undefined, project: string): Choices | 
   const isBindings =
     scopes === null || (isObject(scopes) && Object.values(scopes).every((id) => typeof id === "string"));
   if (!isObject(entry) || (enabled !== null && typeof enabled !== "boolean") || !isBindings) return "bad entry";
-  return { enabled: enabled ?? undefined, scopes: (scopes ?? undefined) as Choices["scopes"] };
+  const earlier = enabled === null && wasSwitchedOff(projects, project) ? false : undefined;
+  return { enabled: enabled ?? earlier, scopes: (scopes ?? undefined) as Choices["scopes"] };
 }
 
 /** The text of a sound file, with one project's entry replaced. */

@@ -28,7 +28,8 @@ function splitRemote(remote: string): { host: string; path: string } | undefined
   }
 }
 
-function locate(remote: string): string | undefined {
+/** A remote as `<host>/<path>`, if it has both. */
+export function locate(remote: string): string | undefined {
   const parts = splitRemote(remote.trim());
   const segments = parts?.path.split(/[\\/]/).filter(Boolean) ?? [];
   const path = segments.join("/").replace(/\/?\.git$/, "");
