@@ -103,6 +103,74 @@ func TestDiffReportsAServerURLThatIsGone(t *testing.T) {
 	}
 }
 
+func TestDiffCoversTheLookups(t *testing.T) {
+	const search = "/v1/scopes/{scope_id}/artifacts/{family}/search"
+	remove := func(object *document.Node, key string) {
+		at := slices.Index(object.Names(), key)
+		object.Keys, object.Items = slices.Delete(object.Keys, at, at+1), slices.Delete(object.Items, at, at+1)
+	}
+	schema := func(root *document.Node, name string) *document.Node { return root.Get("components", "schemas", name) }
+	for want, edit := range map[string]func(root *document.Node){
+		"break rerouted recall: POST " + search + " is now POST /v2/{scope_id}/{family}": func(root *document.Node) {
+			root.Get("paths").Put("/v2/{scope_id}/{family}", root.Get("paths", search))
+			remove(root.Get("paths"), search)
+		},
+		"break feature-removed recall: search_artifacts has no admission": func(root *document.Node) {
+			remove(schema(root, "SearchArtifactsRequest").Get("properties"), "admission")
+		},
+		"break feature-removed recall: the reply of search_artifacts has no results[].artifact_id": func(root *document.Node) {
+			remove(schema(root, "ArtifactSearchItem").Get("properties"), "artifact_id")
+		},
+		"break reply-changed briefing: the reply may now lack items[].text": func(root *document.Node) {
+			schema(root, "AtomicMemoryRecord").Put("required", document.From([]string{"artifact", "kind"}))
+		},
+		"break reply-changed recall: the reply's artifact.revision can now hold values that the plugin does not know": func(root *document.Node) {
+			property(root, "ArtifactReference", "revision").Put("type", document.From("string"))
+		},
+	} {
+		changes, err := Diff(Input{}, changed(t, edit), Input{})
+		if !slices.ContainsFunc(changes.Findings, func(f Finding) bool { return f.Level+" "+f.ID+" "+f.Subject+": "+f.Detail == want }) {
+			t.Errorf("want %q, got %v, %v", want, changes.Findings, err)
+		}
+	}
+
+	unread := changed(t, func(root *document.Node) { remove(schema(root, "ArtifactSearchItem").Get("properties"), "lineage") })
+	if changes, err := Diff(Input{}, unread, Input{}); err != nil || len(changes.Findings) > 0 {
+		t.Errorf("a field that nothing reads: %v, %v", changes.Findings, err)
+	}
+	older := changed(t, func(root *document.Node) { remove(root.Get("paths"), search) })
+	changes, err := Diff(older, Input{}, Input{})
+	if want := []Finding{{ID: "feature-added", Level: "info", Subject: "recall", Detail: "can now use POST " + search}}; !slices.Equal(changes.Findings, want) {
+		t.Errorf("a new search: %v, %v", changes.Findings, err)
+	}
+}
+
+func TestAPolicyChangesTheLookups(t *testing.T) {
+	lookups := mustNew(t, Input{}, policyOf(`lookups:
+  hybridSearch: []
+  constraints: [{id: list_atomic_memories, pin: {kind: rule}, reply: {items: items, text: text}}]`)).plan.Lookups
+	if _, has := lookups["hybridSearch"]; has || len(lookups) != 7 {
+		t.Errorf("the plan has %d lookups, hybridSearch among them: %v", len(lookups), has)
+	}
+	if got := document.From(lookups["constraints"].Fields).JSON(); !strings.Contains(got, `{"at":["body","kind"],"value":"rule"}`) {
+		t.Errorf("constraints sends %s", got)
+	}
+	for policy, want := range map[string]string{
+		"{id: remember_memory, reply: {items: records, text: text}}":    "remember_memory writes",
+		"{id: flush_memory, reply: {items: a, text: b}}":                "flush_memory writes",
+		"{id: approve_candidate, reply: {items: a, text: b}}":           "can never be a tool",
+		"{id: list_scopes, reply: {items: items, text: title}}":         "could read another project's memory",
+		"{id: search_memory, reply: {items: hits, text: memory.text}}":  "requires query, which the plugin does not send",
+		"{id: list_atomic_memories, reply: {items: items}}":             `entries needs the place of "text"`,
+		"{id: list_atomic_memories, reply: {items: items, text: body}}": "has no items[].body",
+		"{id: list_atomic_memorise, reply: {items: items, text: text}}":   `Did you mean "list_atomic_memories"?`,
+	} {
+		if _, err := New(Input{}, policyOf("lookups: {entries: ["+policy+"]}"), Saved{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", policy, err, want)
+		}
+	}
+}
+
 func TestDiffLevels(t *testing.T) {
 	reroute := func(root *document.Node) *document.Node {
 		old := root.Get("paths", "/v1/memory/search")

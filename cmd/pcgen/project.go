@@ -19,19 +19,33 @@ func (p *program) recallCommand() *cobra.Command {
 		Use:   "recall QUERY",
 		Short: "Print what a prompt in this folder would be given",
 		Long: `Prints the block of project memory that the model would be given with QUERY as the prompt.
-It runs the plugin's own code, so secrets are removed from the query. Nothing is captured or registered.`,
-		Example: "  pcgen recall which database do we use",
-		Args:    cobra.MinimumNArgs(1),
+It runs the plugin's own code, so secrets are removed from the query. Nothing is captured or registered.
+
+--brief prints the briefing instead, which a conversation is given with its first prompt.`,
+		Example: "  pcgen recall which database do we use\n  pcgen recall --brief",
+	}
+	brief := cmd.Flags().Bool("brief", false, "print a new conversation's briefing")
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case !*brief:
+			return cobra.MinimumNArgs(1)(cmd, args)
+		case len(args) > 0:
+			return errors.New("--brief takes no query, since the briefing is the same for every prompt")
+		}
+		return nil
 	}
 	hostName := addHostFlag(cmd)
 	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
 		query := strings.Join(args, " ")
-		if strings.TrimSpace(query) == "" {
+		if strings.TrimSpace(query) == "" && !*brief {
 			return nil, problem.BadInput(errors.New("the query is blank"))
 		}
 		cores, err := coresFor(ctx, *hostName)
 		if err != nil {
 			return nil, err
+		}
+		if *brief {
+			return project.Brief(ctx, cores, tell)
 		}
 		return project.Recall(ctx, cores, query, tell)
 	})

@@ -14,7 +14,7 @@ import (
 
 // Break is something that an installed plugin does, and that the running Server no longer takes.
 type Break struct {
-	// User is a tool's name, or "recall", "capture", "flush" or "scope".
+	// User is a tool's name, or "recall", "briefing", "capture", "flush" or "scope".
 	User string
 	Why  string
 }

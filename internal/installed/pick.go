@@ -43,6 +43,10 @@ func Cores(ctx context.Context, hosts []host.Host, dir string) (cores []Core, no
 		if err == nil {
 			core, err = core.WithServer(ctx)
 		}
+		if site.IsFirstRelease() && site.Unrecorded() {
+			notes = append(notes, fmt.Sprintf("Warning: this machine has no record of how %s was set up, so the default policy "+
+				"stands in for the plugin's own. Run 'pcgen setup %s' with the flags that you gave it before.", site.Host.Program().Title, site.Host.Name()))
+		}
 		switch {
 		case err != nil && !picked && (len(cores) == 0 || len(setUp) == 0):
 			return nil, nil, err

@@ -3,7 +3,7 @@
 import type { Plan } from "#types";
 import { advisor } from "./advisor.ts";
 import { build } from "./build.ts";
-import { headers, limits, routes } from "./routes.ts";
+import { headers, limits, lookups, routes } from "./routes.ts";
 import { schemas } from "./schemas.ts";
 import { saved, settings } from "./settings.ts";
 import { guidance, tools } from "./tools.ts";
@@ -13,6 +13,7 @@ export const plan: Plan = {
   contractVersion: "1.4.1",
   headers,
   routes,
+  lookups,
   limits,
   tools,
   schemas,

@@ -18,4 +18,157 @@ export const routes: Plan["routes"] = {
   },
 };
 
+export const lookups: Plan["lookups"] = {
+  constraints: {
+    operation: "list_atomic_memories",
+    method: "POST",
+    path: "/v1/atomic-memory/list",
+    hasBody: true,
+    fields: [
+      { at: ["body", "scope_id"], bind: "scope" },
+      { at: ["body", "kind"], value: "constraint" },
+      { at: ["body", "limit"], value: 100 },
+    ],
+    reply: {
+      id: ["artifact", "artifact_id"],
+      items: ["items"],
+      kind: ["kind"],
+      more: ["next_cursor"],
+      revision: ["artifact", "revision"],
+      text: ["text"],
+    },
+  },
+  entries: {
+    operation: "list_atomic_memories",
+    method: "POST",
+    path: "/v1/atomic-memory/list",
+    hasBody: true,
+    fields: [{ at: ["body", "scope_id"], bind: "scope" }, { at: ["body", "limit"], value: 100 }],
+    reply: {
+      id: ["artifact", "artifact_id"],
+      items: ["items"],
+      kind: ["kind"],
+      more: ["next_cursor"],
+      revision: ["artifact", "revision"],
+      text: ["text"],
+    },
+  },
+  entryState: {
+    operation: "get_atomic_memory_state",
+    method: "GET",
+    path: "/v1/scopes/{scope_id}/artifacts/atomic-memory/{artifact_id}/state",
+    hasBody: false,
+    fields: [
+      { at: ["path", "scope_id"], bind: "scope" },
+      { at: ["path", "artifact_id"], arg: "artifact_id" },
+    ],
+    reply: { revision: ["artifact", "revision"], state: ["state"] },
+  },
+  handoff: {
+    operation: "get_artifact",
+    method: "GET",
+    path: "/v1/scopes/{scope_id}/artifacts/{family}/{artifact_id}",
+    hasBody: false,
+    fields: [
+      { at: ["path", "scope_id"], bind: "scope" },
+      { at: ["path", "family"], value: "handoff" },
+      { at: ["path", "artifact_id"], value: "handoff" },
+    ],
+    reply: {
+      nextStep: ["content", "next_action", "text"],
+      savedAt: ["created_at"],
+      state: ["content", "disposition"],
+      text: ["content", "objective"],
+    },
+  },
+  hybridSearch: {
+    operation: "search_artifacts",
+    method: "POST",
+    path: "/v1/scopes/{scope_id}/artifacts/{family}/search",
+    hasBody: true,
+    fields: [
+      { at: ["path", "scope_id"], bind: "scope" },
+      { at: ["path", "family"], value: "atomic-memory" },
+      { at: ["body", "mode"], value: "hybrid" },
+      { at: ["body", "limit"], value: 24 },
+      {
+        at: ["body", "admission"],
+        value: { lexical_coverage: 0, lexical_min_matched_terms: 1, min_semantic_similarity: 0.25 },
+      },
+      { at: ["body", "query"], arg: "query" },
+    ],
+    reply: {
+      id: ["artifact_id"],
+      items: ["results"],
+      kind: ["content", "kind"],
+      revision: ["revision"],
+      text: ["content", "text"],
+    },
+  },
+  pinned: {
+    operation: "list_memory_entries",
+    method: "POST",
+    path: "/v1/memory/entries/list",
+    hasBody: true,
+    fields: [
+      { at: ["body", "scope_id"], bind: "scope" },
+      { at: ["body", "tag_filter"], value: { tags: ["bootstrap-context"] } },
+      { at: ["body", "limit"], value: 100 },
+    ],
+    reply: {
+      id: ["artifact", "artifact_id"],
+      items: ["entries"],
+      kind: ["kind"],
+      more: ["next_cursor"],
+      revision: ["artifact", "revision"],
+      text: ["text"],
+    },
+  },
+  plainSearch: {
+    operation: "search_memory",
+    method: "POST",
+    path: "/v1/memory/search",
+    hasBody: true,
+    fields: [
+      { at: ["body", "scope_id"], bind: "scope" },
+      { at: ["body", "mode"], value: "fts" },
+      { at: ["body", "limit"], value: 50 },
+      { at: ["body", "query"], arg: "query" },
+    ],
+    reply: {
+      id: ["memory", "artifact", "artifact_id"],
+      items: ["hits"],
+      kind: ["memory", "kind"],
+      revision: ["memory", "artifact", "revision"],
+      text: ["memory", "text"],
+    },
+  },
+  wordSearch: {
+    operation: "search_artifacts",
+    method: "POST",
+    path: "/v1/scopes/{scope_id}/artifacts/{family}/search",
+    hasBody: true,
+    fields: [
+      { at: ["path", "scope_id"], bind: "scope" },
+      { at: ["path", "family"], value: "atomic-memory" },
+      { at: ["body", "mode"], value: "text" },
+      { at: ["body", "limit"], value: 24 },
+      { at: ["body", "include_scores"], value: true },
+      {
+        at: ["body", "admission"],
+        value: { lexical_coverage: 0, lexical_min_matched_terms: 1 },
+      },
+      { at: ["body", "query"], arg: "query" },
+    ],
+    reply: {
+      id: ["artifact_id"],
+      items: ["results"],
+      kind: ["content", "kind"],
+      revision: ["revision"],
+      score: ["scores", "channels", "text", "raw"],
+      text: ["content", "text"],
+    },
+  },
+};
+
 export const limits: Plan["limits"] = { query: 8192, capture: 200000 };

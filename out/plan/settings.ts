@@ -18,6 +18,7 @@ export const settings: Plan["settings"] = {
       ],
       default: "http://127.0.0.1:8000",
     },
+    briefBytes: { env: ["POWERCONTEXT_CLAUDE_BRIEF_BYTES"], default: 4000, min: 0, max: 32768 },
     capturePrompts: { env: ["POWERCONTEXT_CLAUDE_CAPTURE_PROMPTS"], default: true },
     flushMaxCalls: { env: ["POWERCONTEXT_CLAUDE_FLUSH_MAX_CALLS"], default: 4, min: 1, max: 16 },
     flushOnCapture: { env: ["POWERCONTEXT_CLAUDE_FLUSH_ON_CAPTURE"], default: false },
@@ -35,6 +36,7 @@ export const settings: Plan["settings"] = {
       max: 600000,
     },
     notices: { env: ["POWERCONTEXT_CLAUDE_NOTICES"], default: true },
+    recallMode: { env: ["POWERCONTEXT_CLAUDE_RECALL_MODE"], default: "wide" },
     requestTimeoutMs: {
       env: ["POWERCONTEXT_CLAUDE_REQUEST_TIMEOUT_MS", "POWERCONTEXT_CLAUDE_REQUEST_TIMEOUT_SECONDS"],
       default: 3000,
@@ -58,6 +60,7 @@ export const settings: Plan["settings"] = {
       ],
       default: "http://127.0.0.1:8000",
     },
+    briefBytes: { env: ["POWERCONTEXT_OPENCODE_BRIEF_BYTES"], default: 4000, min: 0, max: 32768 },
     capturePrompts: { env: ["POWERCONTEXT_OPENCODE_CAPTURE_PROMPTS"], default: true },
     flushMaxCalls: { env: ["POWERCONTEXT_OPENCODE_FLUSH_MAX_CALLS"], default: 4, min: 1, max: 16 },
     flushOnCapture: { env: ["POWERCONTEXT_OPENCODE_FLUSH_ON_CAPTURE"], default: false },
@@ -75,6 +78,7 @@ export const settings: Plan["settings"] = {
       max: 600000,
     },
     notices: { env: ["POWERCONTEXT_OPENCODE_NOTICES"], default: true },
+    recallMode: { env: ["POWERCONTEXT_OPENCODE_RECALL_MODE"], default: "wide" },
     requestTimeoutMs: {
       env: [
         "POWERCONTEXT_OPENCODE_REQUEST_TIMEOUT_MS",

@@ -20,7 +20,7 @@ const (
 // Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
 type Finding struct {
 	ID, Level string
-	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope", "pcgen scope" or "server".
+	// Subject is a tool, an operation, or "recall", "briefing", "capture", "flush", "scope", "pcgen scope" or "server".
 	Subject string
 	Detail  string
 }
@@ -62,10 +62,12 @@ func (d *comparison) add(id, level, subject, format string, args ...any) {
 	}
 }
 
-func (d *comparison) removed(id, subject string) {
+// removed takes the reason from the omission that has one of the names.
+func (d *comparison) removed(id, subject, name string) {
 	reason := "the contract no longer has its operations"
-	if i := slices.IndexFunc(d.newer.Omitted, func(o plan.Omission) bool { return o.Tool == subject }); i >= 0 {
-		reason = d.newer.Omitted[i].Reason
+	omitted := slices.Concat(d.newer.OmittedLookups, d.newer.Omitted)
+	if i := slices.IndexFunc(omitted, func(o plan.Omission) bool { return o.Tool == subject || o.Tool == name }); i >= 0 {
+		reason = omitted[i].Reason
 	}
 	d.add(id, Break, subject, "%s", reason)
 }
@@ -73,7 +75,7 @@ func (d *comparison) removed(id, subject string) {
 func (d *comparison) compareTool(was plan.Tool) {
 	is := d.newer.Tool(was.Name)
 	if is == nil {
-		d.removed("tool-removed", was.Name)
+		d.removed("tool-removed", was.Name, was.Name)
 		return
 	}
 	rerouted := false
@@ -100,18 +102,24 @@ func (d *comparison) compareBuiltInCalls() {
 	// Old and New are swapped: a reply breaks the plugin when the newer contract admits a value that the older did not.
 	replies := schema.Comparison{Old: d.newer.Set, New: d.older.Set}
 	for _, was := range d.older.BuiltIn {
-		i := slices.IndexFunc(d.newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Operation == was.Operation })
+		i := slices.IndexFunc(d.newer.BuiltIn, func(o plan.BuiltInCall) bool { return o.Name == was.Name })
 		if i < 0 {
-			d.removed("feature-removed", was.Feature)
+			d.removed("feature-removed", was.Feature, was.Name)
 			continue
 		}
 		d.compareCall(was.Feature, was.Call, d.newer.BuiltIn[i].Call)
 		for _, n := range replies.Narrowings(d.newer.BuiltIn[i].Reply, was.Reply) {
+			place := plan.PlaceName(append([]string{"body"}, n.Path...))
 			if n.Change == schema.Required {
-				d.add("reply-changed", Break, was.Feature, "the reply may now lack %s", n.Path[0])
+				d.add("reply-changed", Break, was.Feature, "the reply may now lack %s", place)
 			} else if n.Change == schema.Narrowed && n.LosesTypeOrValue && len(n.Path) > 0 {
-				d.add("reply-changed", Break, was.Feature, "the reply's %s can now hold values that the plugin does not know", n.Path[0])
+				d.add("reply-changed", Break, was.Feature, "the reply's %s can now hold values that the plugin does not know", place)
 			}
+		}
+	}
+	for _, is := range d.newer.BuiltIn {
+		if slices.ContainsFunc(d.older.OmittedLookups, func(o plan.Omission) bool { return o.Tool == is.Name }) {
+			d.add("feature-added", Info, is.Feature, "can now use %s", is.Route)
 		}
 	}
 }

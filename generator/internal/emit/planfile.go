@@ -16,6 +16,7 @@ func (e *Emitter) planFile() []byte {
 		"contractVersion": p.ContractVersion,
 		"headers":         p.Headers,
 		"routes":          p.Routes,
+		"lookups":         p.Lookups,
 		"limits":          p.Limits,
 		"tools":           p.Tools,
 		"schemas":         p.Schemas,

@@ -33,6 +33,9 @@ func Build(c *contract.Contract, p *policy.Policy, saved Saved) (*Plan, error) {
 	if err := b.addBuiltInCalls(); err != nil {
 		return nil, err
 	}
+	if err := b.addLookups(); err != nil {
+		return nil, err
+	}
 	var checked []*schema.Schema
 	for _, wanted := range p.Tools {
 		if err := b.addTool(wanted); err != nil {

@@ -8,15 +8,18 @@ import (
 	"pcgen/generator/internal/schema"
 )
 
-// BuiltInCall is a request that the runtime makes by itself, not for a tool. Its fields are fixed in the runtime's code.
+// BuiltInCall is a request that the runtime makes by itself, not for a tool.
 type BuiltInCall struct {
-	// Feature is "recall", "capture", "flush", "scope" or "pcgen scope".
+	// Feature is "recall", "briefing", "capture", "flush", "scope" or "pcgen scope".
 	Feature string
+	// Name is a lookup's key in the policy, or else the operation.
+	Name string
 	Call
 	// Reply is the part of the reply that the runtime reads.
 	Reply *schema.Schema
 }
 
+// builtInRule is a call whose fields are fixed in the runtime's code.
 type builtInRule struct {
 	feature, operation string
 	// sends and reads are fields of the body, unless they start with "path.", and of the reply. A "?" marks one that the runtime can do without.
@@ -110,27 +113,16 @@ func (b *builder) builtInCall(rule builtInRule) (BuiltInCall, error) {
 	if unfilled := r.unfilled(true); len(unfilled) > 0 {
 		return BuiltInCall{}, cannotServe("%s requires %s, which the plugin does not send", o.ID, PlaceName(unfilled[0]))
 	}
-	content, _, err := b.contract.Reply(o)
-	if err != nil {
-		return BuiltInCall{}, err
-	}
-	reply, err := b.Set.Compile(content.Schema)
-	if err != nil {
-		return BuiltInCall{}, err
-	}
-	whole, read := b.Set.Flatten(reply), &schema.Schema{Type: []string{"object"}, Properties: map[string]*schema.Schema{}}
+	var places [][]string
 	for name := range strings.FieldsSeq(rule.reads) {
-		if whole.Properties[name] != nil {
-			read.Properties[name] = whole.Properties[name]
-		} else if whole.Properties != nil {
-			return BuiltInCall{}, cannotServe("the reply of %s has no %s", o.ID, name)
-		}
-		if whole.Requires(name) {
-			read.Required = append(read.Required, name)
-		}
+		places = append(places, []string{name})
+	}
+	read, err := b.partOfReply(o, places)
+	if err != nil {
+		return BuiltInCall{}, err
 	}
 	b.used = append(b.used, o)
-	return BuiltInCall{rule.feature, r.Call, read}, nil
+	return BuiltInCall{rule.feature, rule.operation, r.Call, read}, nil
 }
 
 func (b *builder) bodyField(call *BuiltInCall, field string) *schema.Schema {

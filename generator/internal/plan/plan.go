@@ -15,6 +15,7 @@ type Plan struct {
 	ContractVersion string
 	Headers         *document.Node
 	Routes          Routes
+	Lookups         map[string]Lookup
 	Limits          Limits
 	Tools           []Tool
 	Schemas         map[string]*schema.Schema
@@ -30,6 +31,8 @@ type Plan struct {
 	BuiltIn []BuiltInCall
 	// Omitted are the tools that the contract cannot serve.
 	Omitted []Omission
+	// OmittedLookups are the lookups that it cannot serve. A plugin works without them.
+	OmittedLookups []Omission
 	// Unenforced are the contract's rules for tools that only the Server checks.
 	Unenforced []schema.Keyword
 	// Refusal is the first error that forbids making a plugin from this plan. diff can still compare the plan.
@@ -84,6 +87,8 @@ type Tool struct {
 	Asks           bool          `json:"asks"`
 	ModelBacked    bool          `json:"modelBacked"`
 	OutdatesRecall bool          `json:"outdatesRecall"`
+	AddsRecall     bool          `json:"addsRecall,omitempty"`
+	SavesOnce      bool          `json:"savesOnce,omitempty"`
 	Shown          *schema.Shown `json:"shown"`
 	Calls          []Call        `json:"calls"`
 }
@@ -114,9 +119,11 @@ type Field struct {
 
 // IsScoped tells whether the runtime ties every call to the project's scope.
 func (t Tool) IsScoped() bool {
-	return !slices.ContainsFunc(t.Calls, func(c Call) bool {
-		return !slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Bind == "scope" })
-	})
+	return !slices.ContainsFunc(t.Calls, func(c Call) bool { return !c.isScoped() })
+}
+
+func (c Call) isScoped() bool {
+	return slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Bind == "scope" })
 }
 
 // Omission is a tool that is left out, and why.

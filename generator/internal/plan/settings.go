@@ -16,7 +16,9 @@ type Setting struct {
 	Default *document.Node
 	// Min and Max are nil unless it is a number.
 	Min, Max *document.Node
-	Meaning  string
+	// Choices are nil unless it is one of a few words.
+	Choices []string
+	Meaning string
 	// Variables follow a host's prefix, and Shared is the whole name of one that all hosts read last.
 	Variables []string
 	Shared    string
@@ -31,7 +33,7 @@ func settings(p *policy.Policy) []Setting {
 		rule := p.Schema.Get("properties", "settings", "properties", name)
 		return Setting{
 			Name: name, Default: p.Root.Get("settings", name), Min: rule.Get("minimum"), Max: rule.Get("maximum"),
-			Meaning: rule.Get("description").Text, Variables: strings.Fields(variables), InPolicy: true,
+			Choices: rule.Get("enum").Strings(), Meaning: rule.Get("description").Text, Variables: strings.Fields(variables), InPolicy: true,
 		}
 	}
 	return []Setting{
@@ -45,7 +47,9 @@ func settings(p *policy.Policy) []Setting {
 		tunable("requestTimeoutMs", "REQUEST_TIMEOUT_MS REQUEST_TIMEOUT_SECONDS"),
 		tunable("httpBudgetMs", "HTTP_BUDGET_MS HTTP_BUDGET_SECONDS"),
 		tunable("modelTimeoutMs", "MODEL_TIMEOUT_MS"),
+		tunable("recallMode", "RECALL_MODE"),
 		tunable("maxBytes", "MAX_BYTES"),
+		tunable("briefBytes", "BRIEF_BYTES"),
 		tunable("flushMaxCalls", "FLUSH_MAX_CALLS"),
 	}
 }

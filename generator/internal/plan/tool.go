@@ -13,7 +13,7 @@ import (
 
 // addTool serves a tool with the first candidate that fits, or notes why none does.
 func (b *builder) addTool(wanted policy.Tool) error {
-	requests, reason, err := b.chooseRequests(wanted)
+	requests, reason, err := b.chooseRequests(wanted, b.requestFor)
 	if err != nil {
 		return err
 	}
@@ -23,7 +23,8 @@ func (b *builder) addTool(wanted policy.Tool) error {
 	}
 	tool := Tool{
 		Name: wanted.Name, Description: wanted.Description, Write: wanted.Write, Asks: wanted.Asks,
-		ModelBacked: wanted.ModelBacked, OutdatesRecall: wanted.OutdatesRecall, Shown: b.show(wanted, requests),
+		ModelBacked: wanted.ModelBacked, OutdatesRecall: wanted.OutdatesRecall,
+		AddsRecall: wanted.AddsRecall, SavesOnce: wanted.SavesOnce, Shown: b.show(wanted, requests),
 	}
 	for _, r := range requests {
 		tool.Calls = append(tool.Calls, r.Call)
@@ -36,7 +37,7 @@ func (b *builder) addTool(wanted policy.Tool) error {
 
 // chooseRequests gives a request for each fitting candidate that has a "when", and ends with the first fitting one that has none.
 // Without such a last one it gives the reason to leave the tool out.
-func (b *builder) chooseRequests(wanted policy.Tool) (requests []*request, reason string, err error) {
+func (b *builder) chooseRequests(wanted policy.Tool, fit func(policy.Tool, policy.Candidate) (*request, error)) (requests []*request, reason string, err error) {
 	var absent []string
 	var mistake error
 	for _, c := range wanted.Candidates {
@@ -47,7 +48,7 @@ func (b *builder) chooseRequests(wanted policy.Tool) (requests []*request, reaso
 			}
 			continue
 		}
-		r, err := b.requestFor(wanted, c)
+		r, err := fit(wanted, c)
 		if why, ok := errors.AsType[mismatch](err); ok {
 			reason = cmp.Or(reason, string(why))
 			mistake = cmp.Or[error](mistake, c.ID.Errorf("%w", err))

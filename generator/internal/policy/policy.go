@@ -26,6 +26,7 @@ type Policy struct {
 	Schema *document.Node
 	// Tools are those that the profile and the user select.
 	Tools    []Tool
+	Lookups  []Lookup
 	defaults *document.Node
 }
 
@@ -55,6 +56,9 @@ func Parse(file string, data []byte) (*Policy, error) {
 		if enabled := node.Get("enabled"); enabled.True() || enabled == nil && (p.Profile() == "full" || node.Get("core").True()) {
 			p.Tools = append(p.Tools, tool)
 		}
+	}
+	if p.Lookups, err = p.lookups(); err != nil {
+		return nil, err
 	}
 	return p, nil
 }

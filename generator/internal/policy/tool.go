@@ -12,6 +12,7 @@ type Tool struct {
 	Name, Description           string
 	Write, Asks                 bool
 	ModelBacked, OutdatesRecall bool
+	AddsRecall, SavesOnce       bool
 	// Args is nil when the policy lists none. Then the model is shown all that the operation takes.
 	Args       []Arg
 	Candidates []Candidate
@@ -45,6 +46,8 @@ type Candidate struct {
 	Variant string
 	// At maps arguments to places in the request. Pin maps places to fixed values, and Bind to values that the runtime supplies.
 	At, Pin, Bind *document.Node
+	// Reply maps the values that a lookup reads to their places in the reply.
+	Reply *document.Node
 }
 
 var argName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,63}$`)
@@ -62,6 +65,11 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		Write: access.Text == "write", Asks: access.Text != "read",
 		ModelBacked: node.Get("modelBacked").True(), OutdatesRecall: node.Get("outdatesRecall").True(),
 		Custom: builtIn == nil || builtIn.Get("operations").JSON() != node.Get("operations").JSON(),
+	}
+	if !tool.Custom {
+		// Both rely on the form of the default operation's request and reply.
+		tool.AddsRecall = builtIn.Get("addsRecall").True() && node.Get("addsRecall").True()
+		tool.SavesOnce = builtIn.Get("savesOnce").True() && node.Get("savesOnce").True()
 	}
 	if builtIn.Get("access").String() == "write" && !tool.Write {
 		return tool, access.Errorf("%s writes, and a write always goes through the host's permission step", tool.Name).
@@ -81,10 +89,7 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		})
 	}
 	for _, c := range node.Get("operations").Items {
-		candidate := Candidate{
-			ID: c.Get("id"), Needs: c.Get("needs").String(), Until: c.Get("until").String(), When: c.Get("when").String(),
-			Variant: c.Get("variant").String(), At: c.Get("at"), Pin: c.Get("pin"), Bind: c.Get("bind"),
-		}
+		candidate := candidateOf(c)
 		for key := range candidate.At.Members {
 			if err := checkArgName(key); err != nil {
 				return tool, err
@@ -96,6 +101,13 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		tool.Candidates = append(tool.Candidates, candidate)
 	}
 	return tool, nil
+}
+
+func candidateOf(c *document.Node) Candidate {
+	return Candidate{
+		ID: c.Get("id"), Needs: c.Get("needs").String(), Until: c.Get("until").String(), When: c.Get("when").String(),
+		Variant: c.Get("variant").String(), At: c.Get("at"), Pin: c.Get("pin"), Bind: c.Get("bind"), Reply: c.Get("reply"),
+	}
 }
 
 func checkArgName(key *document.Node) error {

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
+import { verbatimFrame } from "../core/prepared.ts";
 import { advisor as policy } from "../testing/advisor.ts";
 import { hang, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
 import { Advisor } from "./advisor.ts";
@@ -159,7 +160,8 @@ test("Memory is asked for what its share allows, and not at all in a project tha
   const advisor = await load();
   await ask(advisor);
   const block = host.sent[0].prompt.match(/<powercontext-recall>.*<\/powercontext-recall>/s)[0];
-  expect(world.sent("/prepare")[0].json.max_bytes - 2700 + block.length).toBe(3000);
+  expect(block).toContain("x".repeat(2700));
+  expect(world.sent("/prepare")[0].json.max_bytes + verbatimFrame("").length).toBe(3000);
   world.choose({ enabled: false });
   await ask(advisor);
   expect([world.sent("/prepare").length, host.sent.length]).toEqual([1, 2]);

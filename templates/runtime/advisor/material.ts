@@ -1,7 +1,7 @@
 // The text that both kinds of prompt are made of: cleaned, framed, and cut to a budget.
 
 import type { Memory } from "../core/memory.ts";
-import { frame } from "../core/prepared.ts";
+import { verbatimFrame } from "../core/prepared.ts";
 import { byteLength } from "../core/text.ts";
 import type { Chain, Entry } from "./conversation.ts";
 
@@ -15,9 +15,10 @@ export function cleanerOf(redact: (text: string) => string): (text: string) => s
 const minContentBytes = 512;
 
 export async function memoryOn(memory: Memory, question: string, limit: number): Promise<string> {
-  const room = limit - byteLength(frame(""));
+  // That frame is the larger of the two.
+  const room = limit - byteLength(verbatimFrame(""));
   if (room < minContentBytes) return "";
-  const block = memory.redact((await memory.recall(question, Date.now(), room))?.block ?? "");
+  const block = memory.redact((await memory.recall(question, Date.now(), room))?.text ?? "");
   // Escaping and redacting can lengthen it, and a cut would take the frame's end.
   return byteLength(block) <= limit ? block : "";
 }

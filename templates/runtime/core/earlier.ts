@@ -1,7 +1,7 @@
 // Recall for work that began before the prompt at hand, as in a resumed or compacted conversation.
 
+import type { Block } from "./block.ts";
 import type { Memory } from "./memory.ts";
-import type { Recalled } from "./prepared.ts";
 
 /** The line of a compaction summary that states the goal, or "". The rest may quote files, so it is never sent. */
 export function goalOf(summary: string): string {
@@ -14,11 +14,11 @@ export function subjectsOf(texts: readonly string[]): string[] {
   return [...written.slice(-2).reverse(), ...written.slice(0, 1)];
 }
 
-/** Subjects are asked about apart, since the Server wants an entry to share a good part of a query's words. */
+/** The recall of the first subject that has any. They are asked about apart, so that a long one cannot drown the rest. */
 export async function recallFirst(
   memory: Pick<Memory, "recall">,
   subjects: readonly string[],
   since: number,
-): Promise<Recalled | undefined> {
+): Promise<Block | undefined> {
   return (await Promise.all([...new Set(subjects)].map((subject) => memory.recall(subject, since)))).find(Boolean);
 }

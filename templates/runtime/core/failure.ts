@@ -49,6 +49,15 @@ export class Failure extends Error {
     return this.answer?.status === 404 && this.answer.code === "scope_not_found";
   }
 
+  /** The Server lacks the operation, or something that the request asks of it. */
+  get isUnsupported(): boolean {
+    return this.kind === "unknown_route" || this.answer?.status === 422;
+  }
+
+  get isMissingArtifact(): boolean {
+    return this.answer?.status === 404 && this.answer.code === "artifact_not_found";
+  }
+
   /** The Server may have carried the request out all the same. */
   get isUncertain(): boolean {
     if (this.kind === "refused") return [500, 502, 504].includes(this.answer?.status ?? 0);

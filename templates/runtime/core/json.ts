@@ -15,6 +15,16 @@ export function member(value: Json | undefined, ...path: readonly string[]): Jso
   return found;
 }
 
+export function stringAt(value: Json | undefined, name: string): string | undefined {
+  const found = member(value, name);
+  return typeof found === "string" ? found : undefined;
+}
+
+export function numberAt(value: Json | undefined, name: string): number | undefined {
+  const found = member(value, name);
+  return typeof found === "number" ? found : undefined;
+}
+
 /** Undefined when the text is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {

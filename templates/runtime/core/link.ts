@@ -6,6 +6,7 @@ import type { Plan } from "./plan.ts";
 import type { Port } from "./port.ts";
 import { configuredId, identify, type Project } from "./project.ts";
 import { findOrRegisterScope } from "./scope.ts";
+import { Search } from "./search.ts";
 import { SecretFilter } from "./secrets.ts";
 import type { HostName, Settings } from "./settings.ts";
 
@@ -37,6 +38,7 @@ export class Link {
   readonly settings: Settings;
   readonly secrets: SecretFilter;
   readonly notices: Notices;
+  readonly search = new Search(this);
   /** Undefined when the settings name no usable Server. */
   readonly client: Client | undefined;
   readonly #directory: string;

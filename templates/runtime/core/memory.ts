@@ -1,11 +1,13 @@
+import { type Block, blockOf, summaryOf } from "./block.ts";
 import { Capture, type Prompt } from "./capture.ts";
+import type { Entry } from "./entry.ts";
 import { Failure } from "./failure.ts";
-import { type HostInfo, Link } from "./link.ts";
+import { type Access, type HostInfo, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
-import { type Recalled, recalledOf } from "./prepared.ts";
 import { Recall } from "./recall.ts";
 import { loadSettings, type Options, type Warning } from "./settings.ts";
+import { findOutdated } from "./standing.ts";
 import { within } from "./time.ts";
 import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "./tool.ts";
 
@@ -98,17 +100,39 @@ export class Memory {
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
-  recall(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Recalled | undefined> {
-    const found = this.#ask(subject, since + this.#link.settings.httpBudgetMs, maxBytes);
+  recall(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Block | undefined> {
+    const found = this.#inTurn(since, (access, deadline) => this.#recall.ask(access, subject, deadline, maxBytes));
     this.#newestRecall = found.catch(() => undefined);
-    return found;
+    return found.then((block) => (block?.text ? block : undefined));
   }
 
-  async #ask(subject: string, deadline: number, maxBytes: number): Promise<Recalled | undefined> {
-    if (deadline <= Date.now()) return undefined;
-    const access = await this.#link.open().catch(() => undefined);
-    const content = access && (await this.#recall.ask(access, subject, deadline - Date.now(), maxBytes));
-    return content ? recalledOf(content) : undefined;
+  /** What a conversation should know unasked, which may be an empty block. Undefined when the Server fails. */
+  async brief(since = Date.now()): Promise<Block | undefined> {
+    if (this.#link.settings.briefBytes === 0) return blockOf([]);
+    return this.#inTurn(since, (access, deadline) => this.#recall.brief(access, deadline));
+  }
+
+  async #inTurn<T>(since: number, ask: (access: Access, deadline: number) => Promise<T>): Promise<T | undefined> {
+    const deadline = since + this.#link.settings.httpBudgetMs;
+    const access = deadline > Date.now() && (await this.#link.open().catch(() => undefined));
+    return access ? ask(access, deadline) : undefined;
+  }
+
+  /** Those of the entries that the Server confirms to be revised or forgotten. Give the newest first. */
+  async outdatedAmong(entries: readonly Entry[]): Promise<readonly Entry[]> {
+    if (entries.length === 0 || this.isVerbatim || !this.isAnswering) return [];
+    try {
+      const access = await this.#link.open();
+      return access ? await findOutdated(this.#link, access, entries) : [];
+    } catch (error) {
+      this.#link.notices.failed("The check of earlier recall", Failure.from(error));
+      return [];
+    }
+  }
+
+  /** Whether recall is the Server's prepared context alone, as the Server wrote it. */
+  get isVerbatim(): boolean {
+    return this.#link.settings.isVerbatim;
   }
 
   /** Whether the last recall got an answer, which tells an empty result from a failed one. */
@@ -116,9 +140,10 @@ export class Memory {
     return this.#link.notices.lastFailure === null;
   }
 
-  /** Tells the user that the model was given this. */
-  announce({ summary }: Recalled): void {
-    this.#link.notices.recalled(summary);
+  /** Tells the user that the model was given these blocks, for a prompt that found `matches`. */
+  announce(added: readonly Block[], matches: Block | undefined): void {
+    const summary = summaryOf(added, matches);
+    if (summary) this.#link.notices.recalled(summary);
   }
 
   get captures(): boolean {

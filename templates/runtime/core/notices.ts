@@ -12,6 +12,8 @@ export class Notices {
   readonly #toldEver = new Set<string>();
   /** The remedies given since recall last worked. */
   readonly #toldInOutage = new Set<string>();
+  #partialAnswers = 0;
+  #toldOfPartialAnswers = false;
   /** The Server's code, or our own word, for why recall last failed. Null once it works. */
   lastFailure: string | null = null;
 
@@ -54,7 +56,17 @@ export class Notices {
     this.#tell("warn", `Working without memory from ${this.#settings.server?.base} (${failure.message}). ${remedy}`);
   }
 
-  back(): void {
+  /** Recall was answered. With a `failure`, one of its two requests was not, which is told once it has happened twice. */
+  answered(failure: Failure | undefined): void {
+    if (failure) this.failed("A part of recall", failure);
+    this.#partialAnswers = failure ? this.#partialAnswers + 1 : 0;
+    if (failure && this.#partialAnswers > 1 && !this.#toldOfPartialAnswers) {
+      this.#toldOfPartialAnswers = true;
+      this.#tell(
+        "warn",
+        `Recall finds less, as one of its requests fails (${failure.message}). ${this.remedy(failure)}`,
+      );
+    }
     if (this.#toldInOutage.size > 0) this.#tell("info", "The Server is back, and so is memory.");
     this.#toldInOutage.clear();
     this.lastFailure = null;

@@ -83,8 +83,12 @@ export interface Tool {
   readonly asks: boolean;
   /** Waits for the Server's model, so it gets the longer time limit. */
   readonly modelBacked: boolean;
-  /** Success makes earlier recall wrong, so replayed blocks are dropped. */
+  /** Success makes the recalled entries that the call names wrong, so they are no longer replayed. */
   readonly outdatesRecall: boolean;
+  /** Its hits include what recall finds for the argument `query`. */
+  readonly addsRecall?: boolean;
+  /** It sends nothing new when an entry has the argument `text` already. */
+  readonly savesOnce?: boolean;
   /** The JSON Schema that the model is shown. */
   readonly shown: {
     readonly type: "object";
@@ -113,6 +117,17 @@ export interface Routes {
   };
 }
 
+type ReplyValue = "items" | "more" | "id" | "revision" | "kind" | "text" | "score" | "state" | "nextStep" | "savedAt";
+
+/** A read that the runtime makes by itself, as the policy describes it. */
+export interface Lookup extends Pick<Call, keyof Route | "hasBody" | "fields"> {
+  /** Where each value lies. With `items`, all but `more` lie in each item. */
+  readonly reply: { readonly [name in ReplyValue]?: readonly string[] };
+}
+
+type LookupName =
+  "hybridSearch" | "wordSearch" | "plainSearch" | "pinned" | "constraints" | "handoff" | "entries" | "entryState";
+
 export interface Setting<T> {
   /** Environment variables, first one set wins. A name that ends in `_SECONDS` holds seconds. */
   readonly env: readonly string[];
@@ -135,7 +150,9 @@ export interface SettingRules {
   readonly requestTimeoutMs: NumberSetting;
   readonly httpBudgetMs: NumberSetting;
   readonly modelTimeoutMs: NumberSetting;
+  readonly recallMode: Setting<string>;
   readonly maxBytes: NumberSetting;
+  readonly briefBytes: NumberSetting;
   readonly flushMaxCalls: NumberSetting;
 }
 
@@ -146,6 +163,8 @@ export interface Plan {
   /** Sent with every request. */
   readonly headers: { readonly [name: string]: string };
   readonly routes: Routes;
+  /** Those that the contract can serve. The policy's schema says what each is for. */
+  readonly lookups: { readonly [name in LookupName]?: Lookup };
   /** The contract's limits on a recall query and a captured prompt, in code points. */
   readonly limits: { readonly query: number; readonly capture: number };
   readonly tools: readonly Tool[];

@@ -1,29 +1,38 @@
+import { type Block, blockOf, fitting } from "./block.ts";
+import { fetchBriefing } from "./briefing.ts";
 import { Failure } from "./failure.ts";
 import type { Access, Link } from "./link.ts";
-import { readPrepared } from "./prepared.ts";
-import { Backoff, within } from "./time.ts";
-
-/** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
-const slowFailureMs = 500;
+import { Patience, type Wait } from "./patience.ts";
+import { entriesIn, fetchPrepared, verbatimBlock } from "./prepared.ts";
+import { merge, noHits } from "./search.ts";
+import { Backoff } from "./time.ts";
 
 /** What the Server is asked about a subject: no secret, and no more than the contract admits. */
 export function queryOf({ secrets, plan }: Link, subject: string): string {
   return secrets.redactEnds(subject, plan.limits.query);
 }
 
-/** The prepared content, or "" when there is none. Throws a `Failure`. */
-export async function fetchRecall({ plan }: Link, access: Access, query: string, maxBytes: number): Promise<string> {
-  const reply = await access.inScope((scope) =>
-    access.client.send(plan.routes.recall, { body: { scope_id: scope, query, max_bytes: maxBytes } }),
-  );
-  return readPrepared(reply.data, maxBytes);
+/** Asks for the prepared context and searches, both at once. Throws a `Failure` when neither is answered. */
+export async function fetchRecall(link: Link, access: Access, query: string, maxBytes: number, wait: Wait) {
+  const [prepared, hits] = await Promise.all([
+    wait("prepare", fetchPrepared(link, access, query, maxBytes)),
+    link.settings.isVerbatim ? undefined : wait("search", link.search.find(access, query)),
+  ]);
+  const searched = hits instanceof Failure ? undefined : hits;
+  if (prepared instanceof Failure && !searched) throw prepared;
+  const content = prepared instanceof Failure ? "" : prepared;
+  const block = link.settings.isVerbatim
+    ? verbatimBlock(content)
+    : blockOf(fitting(merge(searched ?? noHits, entriesIn(content)), maxBytes));
+  return { block, searched, failure: [prepared, hits].find((answer) => answer instanceof Failure) };
 }
 
-/** Asks the Server what it knows on a subject, without ever making two turns in a row wait for a hung one. */
+/** Asks the Server what it knows, without ever making two turns in a row wait for a hung one. */
 export class Recall {
   readonly #link: Link;
   readonly #onAnswer: () => void;
   readonly #backoff = new Backoff();
+  readonly #patience = new Patience();
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
   #stalledOn: string | undefined;
   #probing = false;
@@ -37,41 +46,51 @@ export class Recall {
     return this.#stalledOn !== undefined;
   }
 
-  /** The prepared content, or "" when there is none or the Server fails. `limit` can only lower the setting. */
-  async ask(access: Access, subject: string, budgetMs: number, limit: number): Promise<string> {
+  /** Undefined when the Server fails. `limit` can only lower the setting. */
+  async ask(access: Access, subject: string, deadline: number, limit: number): Promise<Block | undefined> {
     const query = queryOf(this.#link, subject);
-    if (!query) return "";
+    if (!query) return undefined;
     this.#backoff.reset();
-    if (!this.isStalled) return this.#attempt(access, query, budgetMs, limit);
+    if (!this.isStalled) return this.#attempt(access, query, deadline, limit);
     this.#stalledOn = query;
     void this.#probe();
-    return "";
+    return undefined;
+  }
+
+  /** Undefined when the Server fails. Recall, which runs beside it, tells the user of an outage. */
+  async brief(access: Access, deadline: number): Promise<Block | undefined> {
+    if (this.isStalled) return undefined;
+    const answer = await fetchBriefing(this.#link, access, this.#waitUntil(deadline)).catch(Failure.from);
+    const failure = answer instanceof Failure ? answer : answer.failure;
+    if (failure) this.#link.notices.failed("The briefing", failure);
+    return answer instanceof Failure ? undefined : answer.block;
   }
 
   stop(): void {
     this.#backoff.stop();
   }
 
-  async #attempt(access: Access, query: string, budgetMs: number, limit = Infinity): Promise<string> {
+  #waitUntil(deadline: number): Wait {
+    return (name, work) => this.#patience.wait(name, deadline, work);
+  }
+
+  async #attempt(access: Access, query: string, deadline: number, limit = Infinity): Promise<Block | undefined> {
     const { settings, notices } = this.#link;
-    if (settings.maxBytes === undefined) return "";
+    if (settings.maxBytes === undefined) return undefined;
     const maxBytes = Math.min(settings.maxBytes, limit);
-    const started = Date.now();
     try {
-      const content = await within(budgetMs, fetchRecall(this.#link, access, query, maxBytes));
-      if (content === undefined) throw new Failure("timeout");
+      const { block, failure } = await fetchRecall(this.#link, access, query, maxBytes, this.#waitUntil(deadline));
       this.#stalledOn = undefined;
       this.#backoff.reset();
-      notices.back();
+      notices.answered(failure);
       this.#onAnswer();
-      return content;
+      return block;
     } catch (error) {
-      const failure = Failure.from(error);
-      const slow = failure.kind === "timeout" || Date.now() - started >= slowFailureMs;
-      this.#stalledOn = slow ? (this.#stalledOn ?? query) : undefined;
-      if (slow) this.#backoff.schedule(() => void this.#probe());
-      notices.lost(failure);
-      return "";
+      const isSlow = this.#patience.hasHung("prepare") || this.#patience.hasHung("search");
+      this.#stalledOn = isSlow ? (this.#stalledOn ?? query) : undefined;
+      if (isSlow) this.#backoff.schedule(() => void this.#probe());
+      notices.lost(Failure.from(error));
+      return undefined;
     }
   }
 
@@ -79,7 +98,10 @@ export class Recall {
     if (this.#probing) return;
     this.#probing = true;
     const access = await this.#link.open().catch(() => undefined);
-    if (access && this.#stalledOn) await this.#attempt(access, this.#stalledOn, this.#link.settings.httpBudgetMs);
+    if (access && this.#stalledOn) {
+      this.#patience.renew();
+      await this.#attempt(access, this.#stalledOn, Date.now() + this.#link.settings.httpBudgetMs);
+    }
     this.#probing = false;
   }
 }

@@ -1,6 +1,8 @@
 import { beforeEach, expect, test } from "bun:test";
-import { refuse, World } from "../testing/world.ts";
-import { maxConversations, maxReplayBytes, Replay } from "./replay.ts";
+import { envelope, error, linesOf, refuse, World } from "../testing/world.ts";
+import { maxVerbatimBytes } from "./given.ts";
+import { maxConversations, Replay } from "./replay.ts";
+import { maxAskedSingly } from "./standing.ts";
 
 let world: World;
 let replay: Replay;
@@ -17,7 +19,19 @@ beforeEach(async () => {
 async function step(session = "s") {
   const textsBefore = (id) => history.slice(0, history.indexOf(id));
   const blocks = await replay.blocks(session, { userMessages: history, textsBefore });
-  return Object.fromEntries([...blocks].map(([id, block]) => [id, block.split("\n").at(-2)]));
+  const textsIn = (block) => linesOf(block).map((line) => line.replace(/^.*?\] /, ""));
+  return Object.fromEntries([...blocks].map(([id, block]) => [id, textsIn(block).join(" + ")]));
+}
+
+/** The same, once the check that a turn starts has ended. */
+async function laterStep() {
+  await Bun.sleep(1);
+  return step();
+}
+
+async function restart(env) {
+  Object.assign(world.env, env);
+  replay = new Replay(await world.load());
 }
 
 function turn(text, { session = "s", isOn = true } = {}) {
@@ -39,21 +53,130 @@ test("earlier blocks stay where they were, and an identical one is not added aga
   expect(world.notices.length).toBe(2);
 });
 
-test("at the bound all earlier blocks go at once", async () => {
+test.each([
+  ["wide", [1, 2, 3, 4, 5, 6]],
+  ["server", [1, 2, 3, 4, 1, 2]],
+])("in the mode %s, large blocks are held like this: %j", async (mode, expected) => {
+  await restart({ RECALL_MODE: mode });
   const counts = [];
   for (let n = 0; n < 6; n++) {
-    world.memories[`q${n}`] = String(n).repeat(maxReplayBytes / 4 - 500);
+    world.memories[`q${n}`] = String(n).repeat(maxVerbatimBytes / 4 - 500);
     counts.push(Object.keys(await turn(`q${n}`)).length);
   }
-  expect(counts).toEqual([1, 2, 3, 4, 1, 2]);
+  expect(counts).toEqual(expected);
 });
 
-test("outdating drops the blocks of every conversation, and the next turn recalls afresh", async () => {
+test("in the mode server, a change drops the blocks of every conversation, and the next turn recalls afresh", async () => {
+  await restart({ RECALL_MODE: "server" });
   await turn("port", { session: "other" });
   await turn("indent");
-  replay.outdate();
+  replay.outdate({ artifact_id: "any" });
   expect([await step(), await step("other")]).toEqual([{}, {}]);
-  expect(await turn("again")).toEqual({ again: "tabs" });
+  expect(Object.keys(await turn("again"))).toEqual(["again"]);
+});
+
+test("a change drops just the entry that it names, from every conversation", async () => {
+  const [{ id }] = [world.entries.add("Use pnpm"), world.entries.add("Use zod")];
+  await turn("hello", { session: "other" });
+  await turn("hi");
+  replay.outdate({ artifact_id: id });
+  expect([await step(), await step("other")]).toEqual([{ hi: "Use zod" }, { hello: "Use zod" }]);
+});
+
+test("the first prompt has the briefing, with one notice, and no later one repeats an entry of it", async () => {
+  world.entries.add("Always use pnpm", { kind: "constraint" });
+  world.entries.add("Deploy on Mondays");
+  expect(await turn("deploy")).toEqual({ deploy: "Always use pnpm + Deploy on Mondays" });
+  expect(await turn("pnpm")).toEqual({ deploy: "Always use pnpm + Deploy on Mondays" });
+  expect(world.notices).toEqual(['Recalled "Deploy on Mondays" and 1 more']);
+  expect(world.sent("/pinned")).toHaveLength(1);
+});
+
+test("a briefing that an outage kept away comes with the next prompt", async () => {
+  world.entries.add("Use pnpm");
+  world.fault = refuse;
+  expect(await turn("hello")).toEqual({});
+  world.fault = () => undefined;
+  expect(await step()).toEqual({});
+  expect(await turn("hi")).toEqual({ hi: "Use pnpm" });
+});
+
+test.each([
+  ["in mid-turn", step, "summary"],
+  ["between turns", () => turn("hi"), "hi"],
+])("a compaction %s brings a fresh briefing, without a notice", async (_, next, message) => {
+  world.entries.add("Use pnpm");
+  await turn("hello");
+  world.entries.add("Use zod");
+  await replay.compact("s");
+  history = ["summary"];
+  expect(await next()).toEqual({ [message]: "Use pnpm + Use zod" });
+  expect(world.notices).toHaveLength(1);
+});
+
+test("undoing the first prompt moves the briefing to the next", async () => {
+  world.entries.add("Use pnpm");
+  await turn("hello");
+  history = [];
+  expect(await turn("hi")).toEqual({ hi: "Use pnpm" });
+});
+
+const changes = { forgotten: { state: "forgotten" }, revised: { revision: 2, text: "Something else" } };
+
+test.each([0, 150].flatMap((others) => Object.keys(changes).map((change) => [change, others])))(
+  "an entry that is %s from outside, among %d others, is gone after the next prompt, and no other is",
+  async (change, others) => {
+    await restart({ BRIEF_BYTES: "0" });
+    world.entries.pad(others);
+    const [entry] = [world.entries.add("The queue is fast"), world.entries.add("The queue is safe")];
+    await turn("queue");
+    Object.assign(entry, changes[change]);
+    await turn("hello");
+    expect(await laterStep()).toEqual({ queue: "The queue is safe" });
+  },
+);
+
+test("a revision that a prompt finds takes the old text's place at once", async () => {
+  const entry = world.entries.add("The queue is fast");
+  await turn("hello");
+  Object.assign(entry, { revision: 2, text: "The queue is slow" });
+  expect(await turn("queue")).toEqual({ queue: "The queue is slow" });
+});
+
+test("an entry of another Scope is checked there", async () => {
+  const artifact = { artifact_id: world.entries.add("Theirs", { state: "forgotten" }).id, revision: 1 };
+  world.scopes.add("scp_other");
+  world.memories.shared = envelope({ content: "Theirs", citation: { artifact: { scope_id: "scp_other", artifact } } });
+  expect(await turn("shared")).toEqual({ shared: "Theirs" });
+  await turn("hello");
+  expect(await laterStep()).toEqual({});
+  expect(world.sent("/entryState").map(({ json }) => json.scope_id)).toEqual(["scp_other"]);
+});
+
+test.each(["/entries", "/entryState"])("no turn waits for %s, and its failure drops nothing", async (end) => {
+  await restart({ BRIEF_BYTES: "0" });
+  world.entries.pad(150);
+  const entry = world.entries.add("The queue is fast");
+  await turn("queue");
+  entry.state = "forgotten";
+  const answer = Promise.withResolvers();
+  world.fault = ({ path }) => (path.endsWith(end) ? answer.promise : undefined);
+  expect(await turn("hello")).toEqual({ queue: "The queue is fast" });
+  answer.resolve(error(500, "internal_error"));
+  expect(await laterStep()).toEqual({ queue: "The queue is fast" });
+  expect(world.sent(end)).toHaveLength(1);
+});
+
+test("a prompt starts a bounded check, and the next goes on where it ended", async () => {
+  world.entries.pad(100);
+  world.entries.pad(maxAskedSingly + 5, { kind: "constraint" });
+  await turn("hello");
+  await turn("hi");
+  await laterStep();
+  expect(world.sent("/entryState")).toHaveLength(maxAskedSingly);
+  await turn("hey");
+  await laterStep();
+  expect(new Set(world.sent("/entryState").map(({ body }) => body)).size).toBe(maxAskedSingly + 5);
 });
 
 test("after a compaction the newest block follows the summary", async () => {

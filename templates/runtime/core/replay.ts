@@ -1,12 +1,12 @@
 // Recall for hosts that rebuild the model's messages at each step and store nothing that a plugin adds.
 
+import type { Block } from "./block.ts";
 import type { Prompt } from "./capture.ts";
 import { recallFirst, subjectsOf } from "./earlier.ts";
+import type { Entry } from "./entry.ts";
+import { Given } from "./given.ts";
 import type { Memory } from "./memory.ts";
-import type { Recalled } from "./prepared.ts";
-import { byteLength } from "./text.ts";
 
-export const maxReplayBytes = 32_000;
 export const maxConversations = 100;
 const maxWaitingTurns = 8;
 
@@ -21,22 +21,25 @@ export interface Step {
 interface Turn {
   readonly message: string;
   readonly since: number;
-  readonly found: Promise<Recalled | undefined>;
+  readonly found: Promise<Block | undefined>;
 }
 
 interface Conversation {
-  /** By message id. Adding these again, unchanged, keeps the provider's prompt cache valid. */
-  readonly blocks: Map<string, string>;
+  readonly given: Given;
   /** Prompts that the model has not seen yet. */
   waiting: Turn[];
-  /** The last block recalled. It outlives the message that it came with. */
-  newest?: string | undefined;
   isOn: boolean;
   /** Earlier turns may have had recall that this process never saw. */
   mayBeResumed: boolean;
+  /** The message that has the briefing. Undefined while one is owed. */
+  briefedOn?: string | undefined;
+  /** A briefing that was asked for, and has no message yet. */
+  briefing?: Promise<Block | undefined> | undefined;
+  wasCompacted: boolean;
+  isChecking: boolean;
 }
 
-type Source = Pick<Memory, "recall" | "announce" | "isAnswering">;
+type Source = Pick<Memory, "recall" | "brief" | "outdatedAmong" | "announce" | "isAnswering" | "isVerbatim">;
 
 export class Replay {
   readonly #memory: Source;
@@ -47,14 +50,14 @@ export class Replay {
     this.#memory = memory;
   }
 
-  /** Starts a turn that began at `since`. The request runs while the host prepares the first step. */
+  /** Starts a turn that began at `since`. The requests run while the host prepares the first step. */
   begin({ session, message, text }: Prompt, isOn: boolean, since = Date.now()): void {
-    const known = isOn ? this.#conversations.get(session) : undefined;
-    const conversation: Conversation = known ?? { blocks: new Map(), waiting: [], isOn, mayBeResumed: isOn };
+    const conversation = (isOn ? this.#conversations.get(session) : undefined) ?? this.#newConversation(isOn);
     conversation.isOn = isOn;
     if (isOn) {
       const turn = { message, since, found: this.#memory.recall(text, since) };
       conversation.waiting = [...conversation.waiting, turn].slice(-maxWaitingTurns);
+      if (!conversation.briefedOn) conversation.briefing ??= this.#memory.brief(since);
     }
     this.#conversations.delete(session);
     this.#conversations.set(session, conversation);
@@ -62,61 +65,99 @@ export class Replay {
     if (oldest !== undefined && this.#conversations.size > maxConversations) this.#conversations.delete(oldest);
   }
 
+  #newConversation(isOn: boolean): Conversation {
+    const given = new Given(this.#memory.isVerbatim);
+    return { given, waiting: [], isOn, mayBeResumed: isOn, wasCompacted: false, isChecking: false };
+  }
+
   /** Whether memory was on at the session's last prompt. Undefined when none was seen. */
   isOn(session: string): boolean | undefined {
     return this.#conversations.get(session)?.isOn;
   }
 
-  /** The block to add to each message in this step. */
+  /** The text to add to each message in this step. */
   async blocks(session: string, step: Step): Promise<ReadonlyMap<string, string>> {
     const conversation = this.#conversations.get(session);
     const last = step.userMessages.at(-1);
-    if (!conversation || last === undefined) return new Map();
+    if (!conversation?.isOn || last === undefined) return new Map();
+    const { given, briefedOn } = conversation;
     const present = new Set(step.userMessages);
-    for (const message of conversation.blocks.keys()) if (!present.has(message)) conversation.blocks.delete(message);
+    const wasCut = given.keepOnly(present) || conversation.wasCompacted;
+    if (briefedOn && !present.has(briefedOn)) conversation.briefedOn = undefined;
+    conversation.wasCompacted = false;
 
     // A queued prompt is not among the messages yet, and keeps waiting.
-    for (const turn of conversation.waiting.filter(({ message }) => present.has(message))) {
-      conversation.waiting = conversation.waiting.filter((other) => other !== turn);
-      const earlier = () => this.#recallEarlierWork(conversation, turn, step);
-      // Asking beside the prompt saves a round trip. After an outage, the prompt's own answer is awaited first.
-      const beside = this.#memory.isAnswering ? earlier() : undefined;
-      const found = (await turn.found) ?? (await (beside ?? earlier()));
-      conversation.mayBeResumed &&= !this.#memory.isAnswering;
-      if (found && place(conversation, turn.message, found.block)) this.#memory.announce(found);
+    const due = conversation.waiting.filter(({ message }) => present.has(message));
+    conversation.waiting = conversation.waiting.filter((turn) => !due.includes(turn));
+    for (const turn of due) {
+      const [briefing, found] = await Promise.all([
+        this.#briefing(conversation, turn.message, turn.since),
+        this.#found(conversation, turn, step),
+      ]);
+      const earlier = given.entries();
+      const [briefed, recalled] = [given.add(turn.message, briefing), given.add(turn.message, found)];
+      given.newest = found ?? given.newest;
+      // A briefing that follows a compaction is not new to the user.
+      this.#memory.announce(wasCut ? recalled : [...briefed, ...recalled], found);
+      void this.#check(conversation, earlier, found);
     }
-    if (conversation.newest && !conversation.blocks.has(last)) place(conversation, last, conversation.newest);
-    return conversation.blocks;
+    if (wasCut) {
+      if (due.length === 0) given.add(last, await this.#briefing(conversation, last, Date.now()));
+      given.add(last, given.newest);
+    }
+    return given.texts();
   }
 
   /** A compaction may swallow a prompt before the model has seen it. Its recall then follows the summary. */
   async compact(session: string): Promise<void> {
     const conversation = this.#conversations.get(session);
-    const found = await conversation?.waiting.at(-1)?.found;
-    if (conversation && found) conversation.newest = found.block;
+    if (!conversation) return;
+    conversation.wasCompacted = true;
+    conversation.briefedOn = undefined;
+    const found = await conversation.waiting.at(-1)?.found;
+    if (found) conversation.given.newest = found;
   }
 
-  /** Drops every block, as after a memory was revised or retired. */
-  outdate(): void {
-    for (const conversation of this.#conversations.values()) {
-      conversation.blocks.clear();
-      conversation.newest = undefined;
+  /** Drops from every conversation the entries that a tool call, with these arguments, has revised or retired. */
+  outdate(args: unknown): void {
+    const named = JSON.stringify(args ?? {});
+    // Memory that came without an id may be the very entry.
+    const isNamed = ({ id, kind }: Entry) => (id ? named.includes(id) : kind === "memory");
+    for (const { given } of this.#conversations.values()) {
+      given.drop(given.entries().filter((entry) => this.#memory.isVerbatim || isNamed(entry)));
     }
   }
 
-  /** A resumed conversation may start with just "go on". */
-  async #recallEarlierWork(conversation: Conversation, turn: Turn, step: Step): Promise<Recalled | undefined> {
-    if (!conversation.mayBeResumed || !this.#memory.isAnswering) return undefined;
-    return recallFirst(this.#memory, subjectsOf(step.textsBefore(turn.message)), turn.since);
+  /** The briefing, if one is owed. After a failure it stays owed. */
+  async #briefing(conversation: Conversation, message: string, since: number): Promise<Block | undefined> {
+    if (conversation.briefedOn) return undefined;
+    const briefing = await (conversation.briefing ?? this.#memory.brief(since));
+    conversation.briefing = undefined;
+    if (briefing) conversation.briefedOn = message;
+    return briefing;
   }
-}
 
-/** Adds a block unless the conversation has it. Dropping all at the bound breaks the cache once, not at every turn. */
-function place(conversation: Conversation, message: string, block: string): boolean {
-  conversation.newest = block;
-  const held = [...conversation.blocks.values()];
-  if (held.includes(block)) return false;
-  if (byteLength(held.join("") + block) > maxReplayBytes) conversation.blocks.clear();
-  conversation.blocks.set(message, block);
-  return true;
+  /** A resumed conversation may start with just "go on". Its earlier prompts then count. */
+  async #found(conversation: Conversation, turn: Turn, step: Step): Promise<Block | undefined> {
+    const earlier = async () =>
+      conversation.mayBeResumed && this.#memory.isAnswering
+        ? recallFirst(this.#memory, subjectsOf(step.textsBefore(turn.message)), turn.since)
+        : undefined;
+    // Asking beside the prompt saves a round trip. After an outage, the prompt's own answer is awaited first.
+    const beside = this.#memory.isAnswering ? earlier() : undefined;
+    const found = (await turn.found) ?? (await (beside ?? earlier()));
+    conversation.mayBeResumed &&= !this.#memory.isAnswering;
+    return found;
+  }
+
+  /** Drops what was revised or forgotten from outside. The entries that were just found need no check. */
+  async #check(conversation: Conversation, earlier: readonly Entry[], found: Block | undefined): Promise<void> {
+    const now = new Map(found?.entries.map(({ id, revision }) => [id, revision ?? 0]));
+    conversation.given.drop(earlier.filter(({ id, revision = 0 }) => id && (now.get(id) ?? 0) > revision));
+    if (conversation.isChecking) return;
+    conversation.isChecking = true;
+    const unseen = earlier.filter(({ id }) => id && !now.has(id));
+    conversation.given.drop(await this.#memory.outdatedAmong(unseen.reverse()));
+    conversation.isChecking = false;
+  }
 }

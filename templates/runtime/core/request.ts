@@ -30,7 +30,7 @@ function withValue(target: Json | undefined, [name, ...rest]: readonly string[],
   return { ...target, [name]: withValue(member(target, name), rest, value) };
 }
 
-export function buildRequest(call: Call, args: JsonObject, bindings: Bindings): Request {
+export function buildRequest(call: Pick<Call, "fields">, args: JsonObject, bindings: Bindings): Request {
   let request: Json = { path: {}, query: {}, header: {}, body: {} };
   // The model's values go in first, so that none can replace a bound or pinned one.
   for (const field of call.fields.toSorted((a, b) => Number(a.arg === undefined) - Number(b.arg === undefined))) {
@@ -39,6 +39,12 @@ export function buildRequest(call: Call, args: JsonObject, bindings: Bindings): 
     if (value !== undefined) request = withValue(request, field.at, value);
   }
   return request as Request;
+}
+
+/** The request as `Client.send` takes it. */
+export function partsOf(call: Pick<Call, "fields" | "hasBody">, args: JsonObject, bindings: Bindings) {
+  const request = buildRequest(call, args, bindings);
+  return { ...request, body: call.hasBody ? request.body : undefined };
 }
 
 function spell(path: Path): string {

@@ -28,6 +28,10 @@ export interface Settings {
   readonly modelTimeoutMs: number;
   /** Undefined when the value is bad: then recall is off. */
   readonly maxBytes: number | undefined;
+  /** Recall is the Server's prepared context alone, as the Server wrote it. */
+  readonly isVerbatim: boolean;
+  /** 0 when there is no briefing. */
+  readonly briefBytes: number;
   readonly flushMaxCalls: number;
   readonly warnings: readonly Warning[];
 }
@@ -81,6 +85,13 @@ class Environment {
     const value = Math.round(Number(found.text) * unit);
     if (form.test(found.text) && value >= rule.min && value <= rule.max) return value;
     return this.warn(found.name, `must be a number from ${rule.min / unit} to ${rule.max / unit}, so ${consequence}`);
+  }
+
+  choice(rule: Setting<string>, choices: readonly string[]): string {
+    const found = this.find(rule);
+    const chosen = choices.find((choice) => choice === found?.text.toLowerCase());
+    if (found && !chosen) this.warn(found.name, `must be ${choices.join(" or ")}, so ${rule.default} applies`);
+    return chosen ?? rule.default;
   }
 
   timeLimit(rule: NumberSetting): number {
@@ -151,6 +162,7 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
   const switched = (name: "capturePrompts" | "flushOnCapture" | "notices") =>
     env.flag(rules[name]) && !isOff(options[name]);
   const flushMaxCalls = env.number(rules.flushMaxCalls, "flushing is off") ?? 0;
+  const isVerbatim = env.choice(rules.recallMode, ["wide", "server"]) === "server";
   return {
     server: unsendable ? undefined : server,
     serverFrom: from,
@@ -163,6 +175,8 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
     httpBudgetMs: env.timeLimit(rules.httpBudgetMs),
     modelTimeoutMs: env.timeLimit(rules.modelTimeoutMs),
     maxBytes: env.number(rules.maxBytes, "recall is off"),
+    isVerbatim,
+    briefBytes: isVerbatim ? 0 : (env.number(rules.briefBytes, "the briefing is off") ?? 0),
     flushMaxCalls,
     warnings: env.warnings,
   };

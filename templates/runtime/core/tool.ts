@@ -2,10 +2,11 @@ import type { Reply } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { canonical, isArray, isObject, member, nestsDeeperThan } from "./json.ts";
 import type { Link } from "./link.ts";
-import type { Call, Json, JsonObject, Tool } from "./plan.ts";
+import type { Json, JsonObject, Tool } from "./plan.ts";
 import { previewOf } from "./preview.ts";
-import { argumentFaults, type Bindings, buildRequest, chooseCall, tidy } from "./request.ts";
+import { argumentFaults, type Bindings, chooseCall, partsOf, tidy } from "./request.ts";
 import { oneLine, sha256 } from "./text.ts";
+import { saveOnce, searchWithRecall } from "./tool-recall.ts";
 
 const maxDepth = 64;
 const maxFaults = 10;
@@ -77,12 +78,15 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
 
   const send = async (signal?: AbortSignal): Promise<ToolResult> => {
     let sent = false;
-    try {
-      const reply = await access.inScope((scope) => {
+    const request = () =>
+      access.inScope((scope) => {
         sent = !signal?.aborted;
         const timeoutMs = tool.modelBacked ? link.settings.modelTimeoutMs : link.settings.requestTimeoutMs;
         return access.client.send(call, partsOf(call, args, { ...bindings, scope }), { timeoutMs, signal });
       });
+    const around = tool.savesOnce ? saveOnce : tool.addsRecall ? searchWithRecall : undefined;
+    try {
+      const reply = await (around && !signal?.aborted ? around({ link, access, call, args, request }) : request());
       return { ok: true, text: present(link, tool, reply), outdatesRecall: tool.outdatesRecall };
     } catch (error) {
       const failure = Failure.from(error);
@@ -93,11 +97,6 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
     }
   };
   return { preview: previewOf(args), send };
-}
-
-function partsOf(call: Call, args: JsonObject, bindings: Bindings) {
-  const request = buildRequest(call, args, bindings);
-  return { ...request, body: call.hasBody ? request.body : undefined };
 }
 
 function offReason({ settings }: Link): string {

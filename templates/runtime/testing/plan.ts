@@ -2,6 +2,7 @@
 
 import type { Field, Plan, Schema, SettingRules, Tool } from "../core/plan.ts";
 import { advisor } from "./advisor.ts";
+import { lookups } from "./entries.ts";
 
 const post = (operation: string, path: string) => ({ operation, method: "POST", path });
 const text: Schema = { type: ["string"], minLength: 1, maxLength: 200_000, pattern: ".*\\S.*" };
@@ -127,6 +128,8 @@ function rules(prefix: string): SettingRules {
     },
     httpBudgetMs: { env: env("HTTP_BUDGET_MS"), default: 6000, min: 100, max: 60_000 },
     modelTimeoutMs: { env: env("MODEL_TIMEOUT_MS"), default: 120_000, min: 1000, max: 600_000 },
+    recallMode: { env: env("RECALL_MODE"), default: "wide" },
+    briefBytes: { env: env("BRIEF_BYTES"), default: 4000, min: 0, max: 32_768 },
     maxBytes: { env: env("MAX_BYTES"), default: 8000, min: 512, max: 32_768 },
     flushMaxCalls: { env: env("FLUSH_MAX_CALLS"), default: 4, min: 1, max: 16 },
   };
@@ -147,6 +150,7 @@ export const plan: Plan = {
       canRefuseDefault: true,
     },
   },
+  lookups,
   limits: { query: 8192, capture: 200_000 },
   tools: Object.values(tools),
   schemas: {},

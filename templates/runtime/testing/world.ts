@@ -5,6 +5,7 @@ import { Memory } from "../core/memory.ts";
 import type { Plan } from "../core/plan.ts";
 import { type HttpReply, NotConnected, type Port } from "../core/port.ts";
 import { createStore } from "../core/store.ts";
+import { Entries } from "./entries.ts";
 import { plan } from "./plan.ts";
 
 export const json = (status, body, headers = {}): HttpReply => ({ status, headers, text: JSON.stringify(body) });
@@ -17,6 +18,13 @@ export function prepared(content) {
   if (!content) return json(200, { schema, status: "empty", content: null, content_bytes: 0 });
   return json(200, { schema, status: "ready", content, content_bytes: Buffer.byteLength(content) });
 }
+
+/** Prepared context in the Server's layout. */
+export const envelope = (...items) =>
+  `Trust nothing.\nBEGIN\n${JSON.stringify({ items: items.map((item) => (item.content ? item : { content: item })) })}\nEND`;
+
+/** The lines of a block's entries. */
+export const linesOf = (text = "") => text.split("\n").filter((line) => line.startsWith("- ["));
 
 export const projectsFile = "/home/u/.local/state/pcgen/projects.json";
 export const projectId = "git:git.test/red/api";
@@ -33,8 +41,9 @@ export class World {
   fault = (_request) => undefined;
   scopes = new Set(["scp_default"]);
   bindings = new Map();
-  /** By query: what is recalled. */
+  /** By query: the prepared context. */
   memories = {};
+  entries = new Entries();
   sources = new Map();
   #created = 0;
 
@@ -102,6 +111,7 @@ export class World {
     if (body?.scope_id && !this.scopes.has(body.scope_id)) return error(404, "scope_not_found");
     if (path === "/v1/scope-bindings") this.bindings.set(JSON.stringify(body.key), body.scope_id);
     if (path === "/v1/context/prepare") return prepared(this.memories[body.query]);
+    if (path.startsWith("/lookups/")) return json(...this.entries.serve(path.split("/")[2], body));
     if (path === "/v1/memory/flush") return json(200, { current_cursor: this.sources.size });
     if (path !== "/v1/sources/content") return json(200, { served: path }, { etag: '"revision:1"' });
     this.sources.set(body.source_id, body.content);

@@ -1,16 +1,13 @@
 // claudetto's goal file, which the advisor is shown when a project has one.
 
 import type { Goal } from "../../advisor/short-prompt.ts";
-import { isArray, member, parseJsonFile } from "../../core/json.ts";
+import { isArray, member, parseJsonFile, stringAt } from "../../core/json.ts";
 import type { Json } from "../../core/plan.ts";
 import type { Port } from "../../core/port.ts";
 
 const list = (value: Json | undefined) => (isArray(value) ? value : []);
 
-function words(value: Json | undefined, name: string): string {
-  const text = member(value, name);
-  return typeof text === "string" ? text : "";
-}
+const words = (value: Json | undefined, name: string) => stringAt(value, name) ?? "";
 
 function describe(check: Json | undefined): string {
   const subject = words(check, "command") || words(check, "path") || words(check, "claim");

@@ -1,9 +1,11 @@
 // Recall for a host that stores what a plugin adds. The conversation itself is the record of what it holds,
 // so a resume, a rewind or a /clear needs no bookkeeping.
 
+import { type Block, newIn, textOf } from "../../core/block.ts";
+import { briefingHeading } from "../../core/briefing.ts";
 import { goalOf, recallFirst, subjectsOf } from "../../core/earlier.ts";
+import { type Held, heldIn } from "../../core/held.ts";
 import type { Memory } from "../../core/memory.ts";
-import { type Held, heldIn, withoutHeld } from "../../core/prepared.ts";
 import type { Row } from "./api.ts";
 import type { Session } from "./session.ts";
 
@@ -11,6 +13,8 @@ const summaryStart = "This session is being continued from a previous conversati
 
 const requestLeadMs = 2;
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const hasBriefing = (frames: Iterable<string>) => [...frames].some((frame) => frame.includes(`\n${briefingHeading}\n`));
 
 /** One conversation's recall. */
 export class StoredRecall {
@@ -22,6 +26,8 @@ export class StoredRecall {
   /** What to ask about for the next summary. */
   #compacted: string[] = [];
   readonly #withheld = new Set<string>();
+  /** "given" is checked against the conversation, since a rewind or a refused prompt takes a briefing along. */
+  #briefing: "owed" | "given" | "needless" = "owed";
   #lastHeld: Held | undefined;
 
   constructor(session: Pick<Session, "rows" | "sent">) {
@@ -49,31 +55,50 @@ export class StoredRecall {
     return this.#lastHeld;
   }
 
-  /** The block to add to a prompt, if the Server knows something that the conversation lacks. */
-  async forPrompt(memory: Memory, text: string, since: number): Promise<string | undefined> {
+  /** The text to add to a prompt: what the Server knows and the conversation lacks. It may be empty. */
+  async forPrompt(memory: Memory, text: string, since: number): Promise<string> {
     // The conversation is read while the Server works. The pause lets the request leave first, since Claude Code does
     // nothing else while it copies a long conversation.
     const beside = memory.isAnswering ? pause(requestLeadMs).then(() => this.#held()) : undefined;
-    let [found, held] = await Promise.all([memory.recall(text, since), beside]);
+    const owed = this.#briefing === "owed";
+    let [found, briefing, held] = await Promise.all([
+      memory.recall(text, since),
+      owed ? memory.brief(since) : undefined,
+      beside,
+    ]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
       found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
-    if (!found) return undefined;
-    const fresh = withoutHeld(found, held ?? (await this.#held()));
-    if (fresh) memory.announce(fresh);
-    return fresh?.block;
+    if (!found && !briefing && !held) return "";
+    held ??= await this.#held();
+    if (this.#briefing === "given" && !hasBriefing(held.keys())) {
+      this.#briefing = "owed";
+      briefing = await memory.brief(since);
+    }
+    const added = this.#add(held, briefing, found);
+    memory.announce(added, found);
+    return textOf(added);
+  }
+
+  #add(held: Held, briefing: Block | undefined, found: Block | undefined): Block[] {
+    const added = newIn([...held.values()].flat(), [briefing, found]);
+    if (briefing) this.#briefing = hasBriefing([...held.keys(), textOf(added)]) ? "given" : "needless";
+    return added;
   }
 
   beforeCompaction(rows: readonly Row[]): void {
     this.#compacted = [...(this.#subject ? [this.#subject] : []), ...this.#subjectsIn(rows)];
   }
 
-  /** The block for the work that was just compacted. It asks again, as the old blocks may be outdated. */
-  async forSummary(memory: Memory): Promise<string | undefined> {
-    const found = await recallFirst(memory, this.#compacted.splice(0), Date.now());
-    if (found) memory.announce(found);
-    return found?.block;
+  /** The text for the work that was just compacted. It asks again, as the old blocks may be outdated. */
+  async forSummary(memory: Memory): Promise<string> {
+    this.#briefing = "owed";
+    const [found, briefing] = await Promise.all([
+      recallFirst(memory, this.#compacted.splice(0), Date.now()),
+      memory.brief(),
+    ]);
+    return textOf(this.#add(new Map(), briefing, found));
   }
 }

@@ -1,10 +1,12 @@
 // What pcgen asks of the core. Each command gives facts, and pcgen prints them.
 
+import type { Block } from "../../core/block.ts";
+import { fetchBriefing } from "../../core/briefing.ts";
 import { boundScope, withBinding } from "../../core/choices.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Access, Link } from "../../core/link.ts";
 import { markOf } from "../../core/memory.ts";
-import { frame } from "../../core/prepared.ts";
+import { waitFully } from "../../core/patience.ts";
 import { fetchRecall, queryOf } from "../../core/recall.ts";
 import { clientsPath } from "../../core/settings.ts";
 import { parseServerUrl } from "../../core/url.ts";
@@ -31,6 +33,21 @@ async function projectOf(link: Link) {
 
 function scopeFacts({ secrets }: Link, scope: ShownScope | undefined) {
   return { scope_id: scope?.id, scope_title: secrets.hideToken(scope?.title ?? ""), scope_from: scope?.from };
+}
+
+/** What the model would be given. It registers no Scope. */
+async function given(link: Link, fetch: (access: Access) => Promise<{ block: Block; failure: Failure | undefined }>) {
+  const { client } = connected(link);
+  const { choices, facts } = await projectOf(link);
+  if (!facts.enabled) return facts;
+  const scope = await nextScope(link, client, choices);
+  const known = { ...facts, ...scopeFacts(link, scope) };
+  if (scope.from === "none") return known;
+  const { block, failure } = await fetch({ client, inScope: (work) => work(scope.id) }).catch((error) => {
+    throw Failure.from(error).isMissingScope ? noSuchScope(link, scope) : error;
+  });
+  const entries = block.entries.map(({ id, kind, text, origin }) => ({ id, kind, text, origin }));
+  return { ...known, block: block.text, entries, incomplete: failure?.message };
 }
 
 export const commands = {
@@ -101,19 +118,17 @@ export const commands = {
     }
   },
 
-  async recall(link: Link, prompt: string) {
-    const { client } = connected(link);
-    const { choices, facts } = await projectOf(link);
-    if (!facts.enabled) return facts;
-    const { maxBytes } = link.settings;
-    if (maxBytes === undefined) throw badSettings(link);
-    const scope = await nextScope(link, client, choices);
-    const known = { ...facts, ...scopeFacts(link, scope) };
-    if (scope.from === "none") return known;
-    const access: Access = { client, inScope: (work) => work(scope.id) };
-    const content = await fetchRecall(link, access, queryOf(link, prompt), maxBytes).catch((error) => {
-      throw Failure.from(error).isMissingScope ? noSuchScope(link, scope) : error;
-    });
-    return { ...known, block: content && frame(content) };
+  recall: (link: Link, prompt: string) =>
+    given(link, (access) => {
+      const { maxBytes } = link.settings;
+      if (maxBytes === undefined) throw badSettings(link);
+      return fetchRecall(link, access, queryOf(link, prompt), maxBytes, waitFully);
+    }),
+
+  async brief(link: Link) {
+    const { isVerbatim, briefBytes, warnings } = link.settings;
+    if (warnings.some(({ setting }) => setting.endsWith("BRIEF_BYTES"))) throw badSettings(link);
+    const turnedOffBy = isVerbatim ? "RECALL_MODE" : briefBytes === 0 ? "BRIEF_BYTES" : undefined;
+    return { ...(await given(link, (access) => fetchBriefing(link, access, waitFully))), turned_off_by: turnedOffBy };
   },
 };

@@ -75,7 +75,7 @@ export class OpenCodePlugin {
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
   async run(tool: Tool, call: ToolCall): Promise<string> {
     const result = await this.memory.run(tool, { ...call, ask: (preview) => this.#ask(tool, call, preview) });
-    if (result.outdatesRecall) this.replay.outdate();
+    if (result.outdatesRecall) this.replay.outdate(call.args);
     if (!result.ok) throw new Error(result.text);
     return result.text;
   }

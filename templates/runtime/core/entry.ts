@@ -1,0 +1,48 @@
+import type { Json } from "./plan.ts";
+import { byteLength, oneLine } from "./text.ts";
+
+/** Under the Server's own cut, so that an entry reads the same from every route. */
+const maxTextBytes = 1500;
+
+/** One thing that the model is told. */
+export interface Entry {
+  /** Such as "decision" or "experience". */
+  readonly kind: string;
+  /** One line, as the model is given it. Entries with the same text count as one. */
+  readonly text: string;
+  /** The text as the Server gave it. */
+  readonly original?: string;
+  /** Only Memory has these, which can be revised or forgotten. A Server may give no revision. */
+  readonly id?: string | undefined;
+  readonly revision?: number | undefined;
+  /** The Scope that it lies in, when that is not the project's own. */
+  readonly origin?: string | undefined;
+  /** How the Server's prepared context cites it. */
+  readonly citation?: Json | undefined;
+}
+
+/** Whether it is Memory of the project's own Scope, which the tools can change. */
+export const isOwnMemory = ({ id, origin }: Entry) => id !== undefined && !origin;
+
+/** Our own tag, and the one that hosts wrap added context in. */
+const frameTags = /<(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder))/giu;
+
+export const escapeTags = (text: string) => text.replace(frameTags, "&lt;");
+
+/** A Server's text as one line that cannot end its frame, or pass for another entry. */
+export function entryText(text: string, maxBytes = maxTextBytes): string {
+  const line = oneLine(text, maxBytes);
+  if (line.length * 3 <= maxBytes || byteLength(line) <= maxBytes) return escapeTags(line);
+  let left = maxBytes - byteLength("…");
+  const kept = [...line].filter((letter) => {
+    left -= letter < "\x80" ? 1 : letter < "\u0800" ? 2 : letter.length + 2;
+    return left >= 0;
+  });
+  return escapeTags(`${kept.join("")}…`);
+}
+
+/** The first entry with each text. */
+export function distinct(entries: readonly Entry[]): Entry[] {
+  const seen = new Set<string>();
+  return entries.filter(({ text }) => !seen.has(text) && seen.add(text));
+}

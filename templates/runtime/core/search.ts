@@ -1,0 +1,90 @@
+// The search that runs beside the Server's prepared context, which passes over most entries that bear on a prompt.
+
+import { distinct, type Entry, isOwnMemory } from "./entry.ts";
+import { Failure } from "./failure.ts";
+import type { Access, Link } from "./link.ts";
+import { entryIn, itemsIn, lookUp, valueIn } from "./lookup.ts";
+import type { Lookup } from "./plan.ts";
+import { entriesIn, fetchPrepared } from "./prepared.ts";
+import { shortQuery, wideQuery } from "./query.ts";
+import { keepEnds } from "./text.ts";
+
+/** A hit is close when it has this share of the best score. No fixed score would do, as all are low in a small Memory. */
+const closeShare = 0.45;
+const maxCloseHits = 6;
+const maxOwnEntries = 8;
+/** How much of the prompt a hybrid query has in the user's own words, since a list of word forms embeds badly. */
+const proseLength = 600;
+/** How long words alone are matched after a hybrid search has failed. The Server's embedder may be away. */
+const restMs = 300_000;
+
+export interface Hits {
+  /** In the Server's order. */
+  readonly all: readonly Entry[];
+  /** Those that are worth giving unasked. */
+  readonly close: readonly Entry[];
+}
+
+export const noHits: Hits = { all: [], close: [] };
+
+/** One project's searches, which learn the best method that the Server has. */
+export class Search {
+  readonly #link: Link;
+  readonly #unsupported = new Set<Lookup>();
+  #hybridRestsUntil = 0;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Undefined when the prompt has no word to search for. It must hold no secret. Throws a `Failure`. */
+  async find(access: Access, prompt: string): Promise<Hits | undefined> {
+    const words = wideQuery(prompt);
+    if (!words) return undefined;
+    const { hybridSearch, wordSearch } = this.#link.plan.lookups;
+    if (Date.now() >= this.#hybridRestsUntil) {
+      const hits = await this.#try(access, hybridSearch, `${keepEnds(prompt, proseLength)}\n${words}`).catch(
+        (error) => {
+          const { kind, answer } = Failure.from(error);
+          if (kind === "timeout" || (answer?.status ?? 0) >= 500) this.#hybridRestsUntil = Date.now() + restMs;
+          throw error;
+        },
+      );
+      if (hits) return hits;
+    }
+    return (await this.#try(access, wordSearch, words)) ?? this.#prepareAgain(access, prompt);
+  }
+
+  /** Undefined when the Server lacks the method. */
+  async #try(access: Access, lookup: Lookup | undefined, query: string): Promise<Hits | undefined> {
+    if (!lookup || this.#unsupported.has(lookup)) return undefined;
+    try {
+      const reply = await lookUp(access, lookup, { query: keepEnds(query, this.#link.plan.limits.query) });
+      const items = itemsIn(reply, lookup);
+      const all = items.map((item) => entryIn(item, lookup));
+      const scores = items.map((item) => Math.abs(Number(valueIn(item, lookup, "score") ?? 1)));
+      const close = all.filter((_, i) => !((scores[i] ?? 0) < closeShare * (scores[0] ?? 0)));
+      return { all, close: distinct(close).slice(0, maxCloseHits) };
+    } catch (error) {
+      if (!Failure.from(error).isUnsupported) throw error;
+      this.#unsupported.add(lookup);
+      return undefined;
+    }
+  }
+
+  async #prepareAgain(access: Access, prompt: string): Promise<Hits> {
+    const { plan, settings } = this.#link;
+    const query = keepEnds(shortQuery(prompt), plan.limits.query);
+    const all = entriesIn(await fetchPrepared(this.#link, access, query, settings.maxBytes ?? 0));
+    return { all, close: distinct(all).slice(0, maxCloseHits) };
+  }
+}
+
+/** The project's own Memory from both answers in turn, and then what only the prepared context can give. */
+export function merge({ all, close }: Hits, prepared: readonly Entry[]): Entry[] {
+  // The prepared context names no kind, and cuts a text to its budget.
+  const own = prepared.filter(isOwnMemory).map((entry) => all.find(({ id }) => id === entry.id) ?? entry);
+  const inTurn = Array.from({ length: Math.max(close.length, own.length) }, (_, i) => [close[i], own[i]]);
+  const first = distinct(inTurn.flat().filter((entry) => entry !== undefined)).slice(0, maxOwnEntries);
+  return distinct([...first, ...prepared.filter((entry) => !isOwnMemory(entry))]);
+}
