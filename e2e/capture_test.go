@@ -78,7 +78,9 @@ func TestRecallAndCaptureFailApart(t *testing.T) {
 		// A turn that had waited for the capture would have given up on it, and sent it again.
 		mustEqual(t, "tries of the capture", strings.Count(sandbox.JSON(w.Proxy.Seen(proxy.Capture)), tabsQuestion), 1)
 
-		w.Proxy.Inject(proxy.Recall, proxy.Status(http.StatusInternalServerError, "internal_error"))
+		for _, path := range []string{proxy.Recall, proxy.Search} {
+			w.Proxy.Inject(path, proxy.Status(http.StatusInternalServerError, "internal_error"))
+		}
 		chat.Say(portQuestion)
 		mustEqual(t, "the status of a capture while recall fails", w.Proxy.Await(t, proxy.Capture, portQuestion).Status, http.StatusAccepted)
 		mend(t, w, chat)

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -53,7 +54,7 @@ func TestContracts(t *testing.T) {
 			notes := result.OK(t).Stderr
 			s := standIn(t, file)
 			world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) {
-				checkContract(t, world.New(t, kind, world.Options{Server: s, Setup: []string{"--contract", file}}), notes)
+				checkContract(t, world.New(t, kind, world.Options{Server: s, Settings: world.Briefed, Setup: []string{"--contract", file}}), notes)
 			})
 		})
 	}
@@ -85,16 +86,33 @@ func standIn(t *testing.T, file string) *server.Server {
 	sandbox.Must(t, err)
 	answer := prepared(tabsDecision)
 	answer["position"], answer["scope_id"] = 1, "scp_only"
+	for _, list := range []string{"hits", "results", "items", "entries"} {
+		answer[list] = []any{}
+	}
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body any
 		_ = json.NewDecoder(r.Body).Decode(&body) // The contract then refuses the lack of one.
-		if item := contract.Paths.Value(r.URL.Path); item == nil || item.GetOperation(r.Method) == nil {
+		if operation := operationAt(contract, r); operation == nil {
 			t.Errorf("the contract has no %s %s", r.Method, r.URL.Path)
-		} else if err := item.GetOperation(r.Method).RequestBody.Value.Content.Get("application/json").Schema.Value.VisitJSON(body); err != nil {
-			t.Errorf("the contract refuses what was sent to %s: %v", r.URL.Path, err)
+		} else if operation.RequestBody != nil {
+			if err := operation.RequestBody.Value.Content.Get("application/json").Schema.Value.VisitJSON(body); err != nil {
+				t.Errorf("the contract refuses what was sent to %s: %v", r.URL.Path, err)
+			}
 		}
 		proxy.Answer(http.StatusOK, answer)(w, r, nil)
 	}))
 	t.Cleanup(listener.Close)
 	return &server.Server{API: sandbox.API{URL: listener.URL}}
+}
+
+var parameter = regexp.MustCompile(`\{\w+\}`)
+
+func operationAt(contract *openapi3.T, r *http.Request) *openapi3.Operation {
+	for _, template := range contract.Paths.InMatchingOrder() {
+		operation := contract.Paths.Value(template).GetOperation(r.Method)
+		if matches, _ := path.Match(parameter.ReplaceAllString(template, "*"), r.URL.Path); matches && operation != nil {
+			return operation
+		}
+	}
+	return nil
 }

@@ -83,7 +83,7 @@ const (
 // hurriedWorld has the default time limits. A loaded machine may miss them for no fault, so its tests retry.
 func hurriedWorld(t *testing.T, kind host.Kind) *world.World {
 	t.Helper()
-	return world.Shared(t, kind, "hurried", world.Options{Settings: world.DefaultLimits})
+	return world.Shared(t, kind, "hurried", world.Options{Settings: world.Defaults})
 }
 
 // useUntilOK repeats a tool call until it succeeds.

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -39,12 +40,12 @@ func TestRecallOverStepsAndTurns(t *testing.T) {
 		w.Proxy.Forget()
 		w.Model.Reset()
 		shown := noticesSince(w.Host())
-		search := model.Call("pc_search", object{"query": "unrelated"})
+		step := model.Call("pc_review_list", object{})
 
-		turn := chat.Say(tabsQuestion, search, search)
+		turn := chat.Say(tabsQuestion, step, step)
 		mustEqual(t, "model requests in a turn of three steps", len(turn.Requests), 3)
 		mustEqual(t, "recall requests in that turn", len(w.Proxy.Seen(proxy.Recall)), 1)
-		mustEqual(t, "scope requests after a project's first turn", len(w.Proxy.Seen("/v1/scope")), 0)
+		mustEqual(t, "scope requests after a project's first turn", len(w.Proxy.Seen("/v1/scope-bindings")), 0)
 		mustLack(t, "the first turn's recall", recalled(turn), portDecision)
 
 		chat.Say(tabsQuestion)
@@ -174,15 +175,24 @@ func TestRecalledTextStaysInItsFrame(t *testing.T) {
 	})
 }
 
-func TestOnlyReplayedBlocksAreDroppedAtTheBound(t *testing.T) {
+func TestTheServerModeGivesPreparedContextAlone(t *testing.T) {
 	t.Parallel()
-	world.Each(t, func(t *testing.T, w *world.World) {
+	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+		w := world.New(t, kind, world.Options{Settings: world.Briefed, Policy: "settings: {recallMode: server}"})
+		chat := w.Open(t, projectThatKnows(t, w, tabsDecision, portDecision))
+		given := recalled(chat.Say(tabsQuestion))
+		var reply any
+		sandbox.Must(t, json.Unmarshal([]byte(w.Proxy.Await(t, proxy.Recall, tabsQuestion).Reply), &reply))
+		mustHave(t, "recall", given, tabsDecision, "\n\n"+sandbox.Text(reply, "content")+"\n")
+		mustLack(t, "recall", given, portDecision)
+		mustEqual(t, "searches and lists", len(w.Proxy.Seen(proxy.Search))+len(w.Proxy.Seen(proxy.List)), 0)
+
 		// Four of these blocks fit into the 32,000 bytes.
 		held := []int{1, 2, 3, 4, 1, 2}
 		if w.StoresRecall {
 			held = []int{1, 2, 3, 4, 5, 6} // The transcript keeps each block, once.
 		}
-		chat := w.Open(t, w.Project(t))
+		chat = w.Open(t, w.Project(t))
 		for i, want := range held {
 			w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(fmt.Sprint("filler", i, strings.Repeat(".", 7000)))))
 			blocks := recalled(chat.Say("Go on."))

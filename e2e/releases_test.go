@@ -44,7 +44,18 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 	mustHave(t, "recall in another clone", recall(), tabsDecision)
 	mustEqual(t, "recall in another project", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), "")
 	mustEqual(t, "the status of a capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Status, 202)
-	u.mustGive("pc_memory_list", object{}, tabsDecision)
+	// The Server's own threshold passes this prompt over, and no release may save a text twice.
+	u.chat.Use("pc_remember", tabsMemory)
+	const chatty = "Before I reformat these twelve files tonight, remind me about indentation rules for makefile recipes"
+	mustHave(t, "recall for a longer prompt", w.Pcgen(t, u.otherClone, "recall", chatty).OK(t).Stdout, tabsDecision)
+	u.mustGive("pc_search", object{"query": chatty}, tabsDecision)
+	mustEqual(t, "entries", strings.Count(sandbox.JSON(u.use("pc_memory_list", object{})), tabsDecision), 1)
+	briefing := func() string {
+		w.Home.Env[w.Prefix+"BRIEF_BYTES"] = ""
+		defer func() { w.Home.Env[w.Prefix+"BRIEF_BYTES"] = "0" }()
+		return w.Pcgen(t, u.otherClone, "recall", "--brief").OK(t).Stdout
+	}
+	mustHave(t, "the briefing", briefing(), "- [decision] "+tabsDecision)
 	u.mustGive("pc_prepare_context", object{"query": tabsQuestion}, tabsDecision)
 
 	args := u.address()
@@ -62,6 +73,7 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 		u.mustGive("pc_memory_state", only(w, "pc_memory_state", args), "forgotten")
 	}
 	u.otherTools()
+	mustHave(t, "the briefing", briefing(), "- [latest handoff", "Objective: ")
 	mustLack(t, "the notices", strings.Join(w.Host().Notices(), "\n"), "pcgen doctor")
 	t.Logf("%d tools work", len(u.used))
 }

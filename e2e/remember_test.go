@@ -17,7 +17,7 @@ func TestADecisionIsRecalledInAnotherClone(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), Config: host.Config{Stock: true}})
+		w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), Settings: world.Briefed, Config: host.Config{Stock: true}})
 		https := world.Remote()
 		ssh := strings.Replace(https, "https://git.test/", "git@git.test:", 1)
 		first := w.Home.Clone(t, ssh)

@@ -64,10 +64,15 @@ func (p *pair) starts(results *table) {
 
 func (p *pair) turns(results *table) {
 	var bare samples
-	var requests, recalled int
+	var firsts comparison
+	var requests, checks, recalled int
 	turn := func(c *comparison) {
 		if len(c.with)%conversation == 0 {
 			p.openAll()
+			p.round(&firsts, func(u *user) span {
+				took, _ := u.say("Let us look at the release notes today.")
+				return took
+			})
 		}
 		prompt, topic := p.nextPrompt()
 		p.round(c, func(u *user) span {
@@ -75,8 +80,11 @@ func (p *pair) turns(results *table) {
 			took, request := u.say(prompt)
 			if u == p.with {
 				u.Proxy.Await(p, proxy.Capture, prompt)
-				requests = max(requests, len(u.Proxy.Seen("/"))-len(u.Proxy.Seen(proxy.Capture)))
-				if strings.Contains(request.Last("user"), decision(topic)) {
+				u.Proxy.Settle(p)
+				background := len(u.Proxy.Seen(proxy.List)) + len(u.Proxy.Seen(proxy.State))
+				checks = max(checks, background)
+				requests = max(requests, len(u.Proxy.Seen("/"))-len(u.Proxy.Seen(proxy.Capture))-background)
+				if strings.Contains(request.Last("user"), note(topic)) {
 					recalled++
 				}
 			}
@@ -95,18 +103,20 @@ func (p *pair) turns(results *table) {
 	}
 	processes := gitRuns() - gitRunsWithout()
 
-	bare, requests, recalled = nil, 0, 0
+	bare, firsts, requests, checks, recalled = nil, comparison{}, 0, 0, 0
 	for range turnPairs {
 		turn(&turns)
 	}
 	own := p.with.stopwatch.read(p).own(turns.with)
-	results.set("Turns that recalled their decision", "all", "%d of %d", recalled, turnPairs)
-	results.set("Requests in a turn besides its capture, at most", "1", "%d", requests)
+	results.set("Turns that recalled their note", "all", "%d of %d", recalled, turnPairs)
+	results.set("Requests that a turn waits for, at most", "2", "%d", requests)
+	results.set("Requests that check earlier recall, at most", "", "%d", checks)
 	results.set("Child processes added in 9 turns", "0", "%d", processes)
 	results.set("Own time in a turn, median / 95th percentile", "5 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
 	results.set("Prompt to model request, with / without", "", "%s", turns.ratio())
 	results.set("Added to a turn (quartiles)", "", "%s", turns.spread())
-	results.set("Added / a bare prepare request", "", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
+	results.set("Added / a bare prepare request", "2×", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
+	results.set("Added to a conversation's first turn", "", "%.0f ms", firsts.added().median())
 	if p.floor != nil {
 		results.set("Own time in a turn / the floor", "1.5×", "%s", ratio(own, p.floor.stopwatch.read(p).own(turns.floor)))
 	}

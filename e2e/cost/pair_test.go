@@ -4,7 +4,6 @@ package cost
 
 import (
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,13 +14,14 @@ import (
 	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/score"
 	"pcgen/e2e/internal/world"
 )
 
-var topics = strings.Fields("billing gateway indexing logging migrations onboarding payments queues releases storage")
+var topics = strings.Fields("alder birch cedar fir hazel juniper larch maple rowan willow")
 
-func decision(topic string) string {
-	return "For " + topic + " we keep one owner, written steps and a weekly check, because handovers were lost before"
+func note(topic string) string {
+	return "The " + topic + " module has one owner, written steps and a weekly check, because handovers were lost before"
 }
 
 // user is one machine with a project and a conversation in it.
@@ -45,7 +45,7 @@ type pair struct {
 
 func newPair(b *testing.B, kind host.Kind) *pair {
 	s := world.DefaultServer(b)
-	with := world.New(b, kind, world.Options{Server: s, Settings: world.DefaultLimits})
+	with := world.New(b, kind, world.Options{Server: s, Settings: world.Defaults})
 	without := world.New(b, kind, world.Options{Server: s, NoSetup: true})
 	p := &pair{B: b, with: &user{World: with, dir: with.Project(b)}, without: &user{World: without, dir: without.Project(b)}}
 	p.with.stopwatch = stopwatches[kind.Target](b, with)
@@ -61,8 +61,12 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 		u.chat.Say("Hello.")
 	}
 	p.scope = with.Proxy.Await(b, proxy.Capture, "Hello.").Field("scope_id")
+	// Decisions fill the briefing first, so that only recall can give the notes.
+	for _, entry := range score.Padding() {
+		s.Remember(b, p.scope, "decision", entry.Text)
+	}
 	for _, topic := range topics {
-		s.Call(b, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": p.scope, "kind": "decision", "text": decision(topic)})
+		s.Remember(b, p.scope, "agent-note", note(topic))
 	}
 	return p
 }
@@ -95,11 +99,11 @@ func (p *pair) restart() {
 	}
 }
 
-// nextPrompt is one that no turn has had, and that recalls the decision on its topic.
+// nextPrompt is one that no turn has had, and that recalls the note on its topic.
 func (p *pair) nextPrompt() (prompt, topic string) {
 	p.prompts++
 	topic = topics[p.prompts%len(topics)]
-	return fmt.Sprintf("%s? #%d.", topic, p.prompts), topic
+	return fmt.Sprintf("Before we go on with task %d, remind me who looks after %s these days?", p.prompts, topic), topic
 }
 
 // say returns the time from the prompt to the model's request, and that request.
@@ -117,7 +121,10 @@ func (p *pair) round(c *comparison, work func(*user) span) {
 	took := map[*user]span{}
 	for _, u := range slices.Concat(users[first:], users[:first]) {
 		// A host goes on working after a turn, and must not be charged to the other.
-		time.Sleep(30 * time.Millisecond)
+		for range 2 {
+			p.with.Proxy.Settle(p)
+			time.Sleep(30 * time.Millisecond)
+		}
 		took[u] = work(u)
 	}
 	c.with, c.without = append(c.with, took[p.with]), append(c.without, took[p.without])

@@ -18,7 +18,7 @@ async function time(work) {
 }
 
 function fetchFrom(serve) {
-  globalThis.fetch = async (url, { body }) => Response.json(serve(url, JSON.parse(body)));
+  globalThis.fetch = async (url, { body }) => Response.json(serve(url, body && JSON.parse(body)));
 }
 
 async function openCode1({ default: plugin }, serve) {
@@ -67,7 +67,9 @@ async function claudeCode({ register }, serve) {
   const hooks = {};
   const now = { id: "", messages: [] };
   const stream = (url, { body }) =>
-    Object.assign([{ text: JSON.stringify(serve(url, JSON.parse(body))) }], { result: { status: 200, headers: {} } });
+    Object.assign([{ text: JSON.stringify(serve(url, body && JSON.parse(body))) }], {
+      result: { status: 200, headers: {} },
+    });
   const $ = {
     env: { get: async (name) => process.env[name] },
     fs: { read: () => Promise.reject(new Error("(read) failed: ENOENT")) },

@@ -10,7 +10,7 @@ const counts = { captures: 0, prompts: 0 };
 /** Each query recalls an entry of its own, of about 1 kB. */
 function serve(url, body) {
   if (url.endsWith("/v1/sources/content")) return { position: ++counts.captures };
-  if (!url.endsWith("/v1/context/prepare")) return { scope_id: "scp_only" };
+  if (!url.endsWith("/v1/context/prepare")) return { scope_id: "scp_only", results: [], items: [], entries: [] };
   const content = JSON.stringify({ items: [{ content: `Known of ${body.query}: ${"word ".repeat(200)}` }] });
   return { schema: "powercontext.prepared-context.v1", status: "ready", content, content_bytes: content.length };
 }

@@ -37,7 +37,7 @@ async function loading(work) {
 const plainFetch = globalThis.fetch;
 const timedFetch = timed(record.waits, plainFetch);
 globalThis.fetch = Object.assign(
-  (url, init) => (String(url).endsWith("/v1/context/prepare") ? timedFetch : plainFetch)(url, init),
+  (url, init) => (/\/(prepare|search)$/.test(String(url)) ? timedFetch : plainFetch)(url, init),
   plainFetch,
 );
 

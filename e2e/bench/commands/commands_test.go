@@ -41,7 +41,7 @@ func BenchmarkRecall(b *testing.B) {
 	dir, scope := home.Clone(b, "https://git.test/acme/shop.git"), server.NewScope(b)
 	key := sandbox.Object{"integration": "pcgen", "kind": "project", "external_id": "git:git.test/acme/shop"}
 	server.Call(b, http.MethodPut, "/v1/scope-bindings", sandbox.Object{"key": key, "scope_id": scope})
-	server.Call(b, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": "decision", "text": "The billing queue listens on port 7413."})
+	server.Remember(b, scope, "decision", "The billing queue listens on port 7413.")
 	if recalled := home.Run(b, dir, "pcgen", "recall", question).OK(b).Stdout; !strings.Contains(recalled, "7413") {
 		b.Fatalf("the entry is not recalled: %q", recalled)
 	}

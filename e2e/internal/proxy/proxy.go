@@ -15,6 +15,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -29,6 +30,10 @@ const (
 	Recall  = "/v1/context/prepare"
 	Capture = "/v1/sources/content"
 	Flush   = "/v1/memory/flush"
+	List    = "/v1/atomic-memory/list"
+	// These start with the Scope's own path.
+	Search = "/artifacts/atomic-memory/search"
+	State  = "/state"
 )
 
 // Exchange is a request, and the Server's own reply if it was passed on.
@@ -68,6 +73,8 @@ type Proxy struct {
 
 // writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
 var writing sync.Map
+
+var reads = regexp.MustCompile(`/(context/prepare|search|list)$`)
 
 // Start listens on loopback in front of the Server at target, with TLS if given a certificate.
 func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
@@ -155,20 +162,20 @@ func (p *Proxy) Replace(t testing.TB, fault Fault) {
 	}
 }
 
-// Inject applies a fault to one path from now on. The empty path stands for all others.
+// Inject applies a fault to the paths with this end from now on. The empty path stands for all others.
 func (p *Proxy) Inject(path string, fault Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.faults[path] = fault
 }
 
-// Seen returns the requests whose path starts with prefix, oldest first.
-func (p *Proxy) Seen(prefix string) []Exchange {
+// Seen returns the requests whose path starts or ends with part, oldest first.
+func (p *Proxy) Seen(part string) []Exchange {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var seen []Exchange
 	for _, e := range p.exchanges {
-		if strings.HasPrefix(e.Path, prefix) {
+		if strings.HasPrefix(e.Path, part) || strings.HasSuffix(e.Path, part) {
 			seen = append(seen, *e)
 		}
 	}
@@ -229,9 +236,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	exchange := &Exchange{At: time.Now(), Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header.Clone(), Body: string(body)}
 	p.mu.Lock()
 	p.exchanges = append(p.exchanges, exchange)
-	fault, found := p.faults[r.URL.Path]
-	if !found {
-		fault = p.faults[""]
+	fault := p.faults[""]
+	for end, injected := range p.faults {
+		if end != "" && strings.HasSuffix(r.URL.Path, end) {
+			fault = injected
+		}
 	}
 	p.mu.Unlock()
 	if fault == nil {
@@ -245,7 +254,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
 		p.passedOn++
 		p.mu.Unlock()
-		if r.URL.Path != Recall {
+		if r.Method != http.MethodGet && !reads.MatchString(r.URL.Path) {
 			p.writing.Lock()
 			defer p.writing.Unlock()
 		}

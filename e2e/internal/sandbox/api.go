@@ -58,6 +58,8 @@ func List(value any, path ...any) []any {
 type API struct {
 	URL           string
 	Authorization string
+	// IfMatch is sent as that header.
+	IfMatch string
 }
 
 // Open sends a request and returns the body of a successful reply.
@@ -74,6 +76,9 @@ func (a API) Open(ctx context.Context, method, path string, body any) (io.ReadCl
 	request.Header.Set("Content-Type", "application/json")
 	if a.Authorization != "" {
 		request.Header.Set("Authorization", a.Authorization)
+	}
+	if a.IfMatch != "" {
+		request.Header.Set("If-Match", a.IfMatch)
 	}
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {

@@ -48,6 +48,15 @@ const fewestEntries = 150
 //go:embed padding.txt
 var padding string
 
+// Padding is 150 entries from fields that no set is about.
+func Padding() (entries []Entry) {
+	for line := range strings.Lines(padding) {
+		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+		entries = append(entries, Entry{Kind: kind, Text: text})
+	}
+	return entries
+}
+
 // OwnSets is the folder of the project's own sets.
 func OwnSets() string { return filepath.Join(sandbox.Root(), "e2e", "testdata", "recall") }
 
@@ -89,10 +98,7 @@ func read(t testing.TB, path string) Set {
 		}
 	}
 	if len(set.Memories) < fewestEntries {
-		for line := range strings.Lines(padding) {
-			kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
-			set.Memories = append(set.Memories, Entry{Kind: kind, Text: text})
-		}
+		set.Memories = append(set.Memories, Padding()...)
 	}
 	return set
 }

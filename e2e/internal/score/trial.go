@@ -5,7 +5,6 @@ package score
 import (
 	"encoding/json"
 	"maps"
-	"net/http"
 	"testing"
 
 	"pcgen/e2e/internal/sandbox"
@@ -41,7 +40,7 @@ func Start(t testing.TB, options server.Options, sets []Set) *Trial {
 	for _, set := range sets {
 		scope := s.NewScope(t)
 		for _, entry := range set.Memories {
-			s.Call(t, http.MethodPost, "/v1/memory/remember", sandbox.Object{"scope_id": scope, "kind": entry.Kind, "text": entry.Text})
+			s.Remember(t, scope, entry.Kind, entry.Text)
 		}
 		trial.scopes = append(trial.scopes, scope)
 	}

@@ -4,11 +4,9 @@
 package server
 
 import (
-	"crypto/rand"
 	"maps"
 	"net"
 	"net/http"
-	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/model"
@@ -78,22 +76,6 @@ func Start(t testing.TB, options Options) *Server {
 		return err == nil
 	})
 	return s
-}
-
-// NewScope creates a Scope, as an administrator would.
-func (s *Server) NewScope(t testing.TB) (id string) {
-	t.Helper()
-	body := sandbox.Object{"title": "Team", "summary": "Shared by a team", "idempotency_key": rand.Text()}
-	sandbox.Until(t, "a new Scope", func() bool {
-		scope, err := s.Try(t.Context(), http.MethodPost, "/v1/scopes", body)
-		// With a token, Scopes that are created at the same moment conflict.
-		if err != nil && !strings.Contains(err.Error(), "binding-version") {
-			t.Fatal(err)
-		}
-		id = sandbox.Text(scope, "scope_id")
-		return err == nil
-	})
-	return id
 }
 
 func freePort(t testing.TB) string {

@@ -26,9 +26,10 @@ var suite struct {
 	mu       sync.Mutex
 	cleanups []func()
 
-	pcgen   once[string]
-	servers sync.Map
-	worlds  sync.Map
+	pcgen    once[string]
+	servers  sync.Map
+	worlds   sync.Map
+	fixtures sync.Map
 }
 
 // Main runs the tests, then stops what they shared.
@@ -89,6 +90,12 @@ func onceBy[T any](t testing.TB, made *sync.Map, key any, build func(testing.TB)
 	t.Helper()
 	o, _ := made.LoadOrStore(key, new(once[T]))
 	return o.(*once[T]).get(t, build)
+}
+
+// Once makes a value for the first test that asks for it by that name, and keeps it for all.
+func Once[T any](t testing.TB, name string, build func(testing.TB) T) T {
+	t.Helper()
+	return onceBy(t, &suite.fixtures, name, build)
 }
 
 // Binary is the path of pcgen, built from this checkout.

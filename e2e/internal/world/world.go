@@ -47,11 +47,15 @@ type World struct {
 	running host.Instance
 }
 
-// patient keeps a loaded machine from looking like a Server that is down.
-var patient = map[string]string{"REQUEST_TIMEOUT_MS": "30000", "HTTP_BUDGET_MS": "60000"}
+// forTests keeps a loaded machine from looking like a Server that is down. It also turns the briefing off, which gives
+// a small Memory whole, and so would pass any test of recall.
+var forTests = map[string]string{"REQUEST_TIMEOUT_MS": "30000", "HTTP_BUDGET_MS": "60000", "BRIEF_BYTES": "0"}
 
-// DefaultLimits are Settings that undo that.
-var DefaultLimits = map[string]string{"REQUEST_TIMEOUT_MS": "", "HTTP_BUDGET_MS": ""}
+// Settings that undo all of that, or a part.
+var (
+	Defaults = map[string]string{"REQUEST_TIMEOUT_MS": "", "HTTP_BUDGET_MS": "", "BRIEF_BYTES": ""}
+	Briefed  = map[string]string{"BRIEF_BYTES": ""}
+)
 
 // New makes a world for this test alone. Starting its host takes seconds, so prefer Shared.
 func New(t testing.TB, kind host.Kind, options Options) *World {
@@ -93,7 +97,7 @@ func (w *World) install(t testing.TB, options Options) {
 	t.Helper()
 	w.Prepare(t, w.Home, w.Model.URL, options.Config)
 
-	settings := maps.Clone(patient)
+	settings := maps.Clone(forTests)
 	if w.Server.Authorization != "" {
 		settings["AUTHORIZATION"] = w.Server.Authorization
 	}
