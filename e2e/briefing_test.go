@@ -42,12 +42,14 @@ func TestTheFirstPromptIsBriefed(t *testing.T) {
 		mustEqual(t, "the briefing's requests", len(w.Proxy.Seen("/"))-recallAndCapture, 4)
 		sandbox.Until(t, "the notice", func() bool { return len(shown("Recalled")) > 0 })
 
-		later := recalled(chat.Say("what was I doing? And do we use pnpm?"))
+		later := recalled(chat.Say("what was I doing?"))
+		mustEqual(t, "notices in two turns", len(shown("Recalled")), 1)
+		mustEqual(t, "what the second turn holds", later, first)
+		later = recalled(chat.Say("Do we always use pnpm?"))
 		for _, text := range []string{briefingHeading, pnpmEntry, objective} {
 			mustEqual(t, "copies of "+text, strings.Count(later, text), 1)
 		}
 		mustExtend(t, w.Model.Requests())
-		mustEqual(t, "notices in two turns", len(shown("Recalled")), 1)
 	})
 }
 

@@ -62,7 +62,7 @@ func TestAScopeOfUpstreamsPluginIsKept(t *testing.T) {
 
 		mustHave(t, "recall in that folder", recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
 		mustHave(t, "recall in another clone", recalled(w.Open(t, w.Home.Clone(t, remote)).Say(tabsQuestion)), tabsDecision)
-		mustEqual(t, "Scopes created", len(w.Proxy.Seen("/v1/scopes")), 0)
+		mustEqual(t, "Scopes created", len(w.Proxy.Seen("/v1/scopes"))-len(w.Proxy.Seen("/v1/scopes/")), 0)
 	})
 }
 

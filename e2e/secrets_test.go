@@ -33,7 +33,7 @@ func mustKeepSecrets(t *testing.T, w *world.World) {
 	}
 	logs := w.Logs(t)
 	for _, secret := range planted {
-		mustLack(t, "what the Server was sent", sent.String(), secret)
+		mustLack(t, "what the Server was sent", strings.ToLower(sent.String()), strings.ToLower(secret))
 		mustLack(t, "the logs", logs, secret)
 		mustLack(t, "the notices", strings.Join(w.Host().Notices(), "\n"), secret)
 	}
@@ -43,7 +43,6 @@ func TestSecretsStayOnTheMachine(t *testing.T) {
 	t.Parallel()
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, portDecision))
-		// The first is short enough for the Server to match its words.
 		for _, text := range slices.Sorted(maps.Keys(planted)) {
 			turn := chat.Say(portQuestion+" "+text,
 				model.Call("pc_search", object{"query": "gateway " + text}),
@@ -54,7 +53,7 @@ func TestSecretsStayOnTheMachine(t *testing.T) {
 			mustEqual(t, "permission prompts", len(turn.Asks), 0)
 		}
 		redacted := slices.DeleteFunc(w.Proxy.Seen(proxy.Recall), func(sent proxy.Exchange) bool { return !strings.Contains(sent.Body, "[REDACTED]") })
-		mustEqual(t, "recall requests with a secret removed", len(redacted), len(planted))
+		mustEqual(t, "recall requests of prompts and searches with a secret removed", len(redacted), 2*len(planted))
 		drain(t, w, chat)
 		mustKeepSecrets(t, w)
 	})

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -33,7 +34,7 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 		mustHave(t, "the recall request", named.Await(t, proxy.Recall, tabsQuestion).Body, `"max_bytes":2000`)
 		named.Await(t, proxy.Capture, tabsQuestion)
 		for _, sent := range named.Seen("/") {
-			mustEqual(t, "the scope sent to "+sent.Path, sent.Field("scope_id"), scope)
+			mustHave(t, "the scope sent to "+sent.Path, cmp.Or(sent.Field("scope_id"), sent.Path), scope)
 		}
 		mustEqual(t, "requests to the URL that setup saved", len(w.Proxy.Seen("/")), 0)
 		mustLack(t, "what HTTP_PROXY saw of a loopback Server's requests", sandbox.JSON(corporate.Seen("/")), world.Token, scope)

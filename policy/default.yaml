@@ -39,7 +39,7 @@ lookups:
         mode: hybrid
         # More than are given, since equal texts count once.
         limit: 24
-        admission: {lexical_coverage: 0, lexical_min_matched_terms: 1, min_semantic_similarity: 0.25}
+        admission: {lexical_coverage: 0, lexical_min_matched_terms: 1, min_semantic_similarity: 0.2}
       reply: {items: results, id: artifact_id, revision: revision, kind: content.kind, text: content.text}
   wordSearch:
     - id: search_artifacts

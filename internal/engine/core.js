@@ -58,23 +58,24 @@ bad entry";let earlier=enabled===null&&wasSwitchedOff(projects,project)?!1:void 
 enabled,scopes={}}){let entry={enabled,scopes:Object.keys(scopes).length>0?scopes:void 0},isEmpty=entry.enabled===void 0&&entry.scopes===void 0,projects={...projectsIn(
 text),[project]:isEmpty?void 0:entry};return`${JSON.stringify({version,projects},null,2)}
 `}function boundScope({scopes={}},server){return Object.entries(scopes).find(([url])=>isSameServer(url,server))?.[1]}function withBinding(choices,server,id){let others=Object.
-entries(choices.scopes??{}).filter(([url])=>!isSameServer(url,server));return{...choices,scopes:Object.fromEntries(id?[...others,[server.base,id]]:others)}}var maxReplyBytes=1024*1024;function wellFormed(_,value){return typeof value=="string"?value.toWellFormed():value}function plain(value){return typeof value=="st\
-ring"?value.toWellFormed():JSON.stringify(value)}function target(route,parts){let path=route.path.replace(/\{([^}]+)\}/g,(_,name)=>encodeURIComponent(plain(member(
+entries(choices.scopes??{}).filter(([url])=>!isSameServer(url,server));return{...choices,scopes:Object.fromEntries(id?[...others,[server.base,id]]:others)}}var maxReplyBytes=1024*1024,maxConflictTries=8;function wellFormed(_,value){return typeof value=="string"?value.toWellFormed():value}function plain(value){return typeof value==
+"string"?value.toWellFormed():JSON.stringify(value)}function target(route,parts){let path=route.path.replace(/\{([^}]+)\}/g,(_,name)=>encodeURIComponent(plain(member(
 parts.path,name)))),query=Object.entries(parts.query??{}).flatMap(([name,value])=>(isArray(value)?value:[value]).filter(item=>item!==null).map(item=>`${encodeURIComponent(
 name)}=${encodeURIComponent(plain(item))}`));return query.length>0?`${path}?${query.join("&")}`:path}var Client=class{#port;#server;#headers;#timeoutMs;#isSecret;constructor(port2,server,headers,timeoutMs,isSecret){
 this.#port=port2,this.#server=server,this.#headers=headers,this.#timeoutMs=timeoutMs,this.#isSecret=isSecret}async send(route,parts,limits={}){let headers=[...Object.
 entries(parts.header??{}).filter(([,value])=>value!==null).map(([name,value])=>[name,plain(value)]),["accept","application/json"],...parts.body===void 0?[]:[["c\
 ontent-type","application/json"]],...Object.entries(this.#headers)],request={method:route.method.toUpperCase(),url:this.#server.base+target(route,parts),headers:Object.
 fromEntries(headers.map(([name,value])=>[name.toLowerCase(),value])),body:parts.body===void 0?void 0:JSON.stringify(parts.body,wellFormed),timeoutMs:limits.timeoutMs??
-this.#timeoutMs,maxBytes:maxReplyBytes,loopback:this.#server.loopback};return this.#read(await this.#exchange(request,limits.signal))}async#exchange(request,caller){
-if(caller?.aborted)throw new Failure("aborted");let release=new AbortController,stopped=Promise.withResolvers(),stop=kind=>{stopped.reject(new Failure(kind)),release.
-abort()},cancel=()=>stop("aborted"),lift=timeLimit(request.timeoutMs,()=>stop("timeout"));caller?.addEventListener("abort",cancel);try{return await Promise.race(
-[stopped.promise,this.#port.http({...request,signal:release.signal})])}catch(error){throw error instanceof Untrusted?new Failure("untrusted"):error instanceof NotConnected?
-new Failure("unreachable"):Failure.from(error)}finally{lift(),caller?.removeEventListener("abort",cancel)}}#read({status,headers,text}){if(status>=300&&status<400)
-throw new Failure("redirect",{status});if(text.length>maxReplyBytes/3&&byteLength(text)>maxReplyBytes)throw new Failure("oversized");let data=status===204?null:
-parseJson(text);if(status>=200&&status<300){if(data===void 0)throw new Failure("invalid_reply",{status});return{data,etag:headers.etag}}let error=member(data,"e\
-rror"),code=this.#word(member(error,"code")),answer={status,code,error,requestId:this.#word(headers["x-powercontext-request-id"])};throw new Failure((status===404||
-status===405)&&!code?"unknown_route":"refused",answer)}#word(value){return typeof value=="string"&&/^[\w.:-]{1,64}$/.test(value)&&!this.#isSecret(value)?value:void 0}};var Notices=class{#port;#settings;#rules;#restart;#toldEver=new Set;#toldInOutage=new Set;#partialAnswers=0;#toldOfPartialAnswers=!1;lastFailure=null;constructor(port2,settings,rules2,restart){
+this.#timeoutMs,maxBytes:maxReplyBytes,loopback:this.#server.loopback};for(let tries=1;;tries++)try{return this.#read(await this.#exchange(request,limits.signal))}catch(error){
+if(Failure.from(error).code!=="binding-version"||tries===maxConflictTries)throw error}}async#exchange(request,caller){if(caller?.aborted)throw new Failure("abor\
+ted");let release=new AbortController,stopped=Promise.withResolvers(),stop=kind=>{stopped.reject(new Failure(kind)),release.abort()},cancel=()=>stop("aborted"),
+lift=timeLimit(request.timeoutMs,()=>stop("timeout"));caller?.addEventListener("abort",cancel);try{return await Promise.race([stopped.promise,this.#port.http({...request,
+signal:release.signal})])}catch(error){throw error instanceof Untrusted?new Failure("untrusted"):error instanceof NotConnected?new Failure("unreachable"):Failure.
+from(error)}finally{lift(),caller?.removeEventListener("abort",cancel)}}#read({status,headers,text}){if(status>=300&&status<400)throw new Failure("redirect",{status});
+if(text.length>maxReplyBytes/3&&byteLength(text)>maxReplyBytes)throw new Failure("oversized");let data=status===204?null:parseJson(text);if(status>=200&&status<
+300){if(data===void 0)throw new Failure("invalid_reply",{status});return{data,etag:headers.etag}}let error=member(data,"error"),code=this.#word(member(error,"co\
+de")),answer={status,code,error,requestId:this.#word(headers["x-powercontext-request-id"])};throw new Failure((status===404||status===405)&&!code?"unknown_route":
+"refused",answer)}#word(value){return typeof value=="string"&&/^[\w.:-]{1,64}$/.test(value)&&!this.#isSecret(value)?value:void 0}};var Notices=class{#port;#settings;#rules;#restart;#toldEver=new Set;#toldInOutage=new Set;#partialAnswers=0;#toldOfPartialAnswers=!1;lastFailure=null;constructor(port2,settings,rules2,restart){
 this.#port=port2,this.#settings=settings,this.#rules=rules2,this.#restart=restart}recalled(summary){this.#settings.notices&&this.#port.notify("info",summary)}once(message){
 this.#toldEver.has(message)||(this.#toldEver.add(message),this.#tell("warn",message))}failed(work,failure){this.#port.log("warn",`${work} failed: ${failure.message}`),
 failure.kind==="unknown_route"&&this.drifted()}drifted(){this.once(`The Server at ${this.#settings.server?.base} lacks an operation that this plugin uses. Run \`\
@@ -86,8 +87,8 @@ ils (${failure.message}). ${this.remedy(failure)}`)),this.#toldInOutage.size>0&&
 this.lastFailure=null}remedy(failure){let status=failure.answer?.status;return status===401?`Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}\
 .`:status===403?"The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.":failure.kind==="untrusted"?`If your team issued it, name the\
  issuer's file in NODE_EXTRA_CA_CERTS, then ${this.#restart}.`:failure.isMissingScope?"The Server has no such Scope. `pcgen scope` shows where its id comes from\
-.":"If this lasts, run `pcgen doctor`."}#tell(level,message){this.#port.log(level,message),this.#settings.notices&&this.#port.notify(level,message)}};var maxCreateTries=8;function scopeOf(descriptor){let[id,title]=[member(descriptor,"scope_id"),member(descriptor,"title")];if(typeof id!="string"||!id)throw new Failure(
-"invalid_reply");return{id,title:typeof title=="string"?title:""}}function keyOf(project){return{integration:"pcgen",kind:"project",external_id:project.id}}async function resolve(client,routes,body){
+.":"If this lasts, run `pcgen doctor`."}#tell(level,message){this.#port.log(level,message),this.#settings.notices&&this.#port.notify(level,message)}};function scopeOf(descriptor){let[id,title]=[member(descriptor,"scope_id"),member(descriptor,"title")];if(typeof id!="string"||!id)throw new Failure("invalid_rep\
+ly");return{id,title:typeof title=="string"?title:""}}function keyOf(project){return{integration:"pcgen",kind:"project",external_id:project.id}}async function resolve(client,routes,body){
 try{return scopeOf((await client.send(routes.resolve,{body})).data)}catch(error){if(Failure.from(error).isMissingScope)return;throw error}}function defaultScope(client,routes){
 return resolve(client,routes,{binding_keys:[]})}async function findScope(client,routes,project){let canRefuseDefault=routes.canRefuseDefault,lookUp2=async keys=>{
 try{if(canRefuseDefault)return await resolve(client,routes,{binding_keys:keys,allow_default:!1})}catch(error){if(Failure.from(error).answer?.status!==422)throw error;
@@ -97,8 +98,8 @@ await lookUp2([{integration:"opencode",kind:"workspace",external_id:await sha256
 project.root)}]));return inherited&&{...inherited,from:"upstream"}}async function findOrRegisterScope(client,routes,project){let found=await findScope(client,routes,
 project);if(found?.from==="server")return found.id;let id=found?.id??await create(client,routes,project);try{await client.send(routes.bind,{body:{key:keyOf(project),
 scope_id:id}})}catch(error){if(Failure.from(error).answer?.status!==403)throw error}return id}async function create(client,routes,project){let key=`pcgen.projec\
-t.v1:${await sha256(project.id)}`,body={title:project.id,summary:"Project scope",idempotency_key:key};for(let tries=1;;tries++)try{return scopeOf((await client.
-send(routes.create,{body})).data).id}catch(error){if(Failure.from(error).code!=="binding-version"||tries===maxCreateTries)throw error}}var date="\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])",time="([01]\\d|2[0-3]):[0-5]\\d:([0-5]\\d|60)(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)",formats={date:{form:new RegExp(
+t.v1:${await sha256(project.id)}`,body={title:project.id,summary:"Project scope",idempotency_key:key};return scopeOf((await client.send(routes.create,{body})).data).
+id}var date="\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])",time="([01]\\d|2[0-3]):[0-5]\\d:([0-5]\\d|60)(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)",formats={date:{form:new RegExp(
 `^${date}$`),example:"2030-01-31"},"date-time":{form:new RegExp(`^${date}T${time}$`),example:"2030-01-31T09:00:00Z"}};function withValue(target2,[name,...rest],value){return name===void 0?value:target2!==void 0&&!isObject(target2)?target2:{...target2,[name]:withValue(member(target2,
 name),rest,value)}}function buildRequest(call2,args,bindings){let request={path:{},query:{},header:{},body:{}};for(let field of call2.fields.toSorted((a,b)=>+(a.
 arg===void 0)-+(b.arg===void 0))){let given2=field.arg===void 0?void 0:member(args,field.arg),value=field.bind?bindings[field.bind]:given2===void 0?field.value:

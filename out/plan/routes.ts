@@ -93,7 +93,7 @@ export const lookups: Plan["lookups"] = {
       { at: ["body", "limit"], value: 24 },
       {
         at: ["body", "admission"],
-        value: { lexical_coverage: 0, lexical_min_matched_terms: 1, min_semantic_similarity: 0.25 },
+        value: { lexical_coverage: 0, lexical_min_matched_terms: 1, min_semantic_similarity: 0.2 },
       },
       { at: ["body", "query"], arg: "query" },
     ],

@@ -156,9 +156,14 @@ func (p *Proxy) Replace(t testing.TB, fault Fault) {
 	p.faults = map[string]Fault{"": fault}
 	p.mu.Unlock()
 	if p.server == nil {
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", p.address)
-		sandbox.Must(t, err)
-		p.serve(listener)
+		// A process that another test is starting can hold the closed socket for a moment.
+		sandbox.Until(t, "the proxy's port", func() bool {
+			listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", p.address)
+			if err == nil {
+				p.serve(listener)
+			}
+			return err == nil
+		})
 	}
 }
 

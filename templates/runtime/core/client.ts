@@ -8,6 +8,8 @@ import type { ServerUrl } from "./url.ts";
 
 export const maxReplyBytes = 1024 * 1024;
 
+const maxConflictTries = 8;
+
 export interface Parts {
   readonly path?: JsonObject;
   readonly query?: JsonObject;
@@ -83,7 +85,15 @@ export class Client {
       maxBytes: maxReplyBytes,
       loopback: this.#server.loopback,
     };
-    return this.#read(await this.#exchange(request, limits.signal));
+    for (let tries = 1; ; tries++) {
+      try {
+        return this.#read(await this.#exchange(request, limits.signal));
+      } catch (error) {
+        // With access control on, a token's first request for a Scope grants it rights there. The Server refuses that
+        // request, and does nothing, while it grants any others.
+        if (Failure.from(error).code !== "binding-version" || tries === maxConflictTries) throw error;
+      }
+    }
   }
 
   async #exchange(request: Omit<HttpRequest, "signal">, caller: AbortSignal | undefined): Promise<HttpReply> {

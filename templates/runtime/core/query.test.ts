@@ -19,6 +19,7 @@ test.each([
   ["see parseHTTPHeader", "http"],
   ["open src/billing/invoice-mailer.ts", "mailer"],
   ["the check out flow, or the man page", "manpage"],
+  ["users get logged out", "logout"],
   ["raise the page size", "page_size"],
   ["which DB is it?", "database"],
   ["update the dependencies", "deps"],

@@ -1,7 +1,7 @@
 // From a prompt to the words that the Server is asked for. The Server matches and ranks them.
 
 import { redacted } from "./secrets.ts";
-import { formsOf } from "./word-forms.ts";
+import { formsOf, stemsOf } from "./word-forms.ts";
 
 const maxTerms = 24;
 /** A longer word is a digest or an encoded value, unless it is a phrase in a script without spaces. */
@@ -18,15 +18,18 @@ const grammarWords =
   "this those through to too two under until up us very was way we well were what when where whether which while who " +
   "why will with without would you your";
 const chatWords =
-  "actually add ahead anything cant continue currently didnt doesnt dont everything fine fix good great hello help hey hi instead know let lets " +
-  "look looking looks maybe need needs ok okay please pls really seem seems something sorry sure thank thanks thing " +
-  "things think try use used using want wants yeah yep yes";
+  "able actually add ahead almost already although anyone anything anywhere around ask asked asking away basically bit " +
+  "came cant come continue currently didnt doesnt done dont else everything fine fix getting going good got great guess " +
+  "happen happening happens hello help hey hi idea ideas instead keeps know let lets look looked looking looks lot maybe " +
+  "mostly much need needs ok okay please pls pretty probably quite rather really right says seem seems someone something " +
+  "sorry stuff sure tell thank thanks thing things think though today told tomorrow totally tried try trying use used " +
+  "using want wanted wants went whole wondering yeah yep yes yesterday yet";
 const ignored = new Set(`${grammarWords} ${chatWords}`.split(" "));
 
 interface Term {
   readonly word: string;
-  /** The word just before it, with which an entry may write it as one. */
-  readonly after: string | undefined;
+  /** It and a neighbour as an entry may write them: "manpage", "page_size" or "logout". */
+  readonly compounds: string[];
   count: number;
   isAtEdge: boolean;
 }
@@ -56,11 +59,19 @@ function termsOf(prompt: string): Term[] {
     const words = [whole, ...parts].map((word) => word.toLowerCase()).filter(isTelling);
     const plain = parts.length === 0 ? words[0] : undefined;
     for (const word of words) {
-      const term = terms.get(word) ?? { word, after: plain && previous, count: 0, isAtEdge: false };
+      const term = terms.get(word) ?? {
+        word,
+        compounds: plain && previous ? [previous + word, `${previous}_${word}`] : [],
+        count: 0,
+        isAtEdge: false,
+      };
       term.count++;
       term.isAtEdge ||= index < firstLineEnd || index >= lastLineStart;
       terms.set(word, term);
     }
+    const verb = previous && /^(?:in|out|up|off|back)$/.test(whole) ? terms.get(previous) : undefined;
+    if (verb?.count === 1)
+      verb.compounds.push(...stemsOf(verb.word).flatMap((stem) => [stem + whole, `${stem}${whole}s`]));
     previous = plain;
   }
   const weight = ({ word, count, isAtEdge }: Term) =>
@@ -74,10 +85,7 @@ function termsOf(prompt: string): Term[] {
 
 /** For a search that takes an entry with any one of the words. It is empty for small talk. */
 export function wideQuery(prompt: string): string {
-  const forms = termsOf(prompt).flatMap(({ word, after }) => [
-    ...formsOf(word),
-    ...(after ? [after + word, `${after}_${word}`] : []),
-  ]);
+  const forms = termsOf(prompt).flatMap(({ word, compounds }) => [...formsOf(word), ...compounds]);
   return [...new Set(forms)].filter((form) => !ignored.has(form)).join(" ");
 }
 

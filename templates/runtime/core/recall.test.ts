@@ -102,6 +102,14 @@ test("an unknown route tells the user once to run the doctor", async () => {
   expect(world.notices).toEqual([expect.stringContaining("Run `pcgen doctor`")]);
 });
 
+test("a request that meets the Server's granting of rights is tried again, eight times at most", async () => {
+  const memory = await world.load();
+  world.fault = onPrepare(() => (world.sent("/prepare").length < 8 ? error(409, "binding-version") : undefined));
+  expect(await memory.recall("q")).toBeDefined();
+  world.fault = onPrepare(() => error(409, "binding-version"));
+  expect([await memory.recall("q"), world.sent("/prepare").length]).toEqual([undefined, 16]);
+});
+
 test("with notices off the loss is only logged", async () => {
   world.env.NOTICES = "false";
   world.fault = refuse;

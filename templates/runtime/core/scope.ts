@@ -7,8 +7,6 @@ import { sha256 } from "./text.ts";
 
 type ScopeRoutes = NonNullable<Routes["scopes"]>;
 
-const maxCreateTries = 8;
-
 export interface Scope {
   readonly id: string;
   readonly title: string;
@@ -92,12 +90,5 @@ export async function findOrRegisterScope(client: Client, routes: ScopeRoutes, p
 async function create(client: Client, routes: ScopeRoutes, project: Project): Promise<string> {
   const key = `pcgen.project.v1:${await sha256(project.id)}`;
   const body = { title: project.id, summary: "Project scope", idempotency_key: key };
-  for (let tries = 1; ; tries++) {
-    try {
-      return scopeOf((await client.send(routes.create, { body })).data).id;
-    } catch (error) {
-      // With access control on, the Server refuses to grant rights on a new Scope while it grants any others.
-      if (Failure.from(error).code !== "binding-version" || tries === maxCreateTries) throw error;
-    }
-  }
+  return scopeOf((await client.send(routes.create, { body })).data).id;
 }

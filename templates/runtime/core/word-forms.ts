@@ -33,7 +33,7 @@ const sameWords = [
 ].map((words) => words.split(" "));
 
 /** What an English word may be an inflection of. */
-function stemsOf(word: string): string[] {
+export function stemsOf(word: string): string[] {
   const [, stem = "", ending] = /^(.*?[aeiouy].*?)(ie[sd]|ing|ed|es|(?<![siu])s)$/.exec(word) ?? [];
   if (!ending || stem.length < 2) return [word];
   if (ending === "s") return [stem];

@@ -23,8 +23,8 @@ export class StoredRecall {
   #mayBeResumed = true;
   /** The newest prompt that the Server had something on. */
   #subject: string | undefined;
-  /** What to ask about for the next summary. */
-  #compacted: string[] = [];
+  /** What to ask about for the next summary. Undefined once that has its text, as more rows follow it. */
+  #compacted: string[] | undefined;
   readonly #withheld = new Set<string>();
   /** "given" is checked against the conversation, since a rewind or a refused prompt takes a briefing along. */
   #briefing: "owed" | "given" | "needless" = "owed";
@@ -94,11 +94,11 @@ export class StoredRecall {
 
   /** The text for the work that was just compacted. It asks again, as the old blocks may be outdated. */
   async forSummary(memory: Memory): Promise<string> {
+    const subjects = this.#compacted;
+    if (!subjects) return "";
+    this.#compacted = undefined;
     this.#briefing = "owed";
-    const [found, briefing] = await Promise.all([
-      recallFirst(memory, this.#compacted.splice(0), Date.now()),
-      memory.brief(),
-    ]);
+    const [found, briefing] = await Promise.all([recallFirst(memory, subjects, Date.now()), memory.brief()]);
     return textOf(this.#add(new Map(), briefing, found));
   }
 }
