@@ -213,20 +213,23 @@ re being below between both but by can cannot could did do does doing down durin
  here him his how however if in into is it its itself just least less like made make many may me might more most must my never new no nor not now of off old on \
 once one only or other our out over own put said same say see shall she should since so some still such take than that the their them then there these they this\
  those through to too two under until up us very was way we well were what when where whether which while who why will with without would you your",chatWords="a\
-ctually add ahead anything cant continue currently didnt doesnt dont everything fine fix good great hello help hey hi instead know let lets look looking looks m\
-aybe need needs ok okay please pls really seem seems something sorry sure thank thanks thing things think try use used using want wants yeah yep yes",ignored=new Set(
-`${grammarWords} ${chatWords}`.split(" "));function isTelling(word){return/[^ -~]/.test(word)?!0:word.length>1&&word.length<=maxWordLength&&!ignored.has(word)&&
-!/^\d\d$/.test(word)}function partsOf2(word){return/^[A-Za-z][a-z]*$/.test(word)?[]:(word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu)??
+ble actually add ahead almost already although anyone anything anywhere around ask asked asking away basically bit came cant come continue currently didnt doesn\
+t done dont else everything fine fix getting going good got great guess happen happening happens hello help hey hi idea ideas instead keeps know let lets look l\
+ooked looking looks lot maybe mostly much need needs ok okay please pls pretty probably quite rather really right says seem seems someone something sorry stuff \
+sure tell thank thanks thing things think though today told tomorrow totally tried try trying use used using want wanted wants went whole wondering yeah yep yes\
+ yesterday yet",ignored=new Set(`${grammarWords} ${chatWords}`.split(" "));function isTelling(word){return/[^ -~]/.test(word)?!0:word.length>1&&word.length<=maxWordLength&&
+!ignored.has(word)&&!/^\d\d$/.test(word)}function partsOf2(word){return/^[A-Za-z][a-z]*$/.test(word)?[]:(word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu)??
 []).filter(part=>part!==word)}function termsOf(prompt){let text=prompt.replaceAll(redacted," ").trim(),firstLineEnd=Math.min(edgeLength,`${text}
 `.indexOf(`
 `)),lastLineStart=Math.max(text.length-edgeLength,text.lastIndexOf(`
 `)),terms=new Map,previous;for(let{0:found,index}of text.matchAll(/[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)?/gu)){let whole=found.replace(/^\w+n['’]t$|['’](?:s|re|ve|ll|d|m)$/i,
 ""),parts=whole.length>maxWordLength?[]:partsOf2(whole),words=[whole,...parts].map(word=>word.toLowerCase()).filter(isTelling),plain2=parts.length===0?words[0]:
-void 0;for(let word of words){let term=terms.get(word)??{word,after:plain2&&previous,count:0,isAtEdge:!1};term.count++,term.isAtEdge||=index<firstLineEnd||index>=
-lastLineStart,terms.set(word,term)}previous=plain2}let weight=({word,count,isAtEdge})=>(isAtEdge?2:0)+Math.min(word.replace(/\d/g,"").length,10)/7+Math.log2(Math.
-min(count,4))/4;return[...terms.values()].map(term=>({term,weight:weight(term)})).sort((a,b)=>b.weight-a.weight).slice(0,maxTerms).map(({term})=>term)}function wideQuery(prompt){
-let forms=termsOf(prompt).flatMap(({word,after})=>[...formsOf(word),...after?[after+word,`${after}_${word}`]:[]]);return[...new Set(forms)].filter(form=>!ignored.
-has(form)).join(" ")}function shortQuery(prompt){return termsOf(prompt).slice(0,2).map(({word})=>word).join(" ")}var closeShare=.45,maxCloseHits=6,maxOwnEntries=8,proseLength=600,restMs=3e5,noHits={all:[],close:[]},Search=class{#link;#unsupported=new Set;#hybridRestsUntil=0;constructor(link){
+void 0;for(let word of words){let term=terms.get(word)??{word,compounds:plain2&&previous?[previous+word,`${previous}_${word}`]:[],count:0,isAtEdge:!1};term.count++,
+term.isAtEdge||=index<firstLineEnd||index>=lastLineStart,terms.set(word,term)}let verb=previous&&/^(?:in|out|up|off|back)$/.test(whole)?terms.get(previous):void 0;
+verb?.count===1&&verb.compounds.push(...stemsOf(verb.word).flatMap(stem=>[stem+whole,`${stem}${whole}s`])),previous=plain2}let weight=({word,count,isAtEdge})=>(isAtEdge?
+2:0)+Math.min(word.replace(/\d/g,"").length,10)/7+Math.log2(Math.min(count,4))/4;return[...terms.values()].map(term=>({term,weight:weight(term)})).sort((a,b)=>b.
+weight-a.weight).slice(0,maxTerms).map(({term})=>term)}function wideQuery(prompt){let forms=termsOf(prompt).flatMap(({word,compounds})=>[...formsOf(word),...compounds]);
+return[...new Set(forms)].filter(form=>!ignored.has(form)).join(" ")}function shortQuery(prompt){return termsOf(prompt).slice(0,2).map(({word})=>word).join(" ")}var closeShare=.45,maxCloseHits=6,maxOwnEntries=8,proseLength=600,restMs=3e5,noHits={all:[],close:[]},Search=class{#link;#unsupported=new Set;#hybridRestsUntil=0;constructor(link){
 this.#link=link}async find(access,prompt){let words=wideQuery(prompt);if(!words)return;let{hybridSearch,wordSearch}=this.#link.plan.lookups;if(Date.now()>=this.#hybridRestsUntil){
 let hits=await this.#try(access,hybridSearch,`${keepEnds(prompt,proseLength)}
 ${words}`).catch(error=>{let{kind,answer}=Failure.from(error);throw(kind==="timeout"||(answer?.status??0)>=500)&&(this.#hybridRestsUntil=Date.now()+restMs),error});
