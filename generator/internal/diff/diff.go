@@ -62,7 +62,7 @@ func (d *comparison) add(id, level, subject, format string, args ...any) {
 	}
 }
 
-// removed takes the reason from the omission that has one of the names.
+// removed reports a break, with the reason that the newer plan gives for omitting subject or name.
 func (d *comparison) removed(id, subject, name string) {
 	reason := "the contract no longer has its operations"
 	omitted := slices.Concat(d.newer.OmittedLookups, d.newer.Omitted)

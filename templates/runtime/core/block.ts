@@ -58,8 +58,11 @@ export function fitting(entries: readonly Entry[], maxBytes: number): Entry[] {
 /** The blocks that add something to a conversation that holds these texts. No entry is in two of them. */
 export function newIn(held: Iterable<string>, blocks: readonly (Block | undefined)[]): Block[] {
   const texts = new Set(held);
+  // The prepared context cuts a text to its budget.
+  const isHeld = (text: string) =>
+    texts.has(text) || (text.endsWith("…") && [...texts].some((whole) => whole.startsWith(text.slice(0, -1))));
   return blocks.flatMap((block) => {
-    const fresh = block && without(block, texts);
+    const fresh = block && without(block, new Set(block.entries.map(({ text }) => text).filter(isHeld)));
     for (const { text } of fresh?.entries ?? []) texts.add(text);
     return fresh?.text ? [fresh] : [];
   });

@@ -82,7 +82,7 @@ test("a request that fails costs only its own part, and one that hangs is waited
   const memory = await world.load();
   const faults = { "/lookups/pinned": () => error(403, "denied"), "/lookups/handoff": hang };
   world.fault = ({ path }) => faults[path]?.();
-  for (const expected of [3000, 0]) {
+  for (const expected of [3000, 200]) {
     const { value, waited } = await timed(memory.brief());
     expect([linesOf(value.text).length, waited]).toEqual([4, expected]);
   }

@@ -11,6 +11,11 @@ import { byteLength } from "./text.ts";
 
 export const briefingHeading = "Briefing for this conversation:";
 
+export interface Briefing extends Block {
+  /** A part failed, and is worth asking for with the next prompt. */
+  readonly isPartial?: boolean;
+}
+
 const maxHandoffFieldBytes = 400;
 /** The order of the other entries. Any further kind follows these. */
 const kinds = ["decision", "current-state", "next-step"];
@@ -77,7 +82,8 @@ export async function fetchBriefing({ plan, settings }: Link, access: Access, wa
     return lookup && settings.briefBytes > 0 ? wait(name, read(access, lookup)) : undefined;
   };
   const answers = await Promise.all([ask("pinned"), ask("constraints"), ask("handoff", readHandoff), ask("entries")]);
-  const failure = answers.find((answer) => answer instanceof Failure);
+  const failures = answers.filter((answer) => answer instanceof Failure);
+  const failure = failures.find(({ isUnsupported }) => !isUnsupported) ?? failures[0];
   const pages = answers.map((answer) => (answer instanceof Failure ? undefined : answer));
   const [pinned, constraints, handoff, entries] = pages;
   const block = compose({ pinned, constraints, handoff, entries }, settings.briefBytes);

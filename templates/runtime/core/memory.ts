@@ -1,4 +1,5 @@
 import { type Block, blockOf, summaryOf } from "./block.ts";
+import type { Briefing } from "./briefing.ts";
 import { Capture, type Prompt } from "./capture.ts";
 import type { Entry } from "./entry.ts";
 import { Failure } from "./failure.ts";
@@ -107,7 +108,7 @@ export class Memory {
   }
 
   /** What a conversation should know unasked, which may be an empty block. Undefined when the Server fails. */
-  async brief(since = Date.now()): Promise<Block | undefined> {
+  async brief(since = Date.now()): Promise<Briefing | undefined> {
     if (this.#link.settings.briefBytes === 0) return blockOf([]);
     return this.#inTurn(since, (access, deadline) => this.#recall.brief(access, deadline));
   }

@@ -3,6 +3,8 @@ import { within } from "./time.ts";
 
 /** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
 const slowFailureMs = 500;
+/** What a request that hung last time is given, which is enough if it has recovered. */
+const briefWaitMs = 200;
 
 /** Gives a request's result or its failure, and never throws. */
 export type Wait = <T>(name: string, work: Promise<T>) => Promise<T | Failure>;
@@ -18,7 +20,7 @@ export class Patience {
     return this.#hung.has(name);
   }
 
-  /** The work's result by the deadline, or why there is none. Work that hung last time runs on, and is not awaited. */
+  /** The work's result by the deadline, or why there is none. Work that hung last time is awaited only briefly. */
   wait<T>(name: string, deadline: number, work: Promise<T>): Promise<T | Failure> {
     const [started, hadHung] = [Date.now(), this.hasHung(name)];
     const outcome = within(
@@ -33,7 +35,9 @@ export class Patience {
         else this.#hung.delete(name);
         return result;
       });
-    return hadHung ? Promise.resolve(new Failure("timeout")) : outcome;
+    if (!hadHung) return outcome;
+    const boxed = outcome.then((result) => ({ result }));
+    return within(briefWaitMs, boxed).then((done) => (done ? done.result : new Failure("timeout")));
   }
 
   /** Waits for all work again. */

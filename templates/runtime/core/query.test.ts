@@ -58,3 +58,7 @@ test("a long prompt gives a query of bounded size", () => {
 test("the short query is the two most telling words", () => {
   expect(shortQuery("Could you please fix the pagination of the invoices list?")).toBe("pagination invoices");
 });
+
+test("a common word counts when it is written as a name", () => {
+  expect(["should we use Go?", "Go ahead", "Ok. Go ahead", "Why Not Go"].map(wideQuery)).toEqual(["go", "", "", ""]);
+});

@@ -40,7 +40,7 @@ function isTelling(word: string): boolean {
 }
 
 /** The words of an identifier such as `max_retry_budget` or `parseHTTPHeader`. */
-function partsOf(word: string): string[] {
+function wordsInside(word: string): string[] {
   if (/^[A-Za-z][a-z]*$/.test(word)) return [];
   const parts = word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu) ?? [];
   return parts.filter((part) => part !== word);
@@ -55,8 +55,10 @@ function termsOf(prompt: string): Term[] {
   let previous: string | undefined;
   for (const { 0: found, index } of text.matchAll(/[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)?/gu)) {
     const whole = found.replace(/^\w+n['’]t$|['’](?:s|re|ve|ll|d|m)$/i, "");
-    const parts = whole.length > maxWordLength ? [] : partsOf(whole);
-    const words = [whole, ...parts].map((word) => word.toLowerCase()).filter(isTelling);
+    const parts = whole.length > maxWordLength ? [] : wordsInside(whole);
+    // A capital in mid-sentence marks a name, such as Go or Make.
+    const isName = /^[A-Z][a-z]+$/.test(whole) && /\b[a-z]+ $/.test(text.slice(Math.max(0, index - 30), index));
+    const words = [whole, ...parts].map((word) => word.toLowerCase()).filter((word) => isName || isTelling(word));
     const plain = parts.length === 0 ? words[0] : undefined;
     for (const word of words) {
       const term = terms.get(word) ?? {
@@ -85,8 +87,10 @@ function termsOf(prompt: string): Term[] {
 
 /** For a search that takes an entry with any one of the words. It is empty for small talk. */
 export function wideQuery(prompt: string): string {
-  const forms = termsOf(prompt).flatMap(({ word, compounds }) => [...formsOf(word), ...compounds]);
-  return [...new Set(forms)].filter((form) => !ignored.has(form)).join(" ");
+  const forms = termsOf(prompt).flatMap(({ word, compounds }) =>
+    ignored.has(word) ? [word] : [...formsOf(word), ...compounds].filter((form) => !ignored.has(form)),
+  );
+  return [...new Set(forms)].join(" ");
 }
 
 /** For a search with the Server's own threshold, which asks for just one word only when there are at most two. */

@@ -1,11 +1,14 @@
 import { type Block, blockOf, fitting } from "./block.ts";
-import { fetchBriefing } from "./briefing.ts";
+import { type Briefing, fetchBriefing } from "./briefing.ts";
 import { Failure } from "./failure.ts";
 import type { Access, Link } from "./link.ts";
 import { Patience, type Wait } from "./patience.ts";
 import { entriesIn, fetchPrepared, verbatimBlock } from "./prepared.ts";
 import { merge, noHits } from "./search.ts";
 import { Backoff } from "./time.ts";
+
+/** A briefing that fails this often in a row while recall works is taken as it is. */
+const maxBriefingTries = 3;
 
 /** What the Server is asked about a subject: no secret, and no more than the contract admits. */
 export function queryOf({ secrets, plan }: Link, subject: string): string {
@@ -36,6 +39,7 @@ export class Recall {
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
   #stalledOn: string | undefined;
   #probing = false;
+  #failedBriefings = 0;
 
   constructor(link: Link, onAnswer: () => void) {
     this.#link = link;
@@ -58,12 +62,21 @@ export class Recall {
   }
 
   /** Undefined when the Server fails. Recall, which runs beside it, tells the user of an outage. */
-  async brief(access: Access, deadline: number): Promise<Block | undefined> {
+  async brief(access: Access, deadline: number): Promise<Briefing | undefined> {
     if (this.isStalled) return undefined;
+    const { notices } = this.#link;
     const answer = await fetchBriefing(this.#link, access, this.#waitUntil(deadline)).catch(Failure.from);
-    const failure = answer instanceof Failure ? answer : answer.failure;
-    if (failure) this.#link.notices.failed("The briefing", failure);
-    return answer instanceof Failure ? undefined : answer.block;
+    const { block, failure } = answer instanceof Failure ? { block: undefined, failure: answer } : answer;
+    if (failure) notices.failed("The briefing", failure);
+    if (!failure || (block && failure.isUnsupported)) {
+      this.#failedBriefings = 0;
+      return block;
+    }
+    if (notices.lastFailure !== null || ++this.#failedBriefings < maxBriefingTries) {
+      return block && { ...block, isPartial: true };
+    }
+    notices.once(`The briefing is incomplete, as a request for it keeps failing. ${notices.remedy(failure)}`);
+    return block ?? blockOf([]);
   }
 
   stop(): void {

@@ -101,6 +101,45 @@ test("a briefing that an outage kept away comes with the next prompt", async () 
   expect(await turn("hi")).toEqual({ hi: "Use pnpm" });
 });
 
+test("the part of a briefing that failed comes with the next prompt", async () => {
+  world.entries.add("Use pnpm");
+  world.entries.handoff = { objective: "Ship" };
+  world.fault = ({ path }) => (path.endsWith("/handoff") ? error(503, "server_overloaded") : undefined);
+  await turn("hello");
+  world.fault = () => undefined;
+  expect(await turn("hi")).toEqual({ hello: "Use pnpm", hi: "Objective: Ship" });
+});
+
+test("a briefing that is always refused is asked for three times, and the user is told once", async () => {
+  world.fault = ({ path }) => (path.startsWith("/lookups/") ? error(403, "denied") : undefined);
+  for (const text of ["a", "b", "c", "d", "e"]) await turn(text);
+  expect(world.sent("/pinned")).toHaveLength(3);
+  expect(world.notices).toEqual([expect.stringContaining("The briefing is incomplete")]);
+});
+
+test("a constraint that is revised from outside is given again", async () => {
+  const entry = world.entries.add("Use npm", { kind: "constraint" });
+  await turn("hello");
+  Object.assign(entry, { revision: 2, text: "Use pnpm" });
+  await turn("hi");
+  await laterStep();
+  expect(await turn("hey")).toEqual({ hey: "Use pnpm" });
+});
+
+test("a revision that keeps the text keeps the line", async () => {
+  const entry = world.entries.add("The queue is fast");
+  await turn("hello");
+  entry.revision = 2;
+  expect(await turn("queue")).toEqual({ hello: "The queue is fast" });
+});
+
+test("the start of an entry that was given whole is not given", async () => {
+  world.memories.cut = envelope("The queue is…");
+  world.entries.add("The queue is fast");
+  await turn("hello");
+  expect(await turn("cut")).toEqual({ hello: "The queue is fast" });
+});
+
 test.each([
   ["in mid-turn", step, "summary"],
   ["between turns", () => turn("hi"), "hi"],

@@ -1,6 +1,7 @@
 // Recall for hosts that rebuild the model's messages at each step and store nothing that a plugin adds.
 
 import type { Block } from "./block.ts";
+import type { Briefing } from "./briefing.ts";
 import type { Prompt } from "./capture.ts";
 import { recallFirst, subjectsOf } from "./earlier.ts";
 import type { Entry } from "./entry.ts";
@@ -31,10 +32,10 @@ interface Conversation {
   isOn: boolean;
   /** Earlier turns may have had recall that this process never saw. */
   mayBeResumed: boolean;
-  /** The message that has the briefing. Undefined while one is owed. */
-  briefedOn?: string | undefined;
+  /** The briefing's message and entries. Undefined while one is owed. */
+  briefed?: { readonly message: string; readonly entries: readonly Entry[] } | undefined;
   /** A briefing that was asked for, and has no message yet. */
-  briefing?: Promise<Block | undefined> | undefined;
+  briefing?: Promise<Briefing | undefined> | undefined;
   wasCompacted: boolean;
   isChecking: boolean;
 }
@@ -57,7 +58,7 @@ export class Replay {
     if (isOn) {
       const turn = { message, since, found: this.#memory.recall(text, since) };
       conversation.waiting = [...conversation.waiting, turn].slice(-maxWaitingTurns);
-      if (!conversation.briefedOn) conversation.briefing ??= this.#memory.brief(since);
+      if (!conversation.briefed) conversation.briefing ??= this.#memory.brief(since);
     }
     this.#conversations.delete(session);
     this.#conversations.set(session, conversation);
@@ -80,10 +81,10 @@ export class Replay {
     const conversation = this.#conversations.get(session);
     const last = step.userMessages.at(-1);
     if (!conversation?.isOn || last === undefined) return new Map();
-    const { given, briefedOn } = conversation;
+    const { given } = conversation;
     const present = new Set(step.userMessages);
     const wasCut = given.keepOnly(present) || conversation.wasCompacted;
-    if (briefedOn && !present.has(briefedOn)) conversation.briefedOn = undefined;
+    if (conversation.briefed && !present.has(conversation.briefed.message)) conversation.briefed = undefined;
     conversation.wasCompacted = false;
 
     // A queued prompt is not among the messages yet, and keeps waiting.
@@ -113,7 +114,7 @@ export class Replay {
     const conversation = this.#conversations.get(session);
     if (!conversation) return;
     conversation.wasCompacted = true;
-    conversation.briefedOn = undefined;
+    conversation.briefed = undefined;
     const found = await conversation.waiting.at(-1)?.found;
     if (found) conversation.given.newest = found;
   }
@@ -123,17 +124,27 @@ export class Replay {
     const named = JSON.stringify(args ?? {});
     // Memory that came without an id may be the very entry.
     const isNamed = ({ id, kind }: Entry) => (id ? named.includes(id) : kind === "memory");
-    for (const { given } of this.#conversations.values()) {
-      given.drop(given.entries().filter((entry) => this.#memory.isVerbatim || isNamed(entry)));
+    for (const conversation of this.#conversations.values()) {
+      this.#drop(
+        conversation,
+        conversation.given.entries().filter((entry) => this.#memory.isVerbatim || isNamed(entry)),
+      );
     }
+  }
+
+  /** No prompt may lead to the new text of a briefing's entry, so the briefing is owed again. */
+  #drop(conversation: Conversation, entries: readonly Entry[]): void {
+    conversation.given.drop(entries);
+    const isDropped = ({ text }: Entry) => entries.some((entry) => entry.text === text);
+    if (conversation.briefed?.entries.some(isDropped)) conversation.briefed = undefined;
   }
 
   /** The briefing, if one is owed. After a failure it stays owed. */
   async #briefing(conversation: Conversation, message: string, since: number): Promise<Block | undefined> {
-    if (conversation.briefedOn) return undefined;
+    if (conversation.briefed) return undefined;
     const briefing = await (conversation.briefing ?? this.#memory.brief(since));
     conversation.briefing = undefined;
-    if (briefing) conversation.briefedOn = message;
+    if (briefing && !briefing.isPartial) conversation.briefed = { message, entries: briefing.entries };
     return briefing;
   }
 
@@ -152,12 +163,14 @@ export class Replay {
 
   /** Drops what was revised or forgotten from outside. The entries that were just found need no check. */
   async #check(conversation: Conversation, earlier: readonly Entry[], found: Block | undefined): Promise<void> {
-    const now = new Map(found?.entries.map(({ id, revision }) => [id, revision ?? 0]));
-    conversation.given.drop(earlier.filter(({ id, revision = 0 }) => id && (now.get(id) ?? 0) > revision));
+    const now = new Map(found?.entries.map((entry) => [entry.id, entry]));
+    const isSuperseded = ({ id, text, revision = 0 }: Entry) =>
+      id && (now.get(id)?.revision ?? 0) > revision && now.get(id)?.text !== text;
+    conversation.given.drop(earlier.filter(isSuperseded));
     if (conversation.isChecking) return;
     conversation.isChecking = true;
     const unseen = earlier.filter(({ id }) => id && !now.has(id));
-    conversation.given.drop(await this.#memory.outdatedAmong(unseen.reverse()));
+    this.#drop(conversation, await this.#memory.outdatedAmong(unseen.reverse()));
     conversation.isChecking = false;
   }
 }

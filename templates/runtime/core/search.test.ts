@@ -81,7 +81,25 @@ test.each([
   world.fault = () => undefined;
   await pass(300_000);
   await recalled(memory);
-  expect(searches()).toEqual(["hybridSearch", "hybridSearch", "wordSearch", "wordSearch", "hybridSearch"]);
+  expect(searches().join().replaceAll("Search", "")).toMatch(/^hybrid,hybrid(,word)+,hybrid$/);
+});
+
+test.each([400, 503])("when a hybrid search gives %d, words answer in the same turn", async (status) => {
+  world.fault = on("hybridSearch", () => error(status, "failed"));
+  expect(await recalled(await world.load())).toEqual([line]);
+});
+
+test("an outage does not cost matching by meaning, and a proxy's passing 404 does not cost the search", async () => {
+  world.entries.hasEmbeddings = true;
+  const memory = await world.load();
+  world.fault = on("Search", () => error(503, "away"));
+  await recalled(memory);
+  world.fault = on("Search", () => json(404, { detail: "Not Found" }));
+  expect(await recalled(memory)).toEqual([]);
+  world.fault = () => undefined;
+  await pass(300_000);
+  expect(await recalled(memory)).toEqual([line]);
+  expect(searches()).toEqual(["hybridSearch", "wordSearch", "hybridSearch", "wordSearch", "hybridSearch"]);
 });
 
 test.each([
@@ -113,15 +131,13 @@ test.each(parts)("when %s fails, the other's answer is given, and the user is to
   expect(world.notices).toEqual([expect.stringContaining("Recall finds less")]);
 });
 
-test.each(parts)("when %s hangs, only one turn waits for it, and it returns by itself", async (end, lines) => {
+test.each(parts)("when %s hangs, only one turn waits long for it, and it returns by itself", async (end, lines) => {
   world.memories[prompt] = "Prepared";
   const memory = await world.load();
   world.fault = on(end, hang);
   expect(await timed(recalled(memory))).toEqual({ value: lines, waited: 3000 });
-  expect(await timed(recalled(memory))).toEqual({ value: lines, waited: 0 });
-  await pass(3000);
+  expect(await timed(recalled(memory))).toEqual({ value: lines, waited: 200 });
   world.fault = () => undefined;
-  await timed(recalled(memory));
   expect(await recalled(memory)).toHaveLength(2);
 });
 

@@ -15,7 +15,7 @@ const maxCloseHits = 6;
 const maxOwnEntries = 8;
 /** How much of the prompt a hybrid query has in the user's own words, since a list of word forms embeds badly. */
 const proseLength = 600;
-/** How long words alone are matched after a hybrid search has failed. The Server's embedder may be away. */
+/** How long a method is left alone after it failed. The Server's embedder may be away, or a proxy may have erred. */
 const restMs = 300_000;
 
 export interface Hits {
@@ -30,8 +30,7 @@ export const noHits: Hits = { all: [], close: [] };
 /** One project's searches, which learn the best method that the Server has. */
 export class Search {
   readonly #link: Link;
-  readonly #unsupported = new Set<Lookup>();
-  #hybridRestsUntil = 0;
+  readonly #restsUntil = new Map<Lookup | undefined, number>();
 
   constructor(link: Link) {
     this.#link = link;
@@ -42,22 +41,22 @@ export class Search {
     const words = wideQuery(prompt);
     if (!words) return undefined;
     const { hybridSearch, wordSearch } = this.#link.plan.lookups;
-    if (Date.now() >= this.#hybridRestsUntil) {
-      const hits = await this.#try(access, hybridSearch, `${keepEnds(prompt, proseLength)}\n${words}`).catch(
-        (error) => {
-          const { kind, answer } = Failure.from(error);
-          if (kind === "timeout" || (answer?.status ?? 0) >= 500) this.#hybridRestsUntil = Date.now() + restMs;
-          throw error;
-        },
-      );
-      if (hits) return hits;
+    const prose = keepEnds(prompt, proseLength);
+    const byMeaning = await this.#try(access, hybridSearch, `${prose}\n${words}`).catch(Failure.from);
+    if (byMeaning && !(byMeaning instanceof Failure)) return byMeaning;
+    if (byMeaning?.kind === "timeout") {
+      this.#restsUntil.set(hybridSearch, Date.now() + restMs);
+      throw byMeaning;
     }
-    return (await this.#try(access, wordSearch, words)) ?? this.#prepareAgain(access, prompt);
+    const hits = (await this.#try(access, wordSearch, words)) ?? (await this.#prepareAgain(access, prompt));
+    // Only now is it known that the fault lay with the method, and not with the whole Server.
+    if (byMeaning) this.#restsUntil.set(hybridSearch, Date.now() + restMs);
+    return hits;
   }
 
   /** Undefined when the Server lacks the method. */
   async #try(access: Access, lookup: Lookup | undefined, query: string): Promise<Hits | undefined> {
-    if (!lookup || this.#unsupported.has(lookup)) return undefined;
+    if (!lookup || Date.now() < (this.#restsUntil.get(lookup) ?? 0)) return undefined;
     try {
       const reply = await lookUp(access, lookup, { query: keepEnds(query, this.#link.plan.limits.query) });
       const items = itemsIn(reply, lookup);
@@ -66,8 +65,10 @@ export class Search {
       const close = all.filter((_, i) => !((scores[i] ?? 0) < closeShare * (scores[0] ?? 0)));
       return { all, close: distinct(close).slice(0, maxCloseHits) };
     } catch (error) {
-      if (!Failure.from(error).isUnsupported) throw error;
-      this.#unsupported.add(lookup);
+      const { isUnsupported, kind } = Failure.from(error);
+      if (!isUnsupported) throw error;
+      const lacksEmbeddings = kind === "refused" && lookup === this.#link.plan.lookups.hybridSearch;
+      this.#restsUntil.set(lookup, lacksEmbeddings ? Infinity : Date.now() + restMs);
       return undefined;
     }
   }

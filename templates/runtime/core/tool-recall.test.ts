@@ -51,6 +51,12 @@ test("a text is saved once, even when it is asked for twice in one step", async 
   expect(world.entries.all).toHaveLength(2);
 });
 
+test("saving a text again with another kind says that the kind stays", async () => {
+  world.entries.add("Use tabs");
+  const notes = ["decision", "constraint"].map(async (kind) => (await run(remember, { kind, text: "Use tabs" })).note);
+  expect(await Promise.all(notes)).toEqual(["This text is saved already.", expect.stringContaining("kind decision")]);
+});
+
 test("a text is saved when the search for it fails", async () => {
   const serve = world.fault;
   world.fault = (request) => (request.path.endsWith("Search") ? error(500, "internal_error") : serve(request));

@@ -2,6 +2,7 @@
 
 import type { Reply } from "./client.ts";
 import { distinct, type Entry, isOwnMemory } from "./entry.ts";
+import { Failure } from "./failure.ts";
 import { isObject, member } from "./json.ts";
 import type { Access, Link } from "./link.ts";
 import { entryIn, itemsIn, lookUp, stringIn, valueIn } from "./lookup.ts";
@@ -26,7 +27,9 @@ async function recallFor({ link, access, call, args }: Permitted): Promise<Entry
     ({ arg = "", bind, value }) => !bind && !["query", "limit"].includes(arg) && (args[arg] ?? value) !== undefined,
   );
   if (isVerbatim || isFiltered || maxBytes === undefined) return undefined;
-  const found = await waitFully("", fetchRecall(link, access, queryOf(link, String(args.query)), maxBytes, waitFully));
+  const found = await fetchRecall(link, access, queryOf(link, String(args.query)), maxBytes, waitFully).catch(
+    Failure.from,
+  );
   return "block" in found ? distinct([...found.block.entries, ...(found.searched?.all ?? [])]) : undefined;
 }
 
@@ -49,10 +52,10 @@ export async function searchWithRecall(search: Permitted): Promise<Reply> {
   const { plainSearch } = search.link.plan.lookups;
   if (!found || !plainSearch || !isObject(reply.data)) return reply;
   const limit = Number(search.args.limit ?? search.call.fields.find(({ at }) => at[1] === "limit")?.value ?? Infinity);
-  const own = itemsIn(reply.data, plainSearch).map((item) => ({ item, entry: entryIn(item, plainSearch) }));
-  const entries = distinct([...found.filter(isOwnMemory), ...own.map(({ entry }) => entry)]).slice(0, limit);
+  const plainHits = itemsIn(reply.data, plainSearch).map((item) => ({ item, entry: entryIn(item, plainSearch) }));
+  const entries = distinct([...found.filter(isOwnMemory), ...plainHits.map(({ entry }) => entry)]).slice(0, limit);
   const hits = entries.map(async (entry) => {
-    const hit = own.find((one) => one.entry.id === entry.id)?.item ?? (await hitOf(search, entry));
+    const hit = plainHits.find((one) => one.entry.id === entry.id)?.item ?? (await hitOf(search, entry));
     return entry.revision && isObject(hit) ? { ...hit, etag: `"revision:${entry.revision}"` } : hit;
   });
   const related = found
@@ -71,7 +74,10 @@ async function findSaved({ link, access, args }: Permitted): Promise<Reply | und
   const hit = itemsIn(reply, plainSearch).find(isSame);
   if (!hit) return undefined;
   const records = [member(hit, "memory") ?? hit];
-  return { data: { changed: false, note: "This text is saved already.", records }, etag: undefined };
+  const { kind } = entryIn(hit, plainSearch);
+  const otherKind =
+    args.kind && args.kind !== kind ? `, with the kind ${kind}. Revise that entry to change its kind` : "";
+  return { data: { changed: false, note: `This text is saved already${otherKind}.`, records }, etag: undefined };
 }
 
 /** Each project's last save. Saves take turns, since a model can ask for the same one twice in a step. */

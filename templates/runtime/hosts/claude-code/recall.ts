@@ -2,7 +2,7 @@
 // so a resume, a rewind or a /clear needs no bookkeeping.
 
 import { type Block, newIn, textOf } from "../../core/block.ts";
-import { briefingHeading } from "../../core/briefing.ts";
+import { type Briefing, briefingHeading } from "../../core/briefing.ts";
 import { goalOf, recallFirst, subjectsOf } from "../../core/earlier.ts";
 import { type Held, heldIn } from "../../core/held.ts";
 import type { Memory } from "../../core/memory.ts";
@@ -82,9 +82,11 @@ export class StoredRecall {
     return textOf(added);
   }
 
-  #add(held: Held, briefing: Block | undefined, found: Block | undefined): Block[] {
+  #add(held: Held, briefing: Briefing | undefined, found: Block | undefined): Block[] {
     const added = newIn([...held.values()].flat(), [briefing, found]);
-    if (briefing) this.#briefing = hasBriefing([...held.keys(), textOf(added)]) ? "given" : "needless";
+    if (briefing && !briefing.isPartial) {
+      this.#briefing = hasBriefing([...held.keys(), textOf(added)]) ? "given" : "needless";
+    }
     return added;
   }
 
