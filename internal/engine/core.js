@@ -218,29 +218,32 @@ t done dont else everything fine fix getting going good got great guess happen h
 ooked looking looks lot maybe mostly much need needs ok okay please pls pretty probably quite rather really right says seem seems someone something sorry stuff \
 sure tell thank thanks thing things think though today told tomorrow totally tried try trying use used using want wanted wants went whole wondering yeah yep yes\
  yesterday yet",ignored=new Set(`${grammarWords} ${chatWords}`.split(" "));function isTelling(word){return/[^ -~]/.test(word)?!0:word.length>1&&word.length<=maxWordLength&&
-!ignored.has(word)&&!/^\d\d$/.test(word)}function partsOf2(word){return/^[A-Za-z][a-z]*$/.test(word)?[]:(word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu)??
+!ignored.has(word)&&!/^\d\d$/.test(word)}function wordsInside(word){return/^[A-Za-z][a-z]*$/.test(word)?[]:(word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu)??
 []).filter(part=>part!==word)}function termsOf(prompt){let text=prompt.replaceAll(redacted," ").trim(),firstLineEnd=Math.min(edgeLength,`${text}
 `.indexOf(`
 `)),lastLineStart=Math.max(text.length-edgeLength,text.lastIndexOf(`
 `)),terms=new Map,previous;for(let{0:found,index}of text.matchAll(/[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)?/gu)){let whole=found.replace(/^\w+n['’]t$|['’](?:s|re|ve|ll|d|m)$/i,
-""),parts=whole.length>maxWordLength?[]:partsOf2(whole),words=[whole,...parts].map(word=>word.toLowerCase()).filter(isTelling),plain2=parts.length===0?words[0]:
-void 0;for(let word of words){let term=terms.get(word)??{word,compounds:plain2&&previous?[previous+word,`${previous}_${word}`]:[],count:0,isAtEdge:!1};term.count++,
-term.isAtEdge||=index<firstLineEnd||index>=lastLineStart,terms.set(word,term)}let verb=previous&&/^(?:in|out|up|off|back)$/.test(whole)?terms.get(previous):void 0;
-verb?.count===1&&verb.compounds.push(...stemsOf(verb.word).flatMap(stem=>[stem+whole,`${stem}${whole}s`])),previous=plain2}let weight=({word,count,isAtEdge})=>(isAtEdge?
-2:0)+Math.min(word.replace(/\d/g,"").length,10)/7+Math.log2(Math.min(count,4))/4;return[...terms.values()].map(term=>({term,weight:weight(term)})).sort((a,b)=>b.
-weight-a.weight).slice(0,maxTerms).map(({term})=>term)}function wideQuery(prompt){let forms=termsOf(prompt).flatMap(({word,compounds})=>[...formsOf(word),...compounds]);
-return[...new Set(forms)].filter(form=>!ignored.has(form)).join(" ")}function shortQuery(prompt){return termsOf(prompt).slice(0,2).map(({word})=>word).join(" ")}var closeShare=.45,maxCloseHits=6,maxOwnEntries=8,proseLength=600,restMs=3e5,noHits={all:[],close:[]},Search=class{#link;#unsupported=new Set;#hybridRestsUntil=0;constructor(link){
-this.#link=link}async find(access,prompt){let words=wideQuery(prompt);if(!words)return;let{hybridSearch,wordSearch}=this.#link.plan.lookups;if(Date.now()>=this.#hybridRestsUntil){
-let hits=await this.#try(access,hybridSearch,`${keepEnds(prompt,proseLength)}
-${words}`).catch(error=>{let{kind,answer}=Failure.from(error);throw(kind==="timeout"||(answer?.status??0)>=500)&&(this.#hybridRestsUntil=Date.now()+restMs),error});
-if(hits)return hits}return await this.#try(access,wordSearch,words)??this.#prepareAgain(access,prompt)}async#try(access,lookup,query){if(!(!lookup||this.#unsupported.
-has(lookup)))try{let reply=await lookUp(access,lookup,{query:keepEnds(query,this.#link.plan.limits.query)}),items=itemsIn(reply,lookup),all=items.map(item=>entryIn(
-item,lookup)),scores=items.map(item=>Math.abs(Number(valueIn(item,lookup,"score")??1))),close=all.filter((_,i)=>!((scores[i]??0)<closeShare*(scores[0]??0)));return{
-all,close:distinct(close).slice(0,maxCloseHits)}}catch(error){if(!Failure.from(error).isUnsupported)throw error;this.#unsupported.add(lookup);return}}async#prepareAgain(access,prompt){
-let{plan,settings}=this.#link,query=keepEnds(shortQuery(prompt),plan.limits.query),all=entriesIn(await fetchPrepared(this.#link,access,query,settings.maxBytes??
-0));return{all,close:distinct(all).slice(0,maxCloseHits)}}};function merge({all,close},prepared){let own=prepared.filter(isOwnMemory).map(entry=>all.find(({id})=>id===
-entry.id)??entry),inTurn=Array.from({length:Math.max(close.length,own.length)},(_,i)=>[close[i],own[i]]),first=distinct(inTurn.flat().filter(entry=>entry!==void 0)).
-slice(0,maxOwnEntries);return distinct([...first,...prepared.filter(entry=>!isOwnMemory(entry))])}var Link=class{plan;port;host;settings;secrets;notices;search=new Search(this);client;#directory;#project;#scope;constructor(plan,port2,host,settings,directory){
+""),parts=whole.length>maxWordLength?[]:wordsInside(whole),isName=/^[A-Z][a-z]+$/.test(whole)&&/\b[a-z]+ $/.test(text.slice(Math.max(0,index-30),index)),words=[
+whole,...parts].map(word=>word.toLowerCase()).filter(word=>isName||isTelling(word)),plain2=parts.length===0?words[0]:void 0;for(let word of words){let term=terms.
+get(word)??{word,compounds:plain2&&previous?[previous+word,`${previous}_${word}`]:[],count:0,isAtEdge:!1};term.count++,term.isAtEdge||=index<firstLineEnd||index>=
+lastLineStart,terms.set(word,term)}let verb=previous&&/^(?:in|out|up|off|back)$/.test(whole)?terms.get(previous):void 0;verb?.count===1&&verb.compounds.push(...stemsOf(
+verb.word).flatMap(stem=>[stem+whole,`${stem}${whole}s`])),previous=plain2}let weight=({word,count,isAtEdge})=>(isAtEdge?2:0)+Math.min(word.replace(/\d/g,"").length,
+10)/7+Math.log2(Math.min(count,4))/4;return[...terms.values()].map(term=>({term,weight:weight(term)})).sort((a,b)=>b.weight-a.weight).slice(0,maxTerms).map(({term})=>term)}
+function wideQuery(prompt){let forms=termsOf(prompt).flatMap(({word,compounds})=>ignored.has(word)?[word]:[...formsOf(word),...compounds].filter(form=>!ignored.
+has(form)));return[...new Set(forms)].join(" ")}function shortQuery(prompt){return termsOf(prompt).slice(0,2).map(({word})=>word).join(" ")}var closeShare=.45,maxCloseHits=6,maxOwnEntries=8,proseLength=600,restMs=3e5,noHits={all:[],close:[]},Search=class{#link;#restsUntil=new Map;constructor(link){this.#link=
+link}async find(access,prompt){let words=wideQuery(prompt);if(!words)return;let{hybridSearch,wordSearch}=this.#link.plan.lookups,prose=keepEnds(prompt,proseLength),
+byMeaning=await this.#try(access,hybridSearch,`${prose}
+${words}`).catch(Failure.from);if(byMeaning&&!(byMeaning instanceof Failure))return byMeaning;if(byMeaning?.kind==="timeout")throw this.#restsUntil.set(hybridSearch,
+Date.now()+restMs),byMeaning;let hits=await this.#try(access,wordSearch,words)??await this.#prepareAgain(access,prompt);return byMeaning&&this.#restsUntil.set(hybridSearch,
+Date.now()+restMs),hits}async#try(access,lookup,query){if(!(!lookup||Date.now()<(this.#restsUntil.get(lookup)??0)))try{let reply=await lookUp(access,lookup,{query:keepEnds(
+query,this.#link.plan.limits.query)}),items=itemsIn(reply,lookup),all=items.map(item=>entryIn(item,lookup)),scores=items.map(item=>Math.abs(Number(valueIn(item,
+lookup,"score")??1))),close=all.filter((_,i)=>!((scores[i]??0)<closeShare*(scores[0]??0)));return{all,close:distinct(close).slice(0,maxCloseHits)}}catch(error){
+let{isUnsupported,kind}=Failure.from(error);if(!isUnsupported)throw error;let lacksEmbeddings=kind==="refused"&&lookup===this.#link.plan.lookups.hybridSearch;this.#restsUntil.
+set(lookup,lacksEmbeddings?1/0:Date.now()+restMs);return}}async#prepareAgain(access,prompt){let{plan,settings}=this.#link,query=keepEnds(shortQuery(prompt),plan.
+limits.query),all=entriesIn(await fetchPrepared(this.#link,access,query,settings.maxBytes??0));return{all,close:distinct(all).slice(0,maxCloseHits)}}};function merge({
+all,close},prepared){let own=prepared.filter(isOwnMemory).map(entry=>all.find(({id})=>id===entry.id)??entry),inTurn=Array.from({length:Math.max(close.length,own.
+length)},(_,i)=>[close[i],own[i]]),first=distinct(inTurn.flat().filter(entry=>entry!==void 0)).slice(0,maxOwnEntries);return distinct([...first,...prepared.filter(
+entry=>!isOwnMemory(entry))])}var Link=class{plan;port;host;settings;secrets;notices;search=new Search(this);client;#directory;#project;#scope;constructor(plan,port2,host,settings,directory){
 this.plan=plan,this.port=port2,this.host=host,this.settings=settings,this.#directory=directory;let{server,authorization,requestTimeoutMs:requestTimeoutMs2}=settings;
 this.secrets=new SecretFilter(authorization),this.notices=new Notices(port2,settings,plan.settings[host.name],host.restart);let headers={...plan.headers,...authorization&&
 {authorization}};this.client=server&&new Client(port2,server,headers,requestTimeoutMs2,text=>this.secrets.finds(text))}project(){return this.#project??=identify(
@@ -267,9 +270,9 @@ isAll??!1,frame=(lines,leftOut)=>framed([briefingHeading,...lines,...leftOutLine
 frame([],leftOut))),chosen=new Set(fit(0).length===all.length?all:fit(Math.max(all.length,2)));return blockOf(all.filter(entry=>chosen.has(entry)),some=>frame(some.
 map(lineOf),all.length-chosen.size))}async function fetchBriefing({plan,settings},access,wait){let ask=(name,read2=listEntries)=>{let lookup=plan.lookups[name];
 return lookup&&settings.briefBytes>0?wait(name,read2(access,lookup)):void 0},answers=await Promise.all([ask("pinned"),ask("constraints"),ask("handoff",readHandoff),
-ask("entries")]),failure=answers.find(answer=>answer instanceof Failure),pages=answers.map(answer=>answer instanceof Failure?void 0:answer),[pinned,constraints,
-handoff,entries]=pages,block=compose({pinned,constraints,handoff,entries},settings.briefBytes);if(failure&&(!pages.some(Boolean)||!(block.text||failure.isUnsupported)))
-throw failure;return{block,failure}}var waitFully=(_,work)=>work.catch(Failure.from);function queryOf({secrets,plan},subject){return secrets.redactEnds(subject,plan.limits.query)}async function fetchRecall(link,access,query,maxBytes,wait){let[prepared,
+ask("entries")]),failures=answers.filter(answer=>answer instanceof Failure),failure=failures.find(({isUnsupported})=>!isUnsupported)??failures[0],pages=answers.
+map(answer=>answer instanceof Failure?void 0:answer),[pinned,constraints,handoff,entries]=pages,block=compose({pinned,constraints,handoff,entries},settings.briefBytes);
+if(failure&&(!pages.some(Boolean)||!(block.text||failure.isUnsupported)))throw failure;return{block,failure}}var waitFully=(_,work)=>work.catch(Failure.from);function queryOf({secrets,plan},subject){return secrets.redactEnds(subject,plan.limits.query)}async function fetchRecall(link,access,query,maxBytes,wait){let[prepared,
 hits]=await Promise.all([wait("prepare",fetchPrepared(link,access,query,maxBytes)),link.settings.isVerbatim?void 0:wait("search",link.search.find(access,query))]),
 searched=hits instanceof Failure?void 0:hits;if(prepared instanceof Failure&&!searched)throw prepared;let content=prepared instanceof Failure?"":prepared;return{
 block:link.settings.isVerbatim?verbatimBlock(content):blockOf(fitting(merge(searched??noHits,entriesIn(content)),maxBytes)),searched,failure:[prepared,hits].find(
