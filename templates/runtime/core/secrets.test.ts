@@ -1,10 +1,13 @@
 import { expect, test } from "bun:test";
 import vectors from "../../../testdata/vectors/secrets.json";
-import rules from "./secrets.json";
-import { maxContext, redact, redactEnds, SecretFilter } from "./secrets.ts";
+import data from "./secrets.json";
+import { expand, maxContext, redact, redactEnds, SecretFilter } from "./secrets.ts";
 import { keepEnds } from "./text.ts";
 
 const cases = JSON.parse(JSON.stringify(vectors.cases).replaceAll("¦", ""));
+const expanded = (one) => ({ ...one, pattern: expand(one.pattern) });
+const rules = data.rules.map(expanded);
+const forms = Object.values(data.harmless).map(expanded);
 
 test("the filter gives what the shared vectors record", () => {
   expect(cases.map(({ text }) => redact(text))).toEqual(cases.map(({ redacted }) => redacted));
@@ -35,12 +38,24 @@ test("redacted text holds nothing more to redact, so it can be saved", () => {
 test("every rule and every harmless form is used", () => {
   const hits = ({ pattern, ignoreCase }) =>
     cases.some(({ text }) => new RegExp(pattern, ignoreCase ? "i" : "").test(text));
-  expect(rules.rules.filter((rule) => !hits(rule))).toEqual([]);
-  expect(new Set(rules.rules.flatMap(({ unless }) => unless))).toEqual(new Set(Object.keys(rules.harmless)));
+  expect(rules.filter((rule) => !hits(rule))).toEqual([]);
+  expect(new Set(rules.flatMap(({ unless }) => unless))).toEqual(new Set(Object.keys(data.harmless)));
+});
+
+test("every part that is named exists, and every part is used", () => {
+  const named = [...JSON.stringify(data).matchAll(/\{\{([a-z-]+)\}\}|"needs":"([a-z-]+)"/g)];
+  expect(new Set(named.map(([, part, needs]) => part ?? needs))).toEqual(new Set(Object.keys(data.parts)));
+});
+
+test("no rule is skipped for a text that it matches", () => {
+  for (const { pattern, ignoreCase, needs } of rules.filter(({ needs }) => needs)) {
+    const [find, hint] = [new RegExp(pattern, ignoreCase ? "i" : ""), new RegExp(expand(`{{${needs}}}`), "i")];
+    expect(cases.filter(({ text }) => find.test(text) && !hint.test(text))).toEqual([]);
+  }
 });
 
 test("no pattern repeats a group without a bound, which could take more than linear time", () => {
-  for (const { pattern } of [...rules.rules, ...Object.values(rules.harmless)]) {
+  for (const { pattern } of [...rules, ...forms]) {
     const syntax = pattern.replace(/\\./g, "e").replace(/\[[^\]]*\]/g, "c");
     expect(syntax).not.toMatch(/\)(?:[*+]|\{\d+,\})/);
   }
@@ -107,7 +122,7 @@ test.each(["word ", "é😀 ", "结算队列"])("a long text of %j without secre
 });
 
 test("a rule without a marker matches no more than the margin allows for", () => {
-  for (const { pattern } of rules.rules.filter(({ marker }) => !marker)) {
+  for (const { pattern } of rules.filter(({ marker }) => !marker)) {
     const bounds = [...pattern.matchAll(/\{\d+,(\d+)\}/g)].map(([, most]) => Number(most));
     // Long bounds stand in different branches, so the longest counts once.
     const short = bounds.filter((most) => most < 1000).reduce((sum, most) => sum + most, 0);

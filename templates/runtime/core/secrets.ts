@@ -18,6 +18,8 @@ interface Rule {
   readonly unless: readonly RegExp[];
   /** Set when a match can be of any length, across words. It is text that each match holds. */
   readonly marker: string | undefined;
+  /** A cheaper pattern that each match holds. Rules share it, so one scan spares most text several. */
+  readonly needs: RegExp | undefined;
 }
 
 /** The start and end of a part of a text. */
@@ -27,19 +29,34 @@ type Span = readonly [number, number];
 export const maxContext = 1500;
 
 /** The letters of such a word. */
-const wordLetter = /[!#-&(-+\--:=?-[\]-_a-~]/;
+const wordLetter = /[!#-&(-+\--:=?-[\]-_a-~À-ÿ]/;
 
 let rules: readonly Rule[] | undefined;
 
+const parts = new Map(Object.entries<string>(data.parts));
+
+/** A pattern with each `{{part}}` written out. */
+export function expand(pattern: string): string {
+  return pattern.replace(/\{\{([a-z-]+)\}\}/g, (whole, name: string) => {
+    const part = parts.get(name);
+    return part === undefined ? whole : expand(part);
+  });
+}
+
 function compileRules(): Rule[] {
   const compile = ({ pattern, ignoreCase }: Pattern, flags: string) =>
-    new RegExp(pattern, ignoreCase ? `${flags}i` : flags);
+    new RegExp(expand(pattern), ignoreCase ? `${flags}i` : flags);
   const harmless = new Map(Object.entries<Pattern>(data.harmless).map(([name, form]) => [name, compile(form, "")]));
-  return data.rules.map((rule: Pattern & { unless: string[]; marker?: string }) => ({
-    find: compile(rule, "dg"),
-    unless: rule.unless.flatMap((name) => harmless.get(name) ?? []),
-    marker: rule.marker,
-  }));
+  const hints = new Map<string, RegExp>();
+  return data.rules.map(({ needs, ...rule }: Pattern & { unless: string[]; marker?: string; needs?: string }) => {
+    if (needs && !hints.has(needs)) hints.set(needs, compile({ pattern: `{{${needs}}}` }, "i"));
+    return {
+      find: compile(rule, "dg"),
+      unless: rule.unless.flatMap((name) => harmless.get(name) ?? []),
+      marker: rule.marker,
+      needs: needs ? hints.get(needs) : undefined,
+    };
+  });
 }
 
 /**
@@ -49,8 +66,14 @@ function compileRules(): Rule[] {
 function secretsIn(text: string, windows: readonly Span[]): Span[] {
   rules ??= compileRules();
   const found: Span[] = [];
-  for (const { find, unless, marker } of rules) {
+  const met = new Map<RegExp, boolean>();
+  for (const { find, unless, marker, needs } of rules) {
     if (marker && !text.includes(marker)) continue;
+    if (needs) {
+      const holds = met.get(needs) ?? windows.some((window) => needs.test(text.slice(...window)));
+      met.set(needs, holds);
+      if (!holds) continue;
+    }
     for (const [from, to] of marker ? [[0, text.length] as const] : windows) {
       const part = text.slice(from, to);
       for (const match of part.matchAll(find)) {
