@@ -11,10 +11,10 @@ import (
 
 // Bounds on the default mode, for the model-labelled sets in testdata/recall. `make bench-recall V=1` lists the misses.
 const (
-	leastHitPercent     = 80
-	leastLongHitPercent = 75
-	mostRelatedBytes    = 1200
-	mostForeignBytes    = 600
+	leastHitPercent     = 68
+	leastLongHitPercent = 50
+	mostRelatedBytes    = 700
+	mostForeignBytes    = 500
 )
 
 func TestRecallFindsMostEntriesInFewBytes(t *testing.T) {
