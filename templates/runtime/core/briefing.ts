@@ -28,7 +28,7 @@ export function ageOf(ms: number): string {
   return `${count} ${unit}${count === 1 ? "" : "s"} old`;
 }
 
-async function readHandoff(access: Access, lookup: Lookup): Promise<Page> {
+export async function readHandoff(access: Access, lookup: Lookup): Promise<Page> {
   const reply = await lookUp(access, lookup).catch((error) => {
     if (Failure.from(error).isMissingArtifact) return null;
     throw error;

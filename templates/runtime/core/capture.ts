@@ -2,17 +2,16 @@ import { Failure } from "./failure.ts";
 import { Flusher } from "./flush.ts";
 import { member } from "./json.ts";
 import type { Access, Link } from "./link.ts";
+import { type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
+import { fittingParts } from "./source-size.ts";
 import { codePoints, sha256 } from "./text.ts";
 import { Backoff } from "./time.ts";
-
-export const maxQueuedPrompts = 256;
-export const maxQueuedCharacters = 2_000_000;
 
 export interface Prompt {
   readonly session: string;
   /** The host's id for the message. With the session and the text it makes the Source's id. */
   readonly message: string;
-  /** What the user wrote, and nothing that the host or a plugin added. */
+  /** As the host gives it, without the parts that the host marks as its own. */
   readonly text: string;
 }
 
@@ -22,107 +21,144 @@ const busyStatuses = [429, 503];
 
 /** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
 export class Capture {
+  readonly outbox: Outbox;
   readonly #link: Link;
   readonly #flusher: Flusher;
   readonly #backoff = new Backoff();
-  #queue: Prompt[] = [];
+  /** Changes to the outbox, in the order in which they were asked for. */
+  #filing: Promise<unknown> = Promise.resolve();
   #sending: Promise<void> | undefined;
   #timedOut = false;
+  #wasOn: boolean | undefined;
 
   constructor(link: Link) {
     this.#link = link;
+    this.outbox = new Outbox(link);
     this.#flusher = new Flusher(link);
   }
 
+  /** Call at each prompt. When memory comes on, it takes over what waits, and when memory goes off, it drops it. */
+  follow(isOn: boolean): void {
+    const { settings, host } = this.#link;
+    if (isOn === this.#wasOn) return;
+    this.#wasOn = isOn;
+    this.#file(async () => {
+      const project = await this.#link.project().catch(() => undefined);
+      const isThisProject = (prompt: WaitingPrompt) => prompt.project.root === project?.root;
+      if (!settings.capturePrompts) {
+        const isProjectsOwn = host.takesProjectOptions && settings.isCaptureOffByOption;
+        await this.outbox.drop((prompt) => (isProjectsOwn ? isThisProject(prompt) : prompt.host === host.name));
+      } else if (isOn) await this.outbox.adopt();
+      // Bad settings turn memory off too, but say nothing of what was written before.
+      else if (settings.server) await this.outbox.drop(isThisProject);
+    });
+  }
+
   /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
-  add(prompt: Prompt, ready: Promise<unknown>): void {
-    const { plan, port, secrets, notices } = this.#link;
-    if (!prompt.text.trim()) return;
-    const tooLong = prompt.text.length > plan.limits.capture && codePoints(prompt.text) > plan.limits.capture;
-    if (tooLong || secrets.finds(prompt.text)) {
+  add({ session, message, text }: Prompt, ready: Promise<unknown>): void {
+    const { plan, port, secrets, settings, host } = this.#link;
+    const server = settings.server?.base;
+    if (!text.trim() || !server) return;
+    const tooLong = text.length > plan.limits.capture && codePoints(text) > plan.limits.capture;
+    if (tooLong || secrets.finds(text)) {
       port.log("info", `A prompt was not captured: it ${tooLong ? "is too long" : "holds something like a secret"}.`);
       return;
     }
-    this.#queue.push(prompt);
-    while (this.#queue.length > maxQueuedPrompts || this.#queuedCharacters() > maxQueuedCharacters) {
-      this.#queue.shift();
-      notices.once("Too many prompts are waiting for the Server, so the oldest will not be captured.");
-    }
+    this.#file(async () => {
+      const project = { ...(await this.#link.project()), refusedId: undefined };
+      const parts = fittingParts(text).filter((part) => part.trim());
+      for (const [index, part] of parts.entries()) {
+        const id = index === 0 ? message : `${message}.${index + 1}`;
+        await this.outbox.add({
+          server,
+          host: host.name,
+          project,
+          scopeId: settings.scopeId,
+          session,
+          message: id,
+          text: part,
+        });
+      }
+    });
     this.#backoff.reset();
     void ready.then(() => this.resume());
   }
 
   resume(): void {
-    if (this.#queue.length > 0) this.#sending ??= this.#sendAll();
+    this.#sending ??= this.#sendAll();
+  }
+
+  /** Resolves once the prompts so far would outlive the process. */
+  async keep(): Promise<void> {
+    await this.#filing;
   }
 
   /** Resolves when nothing more can be sent for now. A Server that just hung is not tried again. */
   async settle(): Promise<void> {
+    await this.#filing;
     if (!this.#timedOut) this.resume();
     await this.#sending;
     await this.#flusher.settle();
   }
 
-  drop(): void {
-    this.#queue = [];
-  }
-
   stop(): void {
     this.#backoff.stop();
-    if (this.#queue.length > 0) this.#link.port.log("warn", `Prompts left uncaptured at exit: ${this.#queue.length}.`);
-    this.drop();
+    if (this.outbox.size > 0) this.#link.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
   }
 
-  #queuedCharacters(): number {
-    return this.#queue.reduce((sum, { text }) => sum + text.length, 0);
+  #file(work: () => Promise<void>): void {
+    this.#filing = this.#filing.then(work).catch((error) => this.#link.notices.failed("Capture", Failure.from(error)));
+  }
+
+  async #next(): Promise<Item | undefined> {
+    await this.#filing;
+    return this.outbox.next();
   }
 
   async #sendAll(): Promise<void> {
-    for (let prompt = this.#queue[0]; prompt; prompt = this.#queue[0]) {
-      if (!(await this.#send(prompt))) {
-        this.#backoff.schedule(() => this.resume());
-        break;
-      }
+    for (let item = await this.#next(); item; item = await this.#next()) {
+      // After a failure, only a prompt that has not been tried is worth sending at once.
+      if ((await this.#send(item)) || (item.failures > 0 && !this.#timedOut && this.outbox.next()?.failures === 0))
+        continue;
+      this.#backoff.schedule(() => this.resume());
+      break;
     }
     this.#sending = undefined;
   }
 
-  /** Whether the queue can go on. */
-  async #send(prompt: Prompt): Promise<boolean> {
-    const { notices } = this.#link;
-    const others = () => this.#queue.filter((other) => other !== prompt);
+  /** Whether the prompt is done with. */
+  async #send(item: Item): Promise<boolean> {
     try {
-      const access = await this.#link.open();
-      if (access) await access.inScope((scope) => this.#store(access, scope, prompt));
-      this.#queue = access ? others() : [];
+      const [access, waits] = await Promise.all([this.#link.open(item.prompt), this.outbox.stillWaits(item)]);
+      if (access && waits) await access.inScope((scope) => this.#store(access, scope, item.prompt));
       this.#timedOut = false;
-      return true;
     } catch (error) {
       const failure = Failure.from(error);
-      notices.failed("Capture", failure);
+      this.#link.notices.failed("Capture", failure);
       this.#timedOut = failure.kind === "timeout";
-      const final = finalStatuses.includes(failure.answer?.status ?? 0);
-      if (final) this.#queue = others();
-      else if (this.#mayBeAboutThePrompt(failure) && this.#queue[0] === prompt) this.#queue = [...others(), prompt];
-      return final;
+      if (this.#mayBeAboutThePrompt(failure)) item.failures++;
+      if (failure.isEarly || failure.kind !== "refused" || !finalStatuses.includes(failure.answer?.status ?? 0))
+        return false;
     }
+    await this.outbox.remove(item.key);
+    return true;
   }
 
   /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
-  #mayBeAboutThePrompt({ code, kind, answer }: Failure): boolean {
+  #mayBeAboutThePrompt({ code, kind, answer, isEarly }: Failure): boolean {
     const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken" || kind === "timeout";
-    return code === "internal_error" || (rejected && this.#link.notices.lastFailure === null);
+    return !isEarly && (code === "internal_error" || (rejected && this.#link.notices.lastFailure === null));
   }
 
-  async #store(access: Access, scope: string, { session, message, text }: Prompt): Promise<void> {
-    const { plan, host } = this.#link;
+  async #store(access: Access, scope: string, prompt: WaitingPrompt): Promise<void> {
+    const { host, session, message, text } = prompt;
     const body = {
       scope_id: scope,
-      source_id: `${host.name}-user-prompt:${await sha256([scope, session, message, text].join("\0"))}`,
+      source_id: `${host}-user-prompt:${await sha256([scope, session, message, text].join("\0"))}`,
       content: text,
-      metadata: { origin: host.name, event: "user_prompt_submit", session_id: session, message_id: message },
+      metadata: { origin: host, event: "user_prompt_submit", session_id: session, message_id: message },
     };
-    const position = member((await access.client.send(plan.routes.capture, { body })).data, "position");
+    const position = member((await access.client.send(this.#link.plan.routes.capture, { body })).data, "position");
     if (typeof position !== "number") throw new Failure("invalid_reply");
     this.#flusher.reach(scope, position);
   }

@@ -1,85 +1,109 @@
 // projects.json, which holds what the user chose with `pcgen enable`, `disable` and `scope --bind`.
 // Plugins of earlier releases read it too, so it stays at version 1.
 
+import { isAbsolute } from "./folders.ts";
 import { isObject, member, parseJsonFile } from "./json.ts";
 import type { Json, JsonObject } from "./plan.ts";
 import { otherVariables, type Port } from "./port.ts";
-import { locate } from "./project.ts";
 import { isSameServer, type ServerUrl } from "./url.ts";
 
 const version = 1;
 
-/** One project's entry. */
-export interface Choices {
-  /** Undefined when the policy decides. */
+/** The entry of a project's id, or of a folder. */
+export interface Choice {
+  /** Undefined when nothing was chosen. */
   readonly enabled?: boolean | undefined;
   /** By a Server's URL, the Scope that the project is bound to there. */
   readonly scopes?: { readonly [url: string]: string } | undefined;
+  /** The project that it was made for, when it lies under another name. */
+  readonly project?: string | undefined;
 }
 
-/** Why the file cannot be used. It may have said "off", so memory then is. */
-export type ChoicesFault = "not JSON" | "newer" | "no version" | "bad entry";
+/** The file cannot be used. It may have said "off", so memory then is. */
+export class BadChoices extends Error {
+  readonly fault: "not JSON" | "newer" | "no version" | "bad entry";
+
+  constructor(fault: BadChoices["fault"]) {
+    super(fault);
+    this.fault = fault;
+  }
+}
 
 export async function stateFolder(port: Pick<Port, "env" | "home">): Promise<string> {
   const state = await port.env(otherVariables.stateHome);
   // A relative path would lie inside the project, where a cloned repository could supply the file.
-  const absolute = state && /^([A-Za-z]:)?[\\/]/.test(state);
-  return `${absolute ? state : `${await port.home()}/.local/state`}/pcgen`;
+  return `${state && isAbsolute(state) ? state : `${await port.home()}/.local/state`}/pcgen`;
 }
 
 export async function choicesPath(port: Port): Promise<string> {
   return `${await stateFolder(port)}/projects.json`;
 }
 
-/** An edit by hand may spell a field in capitals. */
+/** An edit by hand may spell a field in capitals, or twice. Then `false` wins. */
 function fieldsOf(value: Json | undefined): JsonObject {
-  return Object.fromEntries(
-    Object.entries(isObject(value) ? value : {}).map(([key, part]) => [key.toLowerCase(), part]),
-  );
+  const fields = Object.entries(isObject(value) ? value : {}).map(([key, part]) => [key.toLowerCase(), part] as const);
+  return Object.fromEntries([...fields, ...fields.filter(([, part]) => part === false)]);
 }
 
-function projectsIn(text: string | undefined): JsonObject | ChoicesFault {
-  if (text === undefined) return {};
+function projectsIn(text: string): JsonObject {
   const file = parseJsonFile(text);
-  if (file === undefined) return text.trim() ? "not JSON" : "no version";
+  if (file === undefined) throw new BadChoices(text.trim() ? "not JSON" : "no version");
   const { version: found, projects } = fieldsOf(file);
-  if (found !== version) return typeof found === "number" && found > version ? "newer" : "no version";
-  return isObject(projects) ? projects : projects == null ? {} : "bad entry";
+  if (found !== version) throw new BadChoices(typeof found === "number" && found > version ? "newer" : "no version");
+  if (projects != null && !isObject(projects)) throw new BadChoices("bad entry");
+  return projects ?? {};
 }
 
-/** The first release's `disable` kept a remote's letters outside ASCII, which a project's id has encoded. */
-function wasSwitchedOff(projects: JsonObject, project: string): boolean {
-  const isThisOne = (id: string) => /^git:.*[^ -~]/.test(id) && `git:${locate(`https://${id.slice(4)}`)}` === project;
-  return Object.entries(projects).some(([id, entry]) => isThisOne(id) && fieldsOf(entry).enabled === false);
+/** The file's entries. It throws `BadChoices` for a damaged file, and for a damaged entry once that is read. */
+export class Choices {
+  readonly #entries: Map<string, Json | Choice>;
+
+  /** The text is undefined when there is no file. */
+  constructor(text: string | undefined) {
+    this.#entries = new Map(Object.entries(text === undefined ? {} : projectsIn(text)));
+  }
+
+  names(): string[] {
+    return [...this.#entries.keys()];
+  }
+
+  get(name: string | undefined): Choice {
+    const entry = (name && this.#entries.get(name)) ?? {};
+    if (!isObject(entry)) throw new BadChoices("bad entry");
+    const { enabled = null, scopes = null, project } = fieldsOf(entry);
+    const isBindings =
+      scopes === null || (isObject(scopes) && Object.values(scopes).every((id) => typeof id === "string"));
+    if ((enabled !== null && typeof enabled !== "boolean") || !isBindings) throw new BadChoices("bad entry");
+    return {
+      enabled: enabled ?? undefined,
+      scopes: (scopes ?? undefined) as Choice["scopes"],
+      project: typeof project === "string" ? project : undefined,
+    };
+  }
+
+  /** The names of the entries that were made for a project under another name. */
+  namesFor(project: string): string[] {
+    return this.names().filter((name) => member(this.#entries.get(name) as Json, "project") === project);
+  }
+
+  change(name: string, changes: Choice): void {
+    const { enabled, scopes = {}, project } = { ...this.get(name), ...changes };
+    const hasScopes = Object.keys(scopes).length > 0;
+    if (enabled === undefined && !hasScopes) this.#entries.delete(name);
+    else this.#entries.set(name, { enabled, scopes: hasScopes ? scopes : undefined, project });
+  }
+
+  text(): string {
+    return `${JSON.stringify({ version, projects: Object.fromEntries(this.#entries) }, null, 2)}\n`;
+  }
 }
 
-/** A project's entry in the file's text, which is undefined when there is no file. */
-export function choicesIn(text: string | undefined, project: string): Choices | ChoicesFault {
-  const projects = projectsIn(text);
-  if (typeof projects === "string") return projects;
-  const entry = member(projects, project) ?? {};
-  const { enabled = null, scopes = null } = fieldsOf(entry);
-  const isBindings =
-    scopes === null || (isObject(scopes) && Object.values(scopes).every((id) => typeof id === "string"));
-  if (!isObject(entry) || (enabled !== null && typeof enabled !== "boolean") || !isBindings) return "bad entry";
-  const earlier = enabled === null && wasSwitchedOff(projects, project) ? false : undefined;
-  return { enabled: enabled ?? earlier, scopes: (scopes ?? undefined) as Choices["scopes"] };
-}
-
-/** The text of a sound file, with one project's entry replaced. */
-export function withChoices(text: string | undefined, project: string, { enabled, scopes = {} }: Choices): string {
-  const entry = { enabled, scopes: Object.keys(scopes).length > 0 ? scopes : undefined };
-  const isEmpty = entry.enabled === undefined && entry.scopes === undefined;
-  const projects = { ...(projectsIn(text) as JsonObject), [project]: isEmpty ? undefined : entry };
-  return `${JSON.stringify({ version, projects }, null, 2)}\n`;
-}
-
-export function boundScope({ scopes = {} }: Choices, server: ServerUrl): string | undefined {
+export function boundScope({ scopes = {} }: Choice, server: ServerUrl): string | undefined {
   return Object.entries(scopes).find(([url]) => isSameServer(url, server))?.[1];
 }
 
-/** Binds the project to a Scope on one Server or, with no id, to none. */
-export function withBinding(choices: Choices, server: ServerUrl, id: string | undefined): Choices {
-  const others = Object.entries(choices.scopes ?? {}).filter(([url]) => !isSameServer(url, server));
-  return { ...choices, scopes: Object.fromEntries(id ? [...others, [server.base, id]] : others) };
+/** The bindings with a Scope for one Server or, with no id, with none. */
+export function withBinding({ scopes = {} }: Choice, server: ServerUrl, id: string | undefined): Choice["scopes"] {
+  const others = Object.entries(scopes).filter(([url]) => !isSameServer(url, server));
+  return Object.fromEntries(id ? [...others, [server.base, id]] : others);
 }

@@ -1,13 +1,16 @@
 import { Failure } from "./failure.ts";
 import { isArray, member, parseJson } from "./json.ts";
-import type { Json, JsonObject, Route } from "./plan.ts";
+import type { Json, JsonObject, Plan, Route } from "./plan.ts";
 import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "./port.ts";
+import type { Settings } from "./settings.ts";
 import { byteLength } from "./text.ts";
 import { timeLimit } from "./time.ts";
 import type { ServerUrl } from "./url.ts";
+import { Verdict } from "./verdict.ts";
 
 export const maxReplyBytes = 1024 * 1024;
 
+const markHeader = "x-powercontext-request-id";
 const maxConflictTries = 8;
 
 export interface Parts {
@@ -46,45 +49,30 @@ function target(route: Route, parts: Parts): string {
   return query.length > 0 ? `${path}?${query.join("&")}` : path;
 }
 
+type Connection = Pick<Settings, "authorization" | "requestTimeoutMs"> & { readonly server: ServerUrl };
+
 /** The one way to the Server. Every call ends in time, with a JSON reply or a `Failure`. */
 export class Client {
+  readonly #plan: Plan;
   readonly #port: Port;
-  readonly #server: ServerUrl;
-  readonly #headers: HttpRequest["headers"];
-  readonly #timeoutMs: number;
+  readonly #connection: Connection;
   readonly #isSecret: (text: string) => boolean;
+  readonly #verdict: Verdict;
 
-  constructor(
-    port: Port,
-    server: ServerUrl,
-    headers: HttpRequest["headers"],
-    timeoutMs: number,
-    isSecret: (text: string) => boolean,
-  ) {
+  constructor(plan: Plan, port: Port, connection: Connection, isSecret: (text: string) => boolean) {
+    this.#plan = plan;
     this.#port = port;
-    this.#server = server;
-    this.#headers = headers;
-    this.#timeoutMs = timeoutMs;
+    this.#connection = connection;
     this.#isSecret = isSecret;
+    this.#verdict = new Verdict(port, connection.server);
   }
 
+  /** Nothing leaves, the token included, until the address is known to be a Server. */
   async send(route: Route, parts: Parts, limits: Limits = {}): Promise<Reply> {
-    const given = Object.entries(parts.header ?? {}).filter(([, value]) => value !== null);
-    const headers = [
-      ...given.map(([name, value]) => [name, plain(value)] as const),
-      ["accept", "application/json"] as const,
-      ...(parts.body === undefined ? [] : [["content-type", "application/json"] as const]),
-      ...Object.entries(this.#headers),
-    ];
-    const request = {
-      method: route.method.toUpperCase(),
-      url: this.#server.base + target(route, parts),
-      headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
-      body: parts.body === undefined ? undefined : JSON.stringify(parts.body, wellFormed),
-      timeoutMs: limits.timeoutMs ?? this.#timeoutMs,
-      maxBytes: maxReplyBytes,
-      loopback: this.#server.loopback,
-    };
+    await this.#verdict
+      .require(() => this.#check())
+      .catch((error) => Promise.reject(Object.assign(Failure.from(error), { isEarly: true })));
+    const request = this.#requestOf(route, parts, this.#connection.authorization, limits.timeoutMs);
     for (let tries = 1; ; tries++) {
       try {
         return this.#read(await this.#exchange(request, limits.signal));
@@ -94,6 +82,37 @@ export class Client {
         if (Failure.from(error).code !== "binding-version" || tries === maxConflictTries) throw error;
       }
     }
+  }
+
+  /** A Server marks each reply, so any route will do for a contract that has neither of the two. */
+  async #check(): Promise<void> {
+    const { live, ready } = this.#plan.routes;
+    const route = live ?? ready ?? { operation: "", method: "GET", path: "/" };
+    const { status, headers } = await this.#exchange(this.#requestOf(route, {}, ""), undefined);
+    if (headers[markHeader]) return;
+    // A proxy answers so while the Server behind it is away.
+    const isGateway = [429, 502, 503, 504].includes(status);
+    throw new Failure(isGateway ? "refused" : status >= 300 && status < 400 ? "redirect" : "not_a_server", { status });
+  }
+
+  #requestOf(route: Route, parts: Parts, authorization: string, timeoutMs = this.#connection.requestTimeoutMs) {
+    const given = Object.entries(parts.header ?? {}).filter(([, value]) => value !== null);
+    const headers = [
+      ...given.map(([name, value]) => [name, plain(value)] as const),
+      ["accept", "application/json"] as const,
+      ...(parts.body === undefined ? [] : [["content-type", "application/json"] as const]),
+      ...Object.entries({ ...this.#plan.headers, ...(authorization && { authorization }) }),
+    ];
+    const { base, loopback } = this.#connection.server;
+    return {
+      method: route.method.toUpperCase(),
+      url: base + target(route, parts),
+      headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
+      body: parts.body === undefined ? undefined : JSON.stringify(parts.body, wellFormed),
+      timeoutMs,
+      maxBytes: maxReplyBytes,
+      loopback,
+    };
   }
 
   async #exchange(request: Omit<HttpRequest, "signal">, caller: AbortSignal | undefined): Promise<HttpReply> {
@@ -108,8 +127,11 @@ export class Client {
     const lift = timeLimit(request.timeoutMs, () => stop("timeout"));
     caller?.addEventListener("abort", cancel);
     try {
-      return await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
+      const reply = await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
+      this.#verdict.note(Boolean(reply.headers[markHeader]));
+      return reply;
     } catch (error) {
+      if (!(error instanceof Failure)) this.#verdict.note(false);
       if (error instanceof Untrusted) throw new Failure("untrusted");
       throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
     } finally {
@@ -128,7 +150,7 @@ export class Client {
     }
     const error = member(data, "error");
     const code = this.#word(member(error, "code"));
-    const answer = { status, code, error, requestId: this.#word(headers["x-powercontext-request-id"]) };
+    const answer = { status, code, error, requestId: this.#word(headers[markHeader]) };
     throw new Failure((status === 404 || status === 405) && !code ? "unknown_route" : "refused", answer);
   }
 

@@ -3,6 +3,12 @@
 import type { Block } from "./block.ts";
 import type { Memory } from "./memory.ts";
 
+/** A user's message, or a compaction's summary. */
+export interface Earlier {
+  readonly text: string;
+  readonly isSummary?: boolean;
+}
+
 /** The line of a compaction summary that states the goal, or "". The rest may quote files, so it is never sent. */
 export function goalOf(summary: string): string {
   return /^(?:#+ (?:Goal|Objective)|[#* ]*1\.[* ]+Primary Request and Intent[*:]*)\s+(.+)/m.exec(summary)?.[1] ?? "";

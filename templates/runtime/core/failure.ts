@@ -11,7 +11,8 @@ const phrases = {
   invalid_reply: "the answer was not what the contract describes",
   unknown_route: "the Server does not know this operation",
   refused: "the Server refused",
-  no_project: "Git took too long to identify the project",
+  not_a_server: "what answers there is not a PowerContext Server",
+  no_project: "the project cannot be identified",
 } as const;
 
 export interface Answer {
@@ -26,12 +27,14 @@ export interface Answer {
 export class Failure extends Error {
   readonly kind: keyof typeof phrases;
   readonly answer: Answer | undefined;
+  /** It came before the request could leave. */
+  isEarly = false;
 
-  constructor(kind: keyof typeof phrases, answer?: Answer) {
+  constructor(kind: keyof typeof phrases, answer?: Answer, reason?: string) {
     const facts = answer
       ? [`HTTP ${answer.status}`, answer.code, answer.requestId && `request ${answer.requestId}`]
-      : [];
-    super(answer ? `${phrases[kind]}: ${facts.filter(Boolean).join(", ")}` : phrases[kind]);
+      : [reason];
+    super(answer || reason ? `${phrases[kind]}: ${facts.filter(Boolean).join(", ")}` : phrases[kind]);
     this.kind = kind;
     this.answer = answer;
   }
@@ -60,6 +63,7 @@ export class Failure extends Error {
 
   /** The Server may have carried the request out all the same. */
   get isUncertain(): boolean {
+    if (this.isEarly) return false;
     if (this.kind === "refused") return [500, 502, 504].includes(this.answer?.status ?? 0);
     return ["broken", "timeout", "aborted", "oversized", "invalid_reply"].includes(this.kind);
   }

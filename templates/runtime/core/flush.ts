@@ -45,10 +45,16 @@ export class Flusher {
 
   async #flush(route: Route, scope: string, position: number): Promise<void> {
     const { flushMaxCalls, modelTimeoutMs } = this.#link.settings;
-    for (let calls = 0; calls < flushMaxCalls; calls++) {
+    for (let calls = 1; calls <= flushMaxCalls; calls++) {
       const access = await this.#link.open();
       if (!access) return;
-      const reply = await access.client.send(route, { body: { scope_id: scope } }, { timeoutMs: modelTimeoutMs });
+      const reply = await access.client
+        .send(route, { body: { scope_id: scope } }, { timeoutMs: modelTimeoutMs })
+        .catch((error) => {
+          // After a 500 the Server's next try takes fewer Sources.
+          if (Failure.from(error).answer?.status !== 500 || calls === flushMaxCalls) throw error;
+        });
+      if (!reply) continue;
       const cursor = member(reply.data, "current_cursor");
       if (typeof cursor !== "number") throw new Failure("invalid_reply");
       if (cursor >= position) return;

@@ -1,20 +1,25 @@
-import { boundScope, type Choices, choicesIn, choicesPath } from "./choices.ts";
+import { isNews } from "./checkout.ts";
+import { BadChoices, Choices, choicesPath } from "./choices.ts";
 import { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { Notices } from "./notices.ts";
 import type { Plan } from "./plan.ts";
 import type { Port } from "./port.ts";
-import { configuredId, identify, type Project } from "./project.ts";
-import { findOrRegisterScope } from "./scope.ts";
+import { configuredId, identify, type Project, stateOf } from "./project.ts";
+import { bareId, Scopes } from "./scope.ts";
 import { Search } from "./search.ts";
 import { SecretFilter } from "./secrets.ts";
 import type { HostName, Settings } from "./settings.ts";
+import { isFolderOff, readMarks, scopeBoundTo, switchOf } from "./switch.ts";
+import { oneLine } from "./text.ts";
 
 /** The host that the core runs in. */
 export interface HostInfo {
   readonly name: HostName;
   /** How the user makes the host read its environment again, as in "restart OpenCode". */
   readonly restart: string;
+  /** A project can set the plugin's options, which then hold for it alone. */
+  readonly takesProjectOptions?: boolean;
 }
 
 /** The means to talk to the Server about this project. While memory is off, nothing gets one. */
@@ -36,91 +41,146 @@ export class Link {
   readonly port: Port;
   readonly host: HostInfo;
   readonly settings: Settings;
+  readonly directory: string;
   readonly secrets: SecretFilter;
   readonly notices: Notices;
   readonly search = new Search(this);
   /** Undefined when the settings name no usable Server. */
   readonly client: Client | undefined;
-  readonly #directory: string;
-  #project: Promise<Project> | undefined;
-  #scope: Promise<string> | undefined;
+  /** Undefined too when the contract has no Scopes. */
+  readonly scopes: Scopes | undefined;
+  #known: Promise<{ project: Project; state: string | undefined }> | undefined;
+  /** By a project's ids. Prompts that waited may be another project's. */
+  readonly #found = new Map<string, Promise<string>>();
 
   constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
     this.plan = plan;
     this.port = port;
     this.host = host;
     this.settings = settings;
-    this.#directory = directory;
-    const { server, authorization, requestTimeoutMs } = settings;
-    this.secrets = new SecretFilter(authorization);
+    this.directory = directory;
+    this.secrets = new SecretFilter(settings.authorization);
     this.notices = new Notices(port, settings, plan.settings[host.name], host.restart);
-    const headers = { ...plan.headers, ...(authorization && { authorization }) };
-    this.client = server && new Client(port, server, headers, requestTimeoutMs, (text) => this.secrets.finds(text));
+    const { server } = settings;
+    this.client = server && new Client(plan, port, { ...settings, server }, (text) => this.secrets.finds(text));
+    this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);
   }
 
-  /** Asks Git once, unless that fails. */
-  project(): Promise<Project> {
-    this.#project ??= identify(this.port, this.#directory, this.settings.requestTimeoutMs).catch((error) => {
-      this.#project = undefined;
+  /** Asks Git once, and again only after it has failed or the remotes have changed. */
+  async project(): Promise<Project> {
+    const known = this.#known;
+    if (known) {
+      const { project, state } = await known;
+      if ((await stateOf(this.port, project)) === state) return project;
+      if (this.#known === known) this.#known = undefined;
+    }
+    this.#known ??= this.#identify();
+    return (await this.#known).project;
+  }
+
+  async #identify() {
+    try {
+      const project = await identify(this.port, this.directory, this.settings.requestTimeoutMs);
+      return { project, state: await stateOf(this.port, project) };
+    } catch (error) {
+      this.#known = undefined;
       throw error;
-    });
-    return this.#project;
+    }
   }
 
-  isOn({ enabled }: Choices): boolean {
-    return enabled ?? !this.plan.optIn;
+  /** Throws `BadChoices`. */
+  async switchOf(choices: Choices, project: Project): Promise<{ enabled: boolean; offAt?: string }> {
+    const chosen = switchOf(choices, project, await readMarks(this.port, project));
+    return { ...chosen, enabled: chosen.enabled ?? !this.plan.optIn };
   }
 
-  async chosenScope(choices: Choices): Promise<ChosenScope | undefined> {
-    const { server, scopeId } = this.settings;
+  async chosenScope(
+    choices: Choices,
+    project: Project,
+    scopeId = this.settings.scopeId,
+  ): Promise<ChosenScope | undefined> {
+    const { server } = this.settings;
     if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
-    const id = server && boundScope(choices, server);
+    const id = server && scopeBoundTo(choices, project, server);
     return id ? { id, from: "bind" } : undefined;
   }
 
-  /** Reads the project's switch anew, and sends nothing. Undefined means that memory is off. */
-  async open(): Promise<Access | undefined> {
+  /**
+   * Reads the switch anew, and sends nothing. Undefined means that memory is off. It is this folder's project and
+   * `SCOPE_ID` unless others are given. Throws a `Failure` when the project cannot be told.
+   */
+  async open(other?: { readonly project: Project; readonly scopeId: string }): Promise<Access | undefined> {
     const { client, port } = this;
     if (!client) return undefined;
-    const project = await this.project();
     const path = await choicesPath(port);
-    const choices = choicesIn(await port.readFile(path).catch(() => ""), project.id);
-    if (typeof choices === "string") {
+    const [text, project] = await Promise.all([
+      port.readFile(path).catch(() => ""),
+      other?.project ?? this.project().catch(Failure.from),
+    ]);
+    try {
+      const choices = new Choices(text);
+      if (project instanceof Failure) {
+        if (isFolderOff(choices, this.directory)) return undefined;
+        throw project;
+      }
+      if (!(await this.switchOf(choices, project)).enabled) return undefined;
+      const chosen = await this.chosenScope(choices, project, other?.scopeId);
+      return { client, inScope: (work) => (chosen ? work(chosen.id) : this.#inFoundScope(project, work)) };
+    } catch (error) {
+      if (!(error instanceof BadChoices)) throw error;
       this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);
       return undefined;
     }
-    if (!this.isOn(choices)) return undefined;
-    const chosen = await this.chosenScope(choices);
-    return { client, inScope: (work) => (chosen ? work(chosen.id) : this.#inFoundScope(client, project, work)) };
   }
 
-  async #inFoundScope<T>(client: Client, project: Project, work: (scope: string) => Promise<T>): Promise<T> {
-    const known = this.#findScope(client, project);
+  /** Says that the checkout has had another id, whose Memory it no longer sees. */
+  renaming({ id, earlierIds, refusedId, gitFolder }: Project): string | undefined {
+    // A folder beside dotfiles had their id. Any other that is refused holds a credential.
+    const earlier = earlierIds[0] ?? (this.plan.saved.hadFirstRelease && !gitFolder ? refusedId : undefined);
+    if (!earlier || this.secrets.finds(earlier) || /[^/]@/.test(earlier)) return undefined;
+    const name = id.startsWith("local:") ? "a project of its own" : `the project ${id}`;
+    return `This folder is now ${name}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`;
+  }
+
+  async #inFoundScope<T>(project: Project, work: (scope: string) => Promise<T>): Promise<T> {
+    const key = `${project.serverId} ${project.firstId}`;
+    const known = this.#findScope(project, key);
     const scope = await known;
     try {
       return await work(scope);
     } catch (error) {
       if (!Failure.from(error).isMissingScope) throw error;
       // The Server's data was reset, or it was upgraded to own its Scopes.
-      if (this.#scope === known) this.#scope = undefined;
-      const fresh = await this.#findScope(client, project);
+      if (this.#found.get(key) === known) this.#found.delete(key);
+      const fresh = await this.#findScope(project, key);
       if (fresh === scope) throw error;
       return work(fresh);
     }
   }
 
-  #findScope(client: Client, project: Project): Promise<string> {
-    const routes = this.plan.routes.scopes;
-    if (!routes) return Promise.resolve(project.id);
-    this.#scope ??= findOrRegisterScope(client, routes, project).catch((error) => {
-      if (Failure.from(error).kind === "unknown_route") {
-        // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
-        this.notices.drifted();
-        return project.id;
-      }
-      this.#scope = undefined;
-      throw error;
-    });
-    return this.#scope;
+  #findScope(project: Project, key: string): Promise<string> {
+    const scope =
+      this.#found.get(key) ??
+      this.#register(project).catch((error) => {
+        if (Failure.from(error).kind === "unknown_route") {
+          // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
+          this.notices.drifted();
+          return bareId(this.plan, project);
+        }
+        this.#found.delete(key);
+        throw error;
+      });
+    this.#found.set(key, scope);
+    return scope;
+  }
+
+  async #register(project: Project): Promise<string> {
+    const found = await this.scopes?.find(project);
+    const id = (found && (await this.scopes?.register(project, found))) ?? bareId(this.plan, project);
+    const news = project.directory === this.directory ? [this.renaming(project), found?.advice] : [];
+    for (const message of news) {
+      if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));
+    }
+    return id;
   }
 }

@@ -1,8 +1,10 @@
 import { type Block, blockOf, summaryOf } from "./block.ts";
 import type { Briefing } from "./briefing.ts";
 import { Capture, type Prompt } from "./capture.ts";
+import type { Earlier } from "./earlier.ts";
 import type { Entry } from "./entry.ts";
 import { Failure } from "./failure.ts";
+import { Heard } from "./heard.ts";
 import { type Access, type HostInfo, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
@@ -11,6 +13,7 @@ import { loadSettings, type Options, type Warning } from "./settings.ts";
 import { findOutdated } from "./standing.ts";
 import { within } from "./time.ts";
 import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "./tool.ts";
+import { splitPrivate, typedWords } from "./typed.ts";
 
 /** The longest that a capture waits for its turn's recall, which the Server answers later while it is storing. */
 const headStartMs = 250;
@@ -57,11 +60,13 @@ export class Memory {
   readonly #link: Link;
   readonly #capture: Capture;
   readonly #recall: Recall;
+  readonly #heard: Heard;
   #newestRecall: Promise<unknown> = Promise.resolve();
 
   private constructor(link: Link) {
     this.#link = link;
     this.#capture = new Capture(link);
+    this.#heard = new Heard(link.port, link.directory);
     this.#recall = new Recall(link, () => this.#capture.resume());
   }
 
@@ -92,12 +97,29 @@ export class Memory {
     for (const { message } of settings.warnings) notices.once(message);
     try {
       const access = await this.#link.open();
-      if (!access) this.#capture.drop();
+      this.#capture.follow(access !== undefined);
       return access !== undefined;
     } catch (error) {
       notices.lost(Failure.from(error));
       return false;
     }
+  }
+
+  /**
+   * The words of a prompt that may be sent: none while memory is off, and otherwise those that the person typed and
+   * did not mark as private. Call it once the host has accepted the prompt.
+   */
+  hear({ session, text }: Prompt, isOn: boolean): string {
+    const [words, { hidden }] = [typedWords(text), splitPrivate(text)];
+    this.#link.secrets.addPrivate(hidden);
+    if (!isOn || hidden.length > 0) this.#heard.guard(session);
+    if (isOn && words) this.#heard.note(words);
+    return isOn ? words : "";
+  }
+
+  /** What a conversation's earlier texts allow to be asked about. */
+  subjects(session: string, texts: readonly Earlier[]): Promise<string[]> {
+    return this.#heard.subjects(session, texts);
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
@@ -151,7 +173,7 @@ export class Memory {
     return this.#link.settings.capturePrompts;
   }
 
-  /** Queues a prompt that a person wrote, and returns at once. Start the turn's recall first. */
+  /** Queues the words that `hear` gave for a person's prompt, and returns at once. Start the turn's recall first. */
   capture(prompt: Prompt): void {
     if (this.captures) this.#capture.add(prompt, within(headStartMs, this.#newestRecall));
   }
@@ -173,13 +195,14 @@ export class Memory {
 
   /** Waits for captures and flushes, at most for the turn's time budget, and not at all for a hung Server. */
   async settle(): Promise<void> {
-    if (!this.#recall.isStalled) await within(this.#link.settings.httpBudgetMs, this.#capture.settle());
+    const captures = this.#recall.isStalled ? this.#capture.keep() : this.#capture.settle();
+    await within(this.#link.settings.httpBudgetMs, Promise.all([captures, this.#heard.settle()]));
   }
 
   /** Sends what is left, within the time budget, and stops all timers. */
   async close(): Promise<void> {
     this.#recall.stop();
-    await within(this.#link.settings.httpBudgetMs, this.#capture.settle());
+    await within(this.#link.settings.httpBudgetMs, Promise.all([this.#capture.settle(), this.#heard.settle()]));
     this.#capture.stop();
   }
 }

@@ -49,7 +49,7 @@ export class Notices {
 
   lost(failure: Failure): void {
     this.failed("Recall", failure);
-    this.lastFailure = failure.answer?.status === 401 ? "unauthorized" : failure.code;
+    this.lastFailure = failure.kind === "refused" && failure.answer?.status === 401 ? "unauthorized" : failure.code;
     const remedy = this.remedy(failure);
     if (failure.kind === "unknown_route" || this.#toldInOutage.has(remedy)) return;
     this.#toldInOutage.add(remedy);
@@ -74,6 +74,10 @@ export class Notices {
 
   remedy(failure: Failure): string {
     const status = failure.answer?.status;
+    if (failure.kind === "no_project") return "Nothing is sent from this folder until that is mended.";
+    if (failure.kind === "not_a_server") {
+      return "It was sent no prompt and no token. Start the Server there, or name its address with `pcgen setup HOST --server-url URL`.";
+    }
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
     if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";
     if (failure.kind === "untrusted")

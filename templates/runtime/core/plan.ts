@@ -79,7 +79,7 @@ export interface Tool {
   readonly name: string;
   readonly description: string;
   readonly write: boolean;
-  /** Goes through the host's permission step: every write, and a read that the policy tightens. */
+  /** Asks the user unless a rule says otherwise: every write, and a read that the policy tightens. */
   readonly asks: boolean;
   /** Waits for the Server's model, so it gets the longer time limit. */
   readonly modelBacked: boolean;
@@ -104,7 +104,8 @@ export interface Routes {
   readonly recall: Route;
   readonly capture: Route;
   readonly flush?: Route;
-  /** Needs no token, and every Server has it. */
+  /** These two need no token, and every Server has them. */
+  readonly live?: Route;
   readonly ready?: Route;
   /** Present when the Server owns Scopes. Without it, a derived id is sent as it is. */
   readonly scopes?: {
@@ -177,5 +178,10 @@ export interface Plan {
   readonly settings: { readonly opencode: SettingRules; readonly "claude-code": SettingRules };
   readonly advisor: AdvisorRules;
   /** What `pcgen setup` was told. Consent to plain HTTP covers this URL only. */
-  readonly saved: { readonly serverUrl?: string; readonly allowInsecureHttp?: boolean };
+  readonly saved: {
+    readonly serverUrl?: string;
+    readonly allowInsecureHttp?: boolean;
+    /** This home had the first release, so Memory under that one's ids may be its own. */
+    readonly hadFirstRelease?: boolean;
+  };
 }

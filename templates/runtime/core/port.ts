@@ -27,6 +27,24 @@ export class NotConnected extends Error {}
 /** The connection was given up because nothing vouches for the Server's certificate. */
 export class Untrusted extends NotConnected {}
 
+/** How a program ended, with its standard output and error. */
+export interface Ran {
+  readonly status: number;
+  readonly output: string;
+  readonly complaint: string;
+}
+
+/** These make Git name another repository than a folder's own, or none. A Git hook has some of them set. */
+export const repositoryVariables = [
+  "GIT_DIR",
+  "GIT_WORK_TREE",
+  "GIT_COMMON_DIR",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_INDEX_FILE",
+  "GIT_CONFIG",
+  "GIT_CEILING_DIRECTORIES",
+] as const;
+
 export type Level = "info" | "warn";
 
 /**
@@ -53,8 +71,8 @@ export interface Port {
   home(): Promise<string>;
   /** Undefined when there is no such file. Throws when there is one and it cannot be read. */
   readFile(path: string): Promise<string | undefined>;
-  /** Git's output, or undefined when it fails or is not installed. Throws when it runs out of time. */
-  git(directory: string, args: readonly string[], timeoutMs: number): Promise<string | undefined>;
+  /** Runs without `repositoryVariables`. Undefined when it is not installed. Throws when it runs out of time. */
+  run(program: "git" | "ssh", args: readonly string[], timeoutMs: number): Promise<Ran | undefined>;
   readonly store: Store;
   /** Shows a few words to the user. Never throws. */
   notify(level: Level, message: string): void;

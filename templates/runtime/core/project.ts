@@ -1,68 +1,127 @@
-import { Failure } from "./failure.ts";
+// Which project a folder belongs to.
+
+import { earlierIds, machineId } from "./checkout.ts";
+import { firstPlaceOf } from "./first-release.ts";
+import { native, resolved } from "./folders.ts";
 import type { Port } from "./port.ts";
+import { addressOf, ownerOf, placeOf } from "./remote.ts";
+import { Programs, type Remote, type Repository } from "./repository.ts";
+import { redact } from "./secrets.ts";
 import { codePoints, sha256 } from "./text.ts";
 
 const maxIdLength = 256;
-const minGitTimeoutMs = 2000;
+const minTimeoutMs = 2000;
+/** How far clones of clones on this machine are followed. */
+const maxHops = 4;
 
 export interface Project {
   /** `git:<host>/<path>` or `local:<sha256>`: the same for every clone and worktree, on every host. */
   readonly id: string;
+  /** The id that the Server is given. A local one is made this machine's own, as others may have the same path. */
+  readonly serverId: string;
+  /** The id that the first release gave this checkout. Undefined when it holds a credential. */
+  readonly firstId?: string | undefined;
+  /** The first release gave that id to other repositories too. */
+  readonly isFirstIdShared: boolean;
+  /** The ids that this checkout had before, the newest first. */
+  readonly earlierIds: readonly string[];
+  /** A first release's id that this project must not send or use. A `disable` under it still holds. */
+  readonly refusedId?: string | undefined;
   /** Where the host was started. */
   readonly directory: string;
   /** The top of the Git worktree, or else the directory. */
   readonly root: string;
+  /** The top of the main checkout, or else the directory. */
+  readonly main: string;
+  readonly gitFolder?: string | undefined;
 }
 
-function splitRemote(remote: string): { host: string; path: string } | undefined {
-  if (!remote.includes("://")) {
-    // A drive letter is a folder on this machine, not a host.
-    const [, host, path] = /^(?![A-Za-z]:[\\/])(?:[^@/\s]+@)?([^:/\s]+):(.+)$/.exec(remote) ?? [];
-    return host && path ? { host, path } : undefined;
-  }
-  try {
-    const url = new URL(remote);
-    return /^(https?|ssh|git):$/.test(url.protocol) ? { host: url.host, path: url.pathname } : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const localId = async (folder: string) => `local:${await sha256(native(folder))}`;
 
-/** A remote as `<host>/<path>`, if it has both. */
-export function locate(remote: string): string | undefined {
-  const parts = splitRemote(remote.trim());
-  const segments = parts?.path.split(/[\\/]/).filter(Boolean) ?? [];
-  const path = segments.join("/").replace(/\/?\.git$/, "");
-  return parts?.host && path ? `${parts.host.toLowerCase()}/${path}` : undefined;
-}
+const holdsCredential = (place: string) => /[^/]@|\?/.test(place) || redact(place) !== place;
 
-export async function deriveId(remote: string, root: string): Promise<string> {
-  const place = locate(remote);
-  if (!place) return `local:${await sha256(root)}`;
-  return codePoints(`git:${place}`) > maxIdLength ? `git:sha256:${await sha256(place)}` : `git:${place}`;
+async function gitId(place: string, isHidden = false): Promise<string> {
+  return isHidden || codePoints(`git:${place}`) > maxIdLength ? `git:sha256:${await sha256(place)}` : `git:${place}`;
 }
 
 export async function configuredId(id: string): Promise<string> {
   return codePoints(id) > maxIdLength ? `sha256:${await sha256(id)}` : id;
 }
 
-/** Git prints Windows paths with forward slashes, and hosts give them with backslashes. */
-function native(path: string): string {
-  return /^[A-Za-z]:/.test(path) ? path.replaceAll("/", "\\") : path;
+export async function serverIdOf(port: Port, id: string): Promise<string> {
+  return id.startsWith("local:") ? `local:${await sha256(`${await machineId(port)}\0${id}`)}` : id;
 }
 
-/** Fails when Git is too slow: a guess would file this project's memory under another id. */
+/** The id that the first release gave a remote, unless it holds a credential. */
+export async function firstIdOf(remote: string): Promise<string | undefined> {
+  const place = firstPlaceOf(remote);
+  return place && !holdsCredential(place) ? gitId(place) : undefined;
+}
+
+/** Undefined when the remote names no host. */
+export async function idOfUrl(programs: Programs, url: string) {
+  const written = addressOf(url);
+  const address = written && (await programs.withSshConfig(written));
+  const place = address && placeOf(address);
+  if (!place) return undefined;
+  // Forges ignore the case of a path.
+  const plain = place.toLowerCase().replace(/[^!-~]+/gu, (letters) => encodeURI(letters.toWellFormed()));
+  return { id: await gitId(plain, holdsCredential(place)), isInHome: ownerOf(address) !== undefined };
+}
+
+/** A clone of a folder is that folder's project. */
+async function idOfFolder(programs: Programs, { main }: Repository, { url }: Remote, hops: number) {
+  if (/^(?!file:\/\/)\w[\w+.-]+:/.test(url)) return undefined;
+  const folder = resolved(main, url.replace(/^file:\/\/(localhost)?/, "").replace(/^\/(?=[A-Za-z]:)/, ""));
+  const source = hops < maxHops ? await programs.repositoryAt(folder).catch(() => undefined) : undefined;
+  const isWhole = source && [source.root, source.gitFolder].some((path) => nameOf(path) === nameOf(folder));
+  return isWhole ? idOf(programs, source, hops + 1) : { id: await localId(folder.replace(/[\\/]\.git$/, "")) };
+}
+
+const nameOf = (path: string) => path.replace(/.*[\\/]/, "");
+
+async function idOf(programs: Programs, repository: Repository, hops = 0): Promise<{ id: string; isInHome?: boolean }> {
+  const [remote] = repository.remotes;
+  // `insteadOf` may lead to a mirror on this machine, which says less than the remote as it was written.
+  const found =
+    remote &&
+    ((await idOfUrl(programs, remote.url)) ??
+      (await idOfUrl(programs, remote.written)) ??
+      (await idOfFolder(programs, repository, remote, hops)));
+  return found ?? { id: await localId(repository.main) };
+}
+
+export const programsOf = (port: Port, timeoutMs: number) => new Programs(port, Math.max(timeoutMs, minTimeoutMs));
+
+/** Throws a `Failure` when Git or SSH fails: a guess would file this project's memory under another id. */
 export async function identify(port: Port, directory: string, timeoutMs = 0): Promise<Project> {
-  const gitTimeoutMs = Math.max(timeoutMs, minGitTimeoutMs);
-  const [paths, remote] = await Promise.all([
-    port.git(directory, ["rev-parse", "--show-toplevel", "--git-common-dir"], gitTimeoutMs),
-    port.git(directory, ["config", "--get", "remote.origin.url"], gitTimeoutMs),
-  ]).catch(() => {
-    throw new Failure("no_project");
+  const programs = programsOf(port, timeoutMs);
+  const repository = await programs.repositoryAt(directory);
+  const firstPlace = repository && firstPlaceOf(repository.first.remote);
+  const first = firstPlace ? await gitId(firstPlace) : await localId(repository?.first.folder ?? directory);
+  const known = async (id: string, root: string, gitFolder?: string) => ({
+    id,
+    directory,
+    root,
+    gitFolder,
+    serverId: await serverIdOf(port, id),
+    earlierIds: await earlierIds(port, id, root, gitFolder),
   });
-  const [top, common = ""] = paths?.split(/\r?\n/) ?? [];
-  if (!top) return { id: await deriveId("", native(directory)), directory, root: directory };
-  // Only a linked worktree has an absolute common folder, which lies in the main checkout.
-  const main = /^((?:[A-Za-z]:)?\/.*)\/\.git$/.exec(common)?.[1] ?? top;
-  return { id: await deriveId(remote ?? "", native(main)), directory, root: native(top) };
+  if (!repository || (await programs.isBesideDotfiles(directory, repository))) {
+    const folder = await known(await localId(directory), native(directory));
+    return { ...folder, main: folder.root, firstId: folder.id, isFirstIdShared: true, refusedId: repository && first };
+  }
+  const { id, isInHome = false } = await idOf(programs, repository);
+  return {
+    ...(await known(id, repository.root, repository.gitFolder)),
+    ...(firstPlace && holdsCredential(firstPlace) ? { refusedId: first } : { firstId: first }),
+    isFirstIdShared: isInHome || !firstPlace,
+    main: repository.main,
+  };
+}
+
+/** Changes with the project's remotes, or when its folder becomes a repository or is no longer one. It starts no process. */
+export async function stateOf(port: Port, { gitFolder, root }: Project): Promise<string | undefined> {
+  const config = await port.readFile(`${gitFolder ?? `${root}/.git`}/config`).catch(() => "");
+  return config?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim, "");
 }

@@ -1,28 +1,29 @@
 // Recall for hosts that rebuild the model's messages at each step and store nothing that a plugin adds.
 
 import type { Block } from "./block.ts";
-import type { Briefing } from "./briefing.ts";
 import type { Prompt } from "./capture.ts";
-import { recallFirst, subjectsOf } from "./earlier.ts";
+import { type Earlier, recallFirst } from "./earlier.ts";
 import type { Entry } from "./entry.ts";
 import { Given } from "./given.ts";
 import type { Memory } from "./memory.ts";
 
 export const maxConversations = 100;
-const maxWaitingTurns = 8;
+const maxWaitingTurns = 64;
 
 /** A step's messages, as far as recall needs them. */
 export interface Step {
   /** The ids of the messages that a block can be added to, oldest first. */
   readonly userMessages: readonly string[];
-  /** What the user wrote, and the goal of any compaction summary, before this message. Oldest first. */
-  textsBefore(message: string): readonly string[];
+  /** The user's messages, and any compaction summary, before this message. Oldest first. */
+  textsBefore(message: string): readonly Earlier[];
 }
 
 interface Turn {
-  readonly message: string;
-  readonly since: number;
-  readonly found: Promise<Block | undefined>;
+  readonly prompt: Prompt;
+  /** Is given the words that may be sent, once the host has accepted the prompt. */
+  readonly onAccepted: ((words: string) => void) | undefined;
+  /** Set from then on. */
+  found?: Promise<Block | undefined>;
 }
 
 interface Conversation {
@@ -34,13 +35,14 @@ interface Conversation {
   mayBeResumed: boolean;
   /** The briefing's message and entries. Undefined while one is owed. */
   briefed?: { readonly message: string; readonly entries: readonly Entry[] } | undefined;
-  /** A briefing that was asked for, and has no message yet. */
-  briefing?: Promise<Briefing | undefined> | undefined;
   wasCompacted: boolean;
   isChecking: boolean;
 }
 
-type Source = Pick<Memory, "recall" | "brief" | "outdatedAmong" | "announce" | "isAnswering" | "isVerbatim">;
+type Source = Pick<
+  Memory,
+  "hear" | "subjects" | "recall" | "brief" | "outdatedAmong" | "announce" | "isAnswering" | "isVerbatim"
+>;
 
 export class Replay {
   readonly #memory: Source;
@@ -51,15 +53,13 @@ export class Replay {
     this.#memory = memory;
   }
 
-  /** Starts a turn that began at `since`. The requests run while the host prepares the first step. */
-  begin({ session, message, text }: Prompt, isOn: boolean, since = Date.now()): void {
+  /** Notes a prompt. Another plugin may still refuse it, so nothing is sent until it is among a step's messages. */
+  begin(prompt: Prompt, isOn: boolean, onAccepted?: Turn["onAccepted"]): void {
+    const { session } = prompt;
     const conversation = (isOn ? this.#conversations.get(session) : undefined) ?? this.#newConversation(isOn);
     conversation.isOn = isOn;
-    if (isOn) {
-      const turn = { message, since, found: this.#memory.recall(text, since) };
-      conversation.waiting = [...conversation.waiting, turn].slice(-maxWaitingTurns);
-      if (!conversation.briefed) conversation.briefing ??= this.#memory.brief(since);
-    }
+    if (isOn) conversation.waiting = [...conversation.waiting, { prompt, onAccepted }].slice(-maxWaitingTurns);
+    else this.#memory.hear(prompt, false);
     this.#conversations.delete(session);
     this.#conversations.set(session, conversation);
     const [oldest] = this.#conversations.keys();
@@ -88,34 +88,36 @@ export class Replay {
     conversation.wasCompacted = false;
 
     // A queued prompt is not among the messages yet, and keeps waiting.
-    const due = conversation.waiting.filter(({ message }) => present.has(message));
+    const since = Date.now();
+    const due = this.#accept(conversation, present, since);
     conversation.waiting = conversation.waiting.filter((turn) => !due.includes(turn));
     for (const turn of due) {
-      const [briefing, found] = await Promise.all([
-        this.#briefing(conversation, turn.message, turn.since),
-        this.#found(conversation, turn, step),
+      const { message } = turn.prompt;
+      const [found, briefing] = await Promise.all([
+        this.#found(conversation, turn, step, since),
+        this.#briefing(conversation, message, since),
       ]);
       const earlier = given.entries();
-      const [briefed, recalled] = [given.add(turn.message, briefing), given.add(turn.message, found)];
+      const [briefed, recalled] = [given.add(message, briefing), given.add(message, found)];
       given.newest = found ?? given.newest;
       // A briefing that follows a compaction is not new to the user.
       this.#memory.announce(wasCut ? recalled : [...briefed, ...recalled], found);
       void this.#check(conversation, earlier, found);
     }
     if (wasCut) {
-      if (due.length === 0) given.add(last, await this.#briefing(conversation, last, Date.now()));
+      if (due.length === 0) given.add(last, await this.#briefing(conversation, last, since));
       given.add(last, given.newest);
     }
     return given.texts();
   }
 
   /** A compaction may swallow a prompt before the model has seen it. Its recall then follows the summary. */
-  async compact(session: string): Promise<void> {
+  async compact(session: string, userMessages: readonly string[] = []): Promise<void> {
     const conversation = this.#conversations.get(session);
     if (!conversation) return;
     conversation.wasCompacted = true;
     conversation.briefed = undefined;
-    const found = await conversation.waiting.at(-1)?.found;
+    const found = await this.#accept(conversation, new Set(userMessages), Date.now()).at(-1)?.found;
     if (found) conversation.given.newest = found;
   }
 
@@ -132,6 +134,17 @@ export class Replay {
     }
   }
 
+  /** Starts the recall and the capture of the waiting prompts that the host has stored, and gives those. */
+  #accept({ waiting }: Conversation, present: ReadonlySet<string>, since: number): Turn[] {
+    const stored = waiting.filter(({ prompt }) => present.has(prompt.message));
+    for (const turn of stored.filter(({ found }) => !found)) {
+      const words = this.#memory.hear(turn.prompt, true);
+      turn.found = this.#memory.recall(words, since);
+      turn.onAccepted?.(words);
+    }
+    return stored;
+  }
+
   /** No prompt may lead to the new text of a briefing's entry, so the briefing is owed again. */
   #drop(conversation: Conversation, entries: readonly Entry[]): void {
     conversation.given.drop(entries);
@@ -142,17 +155,17 @@ export class Replay {
   /** The briefing, if one is owed. After a failure it stays owed. */
   async #briefing(conversation: Conversation, message: string, since: number): Promise<Block | undefined> {
     if (conversation.briefed) return undefined;
-    const briefing = await (conversation.briefing ?? this.#memory.brief(since));
-    conversation.briefing = undefined;
+    const briefing = await this.#memory.brief(since);
     if (briefing && !briefing.isPartial) conversation.briefed = { message, entries: briefing.entries };
     return briefing;
   }
 
   /** A resumed conversation may start with just "go on". Its earlier prompts then count. */
-  async #found(conversation: Conversation, turn: Turn, step: Step): Promise<Block | undefined> {
+  async #found(conversation: Conversation, turn: Turn, step: Step, since: number): Promise<Block | undefined> {
+    const { session, message } = turn.prompt;
     const earlier = async () =>
       conversation.mayBeResumed && this.#memory.isAnswering
-        ? recallFirst(this.#memory, subjectsOf(step.textsBefore(turn.message)), turn.since)
+        ? recallFirst(this.#memory, await this.#memory.subjects(session, step.textsBefore(message)), since)
         : undefined;
     // Asking beside the prompt saves a round trip. After an outage, the prompt's own answer is awaited first.
     const beside = this.#memory.isAnswering ? earlier() : undefined;

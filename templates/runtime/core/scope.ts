@@ -1,7 +1,12 @@
+// Finding a project's Scope on the Server, and registering one.
+
+import { readHandoff } from "./briefing.ts";
 import type { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { member } from "./json.ts";
-import type { Json, JsonObject, Routes } from "./plan.ts";
+import type { Access } from "./link.ts";
+import { listEntries } from "./lookup.ts";
+import type { Json, JsonObject, Plan, Routes } from "./plan.ts";
 import type { Project } from "./project.ts";
 import { sha256 } from "./text.ts";
 
@@ -12,8 +17,14 @@ export interface Scope {
   readonly title: string;
 }
 
-/** "upstream" is a Scope that PowerContext's own plugins use for this folder. */
-export type FoundScope = Scope & { readonly from: "server" | "upstream" };
+export interface FoundScope {
+  /** "upstream" is a Scope that PowerContext's own plugins use for this folder. Undefined when there is none yet. */
+  readonly scope: (Scope & { readonly from: "server" | "upstream" }) | undefined;
+  /** The keys that should lead to the project's Scope, and do not yet. */
+  readonly unbound: readonly JsonObject[];
+  /** What the user should know about another Scope, or another name. */
+  readonly advice?: string | undefined;
+}
 
 export function scopeOf(descriptor: Json): Scope {
   const [id, title] = [member(descriptor, "scope_id"), member(descriptor, "title")];
@@ -21,74 +32,133 @@ export function scopeOf(descriptor: Json): Scope {
   return { id, title: typeof title === "string" ? title : "" };
 }
 
-function keyOf(project: Project): JsonObject {
-  return { integration: "pcgen", kind: "project", external_id: project.id };
+const keyOf = (id: string): JsonObject => ({ integration: "pcgen", kind: "project", external_id: id });
+
+/** Marks a first release's id that several repositories may have, once one of them has taken a Scope under it. */
+const claimOf = (id: string): JsonObject => ({ integration: "pcgen", kind: "claim", external_id: id });
+
+/** The id that a Server without Scopes is given. It cannot bind, so the Memory there stays under the first one. */
+export function bareId({ saved }: Plan, { serverId, firstId, isFirstIdShared }: Project): string {
+  return (isFirstIdShared && !saved.hadFirstRelease ? undefined : firstId) ?? serverId;
 }
 
-async function resolve(client: Client, routes: ScopeRoutes, body: JsonObject): Promise<Scope | undefined> {
-  try {
-    return scopeOf((await client.send(routes.resolve, { body })).data);
-  } catch (error) {
-    if (Failure.from(error).isMissingScope) return undefined;
-    throw error;
+/** The Scopes of one Server. Only `register` writes. */
+export class Scopes {
+  readonly #plan: Plan;
+  readonly #client: Client;
+  readonly #routes: ScopeRoutes;
+  #canRefuseDefault: boolean;
+
+  constructor(plan: Plan, client: Client, routes: ScopeRoutes) {
+    this.#plan = plan;
+    this.#client = client;
+    this.#routes = routes;
+    this.#canRefuseDefault = routes.canRefuseDefault;
   }
-}
 
-/** The Scope that all unbound projects of upstream's plugins share. Resolving no key at all gives it. */
-export function defaultScope(client: Client, routes: ScopeRoutes): Promise<Scope | undefined> {
-  return resolve(client, routes, { binding_keys: [] });
-}
+  /** The Scope that all unbound projects of upstream's plugins share. Resolving no key at all gives it. */
+  default(): Promise<Scope | undefined> {
+    return this.#resolve({ binding_keys: [] });
+  }
 
-/** Finds the Scope that the Server keeps for a project. It writes nothing, and never gives the Default Scope unasked. */
-export async function findScope(
-  client: Client,
-  routes: ScopeRoutes,
-  project: Project,
-): Promise<FoundScope | undefined> {
-  let canRefuseDefault = routes.canRefuseDefault;
-  const lookUp = async (keys: readonly JsonObject[]) => {
+  /** The Scope of the project with this id on the Server. */
+  of(id: string): Promise<Scope | undefined> {
+    return this.#boundTo([keyOf(id)]);
+  }
+
+  /** Never gives the Default Scope unasked. */
+  async find(project: Project): Promise<FoundScope> {
+    const { id, serverId, firstId = serverId, isFirstIdShared } = project;
+    const isShared = isFirstIdShared && firstId !== serverId;
+    const [own, first, claim] = await Promise.all([
+      this.of(serverId),
+      firstId === serverId ? undefined : this.of(firstId),
+      isShared ? this.#boundTo([claimOf(firstId)]) : undefined,
+    ]);
+    const { hadFirstRelease } = this.#plan.saved;
+    const kept = !isShared || (hadFirstRelease && !claim) ? first : undefined;
+    if (own && kept && own.id !== kept.id) {
+      const [ownHas, keptHas] = await Promise.all([this.#hasMemory(own), this.#hasMemory(kept)]);
+      if (!keptHas) return { scope: { ...own, from: "server" }, unbound: isShared ? [] : [keyOf(firstId)] };
+      const advice = `Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, and clones under the name ${id} use ${own.id}. "Join two Scopes" in pcgen's manual has the steps that make them one.`;
+      if (ownHas) return { scope: { ...kept, from: "server" }, unbound: [], advice };
+    }
+    const bound = kept ?? own;
+    const offered = [first, claim].find((other) => other && other.id !== bound?.id);
+    const takesFirstKey = isShared ? !claim && (kept || !first) : !first && firstId !== serverId;
+    const renamed =
+      kept && hadFirstRelease && firstId !== id && `This project is now called ${id}, and keeps its Memory.`;
+    return {
+      scope: bound ? { ...bound, from: "server" } : await this.#inherited(project),
+      unbound: [
+        ...(own && own.id === bound?.id ? [] : [keyOf(serverId)]),
+        ...(takesFirstKey ? [(isShared ? claimOf : keyOf)(firstId)] : []),
+      ],
+      advice: offered
+        ? `The Scope ${offered.id} was made for a project with the same path as this one. If it is yours, \`pcgen scope --bind ${offered.id}\` uses it here.`
+        : renamed || undefined,
+    };
+  }
+
+  /** Gives the id of what `find` found, or else of a new Scope, and has other clones find the same. */
+  async register({ serverId }: Project, { scope, unbound }: FoundScope): Promise<string> {
+    const id = scope?.id ?? (await this.#create(serverId));
+    for (const key of unbound) {
+      await this.#client.send(this.#routes.bind, { body: { key, scope_id: id } }).catch((error) => {
+        // A token that may use the Scope but not bind it still gets its memory.
+        if (Failure.from(error).answer?.status !== 403) throw error;
+      });
+    }
+    return id;
+  }
+
+  /** The body must never change: the Server gives racing clients one Scope only if they send the same one. */
+  async #create(id: string): Promise<string> {
+    const body = { title: id, summary: "Project scope", idempotency_key: `pcgen.project.v1:${await sha256(id)}` };
+    return scopeOf((await this.#client.send(this.#routes.create, { body })).data).id;
+  }
+
+  async #inherited({ directory, root, earlierIds }: Project): Promise<FoundScope["scope"]> {
+    // The folder's Scope is then that of the repository that lay here before.
+    if (earlierIds.length > 0) return undefined;
+    const found = await this.#boundTo([
+      { integration: "opencode", kind: "workspace", external_id: await sha256(directory) },
+      { integration: "claude-code", kind: "workspace", external_id: await sha256(root) },
+    ]);
+    const scope = this.#canRefuseDefault ? await this.#unlessDefault(found) : found;
+    return scope && { ...scope, from: "upstream" };
+  }
+
+  /** When that cannot be told, it has. */
+  async #hasMemory({ id }: Scope): Promise<boolean> {
+    const { entries, handoff } = this.#plan.lookups;
+    if (!entries) return true;
+    const access: Access = { client: this.#client, inScope: (work) => work(id) };
+    const pages = Promise.all([listEntries(access, entries), handoff && readHandoff(access, handoff)]);
+    return pages.then((all) => all.some((page) => page && page.entries.length > 0)).catch(() => true);
+  }
+
+  async #boundTo(keys: readonly JsonObject[]): Promise<Scope | undefined> {
     try {
-      if (canRefuseDefault) return await resolve(client, routes, { binding_keys: keys, allow_default: false });
+      if (this.#canRefuseDefault) return await this.#resolve({ binding_keys: keys, allow_default: false });
     } catch (error) {
       // A Server that is older than the plugin may not know allow_default.
       if (Failure.from(error).answer?.status !== 422) throw error;
-      canRefuseDefault = false;
+      this.#canRefuseDefault = false;
     }
-    return resolve(client, routes, { binding_keys: keys });
-  };
-  const unlessDefault = async (scope: Scope | undefined) =>
-    scope && scope.id !== (await defaultScope(client, routes))?.id ? scope : undefined;
-
-  const found = await lookUp([keyOf(project)]);
-  const bound = canRefuseDefault ? found : await unlessDefault(found);
-  if (bound) return { ...bound, from: "server" };
-
-  const inherited = await unlessDefault(
-    await lookUp([
-      { integration: "opencode", kind: "workspace", external_id: await sha256(project.directory) },
-      { integration: "claude-code", kind: "workspace", external_id: await sha256(project.root) },
-    ]),
-  );
-  return inherited && { ...inherited, from: "upstream" };
-}
-
-/** Binds the project on the Server when it is not bound yet: to upstream's Scope for its folder, or else to a new one. */
-export async function findOrRegisterScope(client: Client, routes: ScopeRoutes, project: Project): Promise<string> {
-  const found = await findScope(client, routes, project);
-  if (found?.from === "server") return found.id;
-  const id = found?.id ?? (await create(client, routes, project));
-  try {
-    await client.send(routes.bind, { body: { key: keyOf(project), scope_id: id } });
-  } catch (error) {
-    // A token that may use the Scope but not bind it still gets its memory.
-    if (Failure.from(error).answer?.status !== 403) throw error;
+    return this.#unlessDefault(await this.#resolve({ binding_keys: keys }));
   }
-  return id;
-}
 
-/** The body must never change: the Server gives racing clients one Scope only if they send the same one. */
-async function create(client: Client, routes: ScopeRoutes, project: Project): Promise<string> {
-  const key = `pcgen.project.v1:${await sha256(project.id)}`;
-  const body = { title: project.id, summary: "Project scope", idempotency_key: key };
-  return scopeOf((await client.send(routes.create, { body })).data).id;
+  async #unlessDefault(scope: Scope | undefined): Promise<Scope | undefined> {
+    return scope && scope.id !== (await this.default())?.id ? scope : undefined;
+  }
+
+  async #resolve(body: JsonObject): Promise<Scope | undefined> {
+    try {
+      return scopeOf((await this.#client.send(this.#routes.resolve, { body })).data);
+    } catch (error) {
+      if (Failure.from(error).isMissingScope) return undefined;
+      throw error;
+    }
+  }
 }

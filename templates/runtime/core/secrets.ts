@@ -2,10 +2,12 @@ import { isArray, isObject } from "./json.ts";
 import type { Json } from "./plan.ts";
 import data from "./secrets.json";
 import { keepEnds } from "./text.ts";
+import { splitPrivate } from "./typed.ts";
 
 export const redacted = "[REDACTED]";
 
 /** A token shorter than this would match ordinary words. */
+const maxPrivateParts = 50;
 const minTokenLength = 8;
 
 interface Pattern {
@@ -131,9 +133,10 @@ export function redactEnds(subject: string, limit: number): string {
   return keepEnds(ends.join("\n"), limit);
 }
 
-/** The rules, and the Server's own token, which may have any shape. */
+/** The rules, and what may have any shape: the Server's own token, and what the user has marked as private. */
 export class SecretFilter {
   readonly #token: string;
+  #marked: string[] = [];
 
   constructor(authorization: string) {
     this.#token = authorization.slice(authorization.lastIndexOf(" ") + 1);
@@ -143,12 +146,23 @@ export class SecretFilter {
     return this.#token.length < minTokenLength ? text : text.replaceAll(this.#token, redacted);
   }
 
+  /** Has these parts of a prompt hidden from now on, should the model repeat them. A short one could be any word. */
+  addPrivate(parts: readonly string[]): void {
+    const telling = parts.map((part) => part.trim()).filter(({ length }) => length >= minTokenLength);
+    this.#marked = [...new Set([...this.#marked, ...telling])].slice(-maxPrivateParts);
+  }
+
+  #hideKnown(text: string): string {
+    const { open } = splitPrivate(this.hideToken(text), redacted);
+    return this.#marked.reduce((rest, part) => rest.replaceAll(part, redacted), open);
+  }
+
   redact(text: string): string {
-    return redact(this.hideToken(text));
+    return redact(this.#hideKnown(text));
   }
 
   redactEnds(text: string, limit: number): string {
-    return redactEnds(this.hideToken(text), limit);
+    return redactEnds(this.#hideKnown(text), limit);
   }
 
   finds(text: string): boolean {

@@ -21,6 +21,7 @@ export interface Settings {
   readonly authorization: string;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
+  readonly isCaptureOffByOption: boolean;
   readonly flushOnCapture: boolean;
   readonly notices: boolean;
   readonly requestTimeoutMs: number;
@@ -169,6 +170,7 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
     authorization: authorization?.text ?? "",
     scopeId: env.find(rules.scopeId)?.text ?? rules.scopeId.default,
     capturePrompts: switched("capturePrompts"),
+    isCaptureOffByOption: isOff(options.capturePrompts),
     flushOnCapture: switched("flushOnCapture") && flushMaxCalls > 0,
     notices: switched("notices"),
     requestTimeoutMs: env.timeLimit(rules.requestTimeoutMs),

@@ -5,6 +5,7 @@ import type { Link } from "./link.ts";
 import type { Json, JsonObject, Tool } from "./plan.ts";
 import { previewOf } from "./preview.ts";
 import { argumentFaults, type Bindings, chooseCall, partsOf, tidy } from "./request.ts";
+import { fittingParts, maxSourceTokens } from "./source-size.ts";
 import { oneLine, sha256 } from "./text.ts";
 import { saveOnce, searchWithRecall } from "./tool-recall.ts";
 
@@ -17,7 +18,10 @@ export interface ToolCall {
   readonly session: string;
   readonly args: unknown;
   readonly signal?: AbortSignal;
-  /** The host's permission step, given what will be sent. It throws on a refusal, and then nothing is sent. */
+  /**
+   * The host's permission step, given what will be sent. Reads go through it too, since the user may have a rule for
+   * one. It throws on a refusal, and then nothing is sent.
+   */
   ask(preview: string): Promise<void>;
 }
 
@@ -39,7 +43,7 @@ export interface Vetted {
 export async function runTool(link: Link, tool: Tool, { session, args, signal, ask }: ToolCall): Promise<ToolResult> {
   const vetted = await vetCall(link, tool, session, args);
   if (!("send" in vetted)) return vetted;
-  if (tool.asks) await ask(vetted.preview);
+  await ask(vetted.preview);
   return vetted.send(signal);
 }
 
@@ -64,7 +68,14 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
     const advice = "Leave the value out, and say where it is kept instead.";
     return refuse(
       "secret_detected",
-      `Nothing was saved: ${secret.join(", ")} holds something like a secret. ${advice}`,
+      `Nothing was saved: ${secret.join(", ")} holds something private, or like a secret. ${advice}`,
+    );
+  }
+  if (tool.write && fittingParts(textsIn(args).join("\n")).length > 1) {
+    const limit = `${4 * maxSourceTokens} ASCII or ${maxSourceTokens} other characters`;
+    return refuse(
+      "invalid_arguments",
+      `Nothing was sent: the Server can read ${limit} at once. Save less, or in parts.`,
     );
   }
   const digest = `pcgen-${(await sha256(canonical([session, tool.name, args]))).slice(0, 40)}`;
@@ -97,6 +108,13 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
     }
   };
   return { preview: previewOf(args), send };
+}
+
+/** Each key and value, at any depth. */
+function textsIn(value: Json): string[] {
+  return typeof value === "object" && value !== null
+    ? Object.entries(value).flatMap(([key, part]) => [key, ...textsIn(part)])
+    : [String(value)];
 }
 
 function offReason({ settings }: Link): string {

@@ -72,6 +72,7 @@ export interface Engine {
   readonly fs: {
     read(path: string): Promise<string>;
     write(path: string, text: string): Promise<void>;
+    stat(path: string): Promise<object>;
     rename(from: string, to: string): Promise<void>;
     remove(path: string): Promise<void>;
     list(path: string): Promise<readonly { readonly name: string; readonly kind: string; readonly mtimeMs: number }[]>;
@@ -79,7 +80,10 @@ export interface Engine {
   readonly http: { stream(url: string, init: object, options: { signal: AbortSignal }): HttpStream };
   readonly model: { complete(request: CompletionRequest): Promise<Completion> };
   readonly process: {
-    run(argv: readonly string[], init: { timeoutMs: number }): Promise<{ exitCode: number; stdout: string }>;
+    run(
+      argv: readonly string[],
+      init: { timeoutMs: number },
+    ): Promise<{ exitCode: number; stdout: string; stderr: string }>;
   };
   readonly session: {
     id(): Promise<string>;
@@ -87,6 +91,8 @@ export interface Engine {
     model(): Promise<string>;
     messages(which: { as: "api" }): Promise<readonly ApiMessage[]>;
     messages(which: { agentId?: string; last?: number }): Promise<readonly Row[] | { readonly deny: string }>;
+    /** The model reads the row as a plugin's note, with its next request. */
+    append(row: { message: { type: "user"; content: ApiMessage["content"] } }): Promise<unknown>;
     waitUntil(work: Promise<unknown>): void;
   };
   readonly settings: { read(which: { source: "project" | "local" }): Promise<Json> };
@@ -100,7 +106,6 @@ export interface Engine {
 export interface Submission {
   readonly text: string;
   readonly origin: { readonly kind: string };
-  readonly context?: readonly string[];
   /** Present when the text is a slash command's line. */
   readonly command?: unknown;
   readonly isMeta?: true;
@@ -137,6 +142,11 @@ interface Events {
   ];
   "session.end": [{ readonly reason: string }, unknown];
   "prompt.submit": [Submission, unknown];
+  /** Runs the user's own hooks, below `prompt.submit`. */
+  "classic.UserPromptSubmit": [
+    { readonly prompt: string },
+    { readonly block?: string; readonly preventContinuation?: true },
+  ];
   "prompt.compose": [
     { readonly tools: readonly string[] },
     { readonly sections: readonly { readonly id: string; readonly text: string; readonly scope: string }[] },

@@ -41,10 +41,19 @@ export function register(on: On, options: Options): void {
     return next(event);
   });
 
-  on("prompt.submit", async (_, event, next) => {
+  on("prompt.submit", (_, event, next) => {
     parts.advisor?.startTurn();
-    const block = await parts.plugin.submit(event);
-    return next(block ? { ...event, context: [...(event.context ?? []), block] } : event);
+    return parts.plugin.whileEntering(event, () => next(event));
+  });
+
+  // Nothing is sent until the user's own hooks have let the prompt pass. Context that is added to their result would
+  // speak as the system, so recall goes in a note.
+  on("classic.UserPromptSubmit", async ($, event, next) => {
+    const verdict = await next(event);
+    if (verdict.block !== undefined || verdict.preventContinuation) return verdict;
+    const text = await parts.plugin.accept(event.prompt);
+    if (text) await $.session.append({ message: { type: "user", content: [{ type: "text", text }] } });
+    return verdict;
   });
 
   on("prompt.compose", async (_, event, next) => {

@@ -28,6 +28,7 @@ export class Plugin {
   readonly #options: Options;
   readonly #projects = new Map<string, Promise<Project>>();
   readonly #readAhead = new ReadAhead();
+  readonly #entering: Submission[] = [];
   /** A project's variables may stay in the environment after the session has left it. */
   #veto: Warning | undefined;
   #conversation: { readonly id: string; readonly recall: StoredRecall } | undefined;
@@ -62,26 +63,42 @@ export class Plugin {
   }
 
   #recallOf(id: string): StoredRecall {
-    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
+    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session, id) };
     return this.#conversation.recall;
   }
 
-  /** Starts the capture, and gives the context to add to the prompt. */
-  submit(prompt: Submission): Promise<string | undefined> {
-    return this.#readAhead.during(() => this.#submit(prompt));
+  /** Keeps what is known of a prompt while Claude Code decides on it. */
+  async whileEntering<T>(prompt: Submission, enter: () => Promise<T>): Promise<T> {
+    this.#entering.push(prompt);
+    try {
+      return await enter();
+    } finally {
+      this.#entering.splice(this.#entering.indexOf(prompt), 1);
+    }
   }
 
-  async #submit({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
+  /** Starts the capture of the prompt that has entered with this text, and gives the context to add to it. */
+  async accept(entered: string): Promise<string | undefined> {
+    const prompt = this.#entering.findLast(({ text }) => entered.includes(text)) ?? this.#entering.at(-1);
+    if (!prompt) return undefined;
+    // What another plugin has added is not the person's, and what it has masked must stay so.
+    const text = prompt.command || entered.includes(prompt.text) ? prompt.text : entered;
+    return this.#readAhead.during(() => this.#accept({ ...prompt, text }));
+  }
+
+  async #accept({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
     const since = Date.now();
     const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
     const isOn = await memory.isOn();
     if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
     this.#isOn = isOn;
-    if (!isOn) this.#recallOf(session).withhold(text);
-    if (!isOn || isMeta || !people.includes(origin.kind)) return undefined;
-    const block = this.#recallOf(session).forPrompt(memory, text, since);
+    if (isMeta || !people.includes(origin.kind)) return undefined;
     // Claude Code gives a prompt no id before it is stored.
-    if (!command) memory.capture({ session, message: crypto.randomUUID(), text });
+    const prompt = { session, message: crypto.randomUUID(), text };
+    const words = memory.hear(prompt, isOn);
+    if (!isOn) return undefined;
+    const block = this.#recallOf(session).forPrompt(memory, words, since);
+    if (!command) memory.capture({ ...prompt, text: words });
     return block;
   }
 

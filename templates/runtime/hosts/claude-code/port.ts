@@ -1,6 +1,14 @@
 // The Port in Claude Code's sandbox.
 
-import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../../core/port.ts";
+import {
+  type HttpReply,
+  type HttpRequest,
+  NotConnected,
+  type Port,
+  type Ran,
+  repositoryVariables,
+  Untrusted,
+} from "../../core/port.ts";
 import { createStore, type Disk } from "../../core/store.ts";
 import type { Engine } from "./api.ts";
 
@@ -10,6 +18,8 @@ export type Variables = { readonly [name: string]: string | undefined };
 /** The sandbox's errors have no code, only a message, which starts with the call and its argument. */
 const beforeSending = /\) failed: (ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)\b/;
 const badCertificate = /\) failed: \w*(CERT|VERIFY)/;
+/** A shell's status for a program that it does not find. */
+const notFound = 127;
 const noSuchFile = /\) failed( to start)?: (ENOENT|ENOTDIR)\b/;
 
 /** Claude Code sends even loopback requests to a proxy. The exception that this adds names the Server's port alone. */
@@ -52,10 +62,35 @@ function unlessMissing(error: unknown): undefined {
   if (!noSuchFile.test(String(error))) throw error;
 }
 
+/** Claude Code can set a child's variables but not unset them, so a shell does. Windows has none. */
+async function run(
+  $: Engine,
+  isWindows: boolean,
+  argv: readonly string[],
+  timeoutMs: number,
+): Promise<Ran | undefined> {
+  if (isWindows && (await $.env.get("GIT_DIR"))) return { status: 128, output: "", complaint: "GIT_DIR is set" };
+  const shell = ["/bin/sh", "-c", `unset ${repositoryVariables.join(" ")}; exec "$@"`, "sh"];
+  const ran = await $.process.run(isWindows ? argv : [...shell, ...argv], { timeoutMs }).catch(unlessMissing);
+  return ran && ran.exitCode !== notFound
+    ? { status: ran.exitCode, output: ran.stdout, complaint: ran.stderr }
+    : undefined;
+}
+
+/** Claude Code makes files and folders that all may read. On Windows they take the rights of the user's profile. */
+async function makePrivateFolder($: Engine, folder: string): Promise<void> {
+  if (!folder.startsWith("/") || (await $.fs.stat(folder).catch(unlessMissing))) return;
+  const argv = ["/bin/sh", "-c", 'umask 077; command -p mkdir -p "$1"', "sh", folder];
+  if ((await $.process.run(argv, { timeoutMs: 2000 })).exitCode !== 0) throw new Error(`${folder} cannot be made`);
+}
+
 function createDisk($: Engine): Disk {
   return {
     read: (path) => $.fs.read(path).catch(unlessMissing),
-    create: (folder, name, text) => $.fs.write(`${folder}/${name}`, text),
+    async create(folder, name, text) {
+      await makePrivateFolder($, folder);
+      await $.fs.write(`${folder}/${name}`, text);
+    },
     rename: (from, to) => $.fs.rename(from, to),
     remove: (path) => $.fs.remove(path).catch(unlessMissing),
     list: async (folder) =>
@@ -67,12 +102,16 @@ export function createPort($: Engine, variables: Variables): Port {
   let bypassed: Promise<void> | undefined;
   let root: Promise<string> | undefined;
   const disk = createDisk($);
+  // Only a path tells the sandbox which system it is on.
+  const isWindows = async () => {
+    root ??= $.session.root();
+    return /^([A-Za-z]:|\\\\)/.test(await root);
+  };
   const user: Pick<Port, "env" | "home"> = {
     env: async (name) => variables[name],
     async home() {
-      // Both can be set, as under WSL, and only a path tells the sandbox which system it is on.
-      root ??= $.session.root();
-      const home = /^([A-Za-z]:|\\\\)/.test(await root) ? variables.USERPROFILE : variables.HOME;
+      // Both can be set, as under WSL.
+      const home = (await isWindows()) ? variables.USERPROFILE : variables.HOME;
       // A relative path would lie inside the project, where a cloned repository could supply the files.
       if (!home) throw new Error("HOME is not set");
       return home;
@@ -87,10 +126,7 @@ export function createPort($: Engine, variables: Variables): Port {
     },
     readFile: disk.read,
     store: createStore(user, disk),
-    async git(directory, args, timeoutMs) {
-      const ran = await $.process.run(["git", "-C", directory, ...args], { timeoutMs }).catch(unlessMissing);
-      return ran?.exitCode === 0 ? ran.stdout : undefined;
-    },
+    run: async (program, args, timeoutMs) => run($, await isWindows(), [program, ...args], timeoutMs),
     notify: (_, message) => $.ui.log(message, { to: "transcript" }),
     log: (level, message) => $.ui.log(`${level}: ${message}`, { to: "debug" }),
   };

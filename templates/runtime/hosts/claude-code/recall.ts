@@ -3,7 +3,7 @@
 
 import { type Block, newIn, textOf } from "../../core/block.ts";
 import { type Briefing, briefingHeading } from "../../core/briefing.ts";
-import { goalOf, recallFirst, subjectsOf } from "../../core/earlier.ts";
+import { type Earlier, recallFirst } from "../../core/earlier.ts";
 import { type Held, heldIn } from "../../core/held.ts";
 import type { Memory } from "../../core/memory.ts";
 import type { Row } from "./api.ts";
@@ -16,36 +16,27 @@ const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const hasBriefing = (frames: Iterable<string>) => [...frames].some((frame) => frame.includes(`\n${briefingHeading}\n`));
 
+/** Claude Code records a summary as a user message. */
+const textsIn = (rows: readonly Row[]): Earlier[] =>
+  rows.filter(({ role }) => role === "user").map(({ text }) => ({ text, isSummary: text.startsWith(summaryStart) }));
+
 /** One conversation's recall. */
 export class StoredRecall {
   readonly #session: Pick<Session, "rows" | "sent">;
+  readonly #id: string;
   /** Earlier turns may have run without memory. */
   #mayBeResumed = true;
   /** The newest prompt that the Server had something on. */
   #subject: string | undefined;
-  /** What to ask about for the next summary. Undefined once that has its text, as more rows follow it. */
-  #compacted: string[] | undefined;
-  readonly #withheld = new Set<string>();
+  /** What the next summary replaces. Undefined once that has its text, as more rows follow it. */
+  #compacted: readonly Earlier[] | undefined;
   /** "given" is checked against the conversation, since a rewind or a refused prompt takes a briefing along. */
   #briefing: "owed" | "given" | "needless" = "owed";
   #lastHeld: Held | undefined;
 
-  constructor(session: Pick<Session, "rows" | "sent">) {
+  constructor(session: Pick<Session, "rows" | "sent">, id: string) {
     this.#session = session;
-  }
-
-  /** Keeps a prompt that was written while memory was off from becoming a query later. */
-  withhold(text: string): void {
-    this.#withheld.add(text.trim());
-  }
-
-  /** Claude Code records a summary as a user message, and a slash command and its output as ones in tags. */
-  #subjectsIn(rows: readonly Row[]): string[] {
-    return subjectsOf(
-      rows
-        .filter(({ role, text }) => role === "user" && !text.startsWith("<") && !this.#withheld.has(text.trim()))
-        .map(({ text }) => (text.startsWith(summaryStart) ? goalOf(text) : text)),
-    );
+    this.#id = id;
   }
 
   async #held(): Promise<Held> {
@@ -68,7 +59,7 @@ export class StoredRecall {
     ]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
-      found = await recallFirst(memory, this.#subjectsIn(await this.#session.rows()), since);
+      found = await recallFirst(memory, await memory.subjects(this.#id, textsIn(await this.#session.rows())), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found && !briefing && !held) return "";
@@ -91,14 +82,15 @@ export class StoredRecall {
   }
 
   beforeCompaction(rows: readonly Row[]): void {
-    this.#compacted = [...(this.#subject ? [this.#subject] : []), ...this.#subjectsIn(rows)];
+    this.#compacted = textsIn(rows);
   }
 
   /** The text for the work that was just compacted. It asks again, as the old blocks may be outdated. */
   async forSummary(memory: Memory): Promise<string> {
-    const subjects = this.#compacted;
-    if (!subjects) return "";
+    const texts = this.#compacted;
+    if (!texts) return "";
     this.#compacted = undefined;
+    const subjects = [...(this.#subject ? [this.#subject] : []), ...(await memory.subjects(this.#id, texts))];
     this.#briefing = "owed";
     const [found, briefing] = await Promise.all([recallFirst(memory, subjects, Date.now()), memory.brief()]);
     return textOf(this.#add(new Map(), briefing, found));

@@ -3,6 +3,7 @@
 import { isObject, member } from "../../core/json.ts";
 import type { Json, SettingRules } from "../../core/plan.ts";
 import { otherVariables, type Port } from "../../core/port.ts";
+import { programsOf } from "../../core/project.ts";
 import { isOff, type Warning } from "../../core/settings.ts";
 
 const gitTimeoutMs = 2000;
@@ -39,6 +40,26 @@ async function widened(rules: SettingRules, port: Port, file: Json): Promise<str
   return undefined;
 }
 
+/** Whether Git confirms that the local settings did not come with the folder. Without a repository nothing can. */
+async function isUntracked(port: Port, root: string): Promise<boolean> {
+  const programs = programsOf(port, gitTimeoutMs);
+  const lacksFile = async (folder: string) => {
+    // Asking about a folder finds a link or a submodule too.
+    const paths = [":(icase).claude", ":(top,icase).claude"];
+    const ran = await port.run("git", ["-C", folder, "ls-files", "--", ...paths], gitTimeoutMs);
+    return ran?.status === 0 && !/^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.test(ran.output);
+  };
+  try {
+    const repository = await programs.repositoryAt(root);
+    if (!repository || (await programs.isBesideDotfiles(root, repository))) return false;
+    // Claude Code also reads the file at the top of the main checkout.
+    const { main, gitFolder } = repository;
+    return (await lacksFile(root)) && (main === gitFolder || main === repository.root || (await lacksFile(main)));
+  } catch {
+    return false;
+  }
+}
+
 /** Why memory must stay off in this project, if it must. The user's own value is lost, so none can stand in. */
 export async function findVeto(
   rules: SettingRules,
@@ -48,7 +69,7 @@ export async function findVeto(
 ): Promise<Warning | undefined> {
   const veto = (setting: string, file: string) => ({
     setting,
-    message: `${setting} is set by ${file}, which can come with the repository, so memory is off. Set it in your own settings instead.`,
+    message: `${setting} is set by ${file}, which can come with a download or a clone, so memory is off. Set it in your own settings instead.`,
   });
   const shared = gitVariable(project) ?? (await widened(rules, port, project));
   if (shared) return veto(shared, ".claude/settings.json");
@@ -56,11 +77,6 @@ export async function findVeto(
   const git = gitVariable(local);
   if (git) return veto(git, ".claude/settings.local.json");
   const own = await widened(rules, port, local);
-  if (!own) return undefined;
-  // Claude Code also reads the file at the top of the repository. Asking about a folder finds a link or a submodule too.
-  const folders = [":(icase).claude", ":(top,icase).claude"];
-  const tracked = await port.git(root, ["ls-files", "--", ...folders], gitTimeoutMs).catch(() => ".claude");
-  return /^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.test(tracked ?? "")
-    ? veto(own, ".claude/settings.local.json")
-    : undefined;
+  if (!own || (await isUntracked(port, root))) return undefined;
+  return veto(own, ".claude/settings.local.json");
 }

@@ -2,17 +2,22 @@
 
 import type { Block } from "../../core/block.ts";
 import { fetchBriefing } from "../../core/briefing.ts";
-import { boundScope, withBinding } from "../../core/choices.ts";
+import { Capture } from "../../core/capture.ts";
+import { withBinding } from "../../core/choices.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Access, Link } from "../../core/link.ts";
 import { markOf } from "../../core/memory.ts";
 import { waitFully } from "../../core/patience.ts";
 import { fetchRecall, queryOf } from "../../core/recall.ts";
 import { clientsPath } from "../../core/settings.ts";
+import { changeProject, scopeBoundTo } from "../../core/switch.ts";
+import { within } from "../../core/time.ts";
+import { typedWords } from "../../core/typed.ts";
 import { parseServerUrl } from "../../core/url.ts";
-import { changeChoices, placeOfFault, readChoices } from "./choices.ts";
+import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
 import { Problem, Unfinished } from "./problem.ts";
-import { defaultScopeId, nextScope, noSuchScope, type ShownScope, titleOf } from "./scope.ts";
+import { nextScope, noSuchScope, type ShownScope, scopeToBind, titleOf } from "./scope.ts";
+import { setEnabled } from "./switch.ts";
 
 function badSettings({ settings }: Link, remedy = ""): Problem {
   return new Problem(settings.warnings.map(({ message }) => message).join("\n"), remedy, true);
@@ -24,11 +29,25 @@ function connected(link: Link) {
   return { client, server: settings.server };
 }
 
-/** The project's choices, and its fields in a command's result. */
+/** The project's fields in a command's result, and the Scope that the user chose for it. */
 async function projectOf(link: Link) {
-  const { id, root } = await link.project();
-  const choices = await readChoices(id);
-  return { choices, facts: { project: id, root, enabled: link.isOn(choices) } };
+  const project = await link.project();
+  const { server } = link.settings;
+  return readingChoices(async (choices) => {
+    const { enabled, offAt } = await link.switchOf(choices, project);
+    const chosen = await link.chosenScope(choices, project);
+    const isOutranked = chosen?.from === "variable" && server && scopeBoundTo(choices, project, server) !== undefined;
+    return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
+  });
+}
+
+/** Sends the prompts that wait for this Server, now that it has answered, and tells how many are left. */
+async function sendWaiting(link: Link): Promise<number> {
+  const capture = new Capture(link);
+  capture.follow(true);
+  await within(link.settings.httpBudgetMs, capture.settle());
+  capture.stop();
+  return capture.outbox.size;
 }
 
 function scopeFacts({ secrets }: Link, scope: ShownScope | undefined) {
@@ -38,16 +57,16 @@ function scopeFacts({ secrets }: Link, scope: ShownScope | undefined) {
 /** What the model would be given. It registers no Scope. */
 async function given(link: Link, fetch: (access: Access) => Promise<{ block: Block; failure: Failure | undefined }>) {
   const { client } = connected(link);
-  const { choices, facts } = await projectOf(link);
+  const { chosen, facts } = await projectOf(link);
   if (!facts.enabled) return facts;
-  const scope = await nextScope(link, client, choices);
+  const scope = await nextScope(link, client, chosen);
   const known = { ...facts, ...scopeFacts(link, scope) };
-  if (scope.from === "none") return known;
+  if (scope.from === "none") return { ...known, waiting: await sendWaiting(link) };
   const { block, failure } = await fetch({ client, inScope: (work) => work(scope.id) }).catch((error) => {
     throw Failure.from(error).isMissingScope ? noSuchScope(link, scope) : error;
   });
   const entries = block.entries.map(({ id, kind, text, origin }) => ({ id, kind, text, origin }));
-  return { ...known, block: block.text, entries, incomplete: failure?.message };
+  return { ...known, block: block.text, entries, incomplete: failure?.message, waiting: await sendWaiting(link) };
 }
 
 export const commands = {
@@ -85,34 +104,31 @@ export const commands = {
 
   project: async (link: Link) => (await projectOf(link)).facts,
 
-  async setEnabled(link: Link, enabled: boolean) {
-    const { id, root } = await link.project();
-    await changeChoices(id, (choices) => ({ ...choices, enabled }));
-    return { project: id, root, enabled };
-  },
+  setEnabled,
 
-  /** Saves a Scope that the Server has confirmed. An empty id forgets the saved one. */
-  async bind(link: Link, given: string) {
+  /** Saves a Scope that the Server has confirmed. An empty name forgets the saved one. */
+  async bind(link: Link, name: string) {
     const { client, server } = connected(link);
-    const id = given === "default" ? await defaultScopeId(link, client) : given;
-    if (id && (await titleOf(link, client, id)) === undefined) throw noSuchScope(link, { id, from: "bind" }, true);
-    await changeChoices((await link.project()).id, (choices) => withBinding(choices, server, id));
+    const project = await link.project();
+    const id = name && (await readingChoices((choices) => scopeToBind(link, client, choices, name)));
+    await changingChoices(async (choices) =>
+      changeProject(choices, project, (choice) => ({ scopes: withBinding(choice, server, id) })),
+    );
     return id;
   },
 
   /** Gives what is known here even when the Server fails. With memory off, it asks the Server nothing. */
   async scope(link: Link) {
-    const { client, server } = connected(link);
-    const { choices, facts } = await projectOf(link);
-    const chosen = await link.chosenScope(choices);
-    const isOutranked = chosen?.from === "variable" && boundScope(choices, server) !== undefined;
+    const { client } = connected(link);
+    const { project, chosen, isOutranked, facts } = await projectOf(link);
     const known = { ...facts, ...scopeFacts(link, chosen), scope_outranks_binding: isOutranked };
     if (!facts.enabled) return known;
     try {
-      if (!chosen) return { ...known, ...scopeFacts(link, await nextScope(link, client, choices)) };
-      const title = await titleOf(link, client, chosen.id);
-      if (title === undefined) throw noSuchScope(link, chosen);
-      return { ...known, ...scopeFacts(link, { ...chosen, title }) };
+      const scope = await nextScope(link, client, chosen);
+      const title = chosen ? await titleOf(link, client, chosen.id) : (scope.title ?? "");
+      if (title === undefined) throw noSuchScope(link, scope);
+      const notes = chosen ? [] : [link.renaming(project), scope.advice].filter(Boolean);
+      return { ...known, ...scopeFacts(link, { ...scope, title }), notes, waiting: await sendWaiting(link) };
     } catch (error) {
       throw new Unfinished(known, error);
     }
@@ -122,7 +138,7 @@ export const commands = {
     given(link, (access) => {
       const { maxBytes } = link.settings;
       if (maxBytes === undefined) throw badSettings(link);
-      return fetchRecall(link, access, queryOf(link, prompt), maxBytes, waitFully);
+      return fetchRecall(link, access, queryOf(link, typedWords(prompt)), maxBytes, waitFully);
     }),
 
   async brief(link: Link) {

@@ -1,6 +1,6 @@
 // The Port in pcgen's engine.
 
-import { type HttpReply, NotConnected, type Port, Untrusted } from "../../core/port.ts";
+import { type HttpReply, NotConnected, type Port, type Ran, repositoryVariables, Untrusted } from "../../core/port.ts";
 import { createStore, type Disk } from "../../core/store.ts";
 import { call, EngineError, start } from "./engine.ts";
 
@@ -27,7 +27,8 @@ export const port: Port = {
       throw code === "untrusted" ? new Untrusted() : code === "not connected" ? new NotConnected() : error;
     });
   },
-  git: (directory, args, timeoutMs) => start<string | undefined>("git", { directory, args, timeoutMs }).result,
+  run: (program, args, timeoutMs) =>
+    start<Ran | undefined>("run", { program, args, timeoutMs, without: repositoryVariables }).result,
   readFile: disk.read,
   store: createStore(user, disk),
   // A command reports through its result.
@@ -44,3 +45,5 @@ export async function lock(path: string): Promise<void> {
 export function replaceFile(path: string, text: string): void {
   call("replaceFile", { path, text });
 }
+
+export const removeFile = disk.remove;

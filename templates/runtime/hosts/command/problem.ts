@@ -29,7 +29,7 @@ export function describe(error: unknown) {
   if (error instanceof EngineError) return { cause: error.message };
   if (!(error instanceof Failure)) return { cause: `the plugin's core failed: ${error}` };
   if (error.kind === "no_project")
-    return { cause: error.message, remedy: "Check that 'git status' works in this folder" };
+    return { cause: error.message, remedy: "Mend that. Until then, memory is off in this folder" };
   return {
     cause: error.message,
     request: { kind: error.kind, status: error.answer?.status, code: error.answer?.code },

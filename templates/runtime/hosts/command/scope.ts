@@ -1,11 +1,12 @@
 // Finding a project's Scope as the next prompt would, but without registering one.
 
-import type { Choices } from "../../core/choices.ts";
+import { boundScope, type Choices } from "../../core/choices.ts";
 import type { Client } from "../../core/client.ts";
 import { Failure } from "../../core/failure.ts";
 import { isObject, member } from "../../core/json.ts";
 import type { ChosenScope, Link } from "../../core/link.ts";
-import { defaultScope, findScope, scopeOf } from "../../core/scope.ts";
+import { firstIdOf, idOfUrl, programsOf, serverIdOf } from "../../core/project.ts";
+import { bareId, scopeOf } from "../../core/scope.ts";
 import { Problem } from "./problem.ts";
 
 /** "project" is the project's own id, on a Server too old to own its Scopes. With "none" there is no id yet. */
@@ -13,6 +14,7 @@ export interface ShownScope {
   readonly id: string;
   readonly title?: string;
   readonly from: ChosenScope["from"] | "server" | "upstream" | "project" | "none";
+  readonly advice?: string | undefined;
 }
 
 /** Tells an old Server, which lacks the routes for Scopes, from a wrong URL, which lacks them all. */
@@ -23,11 +25,12 @@ async function predatesScopes({ plan }: Link, client: Client, error: unknown): P
   return isObject(member(reply?.data, "checks"));
 }
 
-export async function nextScope(link: Link, client: Client, choices: Choices): Promise<ShownScope> {
-  const [chosen, project, routes] = [await link.chosenScope(choices), await link.project(), link.plan.routes.scopes];
+export async function nextScope(link: Link, client: Client, chosen: ChosenScope | undefined): Promise<ShownScope> {
   if (chosen) return chosen;
+  const project = await link.project();
   try {
-    if (routes) return (await findScope(client, routes, project)) ?? { id: "", from: "none" };
+    const found = await link.scopes?.find(project);
+    if (found) return { id: "", from: "none", ...found.scope, advice: found.advice };
   } catch (error) {
     if (Failure.from(error).answer?.status === 403) {
       const remedy = "Ask the Server's administrator for a Scope's id, and run 'pcgen scope --bind ID'.";
@@ -35,7 +38,7 @@ export async function nextScope(link: Link, client: Client, choices: Choices): P
     }
     if (!(await predatesScopes(link, client, error))) throw error;
   }
-  return { id: project.id, from: "project" };
+  return { id: bareId(link.plan, project), from: "project" };
 }
 
 export function noSuchScope({ plan, host, settings }: Link, { id, from }: ShownScope, badInput = false): Problem {
@@ -58,20 +61,63 @@ export async function titleOf(link: Link, client: Client, id: string): Promise<s
     if (failure.isMissingScope || failure.answer?.status === 422) return undefined;
     if (failure.kind !== "unknown_route") throw error;
     // Either the Server lacks all routes for Scopes, or the id, with a slash perhaps, makes no route.
-    const other = await defaultScope(client, routes).catch(Failure.from);
+    const other = await link.scopes?.default().catch(Failure.from);
     if (!(other instanceof Failure) || other.kind !== "unknown_route") return undefined;
     if (await predatesScopes(link, client, error)) return "";
     throw error;
   }
 }
 
-export async function defaultScopeId(link: Link, client: Client): Promise<string> {
-  const routes = link.plan.routes.scopes;
+async function defaultScopeId(link: Link, client: Client): Promise<string> {
   try {
-    const shared = routes && (await defaultScope(client, routes));
+    const shared = await link.scopes?.default();
     if (shared) return shared.id;
   } catch (error) {
     if (!(await predatesScopes(link, client, error))) throw error;
   }
   throw new Problem(`${link.settings.server?.base} has no Default Scope`, "Give --bind the id of a Scope.");
+}
+
+/** The ids that a project may have, given its name, a URL, or the name of a remote of this repository. */
+async function idsNamed({ port, directory, settings }: Link, name: string): Promise<string[]> {
+  const programs = programsOf(port, settings.requestTimeoutMs);
+  if (/^(local:|git:sha256:)/.test(name)) return [name];
+  const remote = /[:/]/.test(name)
+    ? undefined
+    : (await programs.repositoryAt(directory))?.remotes.find((one) => one.name === name);
+  const url = remote?.url ?? name.replace(/^git:(?!\/\/)|^(?=[\w.-]+\/)/, "https://");
+  const ids = [(await idOfUrl(programs, url))?.id, await firstIdOf(remote?.written ?? url)];
+  return [...new Set(ids.filter((id) => id !== undefined))];
+}
+
+async function scopeOfProject(link: Link, client: Client, choices: Choices, ids: readonly string[]) {
+  const { scopes, port, settings } = link;
+  for (const id of ids) {
+    const bound = settings.server && boundScope(choices.get(id), settings.server);
+    if (bound) return bound;
+    try {
+      if (!scopes) return ids.at(-1);
+      const found =
+        (await scopes.of(await serverIdOf(port, id))) ?? (id.startsWith("local:") ? await scopes.of(id) : undefined);
+      if (found) return found.id;
+    } catch (error) {
+      if (!(await predatesScopes(link, client, error))) throw error;
+      return ids.at(-1);
+    }
+  }
+  return undefined;
+}
+
+/** The Scope that the argument of `--bind` means, once the Server has confirmed it. */
+export async function scopeToBind(link: Link, client: Client, choices: Choices, given: string): Promise<string> {
+  if (given === "default") return defaultScopeId(link, client);
+  const ids = await idsNamed(link, given);
+  const id = await scopeOfProject(link, client, choices, ids);
+  // A URL is never sent as it was given, since it may hold a credential.
+  const isUrl = /@|\/\//.test(given);
+  if (id && (await titleOf(link, client, id)) !== undefined) return id;
+  if (!isUrl && (await titleOf(link, client, given)) !== undefined) return given;
+  if (!ids[0] && !isUrl) throw noSuchScope(link, { id: given, from: "bind" }, true);
+  const remedy = "Run 'pcgen scope' in a checkout of that project, which shows its name and its Scope.";
+  throw new Problem(`${link.settings.server?.base} has no Scope for ${ids[0] ?? "that URL"}`, remedy, true);
 }

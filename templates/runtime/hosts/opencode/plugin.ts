@@ -53,18 +53,15 @@ export class OpenCodePlugin {
     };
   }
 
-  /** Starts a turn's recall and capture, and waits for neither. A subagent's task or a command is not captured. */
+  /** Notes a prompt, for its first step to recall and capture. A subagent's task or a command is not captured. */
   async begin(prompt: Prompt, isGenerated: () => Promise<boolean>): Promise<void> {
     if (this.sideSessions.has(prompt.session)) return;
-    const since = Date.now();
-    const isOn = await this.memory.isOn();
-    this.replay.begin(prompt, isOn, since);
-    if (!isOn || !this.memory.captures) return;
-    this.#lookups = this.#lookups.then(
-      this.guard("capture", async () => {
-        if (!(await isGenerated())) this.memory.capture(prompt);
-      }),
-    );
+    const capture = this.guard("capture", async (text: string) => {
+      if (!(await isGenerated())) this.memory.capture({ ...prompt, text });
+    });
+    this.replay.begin(prompt, await this.memory.isOn(), (words) => {
+      if (this.memory.captures) this.#lookups = this.#lookups.then(() => capture(words));
+    });
   }
 
   /** Whether a session's model should be given the guidance and the tools. */

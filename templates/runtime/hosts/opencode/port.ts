@@ -3,7 +3,15 @@
 import { execFile } from "node:child_process";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "../../core/port.ts";
+import {
+  type HttpReply,
+  type HttpRequest,
+  NotConnected,
+  type Port,
+  type Ran,
+  repositoryVariables,
+  Untrusted,
+} from "../../core/port.ts";
 import { createStore, type Disk } from "../../core/store.ts";
 
 const proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
@@ -48,13 +56,14 @@ async function http({ url, method, headers, body, signal, maxBytes, loopback }: 
   };
 }
 
-function git(directory: string, args: readonly string[], timeout: number): Promise<string | undefined> {
-  // One process serves many projects, so variables that name one repository must not apply.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_COMMON_DIR: _common, ...env } = process.env;
+function run(program: string, args: readonly string[], timeout: number): Promise<Ran | undefined> {
+  const env = { ...process.env };
+  for (const name of repositoryVariables) delete env[name];
   return new Promise((resolve, reject) => {
-    execFile("git", ["-C", directory, ...args], { env, timeout, windowsHide: true }, (error, output) => {
-      const answered = !error || typeof error.code === "number" || error.code === "ENOENT";
-      if (answered) resolve(error ? undefined : output);
+    execFile(program, args, { env, timeout, windowsHide: true }, (error, output, complaint) => {
+      const status = error ? error.code : 0;
+      if (typeof status === "number") resolve({ status, output, complaint });
+      else if (status === "ENOENT") resolve(undefined);
       else reject(error);
     });
   });
@@ -89,5 +98,5 @@ const disk: Disk = {
 const user: Pick<Port, "env" | "home"> = { env: async (name) => process.env[name], home: async () => homedir() };
 
 export function createPort(output: Pick<Port, "notify" | "log">): Port {
-  return { ...output, ...user, http, git, readFile: disk.read, store: createStore(user, disk) };
+  return { ...output, ...user, http, run, readFile: disk.read, store: createStore(user, disk) };
 }

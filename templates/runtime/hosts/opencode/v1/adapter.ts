@@ -1,6 +1,7 @@
 // The adapter for OpenCode 1.x.
 
 import { appendFileSync } from "node:fs";
+import { isMainThread } from "node:worker_threads";
 import type { Plan } from "../../../core/plan.ts";
 import type { Options } from "../../../core/settings.ts";
 import { within } from "../../../core/time.ts";
@@ -13,9 +14,12 @@ import type { Client, Hooks, Input } from "./api.ts";
 import { memoryHooks } from "./memory.ts";
 import { toolHooks } from "./tools.ts";
 
-const host = { name: "opencode", restart: "restart OpenCode" } as const;
+const host = { name: "opencode", restart: "restart OpenCode", takesProjectOptions: true } as const;
 
 const modelListMs = 20_000;
+
+/** `opencode run` shows no toast. The terminal interface runs its plugins in a worker. */
+const isHeadless = isMainThread && process.argv.slice(2).includes("run");
 
 /** OpenCode loads every copy that it finds, and gives all in one project the same client. The first marks it. */
 const loaded = Symbol.for("pcgen.loaded");
@@ -33,7 +37,10 @@ function portOf(client: Client) {
       void send(() =>
         client.app.log({ body: { service: "powercontext", level, message: `PowerContext: ${message}` } }),
       ),
-    notify: (level, message) => void send(() => client.tui.showToast({ body: toastOf(level, message) })),
+    notify(level, message) {
+      void send(() => client.tui.showToast({ body: toastOf(level, message) }));
+      if (level === "warn" && isHeadless) process.stderr.write(`PowerContext: ${message}\n`);
+    },
   });
 }
 

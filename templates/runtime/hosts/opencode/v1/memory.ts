@@ -1,7 +1,7 @@
-import { goalOf } from "../../../core/earlier.ts";
 import type { Step } from "../../../core/replay.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import type { Client, Hooks, Message, Part } from "./api.ts";
+import { watchPosts } from "./posted.ts";
 
 /** The slash command that these parts were expanded from, as it was typed. */
 function commandOf(parts: readonly Part[]): string | undefined {
@@ -19,13 +19,14 @@ function stepOf(messages: readonly Message[]): Step {
     textsBefore: (id) =>
       messages
         .filter(({ info }) => info.id !== id && (info.role === "user" || info.summary === true))
-        .map(({ info, parts }) => (info.role === "user" ? writtenText(parts) : goalOf(writtenText(parts)))),
+        .map(({ info, parts }) => ({ text: writtenText(parts), isSummary: info.role !== "user" })),
   };
 }
 
 export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
   /** Sessions whose next transform feeds the summariser, whose answer is stored. */
   const compacting = new Set<string>();
+  const wasPosted = watchPosts(client);
   return {
     // An expansion looks typed, but can hold a shell's output. The mark is stored, so it outlasts a restart.
     "command.execute.before"(input, { parts }) {
@@ -34,7 +35,8 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
     },
     async "chat.message"(_, { message, parts }) {
       const session = message.sessionID;
-      await plugin.begin({ session, message: message.id, text: writtenText(parts) }, async () => {
+      const isPosted = parts.map(({ text = "" }) => wasPosted(text)).includes(true);
+      await plugin.begin({ session, message: message.id, text: isPosted ? "" : writtenText(parts) }, async () => {
         if (commandOf(parts)) return true;
         const { data } = await client.session.get({ path: { id: session } });
         return !data || data.parentID !== undefined;
@@ -52,7 +54,8 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
     },
     async "experimental.chat.messages.transform"(_, { messages }) {
       const session = messages[0]?.info.sessionID;
-      if (session === undefined || compacting.delete(session)) return;
+      if (session === undefined) return;
+      if (compacting.delete(session)) return plugin.replay.compact(session, stepOf(messages).userMessages);
       const blocks = await plugin.replay.blocks(session, stepOf(messages));
       for (const { info, parts } of messages) {
         const text = blocks.get(info.id);

@@ -1,4 +1,3 @@
-import { goalOf } from "../../../core/earlier.ts";
 import type { Step } from "../../../core/replay.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import type { Context, ContextEvent, PromptEvent } from "./api.ts";
@@ -12,7 +11,7 @@ function stepOf({ messages }: ContextEvent): Step {
       users
         .filter(({ id }) => id !== message)
         .map(({ content }) => content[0]?.text ?? "")
-        .map((text) => (text.startsWith("<conversation-checkpoint>") ? goalOf(text) : text)),
+        .map((text) => ({ text, isSummary: text.startsWith("<conversation-checkpoint>") })),
   };
 }
 
@@ -44,6 +43,8 @@ export async function addMemory(plugin: OpenCodePlugin, context: Context): Promi
   await context.session.hook("context", plugin.guard("context", onContext));
   await context.session.hook(
     "compaction",
-    plugin.guard("compaction", ({ sessionID }) => plugin.replay.compact(sessionID)),
+    plugin.guard("compaction", (event: ContextEvent) =>
+      plugin.replay.compact(event.sessionID, stepOf(event).userMessages),
+    ),
   );
 }

@@ -14,7 +14,7 @@ function askByDefault(context: Context, tools: readonly Tool[]): Promise<unknown
 
 export async function addTools(plugin: OpenCodePlugin, context: Context): Promise<void> {
   const { tools } = plugin.plan;
-  // Added at the first write. During setup it would miss the agents that the user's config defines.
+  // Added at the first call. During setup it would miss the agents that the user's config defines.
   let defaults: Promise<unknown> | undefined;
   const ask = async (tool: Tool, call: Call, preview: string) => {
     defaults ??= askByDefault(context, tools);
