@@ -35,8 +35,8 @@ try{return JSON.parse(text)}catch{return}}function strictJson(text){let blank=(f
 blank).replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g,blank)}function parseJsonFile(text){return parseJson(text)??parseJson(strictJson(text))}function timeLimit(ms,expire){let due=Date.now()+ms,timer=setTimeout(()=>{Date.now()-due>100?timer=setTimeout(expire,100):expire()},ms);return()=>clearTimeout(timer)}var NotConnected=class extends Error{},Untrusted=class extends NotConnected{},otherVariables={stateHome:"XDG_STATE_HOME",clientsFile:"POWERCONTEXT_CLIENT_CONFIG\
 _FILE"};var maxIdLength=256,minGitTimeoutMs=2e3;function splitRemote(remote){if(!remote.includes("://")){let[,host,path]=/^(?![A-Za-z]:[\\/])(?:[^@/\s]+@)?([^:/\s]+):(.+)$/.
 exec(remote)??[];return host&&path?{host,path}:void 0}try{let url=new URL(remote);return/^(https?|ssh|git):$/.test(url.protocol)?{host:url.host,path:url.pathname}:
-void 0}catch{return}}function locate(remote){let parts=splitRemote(remote.trim()),path=(parts?.path.split(/[\\/]/).filter(Boolean)??[]).join("/").replace(/\/?\.git$/,
-"");return parts?.host&&path?`${parts.host.toLowerCase()}/${path}`:void 0}async function deriveId(remote,root){let place=locate(remote);return place?codePoints(
+void 0}catch{return}}function locate(remote){let parts2=splitRemote(remote.trim()),path=(parts2?.path.split(/[\\/]/).filter(Boolean)??[]).join("/").replace(/\/?\.git$/,
+"");return parts2?.host&&path?`${parts2.host.toLowerCase()}/${path}`:void 0}async function deriveId(remote,root){let place=locate(remote);return place?codePoints(
 `git:${place}`)>maxIdLength?`git:sha256:${await sha256(place)}`:`git:${place}`:`local:${await sha256(root)}`}async function configuredId(id){return codePoints(id)>
 maxIdLength?`sha256:${await sha256(id)}`:id}function native(path){return/^[A-Za-z]:/.test(path)?path.replaceAll("/","\\"):path}async function identify(port2,directory,timeoutMs=0){
 let gitTimeoutMs2=Math.max(timeoutMs,minGitTimeoutMs),[paths,remote]=await Promise.all([port2.git(directory,["rev-parse","--show-toplevel","--git-common-dir"],gitTimeoutMs2),
@@ -59,13 +59,13 @@ enabled,scopes={}}){let entry={enabled,scopes:Object.keys(scopes).length>0?scope
 text),[project]:isEmpty?void 0:entry};return`${JSON.stringify({version,projects},null,2)}
 `}function boundScope({scopes={}},server){return Object.entries(scopes).find(([url])=>isSameServer(url,server))?.[1]}function withBinding(choices,server,id){let others=Object.
 entries(choices.scopes??{}).filter(([url])=>!isSameServer(url,server));return{...choices,scopes:Object.fromEntries(id?[...others,[server.base,id]]:others)}}var maxReplyBytes=1024*1024,maxConflictTries=8;function wellFormed(_,value){return typeof value=="string"?value.toWellFormed():value}function plain(value){return typeof value==
-"string"?value.toWellFormed():JSON.stringify(value)}function target(route,parts){let path=route.path.replace(/\{([^}]+)\}/g,(_,name)=>encodeURIComponent(plain(member(
-parts.path,name)))),query=Object.entries(parts.query??{}).flatMap(([name,value])=>(isArray(value)?value:[value]).filter(item=>item!==null).map(item=>`${encodeURIComponent(
+"string"?value.toWellFormed():JSON.stringify(value)}function target(route,parts2){let path=route.path.replace(/\{([^}]+)\}/g,(_,name)=>encodeURIComponent(plain(
+member(parts2.path,name)))),query=Object.entries(parts2.query??{}).flatMap(([name,value])=>(isArray(value)?value:[value]).filter(item=>item!==null).map(item=>`${encodeURIComponent(
 name)}=${encodeURIComponent(plain(item))}`));return query.length>0?`${path}?${query.join("&")}`:path}var Client=class{#port;#server;#headers;#timeoutMs;#isSecret;constructor(port2,server,headers,timeoutMs,isSecret){
-this.#port=port2,this.#server=server,this.#headers=headers,this.#timeoutMs=timeoutMs,this.#isSecret=isSecret}async send(route,parts,limits={}){let headers=[...Object.
-entries(parts.header??{}).filter(([,value])=>value!==null).map(([name,value])=>[name,plain(value)]),["accept","application/json"],...parts.body===void 0?[]:[["c\
-ontent-type","application/json"]],...Object.entries(this.#headers)],request={method:route.method.toUpperCase(),url:this.#server.base+target(route,parts),headers:Object.
-fromEntries(headers.map(([name,value])=>[name.toLowerCase(),value])),body:parts.body===void 0?void 0:JSON.stringify(parts.body,wellFormed),timeoutMs:limits.timeoutMs??
+this.#port=port2,this.#server=server,this.#headers=headers,this.#timeoutMs=timeoutMs,this.#isSecret=isSecret}async send(route,parts2,limits={}){let headers=[...Object.
+entries(parts2.header??{}).filter(([,value])=>value!==null).map(([name,value])=>[name,plain(value)]),["accept","application/json"],...parts2.body===void 0?[]:[[
+"content-type","application/json"]],...Object.entries(this.#headers)],request={method:route.method.toUpperCase(),url:this.#server.base+target(route,parts2),headers:Object.
+fromEntries(headers.map(([name,value])=>[name.toLowerCase(),value])),body:parts2.body===void 0?void 0:JSON.stringify(parts2.body,wellFormed),timeoutMs:limits.timeoutMs??
 this.#timeoutMs,maxBytes:maxReplyBytes,loopback:this.#server.loopback};for(let tries=1;;tries++)try{return this.#read(await this.#exchange(request,limits.signal))}catch(error){
 if(Failure.from(error).code!=="binding-version"||tries===maxConflictTries)throw error}}async#exchange(request,caller){if(caller?.aborted)throw new Failure("abor\
 ted");let release=new AbortController,stopped=Promise.withResolvers(),stop=kind=>{stopped.reject(new Failure(kind)),release.abort()},cancel=()=>stop("aborted"),
@@ -124,73 +124,143 @@ function entriesIn(content){return content?envelopeOf(content)?.items.map(entryO
 
 `;function verbatimFrame(content){return frameStart+verbatimLabel+escapeTags(content)+frameEnd}function verbatimBlock(content){let entries=entriesIn(content),envelope=envelopeOf(
 content),layout=some=>verbatimFrame(envelope?.rebuilt(envelope.items.filter((_,i)=>some.includes(entries[i])))??content);return{entries,text:content&&verbatimFrame(
-content),layout}}var secrets_default={version:1,rules:[{id:"private-key",marker:"PRIVATE KEY",pattern:"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[^-])\
-{0,9}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*(?:-[^-]+){0,999})",unless:[]},{id:"cloud-key",pattern:"\\b((?:AKIA|ASIA)[A-Z0-9]{16}\\b|LTAI[A-Za-z0-9]{12,}|AIza[A-Za-z0-9\
-_-]{35,}|ya29\\.[A-Za-z0-9_-]{20,}|GOCSPX-[A-Za-z0-9_-]{20,}|do[opr]_v1_[a-f0-9]{40,}|dapi[a-f0-9]{32,}|hv[sb]\\.[A-Za-z0-9_-]{24,}|tskey-[A-Za-z0-9_-]{20,}|AGE-S\
-ECRET-KEY-1[A-Z0-9]{40,})",unless:["filler","words"]},{id:"forge-token",pattern:"\\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_-]{30,}|gl(?:pat|rt|dt|ptt)\
--[A-Za-z0-9_-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-Ag[A-Za-z0-9_-]{40,}|dckr_pat_[A-Za-z0-9_-]{20,}|ATATT[A-Za-z0-9_=-]{40,}|rubygems_[a-f0-9]{40,})",unless:["filler",
-"words"]},{id:"model-key",pattern:"\\b(sk-[A-Za-z0-9_-]{20,}|(?:hf_|gsk_|r8_|xai-|pplx-)[A-Za-z0-9]{30,})",unless:["filler","words"]},{id:"service-key",pattern:"\
-\\b([sr]k_(?:live|test)_[A-Za-z0-9]{16,}|key-[a-f0-9]{32}\\b|whsec_[A-Za-z0-9]{24,}|(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9_-]{16,}|SG\\.[A-Za-z0-9_-]{22}\\.[A-Za-z0-9\
-_-]{30,}|shp(?:at|ca|pa|ss)_[a-f0-9]{32,}|(?:secret|lin_api|ntn|glsa|sntry[su]|sbp|sb_secret)_[A-Za-z0-9_-]{30,})",unless:["filler","words"]},{id:"bot-token",pattern:"\
-[0-9]{8}:(AA[A-Za-z0-9_-]{30,})|\\b([MNO][A-Za-z0-9]{23,27}\\.[A-Za-z0-9_-]{6}\\.[A-Za-z0-9_-]{27,})",unless:["filler","words"]},{id:"url-token",pattern:"://([A\
--Za-z0-9_-]{20,200})@",unless:["placeholder","reference","words"]},{id:"named-value",pattern:`(?:pass(?:wor[dt]|wd|phrase|code)|[_.-]pass|[_.-]pwd?|secret|token\
-|credentials?|[_"]auth|(?:api|access|account|private|secret|signing|encryption|master|license|app|auth|client|subscription|service|session|admin|deploy)[_ -]?ke\
-y)(?:[_-]?(?:base|value|data|prod|production|live|staging|dev|id|old|new|[0-9]))?(?:["'], ?["']|["']?,?[ \\t\\r\\n]{1,40}["']?value["']?[:=] ?["']?)([!#-&(-+\\--:=?\
--\\[\\]-_a-~]{8,})`,ignoreCase:!0,unless:["placeholder","reference","words","code","location","number"]},{id:"credential-pair",pattern:`(?:auth ?= ?|BasicAuth|\\\
-.login)\\(["'][^"'\\r\\n]{1,64}["'], ?["']([^"'\\r\\n]{6,200})["']`,ignoreCase:!0,unless:["placeholder","reference"]},{id:"random-word",pattern:"(?:^|[^A-Za-z0-\
-9+/_.%\\\\-])([A-Za-z0-9+/_-]{30,}={0,2})",unless:["filler","not-random"]},{id:"webhook",pattern:"(?:hooks\\.slack\\.com/services|discord(?:app)?\\.com/api/webhook\
-s)/([A-Za-z0-9/_-]{30,})",unless:["filler"]},{id:"jwt",pattern:"(?:^|[^A-Za-z0-9_-])(eyJ[A-Za-z0-9_-]{8,}\\.eyJ[A-Za-z0-9_-]{8,}\\.[A-Za-z0-9_-]{8,})",unless:[]},
-{id:"url-password",pattern:"://[^ \\t\\r\\n/:@\"'`]{0,128}:([^ \\t\\r\\n/\"'`]{3,256})@",unless:["placeholder","reference","port"]},{id:"signed-url",pattern:"[?\
-&](?:sig|signature|x-amz-signature|x-goog-signature|key)=([A-Za-z0-9%+/=_-]{24,})",ignoreCase:!0,unless:["filler","words"]},{id:"authorization",pattern:`(?:\\bbe\
-arer|authorization["']?[ \\t]{0,8}[:=][ \\t]{0,8}["']?(?:basic|token|bot|apikey))[ \\t]{1,8}([A-Za-z0-9._~+/=-]{8,})`,ignoreCase:!0,unless:["placeholder","refer\
-ence","words"]},{id:"cookie",pattern:"(?:session(?:_?id)?|sessid|\\bsid)=([A-Za-z0-9%._+/=-]{24,})",ignoreCase:!0,unless:["placeholder","reference","words","ide\
-ntifier"]},{id:"quoted-value",pattern:'(?:pass(?:wor[dt]|wd|phrase|code)|[_.-]pass|[_.-]pwd?|secret|token|credentials?|[_"]auth|(?:api|access|account|private|se\
-cret|signing|encryption|master|license|app|auth|client|subscription|service|session|admin|deploy)[_ -]?key)(?:[_-]?(?:base|value|data|prod|production|live|stagi\
-ng|dev|id|old|new|[0-9]))?\\\\?["\'`\\]*]{0,2}[ \\t]{0,8}(?:: ?&?(?:str|string|String|SecretStr) ?=|:=|=>|:\\*\\* |[:=\uFF1A])[ \\t]{0,8}[bru]?\\\\?(?:"([^"\\\\\\r\\n]{6,1000})\\\\?\
-"|\'([^\'\\r\\n]{6,1000})\'|`([^`\\r\\n]{6,1000})`)',ignoreCase:!0,unless:["placeholder","reference","words","sentence","location"]},{id:"quoted-password",pattern:`\
-pass(?:word|wd|phrase)\\\\?["'\`\\]*]{0,2}[ \\t]{0,8}(?:: ?&?(?:str|string|String|SecretStr) ?=|:=|=>|:\\*\\* |[:=\uFF1A])[ \\t]{0,8}(?:"([a-z-]{8,200})"|'([a-z-]{8,200})')`,
-ignoreCase:!0,unless:["placeholder","reference"]},{id:"bare-value",pattern:'(?:pass(?:wor[dt]|wd|phrase|code)|[_.-]pass|[_.-]pwd?|secret|token|credentials?|[_"]\
-auth|(?:api|access|account|private|secret|signing|encryption|master|license|app|auth|client|subscription|service|session|admin|deploy)[_ -]?key)(?:[_-]?(?:base|\
-value|data|prod|production|live|staging|dev|id|old|new|[0-9]))?\\\\?["\'`\\]*]{0,2}[ \\t]{0,8}(?:: ?&?(?:str|string|String|SecretStr) ?=|:=|=>|:\\*\\* |[:=\uFF1A])[ \\t]{0,8\
-}([!#-&(-+\\--:=?-\\[\\]-_a-~]{6,})',ignoreCase:!0,unless:["placeholder","reference","words","code","location","number"]},{id:"variable",pattern:"(?:PASSWORD|PA\
-SSWD|PASSPHRASE|_PASS|SECRET|TOKEN|_KEY)=([!#-&(-+\\--:=?-\\[\\]-_a-~]{6,})",unless:["placeholder","reference","constant","call","location","setting"]},{id:"key\
--value",pattern:`(?:[A-Z0-9]_KEY|[?&]appid)["']?[ \\t]{0,8}[:=][ \\t]{0,8}["']?([A-Za-z0-9+/=_-]{20,})`,unless:["placeholder","reference","words","location"]},{
-id:"login",pattern:`(?:^|[ \\t\\r\\n"',{])(?:pass|pw)["']?[:=] ?["']?([!#-&(-+\\--:=?-\\[\\]-_a-~]{6,})|(?:creds|credentials|login)(?: are| is|:) [A-Za-z0-9@._-]{2,40\
-}(?::| / )([!#-&(-+\\--:=?-\\[\\]-_a-~]{6,})`,unless:["placeholder","reference","words","code","location","number"]},{id:"connection",pattern:"[A-Za-z0-9]:([^ \\\
-t\\r\\n:\"'`]{3,100})@(?:tcp|unix)\\(|sqlplus [A-Za-z0-9_]{1,30}/([^ \\t\\r\\n@]{3,100})@",unless:["placeholder","reference"]},{id:"flag",pattern:`(?:--(?:[a-z]\
-{1,12}-){0,2}(?:password|token|secret|api-key)[ \\t]{1,8}|-pass(?:in|out)? pass:|sshpass -p ?|redis-cli [^\\r\\n]{0,80}-a |(?:mysql|mysqldump|mariadb) [^\\r\\n]{0,80\
-} -p|(?:docker|podman|az|oc) login [^\\r\\n]{0,80}-p |curl [^\\r\\n]{0,200}(?:-u|--user) ["']?[^ \\t\\r\\n:]{1,64}:)["']?([!#-&(-+\\--:=?-\\[\\]-_a-~]{6,})`,unless:[
-"placeholder","reference","words","location"]},{id:"element",pattern:"<(?:password|secret|token|api_?key|client_?secret)>([^<\\r\\n]{6,1000})</",ignoreCase:!0,unless:[
-"placeholder","reference","sentence"]},{id:"sentence",pattern:"(?:(?:passwor[dt]|passphrase|secret|token|api key|access key)(?: (?:for|of|on) [!-~]{1,40}(?: [!-\
-~]{1,20}){0,3})?(?: (?:ist?|was|to|\\|)(?: now)?:?)? |(?:\u5BC6\u7801|\u5BC6\u94A5|\u4EE4\u724C)[\u662F\u4E3A:\uFF1A ]{1,3}|identified by )[\"'`]?([!#-&(-+\\--:=?-\\[\\]-_a-~]{8,})",
-ignoreCase:!0,unless:["placeholder","reference","words","code","location","number","prose-word"]}],harmless:{filler:{pattern:"x{6}|\\*{3}|\\.{3}|\u2026|0{12}|example|r\
-edacted|your[_ -]",ignoreCase:!0},placeholder:{pattern:"x{4}|\\*{3}|\\.{3}|\u2026|example|redacted|placeholder|change[_-]?(?:me|it)|^(?:your|my|some|the|new|old|curren\
-t|test|fake|dummy|mock|sample|invalid|wrong|insert|replace)(?:[_ -]|pass|secret|token|key|api)|^(?:pass|pwd|password|passwd|secret|token|test|dummy|passphrase|t\
-esting|tiger|postgres|root|guest|admin|undefined|required|optional)[.)]?$",ignoreCase:!0},reference:{pattern:"^(?:\\$[{(]|\\$[A-Za-z_][A-Za-z_:]*(?:[^A-Za-z0-9]|$\
-)|\\$[A-Z0-9_]+$|[{<\\[(:=]|%[(sv]|%[A-Z_]+%|#\\{|!(?:Ref|Sub|vault|secret))|\\$\\{|\\{\\{"},words:{pattern:"^(?:[A-Za-z][a-z]{0,15}|[A-Z]{1,15})[.:!?)\\]}]{0,3}\
-$|^[A-Za-z]{0,24}(?:[ _./:-]{1,2}(?:[A-Za-z]{1,24}|v?[0-9]{1,3})){1,12}[.:!?)\\]}]{0,3}$|^[A-Za-z][a-z]{0,15}(?:[A-Z]{1,4}[a-z]{2,15}){1,8}[.:!?)\\]}]{0,3}$"},identifier:{
-pattern:"^[a-z]{2,8}_[A-Za-z0-9]+$"},code:{pattern:"^[&*!@]?[A-Za-z_$][A-Za-z0-9_$]{0,40}(?:(?:\\??\\.|::|->)[A-Za-z_$][A-Za-z0-9_$]{0,60}){1,8}(?:[(\\[{]|[)\\]}!?:\
-]{0,3}$)|^[&*!@]?[A-Za-z_][A-Za-z_]{0,40}[0-9]{0,3}!?[(\\[{]|^[&*!@]?(?:[a-z_]+|[A-Z_]+|_{0,2}[A-Za-z][a-z]{0,15}(?:_?[A-Z]{1,5}[a-z]{2,15}){0,8}[A-Z]{0,5}s?|[A-\
-Z]{2,5}[a-z]{3,15})(?:\\|[A-Za-z]+)?[?!)]?$|^[a-z]{1,20}(?:[A-Z_][a-z]{2,20}){0,5}(?:16|32|64|256|512)$|^[a-z][a-z0-9_]{2,40}\\(|^[a-z]{1,20}(?:_[a-z]{1,20}){1,5}\
-\\)|^[A-Za-z]{2,12}[0-9]{1,3}(?:[A-Z][a-z]{3,12}){1,4}\\)?$"},call:{pattern:"^[A-Za-z_][A-Za-z0-9_.]{0,80}[(\\[]|^(?:process\\.env|os|env|settings|config|self|thi\
-s|secrets)\\."},constant:{pattern:"^[A-Z]+(?:_[A-Z0-9]{1,12}){1,8}$"},setting:{pattern:"^(?:[a-z]{1,12}(?:[_:.-][a-z]{1,12}){1,2}|enabled|disabled|default)$"},location:{
-pattern:"^(?:~|\\.{1,2})/|^/[a-z.]{2,12}/|^[A-Za-z]:(?:/|\\\\)|^[a-z][a-z0-9+]{1,12}://|^arn:|\\.(?:pem|key|json|txt|ya?ml|env|go|ts|js|py|rs)(?::[0-9]{1,6}){0,2}$"},
-number:{pattern:"^[0-9][0-9_.:TZ+-]{0,24}[a-z]{0,2}[.)\\]}]{0,3}$"},sentence:{pattern:"^[^ ]* [^ ]* |^ | $|^[A-Za-z]+ [A-Za-z]+[.:!?]?$|^[^!-~]{2}"},"prose-word":{
-pattern:"^[^0-9]*$|^[A-Za-z]{2,10}-?[0-9]{1,4}(?:-[a-z]+)?[.:)]?$|^[a-z]{2,12}(?:-[a-z]{2,12}[0-9]{0,3}){1,4}[.:)]?$"},"not-random":{pattern:"^.{57}|[+/=_-]|^[^\
-a-z]*$|^[^A-Z]*$|^[A-Za-z]*(?:[0-9]+[A-Za-z]*)?$|^0x|^Qm.{44}$|(?:128|256|512)[a-z]{0,5}$|[A-Z]{9}|^I[a-f0-9]{40}$|[a-z]{9}|(?:[A-Z][a-z]{3,8}[0-9]{0,5}){3}"},port:{
-pattern:"^[0-9]{1,5}[?#,]"}}};var redacted="[REDACTED]",minTokenLength=8,maxContext=1500,wordLetter=/[!#-&(-+\--:=?-[\]-_a-~]/,rules;function compileRules(){let compile=({pattern,ignoreCase},flags)=>new RegExp(
-pattern,ignoreCase?`${flags}i`:flags),harmless=new Map(Object.entries(secrets_default.harmless).map(([name,form])=>[name,compile(form,"")]));return secrets_default.
-rules.map(rule=>({find:compile(rule,"dg"),unless:rule.unless.flatMap(name=>harmless.get(name)??[]),marker:rule.marker}))}function secretsIn(text,windows){rules??=
-compileRules();let found=[];for(let{find,unless,marker}of rules)if(!(marker&&!text.includes(marker)))for(let[from,to]of marker?[[0,text.length]]:windows){let part=text.
-slice(from,to);for(let match of part.matchAll(find)){let span=match.indices?.slice(1).find(Boolean);span&&!unless.some(form=>form.test(part.slice(...span)))&&found.
-push([from+span[0],from+span[1]])}}return found}function replaced(text,secrets,[from,to]){let result="",done=from-1;for(let[start2,end]of secrets.toSorted((a,b)=>a[0]-
-b[0]))end<=from||start2>=to||(Math.max(start2,from)>done&&(result+=text.slice(Math.max(done,from),start2)+redacted),done=Math.max(done,end));return result+text.
-slice(Math.max(done,from),to)}function redact(text){let whole=[0,text.length];return replaced(text,secretsIn(text,[whole]),whole)}function wordAt(text,place,[from,
-to]){let[start2,end]=[place,place];for(;start2>from&&wordLetter.test(text.charAt(start2-1));)start2--;for(;end<to&&wordLetter.test(text.charAt(end));)end++;return[
-start2,end]}function redactEnds(subject,limit){let text=subject.trim(),margin=2*maxContext;if(text.length<=2*(limit+margin))return keepEnds(redact(text),limit);
-let kept=keepEnds(text,limit),headLength=[...kept].slice(0,Math.floor(limit/2)).join("").length,[headEnd,tailStart]=[headLength,text.length-(kept.length-headLength-
-1)],head=[0,headEnd+margin],tail=[tailStart-margin,text.length],severed=[wordAt(text,headEnd+maxContext,head),wordAt(text,tailStart-maxContext,tail)],secrets=[...secretsIn(
-text,[head,tail]),...severed],ends=[replaced(text,secrets,[0,headEnd]),replaced(text,secrets,[tailStart,text.length])];return keepEnds(ends.join(`
+content),layout}}var secrets_default={version:1,parts:{start:"(?:\\b|\\\\[nrt]|\\\\u00[0-9a-fA-F]{2}|\\\\x[0-9a-fA-F]{2}|%(?:25)?[0-9A-Fa-f]{2}|\\[[0-9;]{0,20}[mK])",colour:"(?:\
+(?:\\x1b|\\\\u001b|\\\\x1b|\\\\033)\\[[0-9;]{0,12}m){0,2}",letter:"[!#-&(-+\\--:=?-\\[\\]-_a-~\xC0-\xFF]",password:"(?:pass(?:wor[dt]|wd|phrase|code)|kennwort|c\
+ontrase\xF1a|senha|mot de passe|wachtwoord|has\u0142o|\u043F\u0430\u0440\u043E\u043B\u044C|\u5BC6\u7801|\u30D1\u30B9\u30EF\u30FC\u30C9|\uBE44\uBC00\uBC88\uD638)",
+short:"(?:p(?:ass(?<!(?:by|com|sur|er|sub|multi|mini|ask|low|high|band|first|second|proxy|cgi)[_ -]?pass)|wd?|sk|sw)|pin(?<=(?:card|sim|admin|user|key)_pin))",token:'\
+(?:secret(?<!:secret)|token(?<!(?:page|paging|next|starting|continuation|cursor|sync|cancel|cancellation|idempotency|resume|design|[bep]os|pad|unk|stop|unexpect\
+ed)[_ -]?token)|credentials?|[_"]auth|(?:api|access|account|private|secret|signing|encryption|master|license|app|auth|client|subscription|service|session|admin|\
+deploy|shared)[_ -]?key)',suffix:"(?:[_-]?(?:base|value|data|prod|production|live|staging|test|dev|ci|admin|root|db|eu|us|id|old|new|[0-9])){0,2}(?:\\[[0-9]{0,3}\
+\\])?",gets:"\\\\?[\"'`\u201D\u2019\\]*]{0,2}{{colour}}[ \\t]{0,24}(?:: ?&?(?:str|string|SecretStr) ?=|string =|:=|\\?=|=>|<- |:\\*\\* |: [|>]-?\\r?\\n(?:[0-9]{1,6}:)?|:(?![?+-])|[\
+=\uFF1A])[ \\t]{0,24}{{colour}}",quoted:"[bruN@]?\\\\?(?:\"([^\"\\\\\\r\\n]{4,1000})\\\\?\"|'([^'\\r\\n]{4,1000})'|`([^`\\r\\n]{4,1000})`|[\u201C\u201E\u2018\xAB\u300C] ?([^\u201C\u201D\u2019\xBB\u300D\\r\\n]{4,1000})[\u201C\u201D\u2019\xBB\u300D\
+])",open:"(?:\\\\?[\"'`\u201C\u201E\u2018\xAB\u300C]|\\*\\*)?",beside:`(?:["']\\]?["']?\\)\\.(?:type|fill|send_?keys)\\(["']|["']\\)? ?(?:,|\\|\\||\\?\\?|\\?:| or) ?["']|\
+["']?,?[ \\t\\r\\n]{1,40}(?:[0-9]{1,6}: {1,20})?["']?value["']? ?[:=] ?["']?|" \\{[^{}]{0,120}default {1,12}= "|"?>(?:<!\\[CDATA\\[)?(?=[^<\\r\\n]{4,60}(?:</|\\]\\]))|</(\
+?:key|name)>[ \\t\\r\\n0-9:]{0,30}<(?:string|value)>)`,strong:"(?=[A-Za-z!#$%&*+=?@^_~-]{0,30}[0-9])(?=[a-z0-9_-]{0,30}(?:[A-Z#$%&*+@^~]|!))([A-Za-z0-9!#$%&*+=?\
+@^_~-]{7,40})(?![A-Za-z0-9(/]|\\.[A-Za-z0-9])",small:"(?:a|an|the|is|are|be|was|to|of|in|on|or|and|for|not|no|at|as|by|it|if|you|your|my|our|must|should|can|wit\
+h|from|this|that|here|too|see|same|only|use|enter|please|min|least|de|la|le|ist|nicht)","any-password":"pass|pw|ps[kw]|pin|kennwort|contrase\xF1a|senha|wachtwoord|\
+has\u0142o|\u043F\u0430\u0440\u043E\u043B\u044C|\u5BC6\u7801|\u30D1\u30B9\u30EF\u30FC\u30C9|\uBE44\uBC00\uBC88\uD638"},rules:[{id:"private-key",marker:"PRIVATE \
+KEY",pattern:"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:[^-]{0,100}-[^-]){0,9}[^-]{0,100}[A-Za-z0-9+/]{32}[^-]*(?:-[^-]+){0,999})",unless:[]},{id:"\
+known-prefix",pattern:"{{start}}((?:AKIA|ASIA)[A-Z0-9]{16}\\b|LTAI[A-Za-z0-9]{12,}|AIza[A-Za-z0-9_-]{35,}|ya29\\.[A-Za-z0-9_-]{20,}|GOCSPX-[A-Za-z0-9_-]{20,}|do[o\
+pr]_v1_[a-f0-9]{40,}|dapi[a-f0-9]{32,}|hv[sb]\\.[A-Za-z0-9_-]{24,}|tskey-[A-Za-z0-9_-]{20,}|AGE-SECRET-KEY-1[A-Z0-9]{40,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[\
+A-Za-z0-9_-]{30,}|gl(?:pat|rt|dt|ptt)-[A-Za-z0-9_-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-Ag[A-Za-z0-9_-]{40,}|dckr_pat_[A-Za-z0-9_-]{20,}|ATATT[A-Za-z0-9_=-]{40,}|rub\
+ygems_[a-f0-9]{40,}|sk-[A-Za-z0-9_-]{20,}|(?:hf_|gsk_|r8_|xai-|pplx-)[A-Za-z0-9]{30,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|key-[a-f0-9]{32}\\b|whsec_[A-Za-z0-9]{\
+24,}|(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9_-]{16,}|SG\\.[A-Za-z0-9_-]{22}\\.[A-Za-z0-9_-]{30,}|shp(?:at|ca|pa|ss)_[a-f0-9]{32,}|(?:secret|lin_api|ntn|glsa|sntry[su\
+]|sbp|sb_secret)_[A-Za-z0-9_-]{30,}|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}|(?:PMAK|NRAK|sq0atp|sq0csp)-[A-Za-z0-9_-]{22,}|dp\\.(?:st|pt)\\.[A-Za-z0-9_.]{30,})",unless:[
+"filler","words"]},{id:"bot-token",pattern:"[0-9]{8}:(AA[A-Za-z0-9_-]{30,})|{{start}}([MNO][A-Za-z0-9]{23,27}\\.[A-Za-z0-9_-]{6}\\.[A-Za-z0-9_-]{27,})",unless:[
+"filler","words"]},{id:"url-token",pattern:"://([A-Za-z0-9_-]{20,200})@",unless:["placeholder","reference","words"]},{id:"webhook",pattern:"(?:hooks\\.slack\\.com\
+/services|discord(?:app)?\\.com/api/webhooks)/([A-Za-z0-9/_-]{30,})",unless:["filler"]},{id:"random-word",pattern:'(?:^|[^A-Za-z0-9+/_.%\\\\-]|\\\\[nrt])(?=[A-Za-z0\
+-9]{30})(?<!(?:[Pp]age|[Nn]ext|[Cc]ontinuation)_?[Tt]oken["=: ]{1,4}|cursor["=: ]{1,4})([A-Za-z0-9+/_-]{30,}={0,2})',unless:["filler","not-random"]},{id:"jwt",pattern:"\
+(?:^|[^A-Za-z0-9_-]|\\\\[nrt]|\\\\u00[0-9a-fA-F]{2}|%[0-9A-Fa-f]{2}|\\[[0-9;]{0,20}m)(eyJ[A-Za-z0-9_-]{8,}\\.eyJ[A-Za-z0-9_-]{8,}\\.[A-Za-z0-9_-]{8,})",unless:[]},
+{id:"url-password",pattern:"://[^ \\t\\r\\n/:\"'`]{0,128}:(?:([^ \\t\\r\\n/\"'`]{3,128})@|([^ \\t\\r\\n\"'`@]{3,100})@[A-Za-z0-9\\[])",unless:["placeholder","re\
+ference","port"]},{id:"signed-url",pattern:"[?&](?:sig|signature|x-amz-signature|x-goog-signature|key)=([A-Za-z0-9%+/=_-]{24,})",ignoreCase:!0,unless:["filler",
+"words"]},{id:"authorization",pattern:`(?:bearer|authorization["']?[ \\t]{0,8}[:=,][ \\t]{0,8}["']?(?:basic|token|bot|apikey))(?:[ \\t]{1,8}|%20)([A-Za-z0-9._~+/=-\
+]{8,})`,ignoreCase:!0,unless:["placeholder","reference","words","term"]},{id:"cookie",pattern:"(?:session(?:_?id)?|sessid|\\bsid)=([A-Za-z0-9%._+/=-]{24,})",ignoreCase:!0,
+unless:["placeholder","reference","words","identifier"]},{id:"key-value",pattern:`(?:[A-Z0-9]_KEY|[?&]appid)["']?[ \\t]{0,8}[:=][ \\t]{0,8}["']?([A-Za-z0-9+/=_-]{\
+20,})`,unless:["placeholder","reference","words","location"]},{id:"token-quoted",needs:"token",pattern:"{{token}}{{suffix}}(?:{{gets}}|\\((?<=(?:set|with|\\.)[a-z\
+_]{5,16}\\()(?<!createtoken\\()){{quoted}}",ignoreCase:!0,unless:["placeholder","reference","words","sentence","location","term","tiny"]},{id:"token-bare",needs:"\
+token",pattern:"{{token}}{{suffix}}(?:{{gets}}|{{beside}})({{letter}}{6,})",ignoreCase:!0,unless:["placeholder","reference","words","code","location","number","\
+term","assignment","tiny"]},{id:"token-sentence",pattern:"(?:{{token}}(?: (?:for|of|on|from) [!-~]{1,40}(?: [!-~]{1,20}){0,3})?(?: (?:ist?|was|to|\\|)(?: now)?:?\
+|[ ,(][ -9;-Z]{0,40}:(?= [a-z0-9]{32}))? |(?:\u5BC6\u94A5|\u4EE4\u724C)[\u662F\u4E3A:\uFF1A ]{1,3}){{open}}({{letter}}{10,})",ignoreCase:!0,unless:["placeholder",
+"reference","words","code","location","number","term","assignment","prose-word"]},{id:"variable",pattern:"(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|TOKEN(\
+?<!(?:PAGE|NEXT)_TOKEN)|_KEY)=({{letter}}{6,})",unless:["placeholder","reference","constant","call","location","setting"]},{id:"password-quoted",needs:"any-pass\
+word",pattern:"(?:{{password}}|{{short}}){{suffix}}(?:_confirmation)?(?:{{gets}}|(?<=(?:set|with|\\.)password)\\(|(?<=[a-z_]pass(?:word)?) ){{quoted}}",ignoreCase:!0,
+unless:["placeholder","reference","label","message","location","term","common"]},{id:"password-bare",needs:"any-password",pattern:"(?:{{password}}|{{short}}){{s\
+uffix}}(?:{{gets}}|{{beside}}|:\\r?\\n(?:[0-9]{1,6}: )?(?=[!-9;-~]{6,40}(?:[\\r\\n]|$)))({{letter}}{5,})",ignoreCase:!0,unless:["placeholder","reference","name",
+"expression","location","term","assignment","measure"]},{id:"password-word",needs:"any-password",pattern:`(?:{{password}}|[_.]pass|[_;]pwd?)(?<!(?:self|this)\\.[\
+a-z_]{1,30})(?:["*]{0,2}:\\*{0,2} {1,8}| {0,12}= ?|(?<=login [!-~]{1,40}[ \\t\\r\\n0-9:]{1,16}password) )([a-z][a-z_-]{5,60}(?=[ \\t]{0,8}(?:$|[\\r\\n#"'}]|\\\\n)|[;& ][\
+a-z _]{1,24}=| -|, [a-z]{1,12}: | (?<=--password=[a-z]{1,40} ))|[a-z]{3,12}(?: [a-z]{3,12}){3,7}(?=["\\r\\n]|$))|{{password}}(?:{{beside}})([a-z][a-z-]{5,60})["'<\
+\\r\\n]`,ignoreCase:!0,unless:["placeholder","label","message","common","english","variable"]},{id:"password-sentence",needs:"any-password",pattern:"(?:{{passwo\
+rd}}|\\bpwd?|\\bpass|\\bpin(?= is [0-9]{6}))(?:'s)?(?:(?: [!-Z^-~\xE0-\xFF\u0430-\u044F]{1,30}){0,6}? (?:is|was|to(?<=(?:set|chang|updat|rotat|password to)[ -~]{0,70})|ist|lautet|\
+es|est|\xE9|\xE8|be|it's|it\u2019s|[|\u2192\u2014-])(?: (?:now|still|just|currently|actually|literally))? ?(?::(?:[ \\r\\n]{1,4}(?:[0-9]{1,6}: [\\r\\n]{0,2}){0,2})| )| \\([ -'*-~]{1,40}\\\
+): |(?: (?:for|of|on|to)(?: [!-9;-Z^-~]{1,30}){1,5}?:)? | ?(?:\u662F|\u4E3A|\u6539\u6210|\u6539\u4E3A|\u306F|\uB294) ?){{open}}(?={{letter}}{0,40}(?:[0-9]|[#$%&*@^][a-z]|!))({{letter}}{6,})",
+ignoreCase:!0,unless:["placeholder","reference","name","expression","location","term","assignment","measure","lower-talk"]},{id:"password-said",needs:"any-passw\
+ord",pattern:`{{password}}(?: (?:for|of|on|to)(?: [!-Z^-~]{1,30}){1,4}?)? (?:is|was|(?:set|changed|reset) to|to(?= ["'\u201C\u2018]))(?: now| still| just)?:? (?:["'\`\u201C\u2018]([\
+^"'\`\u201D\u2019\\r\\n]{6,80})["'\`\u201D\u2019]|([a-z]{10,40}|[a-z]{3,12}(?:-[a-z]{3,12}){2,7})(?=[,;!)"\\r\\n]|\\.(?![a-z])|$| (?:and|but|if|for|so) ))`,ignoreCase:!0,
+unless:["placeholder","reference","label","message","common","english","location","term"]},{id:"password-near",pattern:"(?:[Pp]ass(?:wor[dt]|phrase)|[\u041F\u043F]\u0430\u0440\u043E\u043B\u044C|[\
+Cc]reds|[Cc]redentials|[Ll]og(?:ged|ging)? ?in|[Ss]ign ?in)[,:?.]?(?: [!-Z^-~\u0430-\u044F]{1,30}){0,8}?(?: |(?: [A-Za-z0-9@._-]{2,40})[:/]){{open}}{{strong}}",
+unless:["placeholder","reference","location","term","assignment","measure","not-strong"]},{id:"password-first",needs:"any-password",pattern:"(?:^|[ \"'`\u201C])(?={{l\
+etter}}{7,40}[\"'`\u201D]? (?:is|as|for) (?:the|my|your|our) (?:[a-z]{1,12} )?password){{strong}}",unless:["placeholder","reference","term","not-strong"]},{id:"\
+fallback",pattern:`(?:PASS(?:WORD)?|SECRET|TOKEN|API_KEY)(?::(?![?+:])[-=]?([^ \\t\\r\\n{}]{5,100})\\}|\\]? (?:\\|\\||\\?\\?) ["']([^"'\\r\\n]{5,100})["'])`,unless:[
+"placeholder","reference","label","message","location","common","option"]},{id:"env-password",pattern:'PASS(?:WORD|WD)?=(?=[!#-&(-~]{1,60}(?:["\\r\\n]|$))(?![!-~]\
+{0,60}[;,][A-Za-z_]{2,24}=)((?:\\([A-Za-z0-9]|{{letter}}{1,30}[,;<>])[!#-&(-~]{3,60})',unless:["placeholder","call","shell"]},{id:"insert",needs:"any-password",
+pattern:"\\bpassword[\"`]?\\) values ?\\((?:[^,()\\r\\n]{1,60}, ?){0,8}'([^'\\r\\n]{6,60})'\\)",ignoreCase:!0,unless:["placeholder","reference","label"]},{id:"p\
+hrase",pattern:`(?:(?:recovery|seed)[ _]phrase|mnemonic)(?: is:?|["']? ?[:=]) ?["']?([a-z]{3,8}(?: [a-z]{3,8}){5,23})`,ignoreCase:!0,unless:["message"]},{id:"lo\
+gin",pattern:"(?:creds|credentials|login)(?: are| is|:) [A-Za-z0-9@._-]{2,40}(?::| / )({{letter}}{6,})",unless:["placeholder","reference","words","code","locati\
+on","number"]},{id:"credential-pair",pattern:`(?:auth ?= ?|(?:Basic|Digest|Plain)Auth|\\.(?:login|auth|authenticate)|Credentials?|PasswordAuthentication|getConne\
+ction)\\((?:[^,()\\r\\n]{1,120}, ?){1,2}["']([^"'\\r\\n]{6,100})["'][),.]|(?:jwt\\.(?:sign|verify|encode|decode)\\([^()\\r\\n]{1,80}?, ?|SecureString (?:-String )?)["'](\
+[^"'\\r\\n]{6,80})["']`,ignoreCase:!0,unless:["placeholder","reference","label","message","location","term","common"]},{id:"sql",pattern:`(?:identified (?:with \
+[a-z0-9_]{1,30} )?by(?: password)?|(?:with|encrypted|login) password|password for [!-~]{1,60} =) (?:["']([^"'\\r\\n]{5,100})["']|(?=[a-z_#$]{1,30}[0-9])([a-z0-9_#\
+$]{6,40})(?=;| default| account))`,ignoreCase:!0,unless:["placeholder","reference","term"]},{id:"connection",pattern:`:(?:([^ \\t\\r\\n:"'\`]{3,100})@(?:tcp|unix)\\(\
+|(?:[1-9]?[56]43[23]|\\*(?<!arn:[!-~]{1,60})):[A-Za-z0-9_*-]{1,40}:[A-Za-z0-9_*.-]{1,40}:(?!\\*)({{letter}}{5,})|({{letter}}{4,60})["']? \\| (?:sudo )?chpasswd)|(?\
+:sqlplus (?:-[A-Za-z] )?|expdp |impdp |oracle:thin:)[A-Za-z0-9_]{1,30}/([^ \\t\\r\\n@]{3,100})@`,unless:["placeholder","reference"]},{id:"flag",pattern:`(?:--(?\
+:[a-z]{1,12}-){0,2}(?:token|secret|(?:api|access|secret)-key)(?<!(?:page|next|starting)-token)[ \\t]{1,8}|secret set [A-Z0-9_]{1,40} (?:-b|--body) )["']?({{lette\
+r}}{6,})`,unless:["placeholder","reference","words","location","assignment","term"]},{id:"password-flag",pattern:"(?:-(?:-[a-z-]{0,24}pass(?:word|wd|phrase)?|(?\
+:store|key)pass|Password) {1,8}|-pass(?:in|out)? pass:|(?:requirepass|masterauth|sshpass -p) ?|(?:ENV|ARG) [A-Z_]{0,30}PASS(?:WORD)? ){{open}}({{letter}}{5,})",
+unless:["placeholder","reference","location","constant","label","common","english","option"]},{id:"command",pattern:`\\b(?:redis-cli[^\\r\\n|;]{0,80} -a |(?:mysql|\
+mariadb|7z)[^\\r\\n|;]{0,80} -p|(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|export|import)? |useradd)[^\\r\\n|;]{0,80}-p |(?:sqlcmd|bcp|zip\
+|unzip|mosquitto_[ps]ub|ipmitool) [^\\r\\n|;]{0,80}-P ?|ldap[a-z]{3,6} [^\\r\\n|;]{0,120}-w |(?:curl|http) [^\\r\\n]{0,200}(?:-u|--user|-a) ?["']?[^ \\t\\r\\n:]{1,64}:|l\
+ftp -u [a-z0-9_.-]{1,30},|smbclient [^\\r\\n]{0,80}-U ["']?[!-$&-~]{1,40}%|(?:htpasswd -[A-Za-z]{0,3}b[A-Za-z]{0,3} [!-~]{1,60}|net user|(?:add_user|change_passwo\
+rd)) [A-Za-z0-9_.-]{1,30} |echo (?:-n )?(?=[!-~]{5,60} \\| (?:sudo -S|[^\\r\\n|]{0,80}(?:--password-stdin|passwd --stdin))))["']?({{letter}}{5,})`,unless:["plac\
+eholder","reference","location","constant","label","common","option"]}],harmless:{filler:{pattern:"x{6}|\\*{3}|\\.{3}|\u2026|0{12}|example|redacted|your[_ -]",ignoreCase:!0},
+words:{pattern:"^(?:[A-Za-z][a-z]{0,15}|[A-Z]{1,15})[.:!?)\\]}]{0,3}$|^[A-Za-z]{0,24}(?:[ _./:-]{1,2}(?:[A-Za-z]{1,24}|v?[0-9]{1,3})){1,12}[.:!?)\\]}]{0,3}$|^[A-Z\
+a-z][a-z]{0,15}(?:[A-Z]{1,4}[a-z]{2,15}){1,8}[.:!?)\\]}]{0,3}$"},identifier:{pattern:"^[a-z]{2,8}_[A-Za-z0-9]+$"},code:{pattern:"^[&*!@]?[A-Za-z_$][A-Za-z0-9_$]\
+{0,40}(?:(?:\\??\\.|::|->)[A-Za-z_$][A-Za-z0-9_$]{0,60}){1,8}(?:[(\\[{]|[)\\]}!?:]{0,3}$)|^[&*!@]?[A-Za-z_][A-Za-z_]{0,40}[0-9]{0,3}!?[(\\[{]|^[&*!@]?(?:[a-z_]+|[A-Z\
+_]+|_{0,2}[A-Za-z][a-z]{0,15}(?:_?[A-Z]{1,5}[a-z]{2,15}){0,8}[A-Z]{0,5}s?|[A-Z]{2,5}[a-z]{3,15})(?:\\|[A-Za-z]+)?[?!)]?$|^[a-z]{1,20}(?:[A-Z_][a-z]{2,20}){0,5}(?\
+:16|32|64|256|512)$|^[a-z][a-z0-9_]{2,40}\\(|^[a-z]{1,20}(?:_[a-z]{1,20}){1,5}\\)|^[A-Za-z]{2,12}[0-9]{1,3}(?:[A-Z][a-z]{3,12}){1,4}\\)?$"},call:{pattern:"^[A-Z\
+a-z_][A-Za-z0-9_.]{0,80}[(\\[]|^(?:process\\.env|os|env|settings|config|self|this|secrets)\\."},constant:{pattern:"^[A-Z]+(?:_[A-Z0-9]{1,12}){1,8}$"},location:{
+pattern:"^(?:~|\\.{1,2})/|^/[a-z.]{2,12}/|^[A-Za-z]:(?:/|\\\\)|^[a-z][a-z0-9+]{1,12}://|^(?:arn|file|env|vault|ssm|classpath):|^(?:projects|secrets?|kv)/|\\.(?:pem|\
+key|json|txt|ya?ml|env|go|ts|js|py|rs|tsx|jsx|rb|java|php|html|md|gpg)(?::[0-9]{1,6}){0,2}$"},number:{pattern:"^[0-9][0-9_.:TZ+-]{0,24}[a-z]{0,2}[.)\\]}]{0,3}$"},
+sentence:{pattern:"^[^ ]* [^ ]* |^ | $|^[A-Za-z]+ [A-Za-z]+[.:!?]?$|^[^!-~]{2}"},"prose-word":{pattern:"^[^0-9]*$|^[A-Za-z]{2,10}-?[0-9]{1,4}(?:-[a-z]+)?[.:)]?$\
+|^[a-z]{2,12}(?:-[a-z]{2,12}[0-9]{0,3}){1,4}[.:)]?$"},"not-random":{pattern:"^.{57}|[+/=_-]|^[^a-z]*$|^[^A-Z]*$|^[A-Za-z]*(?:[0-9]+[A-Za-z]*)?$|^0x|^Qm.{44}$|(?\
+:128|256|512)[a-z]{0,5}$|[A-Z]{9}|^I[a-f0-9]{40}$|[a-z]{9}|(?:[A-Z][a-z]{3,8}[0-9]{0,5}){3}|RFC[0-9]|HTTP|SHA[0-9]"},placeholder:{pattern:"x{4}|\\*{3}|\\.{3}|\u2026|\u2022|\
+example|redacted|placeholder|change[_-]?(?:me|it|this)|^(?:your|test|fake|dummy|mock|sample|invalid|wrong|insert|replace)[_ -]|^(?:your|my|some|the|new|old|curr\
+ent|test|fake|dummy|mock|sample|invalid|wrong)(?:[_ -]|pass|secret|token|key|api)[a-z_ -]{0,40}[.)]?$|[_-]here$|^(?:pass|pwd|password|passwd|secret|token|test|d\
+ummy|passphrase|testing|tiger|postgres|root|guest|admin|undefined|required|optional)[.)]?$",ignoreCase:!0},reference:{pattern:"^(?:\\$[{(]|\\$[A-Za-z_][A-Za-z_:]*\
+(?:[^A-Za-z0-9]|$)|\\$[A-Z0-9_]+$|[{<\\[(:=]|%[(sv]|%[A-Za-z_]+%|@[A-Za-z_.]+[@)]?$|__[A-Z_]+__$|\\$[0-9]\\)?$|\\$[a-z_]+[0-9]?\\)?$|#\\{|!(?:Ref|Sub|vault|secret))|\\$\
+\\{|\\{\\{"},setting:{pattern:"^(?:[a-z]{1,12}(?:[_:./-][a-z]{1,12}){1,2}|enabled|disabled|default)$"},port:{pattern:"^[0-9]{1,5}[?#,/]|^port/|^[0-9a-f:]{1,40}\\\
+]"},tiny:{pattern:"^.{0,5}$|^#[0-9A-Fa-f]{6}$|^0x[0-9A-Fa-f]{1,8}$|^__[a-z_]{1,60}__$"},term:{pattern:"^(?:(?:base|sha|sha3|md|aes|rsa|[rhep]s|utf|latin|argon|p\
+bkdf|oauth|ed|x|u?int|float|bytes|uuidv?|ipv|tlsv?|http|iso|rfc|cve|fips|wpa|ntlmv|fido|auth|python|bcrypt|v|windows|ubuntu|chacha|blake|pkcs#?|log|nist|soc)-?[\
+0-9][0-9.]{0,7}(?:url|id|[bdij]|array|string)?(?:[_/-][a-z0-9]{1,12}){0,4}|1password|v?[0-9]{1,4}(?:\\.[0-9]{1,4}){1,9}|[a-z_-]{1,24}(?:sha|base|md|argon|aes|utf\
+)-?[0-9]{1,3}(?:id|url)?|(?:hmac-)?[a-z]{0,6}18n)[.:!?)]{0,2}$",ignoreCase:!0},measure:{pattern:"^[0-9]{1,4}(?:\\+|%|[\u2013-][0-9]{1,4})?(?:-?(?:char|digit|bit|byte|\
+word|day|hour|min|sec|ms|factor|th|ing|ed)[a-z-]{0,12})?[.:)]?$|^[0-9]{4}-[0-9]{2}-[0-9]{2}|^[0-9]{1,3}(?:[/.:_][0-9]{1,4}){1,3}[a-z%]{0,2}[.:)]?$|^#[0-9]{1,6}[\
+.:)]?$|^[A-Z]{2,8}-[0-9]{1,6}[.:)]?$|^[0-9]{1,5}[.)]{0,3}$"},assignment:{pattern:"^[a-z_-]{2,24}=(?:[^=]|$)|=(?:None|True|False|null|void)\\)?:?$"},name:{pattern:"\
+^[&*!@_-]{0,2}(?:[A-Za-z][a-z\xE0-\xFF]{0,24}(?:[A-Z]{1,4}[a-z]{2,15}|Or|Of|To|Id|By){0,8}[A-Z]{0,4}|[A-Z]{1,24}(?:[a-z]{3,15}(?:[A-Z][a-z]{2,15}){0,4})?|[A-Za-z\xE0-\xFF]{\
+1,24}(?:[_./:|-]{1,2}[A-Za-z\xE0-\xFF]{1,24}){1,12})[.:?*_)\\]}]{0,4}$|^[A-Za-z_]{0,24}(?:[Pp]ass(?:word|wd)?|pwd?|[Hh]ash)_?[0-9][.:)\\]}]{0,3}$|^[A-Za-z_]{0,40}(?:[Pp\
+]ass(?:word)?|pwd?)!{1,2}\\)?$|^[a-z]{0,20}(?:ed|ing|ble|wrong|correct|valid|empty|weak|short)!{1,3}$|^Test[A-Z_]|^[^A-Za-z0-9]*$"},expression:{pattern:"^[&*!@]\
+?[a-z_$][A-Za-z0-9_$]{0,40}(?:(?:[?!]?\\.|::|->)[A-Za-z_$][A-Za-z0-9_$-]{0,60}){0,8}(?:[?!]?\\.|::|->)(?:[A-Za-z_$]{1,60}|[a-z_]{0,20}pass[a-z]{0,4}[0-9])[)\\]}!?:\
+]{0,3}$|^[&*!@]?[A-Za-z_$][A-Za-z0-9_$]{0,40}(?:(?:[?!]?\\.|::|->)[A-Za-z_$][A-Za-z0-9_$]{0,60}){1,8}[!?]?[(\\[{]|^[&*!@]?[A-Za-z_][A-Za-z_]{0,40}[0-9]{0,3}!?[(\\[\
+{]|^[a-z][a-z0-9_]{2,40}\\(|^[a-z]{1,20}(?:_[a-z]{1,20}){0,5}\\)|^[A-Z]{1,12}(?:_[A-Z0-9]{1,12}){0,8}_[A-Z]{2,12}\\)?$"},label:{pattern:"^(?!super|(?:top|very)_\
+?secret|(?:secret|strong|secure)pass)[^0-9!@#$%]{0,80}(?:pass|pwd|secret|token|cred|kennwort|contrase\xF1a|senha|wachtwoord|has\u0142o)[^0-9!@#$%]{0,80}$|^(?:password|p\
+ass|pwd)[0-9]$|^[#.][a-z_-]{1,30}$",ignoreCase:!0},message:{pattern:"(?:^| ){{small}} | {{small}}[.!?]?$|^ |^[^!-~]{2}|^[A-Z][a-z\xE0-\xFF]{1,20}(?: [A-Za-z\xE0-\xFF]{1,20}\
+){1,9}[.:!?]?$|[:.] $|^[a-z_]{2,20}(?:[.|][a-z_:0-9]{2,20}){1,6}[a-z]$|^[^A-Za-z0-9]*$|^[+,)]|\\{[a-z_]{0,30}\\}|%s|^[\\^/].{0,80}[\\[\\\\]|^(?:required|nullable|some\
+times)\\|"},common:{pattern:"^(?:str(?:ing)?|text|bytes|bool(?:ean)?|number|integer|object|varchar|char|buffer|symbol|unknown|null|none|nil|true|false|empty|bla\
+nk|unset|hidden|secure|strong|weak|plain(?:text)?|clear(?:text)?|cipher(?:text)?|[bs]crypt|value|input|field|prompt|default|random|auto|always|never|wrong|(?:in\
+)?correct|(?:in)?valid|error|fail(?:ure)?|success|mismatch|present|absent|short|reset|change|update|login|(?:user)?name|email|user|data|result|args|kwargs|confi\
+g|option|other|first|second|answer|stdin|flag|argument|parameter|instead|keychain|keyring|vault|overwritten|forgotten|elsewhere|somewhere|everywhere|(?:lower|up\
+per)case|alphanumeric|whitespace|insecure|foo(?:bar)?|(?:read|write)-?only|todo|mysql|redis|{{small}})[.:!?)]?$",ignoreCase:!0},english:{pattern:"^(?:[a-z]{1,12\
+}[-_ ]){0,3}[a-z]{2,20}(?:[^e]ed|[^k]ing|tions?|sions?|ments?|[aib]ble|[^fil]ly|ally|ive|ous|[ae]nt|[ae]nce|ary|ory|ity|[in]al|ical|tic|ful|less|ate)[.:!?)]?$|(\
+?:^|-){{small}}-",ignoreCase:!0},variable:{pattern:"_|^[a-z]{1,20}(?:[A-Z][a-z]{1,20}){1,4}$|(?:Str|String|Type|Field|Input|Hash|Text|Control|Value|Error|Policy\
+|Schema|Config|Bytes|Ref|Key)$|^[A-Z]{1,30}$|(?:hash|key|value|name|text|str|file|data)$"},"lower-talk":{pattern:"^[a-z]{1,16}(?:[_/-][a-z]{1,16}[0-9]{0,2}){1,5\
+}(?:[_-]v?[0-9]{1,2})?[.:?)]?$|^[a-z]{1,16}[_-]v?[0-9]{1,2}[.:?)]?$|^[0-9a-f]{7}[.:?)]?$|^[a-z0-9._+-]{1,40}@[a-z0-9.-]{1,40}\\.[a-z]{2,8}[.:?)]?$|^[A-Za-z]{1,20\
+}[0-9](?:[A-Z][a-z]{2,12}){1,4}[.:?)]?$|^[a-z]{2,16}(?:[A-Z][a-z]{2,12}){1,4}V?[0-9][.:?)]?$"},"not-strong":{pattern:"^[^a-z]*$|^[A-Za-z]{1,30}[0-9][A-Za-z]{0,3\
+0}\\??$|^[A-Za-z0-9]{1,20}(?:[_-][A-Za-z0-9]{1,30}){1,8}\\??$|^[a-z]{1,16}(?:[A-Z][a-z]{1,12}){1,4}[0-9]{1,3}$|^[A-Za-z]{1,12}[0-9]{1,3}(?:[A-Z][a-z]{2,12}){1,4}$\
+|^[a-z-]{1,30}@[0-9v]|^[^A-Z!#$%&*@^]*$|^#[0-9a-f]{6}$|=|^[A-Z][A-Za-z]{2,12}[0-9]{1,2}\\??$"},shell:{pattern:"^[$%{]|\\$[{(]"},option:{pattern:"^[-/*]"}}};var redacted="[REDACTED]",minTokenLength=8,maxContext=1500,wordLetter=/[!#-&(-+\--:=?-[\]-_a-~À-ÿ]/,rules,parts=new Map(Object.entries(secrets_default.parts));
+function expand(pattern){return pattern.replace(/\{\{([a-z-]+)\}\}/g,(whole,name)=>{let part=parts.get(name);return part===void 0?whole:expand(part)})}function compileRules(){
+let compile=({pattern,ignoreCase},flags)=>new RegExp(expand(pattern),ignoreCase?`${flags}i`:flags),harmless=new Map(Object.entries(secrets_default.harmless).map(
+([name,form])=>[name,compile(form,"")])),hints=new Map;return secrets_default.rules.map(({needs,...rule})=>(needs&&!hints.has(needs)&&hints.set(needs,compile({pattern:`\
+{{${needs}}}`},"i")),{find:compile(rule,"dg"),unless:rule.unless.flatMap(name=>harmless.get(name)??[]),marker:rule.marker,needs:needs?hints.get(needs):void 0}))}
+function secretsIn(text,windows){rules??=compileRules();let found=[],met=new Map;for(let{find,unless,marker,needs}of rules)if(!(marker&&!text.includes(marker))){
+if(needs){let holds=met.get(needs)??windows.some(window=>needs.test(text.slice(...window)));if(met.set(needs,holds),!holds)continue}for(let[from,to]of marker?[[
+0,text.length]]:windows){let part=text.slice(from,to);for(let match of part.matchAll(find)){let span=match.indices?.slice(1).find(Boolean);span&&!unless.some(form=>form.
+test(part.slice(...span)))&&found.push([from+span[0],from+span[1]])}}}return found}function replaced(text,secrets,[from,to]){let result="",done=from-1;for(let[start2,
+end]of secrets.toSorted((a,b)=>a[0]-b[0]))end<=from||start2>=to||(Math.max(start2,from)>done&&(result+=text.slice(Math.max(done,from),start2)+redacted),done=Math.
+max(done,end));return result+text.slice(Math.max(done,from),to)}function redact(text){let whole=[0,text.length];return replaced(text,secretsIn(text,[whole]),whole)}
+function wordAt(text,place,[from,to]){let[start2,end]=[place,place];for(;start2>from&&wordLetter.test(text.charAt(start2-1));)start2--;for(;end<to&&wordLetter.test(
+text.charAt(end));)end++;return[start2,end]}function redactEnds(subject,limit){let text=subject.trim(),margin=2*maxContext;if(text.length<=2*(limit+margin))return keepEnds(
+redact(text),limit);let kept=keepEnds(text,limit),headLength=[...kept].slice(0,Math.floor(limit/2)).join("").length,[headEnd,tailStart]=[headLength,text.length-
+(kept.length-headLength-1)],head=[0,headEnd+margin],tail=[tailStart-margin,text.length],severed=[wordAt(text,headEnd+maxContext,head),wordAt(text,tailStart-maxContext,
+tail)],secrets=[...secretsIn(text,[head,tail]),...severed],ends=[replaced(text,secrets,[0,headEnd]),replaced(text,secrets,[tailStart,text.length])];return keepEnds(
+ends.join(`
 `),limit)}var SecretFilter=class{#token;constructor(authorization){this.#token=authorization.slice(authorization.lastIndexOf(" ")+1)}hideToken(text){return this.#token.
 length<minTokenLength?text:text.replaceAll(this.#token,redacted)}redact(text){return redact(this.hideToken(text))}redactEnds(text,limit){return redactEnds(this.
 hideToken(text),limit)}finds(text){return this.redact(text)!==text}redactValue(value,key=""){if(isArray(value))return value.map(item=>this.redactValue(item,key));
@@ -223,8 +293,8 @@ sure tell thank thanks thing things think though today told tomorrow totally tri
 `.indexOf(`
 `)),lastLineStart=Math.max(text.length-edgeLength,text.lastIndexOf(`
 `)),terms=new Map,previous;for(let{0:found,index}of text.matchAll(/[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)?/gu)){let whole=found.replace(/^\w+n['’]t$|['’](?:s|re|ve|ll|d|m)$/i,
-""),parts=whole.length>maxWordLength?[]:wordsInside(whole),isName=/^[A-Z][a-z]+$/.test(whole)&&/\b[a-z]+ $/.test(text.slice(Math.max(0,index-30),index)),words=[
-whole,...parts].map(word=>word.toLowerCase()).filter(word=>isName||isTelling(word)),plain2=parts.length===0?words[0]:void 0;for(let word of words){let term=terms.
+""),parts2=whole.length>maxWordLength?[]:wordsInside(whole),isName=/^[A-Z][a-z]+$/.test(whole)&&/\b[a-z]+ $/.test(text.slice(Math.max(0,index-30),index)),words=[
+whole,...parts2].map(word=>word.toLowerCase()).filter(word=>isName||isTelling(word)),plain2=parts2.length===0?words[0]:void 0;for(let word of words){let term=terms.
 get(word)??{word,compounds:plain2&&previous?[previous+word,`${previous}_${word}`]:[],count:0,isAtEdge:!1};term.count++,term.isAtEdge||=index<firstLineEnd||index>=
 lastLineStart,terms.set(word,term)}let verb=previous&&/^(?:in|out|up|off|back)$/.test(whole)?terms.get(previous):void 0;verb?.count===1&&verb.compounds.push(...stemsOf(
 verb.word).flatMap(stem=>[stem+whole,`${stem}${whole}s`])),previous=plain2}let weight=({word,count,isAtEdge})=>(isAtEdge?2:0)+Math.min(word.replace(/\d/g,"").length,
