@@ -163,7 +163,7 @@ func TestAPolicyChangesTheLookups(t *testing.T) {
 		"{id: search_memory, reply: {items: hits, text: memory.text}}":  "requires query, which the plugin does not send",
 		"{id: list_atomic_memories, reply: {items: items}}":             `entries needs the place of "text"`,
 		"{id: list_atomic_memories, reply: {items: items, text: body}}": "has no items[].body",
-		"{id: list_atomic_memorise, reply: {items: items, text: text}}":   `Did you mean "list_atomic_memories"?`,
+		"{id: list_atomic_memorise, reply: {items: items, text: text}}": `Did you mean "list_atomic_memories"?`,
 	} {
 		if _, err := New(Input{}, policyOf("lookups: {entries: ["+policy+"]}"), Saved{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", policy, err, want)

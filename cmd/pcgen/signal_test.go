@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -27,6 +28,10 @@ func TestASignalLeavesNoProcessAndNoTemporaryFolder(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	// Under nohup a child would inherit that hangups are ignored, unless its parent handles them.
+	handled := make(chan os.Signal, 1)
+	signal.Notify(handled, syscall.SIGHUP, os.Interrupt)
+	defer signal.Stop(handled)
 	home, temp := t.TempDir(), t.TempDir()
 	pcgen := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "pcgen", args...)
