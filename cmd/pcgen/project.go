@@ -55,14 +55,15 @@ func (p *program) scopeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scope",
 		Short: "Show where this project's memory lies, or attach it to an existing Scope",
-		Long: `Shows the project in this folder, its Scope on the Server, and how that was found. It registers nothing.
+		Long: `Shows the project in this folder, its Scope on the Server, and how that was found.
 
---bind attaches the project to a Scope that exists. The choice is saved on this machine, for each of the hosts'
-Servers that has the Scope, and outranks the Server's own binding from the next prompt on.`,
-		Example: "  pcgen scope\n  pcgen scope --bind scp_1h1v9mws2s34ba4ajja1exyhf5",
+--bind attaches the project to a Scope that exists. Name it by its id, or by another project's name or remote, so
+that a fork can share its parent's Memory. The choice is saved on this machine, for each of the hosts' Servers that
+has the Scope, and outranks the Server's own binding from the next prompt on.`,
+		Example: "  pcgen scope\n  pcgen scope --bind scp_1h1v9mws2s34ba4ajja1exyhf5\n  pcgen scope --bind upstream",
 		Args:    cobra.NoArgs,
 	}
-	bind := cmd.Flags().String("bind", "", "attach the project to the Scope with this `ID`, or to the Server's \"default\"")
+	bind := cmd.Flags().String("bind", "", "attach the project to the Scope with this `ID`, to that of a project or remote, or to the Server's \"default\"")
 	unbind := cmd.Flags().Bool("unbind", false, "forget what --bind saved")
 	cmd.MarkFlagsMutuallyExclusive("bind", "unbind")
 	hostName := addHostFlag(cmd)
@@ -103,12 +104,13 @@ func (p *program) disableCommand() *cobra.Command {
 	return p.switchCommand(false, &cobra.Command{
 		Use:   "disable",
 		Short: "Turn memory off for this project",
-		Long: `Turns memory off for the project in this folder, on every host, from the next prompt on.
-The plugin then sends the Server nothing from it. What the Server already holds stays there.`,
+		Long: `Turns memory off for the project in this folder, in all its clones and in every folder below,
+on every host, from the next prompt on. The plugin then sends the Server nothing from there, and prompts that were
+waiting are dropped. What the Server already holds stays there.`,
 	})
 }
 
 func (p *program) switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.NoArgs
-	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on) })
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on, tell) })
 }

@@ -2,34 +2,67 @@ package doctor
 
 import (
 	"context"
+	"fmt"
 
 	"pcgen/internal/project"
 	"pcgen/internal/safetext"
 )
 
-// project tells whether a prompt in this folder would reach a Scope.
-func (c *connection) project(ctx context.Context, user Installation) Check {
-	id := user.Host.Name() + ".project"
+// maxBacklog is what the Server takes in one step of its extraction. More than that has waited through a step.
+const maxBacklog = 100
+
+// project tells whether a prompt in this folder would reach a Scope, and become Memory there.
+func (c *connection) project(ctx context.Context, user Installation) []Check {
+	name := user.Host.Name()
+	id := name + ".project"
 	if plugin := user.Plugin.inUse(); plugin != nil && plugin.ServerURL == "" {
-		return Skip(id, "see "+user.Host.Name()+".settings").Quiet()
+		return []Check{Skip(id, "see "+name+".settings").Quiet()}
 	}
 	var here project.Project
 	switch err := user.core.Run(ctx, "project", nil, &here); {
 	case err != nil:
-		return failure(id, err)
+		return []Check{failure(id, err)}
 	case !here.Enabled:
-		return Warn(id, "memory is off in "+safetext.Line(here.Root), "Run 'pcgen enable' there, if you want it on.")
+		return []Check{Warn(id, "memory is off in "+safetext.Line(here.Root)+here.WhyOff(), "Run 'pcgen enable' there, if you want it on.")}
 	case !c.usable:
-		return Skip(id, "needs the Server").Quiet()
+		return append([]Check{Skip(id, "needs the Server").Quiet()}, waiting(name, here.Waiting)...)
 	case user.scopeDrifted:
-		return Skip(id, "see "+user.Host.Name()+".drift").Quiet()
+		return []Check{Skip(id, "see "+name+".drift").Quiet()}
 	}
 	found, err := project.Find(ctx, user.core)
 	switch {
 	case err != nil:
-		return failure(id, err)
+		return append([]Check{failure(id, err)}, waiting(name, here.Waiting)...)
 	case found.ScopeFrom == project.Unregistered:
-		return Pass(id, "memory is on, with no Scope yet: "+found.How())
+		return append([]Check{Pass(id, "memory is on, with no Scope yet: "+found.How())}, waiting(name, found.Waiting)...)
 	}
-	return Pass(id, "memory is on, in "+safetext.Line(found.ScopeID)+": "+found.How())
+	checks := append([]Check{Pass(id, "memory is on, in "+safetext.Line(found.ScopeID)+": "+found.How())}, waiting(name, found.Waiting)...)
+	return append(checks, c.backlog(ctx, name, found.ScopeID)...)
+}
+
+func waiting(host string, count int) []Check {
+	if count == 0 {
+		return nil
+	}
+	return []Check{Warn(host+".waiting", fmt.Sprintf("prompts that wait on this machine for the Server: %d", count),
+		"They are sent once the Server takes them, and dropped after seven days. Mend what the other checks name.")}
+}
+
+// backlog looks for Sources that a Server with a model does not get through. It is silent when the Server does not say.
+func (c *connection) backlog(ctx context.Context, host, scope string) []Check {
+	if isFalse(c.can.MemoryExtraction) {
+		return nil
+	}
+	count, err := c.Backlog(ctx, scope)
+	if err != nil || count == 0 {
+		return nil
+	}
+	id, detail := host+".backlog", fmt.Sprintf("Sources of this project that are not yet Memory: %d", count)
+	switch {
+	case c.failingExtraction() != "":
+		return []Check{Warn(id, detail+", and the last extraction failed", extractionRemedy)}
+	case count > maxBacklog:
+		return []Check{Warn(id, detail, "If this does not fall: "+extractionRemedy)}
+	}
+	return []Check{Pass(id, detail).Quiet()}
 }

@@ -9,11 +9,16 @@ import (
 	"strings"
 
 	"pcgen/internal/installed"
+	"pcgen/internal/safetext"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
 )
 
-const needsModel = "Start the Server with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL and its provider's key"
+const (
+	needsModel       = "Start the Server with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL and its provider's key"
+	extractionRemedy = "See the Server's log. If its model works, one Source may be too long, which stops its Scope for good: " +
+		"start the Server with POWERCONTEXT_SERVER_RUNTIME_ATOMIC_MEMORY_INPUT_TOKENS_LIMIT=250000 until that is through."
+)
 
 // connection is a Server as some plugins reach it.
 type connection struct {
@@ -22,6 +27,7 @@ type connection struct {
 	users []Installation
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
+	can    server.Capabilities
 }
 
 // checkServers checks the Server of each installation, and each installation against its Server. Hosts that
@@ -53,7 +59,7 @@ func checkServers(ctx context.Context, installations []Installation, fallback so
 		checks = append(checks, c.check(ctx)...)
 		checks = append(checks, c.drift(ctx)...)
 		for _, user := range c.users {
-			checks = append(checks, c.project(ctx, user))
+			checks = append(checks, c.project(ctx, user)...)
 		}
 	}
 	return checks
@@ -105,7 +111,17 @@ func (c *connection) check(ctx context.Context) []Check {
 	if err != nil {
 		return skipRest("the Server did not say what it can do")
 	}
+	c.can = capabilities
 	return append(checks, c.extraction(capabilities), models(capabilities))
+}
+
+// failingExtraction is the code of the Server's last extraction, if that failed.
+func (c *connection) failingExtraction() string {
+	seen := c.can.Extraction.Observation
+	if !seen.LastFailure.At.After(seen.LastSuccess) {
+		return ""
+	}
+	return fmt.Sprintf("%.64s", safetext.Line(c.HideToken(seen.LastFailure.Code)))
 }
 
 func (c *connection) ready(readiness server.Readiness) Check {
@@ -182,6 +198,8 @@ func (c *connection) extraction(can server.Capabilities) Check {
 		return Skip(id, "a separate worker turns prompts into Memory, and the Server cannot see its settings")
 	case isFalse(can.MemoryExtraction):
 		return Warn(id, stored+": the Server has no model. What pc_remember saves is recalled all the same", needsModel+", and with "+schedule+".")
+	case c.failingExtraction() != "":
+		return Warn(id, "the Server's last try to turn prompts into Memory failed ("+c.failingExtraction()+")", extractionRemedy)
 	case flushes:
 		return Pass(id, "each prompt is turned into Memory after it is captured")
 	case background.Automatic == nil:

@@ -46,7 +46,8 @@ func serve(t *testing.T, needsToken bool, changes map[string]reply) string {
 		if !known {
 			answer = reply{404, `{"detail":"Not Found"}`}
 		}
-		if needsToken && r.URL.Path != "/health/ready" && r.Header.Get("Authorization") != token {
+		w.Header().Set("X-PowerContext-Request-ID", "r1")
+		if needsToken && !strings.HasPrefix(r.URL.Path, "/health/") && r.Header.Get("Authorization") != token {
 			answer = refused(401, "unauthorized")
 		}
 		w.WriteHeader(answer.status)
@@ -107,6 +108,9 @@ func expect(t *testing.T, i Installation, want ...string) {
 
 func TestServerFindings(t *testing.T) {
 	const ready, capabilities, resolve, contract = "/health/ready", "/v1/capabilities", "/v1/scope-bindings/resolve", "/openapi.json"
+	const stats, stuck = "/v1/stats", `{"extraction":{"observation":{"last_success_at":"2026-01-01T10:00:00Z",
+		"last_failure":{"code":"too_long","occurred_at":"2026-01-01T11:00:00Z"}}}}`
+	pending := func(count int) reply { return reply{200, fmt.Sprintf(`{"inventory":{"sources":{"memory_pending":%d}}}`, count)} }
 	for want, changes := range map[string]map[string]reply{
 		"ok opencode.drift: the plugin fits":                                    nil,
 		"ok server.extraction":                                                  nil,
@@ -116,6 +120,10 @@ func TestServerFindings(t *testing.T) {
 		"ok server.authorized: the Server accepts the token, which has no":      {capabilities: refused(403, "forbidden")},
 		"a model but no schedule":                                               {capabilities: {200, `{"extraction":{"background":{"automatic_processing_enabled":false}}}`}},
 		"skip server.extraction: the Server has a model, but does not say":      {capabilities: {200, `{"memory_extraction":true}`}},
+		"warn server.extraction: the Server's last try to turn prompts into Memory failed (too_long) See": {capabilities: {200, stuck}},
+		"warn opencode.backlog: Sources of this project that are not yet Memory: 3, and the last": {capabilities: {200, stuck}, stats: pending(3)},
+		"ok opencode.backlog": {stats: pending(3)},
+		"warn opencode.backlog: Sources of this project that are not yet Memory: 101 If": {stats: pending(101)},
 		"warn server.models: the Server has no model to generate Skills Start":  {capabilities: {200, `{"managed_skill_generation":false}`}},
 		"fail opencode.project: the token may not look up":                      {resolve: refused(403, "forbidden")},
 		"as this Server does not own Scopes":                                    {resolve: {404, "{}"}},

@@ -79,18 +79,26 @@ func TestTheSecretFilterGivesWhatItGivesInTheHosts(t *testing.T) {
 func TestProjectIdsAreThoseOfTheHosts(t *testing.T) {
 	t.Parallel()
 	var vectors struct {
-		Derived    []struct{ Remote, Root, ID string }
-		Configured []struct{ Given, ID string }
+		Remotes      map[string][]string
+		FirstRelease []struct{ Remote, ID string }
+		Configured   []struct{ Given, ID string }
 	}
-	if err := json.Unmarshal(must(os.ReadFile("../../testdata/vectors/scopes.json")), &vectors); err != nil || len(vectors.Derived) == 0 {
+	if err := json.Unmarshal(must(os.ReadFile("../../testdata/vectors/scopes.json")), &vectors); err != nil || len(vectors.Remotes) == 0 {
 		t.Fatalf("no vectors: %v", err)
 	}
-	got := evaluate[[2][]string](t, script(t, `import { configuredId, deriveId } from "./core/project.ts";`, `return [
-		await Promise.all(input.Derived.map(({ Remote, Root }) => deriveId(Remote, Root))),
-		await Promise.all(input.Configured.map(({ Given }) => configuredId(Given)))]`), vectors)
-	for i, v := range vectors.Derived {
+	got := evaluate[[3][]string](t, script(t, `import { configuredId, firstIdOf, idOfUrl } from "./core/project.ts";`, `
+		const withoutSsh = { withSshConfig: (address) => address };
+		const faultOf = async (id, url) => ((await idOfUrl(withoutSsh, url))?.id ?? "") === id ? [] : url + " is not " + id;
+		return [
+			await Promise.all(input.FirstRelease.map(({ Remote }) => firstIdOf(Remote))),
+			await Promise.all(input.Configured.map(({ Given }) => configuredId(Given))),
+			(await Promise.all(Object.entries(input.Remotes).flatMap(([id, urls]) => urls.map((url) => faultOf(id, url))))).flat()]`), vectors)
+	for _, fault := range got[2] {
+		t.Error(fault)
+	}
+	for i, v := range vectors.FirstRelease {
 		if got[0][i] != v.ID {
-			t.Errorf("%q gives %q; want %q", v.Remote, got[0][i], v.ID)
+			t.Errorf("%q had the id %q; want %q", v.Remote, got[0][i], v.ID)
 		}
 	}
 	for i, v := range vectors.Configured {

@@ -69,7 +69,7 @@ func newPort(env platform.Env) *port {
 		"list":        instant(list),
 		"lock":        decoding(p.lock),
 		"sleep":       decoding(sleep),
-		"git":         decoding(git),
+		"run":         decoding(runProgram),
 		"http":        decoding(p.http),
 	}
 	return p
@@ -131,21 +131,31 @@ func sleep(ctx context.Context, in struct{ Ms float64 }) (any, error) {
 	return nil, ctx.Err()
 }
 
-type gitCall struct {
-	Directory string
+type programCall struct {
+	Program   string
 	Args      []string
 	TimeoutMs float64
+	// Without names variables to leave out of the environment.
+	Without []string
 }
 
-// git gives nil when Git is not installed or answers no.
-func git(ctx context.Context, in gitCall) (*string, error) {
+// runProgram gives nil when the program is not installed.
+func runProgram(ctx context.Context, in programCall) (map[string]any, error) {
 	ctx, cancel := context.WithTimeout(ctx, milliseconds(in.TimeoutMs))
 	defer cancel()
-	output, err := process.Git(ctx, in.Directory, in.Args...).Output()
-	if ctx.Err() == nil && (errors.Is(err, exec.ErrNotFound) || errors.As(err, new(*exec.ExitError))) {
+	var complaint strings.Builder
+	cmd := process.Command(ctx, in.Program, in.Args...)
+	cmd.Env, cmd.Stderr = process.EnvWithout(in.Without), &complaint
+	output, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
 		return nil, nil
+	case err != nil && !errors.As(err, new(*exec.ExitError)):
+		return nil, err
 	}
-	return new(string(output)), err
+	return map[string]any{"status": cmd.ProcessState.ExitCode(), "output": string(output), "complaint": complaint.String()}, nil
 }
 
 type httpRequest struct {

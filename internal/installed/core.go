@@ -93,12 +93,14 @@ func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.
 func (c Core) Run(ctx context.Context, command string, argument, result any) error {
 	err := engine.Run(ctx, c.Env, map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": c.plan, "saved": c.saved,
-		"directory": c.dir, "projectSettings": c.projectSettings,
+		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectSettings": c.projectSettings,
 	}, result)
 	failed, ok := errors.AsType[*engine.RequestError](err)
 	switch {
 	case !ok:
 		return err
+	case failed.Kind == "not_a_server":
+		return c.Server.NotAServer(failed.Status)
 	case failed.Status != 0 && failed.Status/100 != 2:
 		return c.Server.Refused(failed.Status, failed.Code)
 	case failed.Kind == "timeout":

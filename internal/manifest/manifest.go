@@ -43,7 +43,7 @@ type Origin struct {
 
 // Route is an operation that an installed plugin calls.
 type Route struct {
-	// User is a tool's name, or "recall", "capture", "flush", "scope" or "pcgen scope".
+	// User is a tool's name, or "recall", "capture", "flush", "scope", "server check" or "pcgen scope".
 	User      string `json:"user"`
 	Operation string `json:"operation"`
 	Method    string `json:"method"`

@@ -14,9 +14,14 @@ var repositoryVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR",
 // Git is a Command that acts on the repository that dir lies in.
 func Git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := Command(ctx, "git", append([]string{"-C", dir}, args...)...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(repositoryVariables, name)
-	})
+	cmd.Env = EnvWithout(repositoryVariables)
 	return cmd
+}
+
+// EnvWithout is this process's environment, less some variables.
+func EnvWithout(names []string) []string {
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(names, name)
+	})
 }

@@ -3,12 +3,10 @@ package project
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"pcgen/internal/cli"
 	"pcgen/internal/host"
 	"pcgen/internal/installed"
 	"pcgen/internal/platform"
@@ -18,16 +16,28 @@ import (
 
 // Project is the same for every clone and worktree of a repository.
 type Project struct {
-	// ID is "git:" and the place of the remote origin, or "local:" and a digest of the folder.
+	// ID is "git:" and the place of the remote, or "local:" and a digest of the folder.
 	ID string `json:"project"`
 	// Root is the top of the Git worktree, or else the working folder.
 	Root    string `json:"root"`
 	Enabled bool   `json:"enabled"`
+	// OffAt is another folder than Root whose choice turns memory off here.
+	OffAt string `json:"off_at,omitempty"`
+	// Waiting counts the prompts on this machine that the Server has yet to be sent.
+	Waiting int `json:"waiting,omitempty"`
+}
+
+// WhyOff ends a sentence that says that memory is off.
+func (p Project) WhyOff() string {
+	if p.OffAt == "" {
+		return ""
+	}
+	return ", by 'pcgen disable' in " + safetext.Line(p.OffAt)
 }
 
 // String names the project for a person, to whom a digest says nothing.
 func (p Project) String() string {
-	if strings.HasPrefix(p.ID, "local:") {
+	if !strings.HasPrefix(p.ID, "git:") {
 		return safetext.Line(p.Root)
 	}
 	return safetext.Line(p.ID)
@@ -68,34 +78,4 @@ func Cores(ctx context.Context, hosts []host.Host, tell func(string)) ([]install
 		tell(note)
 	}
 	return cores, err
-}
-
-// Switched is the result of enable and disable.
-type Switched struct{ Project }
-
-func (s Switched) Print(w io.Writer) {
-	cli.Printf(w, "Memory is %s for %s, from the next prompt on.\n", s.onOrOff(), s.Project)
-	if !s.Enabled {
-		cli.Printf(w, "What the Server already holds stays there. 'pcgen enable' turns memory on again.\n")
-	}
-}
-
-// Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
-// A host's settings can move the state folder, so the choice is saved in each host's, also before it is set up.
-func Switch(ctx context.Context, hosts []host.Host, on bool) (cli.Result, error) {
-	dir, err := projectDir()
-	if err != nil {
-		return nil, err
-	}
-	var result Switched
-	saved := map[string]bool{}
-	for _, site := range installed.Sites(hosts) {
-		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
-			saved[core.StateDir()] = true
-			if err := core.Run(ctx, "setEnabled", on, &result); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return result, nil
 }

@@ -61,7 +61,7 @@ func ask(ctx context.Context, cores []installed.Core, command, prompt, whyEmpty 
 	}
 	switch {
 	case !r.Enabled:
-		tell(fmt.Sprintf("Nothing is recalled: memory is off for %s. 'pcgen enable' turns it on.", r.Project))
+		tell(fmt.Sprintf("Nothing is recalled: memory is off for %s%s. 'pcgen enable' turns it on.", r.Project, r.WhyOff()))
 	case r.TurnedOffBy != "":
 		if !core.IsFirstRelease() {
 			tell(fmt.Sprintf("The briefing is turned off, by %s or by the policy.", core.Host.Variable(r.TurnedOffBy)))

@@ -45,6 +45,8 @@ type Found struct {
 	Scope
 	// Outranked is set when a variable names the Scope although --bind has saved one.
 	Outranked bool `json:"scope_outranks_binding,omitempty"`
+	// Notes tell of another Scope or name that the project has had.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Find gives the Scope that the next prompt would use, and registers none. When only the Server fails, it gives the
@@ -60,7 +62,7 @@ func Find(ctx context.Context, core installed.Core) (*Found, error) {
 
 func (f *Found) Print(w io.Writer) {
 	cli.Printf(w, "Project  %s\nFolder   %s\nMemory   %s\nServer   %s (from %s)\n",
-		safetext.Line(f.ID), safetext.Line(f.Root), f.onOrOff(), f.ServerURL, safetext.Line(f.core.Server.From))
+		safetext.Line(f.ID), safetext.Line(f.Root), f.onOrOff()+f.WhyOff(), f.ServerURL, safetext.Line(f.core.Server.From))
 	switch id := safetext.Line(f.ScopeID); {
 	case f.ScopeFrom == "" && !f.Enabled:
 		cli.Printf(w, "Scope    not looked up while memory is off; 'pcgen enable' turns it on\n")
@@ -82,6 +84,9 @@ func Show(ctx context.Context, cores []installed.Core, tell func(string)) (cli.R
 	}
 	if found.Outranked {
 		tell(fmt.Sprintf("Warning: %s outranks the bound Scope. Unset it.", cores[0].Host.Variable("SCOPE_ID")))
+	}
+	for _, note := range found.Notes {
+		tell(safetext.Line(note))
 	}
 	for _, note := range installed.Differences(cores) {
 		tell(note)

@@ -1,10 +1,13 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"pcgen/internal/problem"
@@ -15,22 +18,26 @@ const (
 	requestTimeout  = 10 * time.Second
 	maxReplyBytes   = 1 << 20
 	maxContractSize = 8 << 20
+	// markHeader is on every reply of every Server release.
+	markHeader = "X-PowerContext-Request-ID"
 )
 
 // Client asks a Server about itself. All that concerns a project or its memory is the core's work.
 type Client struct {
 	Endpoint
 	transport *Transport
+	// isConfirmed is set once a reply has had a Server's mark. Only then is the token sent.
+	isConfirmed bool
 }
 
 // NewClient opens no connection yet.
 func NewClient(endpoint Endpoint, getenv func(string) string) *Client {
-	return &Client{endpoint, NewTransport(getenv)}
+	return &Client{Endpoint: endpoint, transport: NewTransport(getenv)}
 }
 
 // Contract fetches the OpenAPI document that the Server runs.
 func (c *Client) Contract(ctx context.Context) ([]byte, error) {
-	return c.send(ctx, routes.Route{Method: http.MethodGet, Path: "/openapi.json"}, maxContractSize)
+	return c.send(ctx, routes.Route{Method: http.MethodGet, Path: "/openapi.json"}, nil, maxContractSize)
 }
 
 // Readiness is the Server's view of itself. Status is "ready", "degraded" or "not_ready".
@@ -42,9 +49,9 @@ type Readiness struct {
 // Readiness needs no token. A Server that is not ready is no error.
 func (c *Client) Readiness(ctx context.Context) (Readiness, error) {
 	var reply Readiness
-	err := c.call(ctx, "get_readiness", &reply)
+	err := c.call(ctx, "get_readiness", nil, &reply)
 	switch {
-	case reply.Checks != nil && (reply.Status == "ready" || reply.Status == "degraded" || reply.Status == "not_ready"):
+	case c.isConfirmed && reply.Checks != nil && (reply.Status == "ready" || reply.Status == "degraded" || reply.Status == "not_ready"):
 		return reply, nil
 	case err == nil:
 		err = c.unexpected("get_readiness")
@@ -63,22 +70,42 @@ type Capabilities struct {
 			Location  string
 			Automatic *bool `json:"automatic_processing_enabled"`
 		}
+		Observation struct {
+			LastFailure struct {
+				Code string
+				At   time.Time `json:"occurred_at"`
+			} `json:"last_failure"`
+			LastSuccess time.Time `json:"last_success_at"`
+		}
 	}
 }
 
 // Capabilities needs a token when the Server has access control on.
 func (c *Client) Capabilities(ctx context.Context) (reply Capabilities, err error) {
-	err = c.call(ctx, "get_capabilities", &reply)
+	err = c.call(ctx, "get_capabilities", nil, &reply)
 	return reply, err
 }
 
+// Backlog is the number of a Scope's Sources that the Server has yet to turn into Memory.
+func (c *Client) Backlog(ctx context.Context, scope string) (int, error) {
+	var reply struct {
+		Inventory struct {
+			Sources struct {
+				Pending int `json:"memory_pending"`
+			}
+		}
+	}
+	err := c.call(ctx, "get_stats", map[string]any{"selection": map[string]any{"mode": "exact", "scope_ids": []string{scope}}}, &reply)
+	return reply.Inventory.Sources.Pending, err
+}
+
 // call makes one operation of the contract that pcgen was built with. reply is filled in even from a refusal.
-func (c *Client) call(ctx context.Context, operation string, reply any) error {
+func (c *Client) call(ctx context.Context, operation string, body, reply any) error {
 	route, ok := routes.Lookup(operation)
 	if !ok {
 		return problem.Errorf("this pcgen was built from a contract without %s", operation).WithRemedy("Build it from a newer one")
 	}
-	data, err := c.send(ctx, route, maxReplyBytes)
+	data, err := c.send(ctx, route, body, maxReplyBytes)
 	if json.Unmarshal(data, reply) != nil && err == nil {
 		return c.unexpected(operation)
 	}
@@ -90,24 +117,43 @@ func (c *Client) unexpected(operation string) error {
 }
 
 // send returns the reply's body, which is JSON unless there is an error.
-func (c *Client) send(ctx context.Context, route routes.Route, limit int) ([]byte, error) {
+func (c *Client) send(ctx context.Context, route routes.Route, body any, limit int) ([]byte, error) {
+	isHealth := strings.HasPrefix(route.Path, "/health/")
+	if !isHealth && c.Authorization != "" && !c.isConfirmed {
+		if err := c.call(ctx, "get_liveness", nil, new(any)); !c.isConfirmed {
+			return nil, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, route.Method, c.URL+route.Path, nil)
+	var content io.Reader
+	if body != nil {
+		data, _ := json.Marshal(body) // maps and lists of strings
+		content = bytes.NewReader(data)
+	}
+	request, err := http.NewRequestWithContext(ctx, route.Method, c.URL+route.Path, content)
 	if err != nil {
 		return nil, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
 	}
 	for name, value := range c.Headers {
 		request.Header.Set(name, value)
 	}
 	request.Header.Set("Accept", "application/json")
-	if c.Authorization != "" {
+	if c.Authorization != "" && !isHealth {
 		request.Header.Set("Authorization", c.Authorization)
 	}
 	reply, err := c.transport.Send(request, limit)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, c.NoAnswer(err)
+	}
+	c.isConfirmed = reply.Header.Get(markHeader) != ""
+	switch {
+	// A redirect has its own account, and a proxy gives 5xx while the Server behind it is away.
+	case isHealth && !c.isConfirmed && reply.Status/100 != 3 && reply.Status/100 != 5:
+		return nil, c.NotAServer(reply.Status)
 	case len(reply.Body) > limit:
 		return nil, c.WrongAnswer(fmt.Sprintf("answered with more than %d MiB", limit>>20))
 	case reply.Status/100 != 2:

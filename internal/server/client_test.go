@@ -21,7 +21,10 @@ const token = "quiet_token"
 
 func clientFor(t *testing.T, handler http.HandlerFunc) *Client {
 	t.Helper()
-	listener := httptest.NewServer(handler)
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(markHeader, "r1")
+		handler(w, r)
+	}))
 	t.Cleanup(listener.Close)
 	return NewClient(Endpoint{URL: listener.URL, Authorization: "Bearer " + token, Headers: map[string]string{"X-Team": "red"}}, os.Getenv)
 }
@@ -92,5 +95,22 @@ func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
 	t.Setenv("NODE_EXTRA_CA_CERTS", authority)
 	if _, err := NewClient(endpoint, os.Getenv).Contract(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAnotherProgramIsSentNoToken(t *testing.T) {
+	for _, status := range []int{200, 401, 404, 500} {
+		client := clientFor(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "" {
+				t.Errorf("%s was sent the token", r.URL.Path)
+			}
+			w.Header().Del(markHeader)
+			answer(status, `{"status":"ready","checks":{}}`)(w, r)
+		})
+		_, readiness := client.Readiness(t.Context())
+		_, contract := client.Contract(t.Context())
+		if readiness == nil || contract == nil || status != 500 && !strings.Contains(contract.Error(), "not a PowerContext Server") {
+			t.Errorf("a program that answers %d gives %v and %v", status, readiness, contract)
+		}
 	}
 }

@@ -57,6 +57,12 @@ func (e Endpoint) WrongAnswer(what string) *problem.Error {
 	return problem.Errorf("%s %s", e.URL, what).WithRemedy("%s", e.checkTheURL())
 }
 
+// NotAServer is the error for a health route that answered without a Server's mark.
+func (e Endpoint) NotAServer(status int) *problem.Error {
+	return problem.Errorf("%s is not a PowerContext Server: its health route answered %d without the header %s", e.URL, status, markHeader).
+		WithRemedy("It was sent no prompt and no token. %s A proxy must pass /health/ on without asking for a token.", e.checkTheURL())
+}
+
 // NoAnswer is the error for a request that Transport.Send could not complete.
 func (e Endpoint) NoAnswer(err error) *problem.Error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {

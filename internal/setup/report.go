@@ -21,6 +21,8 @@ type Report struct {
 
 	// The config folder follows each heading.
 	headingIfChanged, headingIfNot string
+	// beforeChange is work in the private store, which no rollback takes back.
+	beforeChange func() error
 	// closing ends the text of a real run.
 	closing string
 	// finished is false after an error, which is then all that the text form shows.

@@ -39,6 +39,11 @@ func Run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 	}
 	var result install.Result
 	if !r.DryRun {
+		if r.beforeChange != nil {
+			if err := r.beforeChange(); err != nil {
+				return err
+			}
+		}
 		if result, err = changes.Apply(); err != nil {
 			return err
 		}
@@ -49,8 +54,9 @@ func Run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 }
 
 // Uninstall is an Action.
-func Uninstall(_ context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
+func Uninstall(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
 	r.headingIfChanged, r.headingIfNot = "Uninstalled from", "Nothing is installed in"
+	r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "dropWaiting", nil, nil) }
 	changes, err := site.PlanUninstall()
 	if h, ok := site.Host.(leftoverReporter); ok && err == nil && len(changes.Pending()) > 0 {
 		r.Notices = append(r.Notices, h.Leftovers(site.Config, changes)...)
@@ -106,6 +112,10 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	}
 	if request.Advisor {
 		plugin.Advisor, plugin.AdvisorModels = true, advisorModels
+	}
+
+	if site.IsFirstRelease() {
+		r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "noteFirstRelease", nil, nil) }
 	}
 
 	core, err := site.DefaultCore().WithSavedServer(choices).WithServer(ctx)

@@ -10,7 +10,7 @@ import (
 
 // BuiltInCall is a request that the runtime makes by itself, not for a tool.
 type BuiltInCall struct {
-	// Feature is "recall", "briefing", "capture", "flush", "scope" or "pcgen scope".
+	// Feature is "recall", "briefing", "capture", "flush", "scope", "server check" or "pcgen scope".
 	Feature string
 	// Name is a lookup's key in the policy, or else the operation.
 	Name string
@@ -26,8 +26,11 @@ type builtInRule struct {
 	sends, reads string
 }
 
-// scopeCommand is the feature of the calls that only pcgen makes. A plugin works without them.
-const scopeCommand = "pcgen scope"
+// A plugin works without the calls of these two features. Only pcgen makes the first, and any route can serve the second.
+const (
+	scopeCommand = "pcgen scope"
+	serverCheck  = "server check"
+)
 
 var builtInRules = []builtInRule{
 	{"recall", "prepare_context", "scope_id query max_bytes", "schema status content content_bytes"},
@@ -36,6 +39,7 @@ var builtInRules = []builtInRule{
 	{"scope", "resolve_scope_binding", "binding_keys allow_default?", "scope_id"},
 	{"scope", "create_scope", "title summary idempotency_key", "scope_id"},
 	{"scope", "set_scope_binding", "key scope_id", ""},
+	{serverCheck, "get_liveness", "", ""},
 	{scopeCommand, "get_scope", "path.scope_id", "scope_id"},
 	{scopeCommand, "get_readiness", "", ""},
 }
@@ -50,14 +54,15 @@ func (b *builder) addBuiltInCalls() error {
 	found := map[string]*BuiltInCall{}
 	var lacking []string
 	for _, rule := range builtInRules {
+		isSpare := rule.feature == scopeCommand || rule.feature == serverCheck
 		if rule.feature == "scope" && b.contract.Operation("resolve_scope_binding") == nil ||
-			rule.feature == scopeCommand && b.contract.Operation(rule.operation) == nil {
+			isSpare && b.contract.Operation(rule.operation) == nil {
 			continue
 		}
 		call, err := b.builtInCall(rule)
 		if reason, ok := errors.AsType[mismatch](err); ok {
 			b.Omitted = append(b.Omitted, Omission{rule.feature, string(reason)})
-			if rule.feature != "flush" && rule.feature != scopeCommand {
+			if rule.feature != "flush" && !isSpare {
 				lacking = append(lacking, rule.feature+": "+string(reason))
 			}
 			continue
@@ -81,7 +86,7 @@ func (b *builder) addBuiltInCalls() error {
 		}
 		return nil
 	}
-	b.Routes.Flush, b.Routes.Ready = optional("flush_memory"), optional("get_readiness")
+	b.Routes.Flush, b.Routes.Live, b.Routes.Ready = optional("flush_memory"), optional("get_liveness"), optional("get_readiness")
 	if resolve := found["resolve_scope_binding"]; resolve != nil {
 		canRefuse := slices.ContainsFunc(resolve.Fields, func(f Field) bool { return f.Arg == "allow_default" })
 		b.Routes.Scopes = &ScopeRoutes{resolve.Route, found["create_scope"].Route, found["set_scope_binding"].Route, optional("get_scope"), canRefuse}

@@ -63,6 +63,7 @@ type Routes struct {
 	Recall  Route        `json:"recall"`
 	Capture Route        `json:"capture"`
 	Flush   *Route       `json:"flush,omitempty"`
+	Live    *Route       `json:"live,omitempty"`
 	Ready   *Route       `json:"ready,omitempty"`
 	Scopes  *ScopeRoutes `json:"scopes,omitempty"`
 }

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { error, hang, json, pass, refuse, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
-import { maxQueuedPrompts } from "./capture.ts";
+import { maxWaitingPrompts } from "./outbox.ts";
 
 let world: World;
 beforeEach(() => {
@@ -126,14 +126,23 @@ test("a prompt while the project is off drops what was waiting, before any retry
 });
 
 test("the queue keeps the newest prompts, by count and by size, and says so once", async () => {
+  world.fault = refuse;
   await capturing(...Array.from({ length: 300 }, (_, n) => `p${n}`));
-  expect(stored().slice(-maxQueuedPrompts)).toEqual(Array.from({ length: 256 }, (_, n) => `p${n + 44}`));
-  expect(stored()).not.toContain("p43");
+  expect(world.waiting()).toEqual(Array.from({ length: maxWaitingPrompts }, (_, n) => `p${n + 44}`));
   expect(world.notices).toEqual([expect.stringContaining("oldest")]);
-  world = new World();
-  await capturing(..."abcdefghijkl".split("").map((letter) => letter.padEnd(200_000)));
-  expect(stored().map((text) => text[0])).not.toContain("b");
-  expect(stored().map((text) => text[0])).toContain("c");
+  await capturing(..."abcdefghijkl".split("").map((letter) => `${letter} `.repeat(100_000)));
+  expect([...new Set(world.waiting().map((text) => text[0]))].join("")).toBe("cdefghijkl");
+});
+
+test.each([
+  ["ASCII", "The build fails here.\n".repeat(5000), 2],
+  ["Chinese", "构建失败".repeat(6250), 2],
+  ["colour codes", "\x1b[0m😀".repeat(20_000), 5],
+])("a long prompt of %s is stored whole, in parts that the Server's model can read", async (_, text, count) => {
+  await capturing(text);
+  expect([stored().join("") === text, stored().length]).toEqual([true, count]);
+  const tokens = (part) => [...JSON.stringify(part)].reduce((sum, letter) => sum + (letter < "\x80" ? 0.25 : 1), 0);
+  expect(Math.max(...stored().map(tokens))).toBeLessThanOrEqual(16_001);
 });
 
 test("switching the project off drops what was waiting", async () => {
@@ -171,6 +180,15 @@ test("flush repeats until the prompt is reached, up to its limit", async () => {
   world.fault = on("/flush", () => json(200, { current_cursor: 0 }));
   await capturing("two");
   expect(world.sent("/flush").length).toBe(4);
+});
+
+test("a flush that gives 500 is tried again, within its limit", async () => {
+  world.env = { FLUSH_ON_CAPTURE: "1", FLUSH_MAX_CALLS: "3" };
+  world.fault = on("/flush", () => (world.sent("/flush").length === 2 ? undefined : error(500, "internal_error")));
+  await capturing("one");
+  expect([world.sent("/flush").length, world.logs]).toEqual([2, []]);
+  await capturing("two");
+  expect([world.sent("/flush").length, world.logs.length]).toEqual([5, 1]);
 });
 
 test("recall, capture and flush fail independently", async () => {

@@ -21,3 +21,6 @@ export function firstPlaceOf(remote: string): string | undefined {
   const path = segments.join("/").replace(/\/?\.git$/, "");
   return parts?.host && path ? `${parts.host.toLowerCase()}/${path}` : undefined;
 }
+
+/** The store has this record when the first release was set up in this home. Memory under its ids may then be ours. */
+export const firstReleaseKey = "first-release";

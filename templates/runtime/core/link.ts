@@ -134,9 +134,9 @@ export class Link {
   }
 
   /** Says that the checkout has had another id, whose Memory it no longer sees. */
-  renaming({ id, earlierIds, refusedId, gitFolder }: Project): string | undefined {
+  renaming({ id, earlierIds, refusedId, gitFolder, hadFirstRelease }: Project): string | undefined {
     // A folder beside dotfiles had their id. Any other that is refused holds a credential.
-    const earlier = earlierIds[0] ?? (this.plan.saved.hadFirstRelease && !gitFolder ? refusedId : undefined);
+    const earlier = earlierIds[0] ?? (hadFirstRelease && !gitFolder ? refusedId : undefined);
     if (!earlier || this.secrets.finds(earlier) || /[^/]@/.test(earlier)) return undefined;
     const name = id.startsWith("local:") ? "a project of its own" : `the project ${id}`;
     return `This folder is now ${name}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`;
@@ -165,7 +165,7 @@ export class Link {
         if (Failure.from(error).kind === "unknown_route") {
           // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
           this.notices.drifted();
-          return bareId(this.plan, project);
+          return bareId(project);
         }
         this.#found.delete(key);
         throw error;
@@ -176,7 +176,7 @@ export class Link {
 
   async #register(project: Project): Promise<string> {
     const found = await this.scopes?.find(project);
-    const id = (found && (await this.scopes?.register(project, found))) ?? bareId(this.plan, project);
+    const id = (found && (await this.scopes?.register(project, found))) ?? bareId(project);
     const news = project.directory === this.directory ? [this.renaming(project), found?.advice] : [];
     for (const message of news) {
       if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));

@@ -23,7 +23,7 @@ export interface WaitingPrompt {
 }
 
 export interface Item {
-  /** `prompt-<time>-<length>-<random>-<host>`, so that the bounds and `uninstall` need to read no record. */
+  /** `prompt-<time>-<length>-<random>`, so that the bounds are kept without reading a record. */
   readonly key: string;
   readonly prompt: WaitingPrompt;
   /** False when the store failed. It then waits in this process alone. */
@@ -53,7 +53,7 @@ export class Outbox {
 
   async add(prompt: WaitingPrompt): Promise<void> {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
-    const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}-${prompt.host}`;
+    const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}`;
     this.#items.set(key, { key, prompt, isStored: await writeRecord(this.#link.port, key, prompt), failures: 0 });
     if (this.size > 1) await this.#keys();
   }

@@ -178,10 +178,5 @@ export interface Plan {
   readonly settings: { readonly opencode: SettingRules; readonly "claude-code": SettingRules };
   readonly advisor: AdvisorRules;
   /** What `pcgen setup` was told. Consent to plain HTTP covers this URL only. */
-  readonly saved: {
-    readonly serverUrl?: string;
-    readonly allowInsecureHttp?: boolean;
-    /** This home had the first release, so Memory under that one's ids may be its own. */
-    readonly hadFirstRelease?: boolean;
-  };
+  readonly saved: { readonly serverUrl?: string; readonly allowInsecureHttp?: boolean };
 }

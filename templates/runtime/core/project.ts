@@ -1,9 +1,10 @@
 // Which project a folder belongs to.
 
 import { earlierIds, machineId } from "./checkout.ts";
-import { firstPlaceOf } from "./first-release.ts";
+import { firstPlaceOf, firstReleaseKey } from "./first-release.ts";
 import { native, resolved } from "./folders.ts";
 import type { Port } from "./port.ts";
+import { readRecord } from "./records.ts";
 import { addressOf, ownerOf, placeOf } from "./remote.ts";
 import { Programs, type Remote, type Repository } from "./repository.ts";
 import { redact } from "./secrets.ts";
@@ -23,6 +24,7 @@ export interface Project {
   readonly firstId?: string | undefined;
   /** The first release gave that id to other repositories too. */
   readonly isFirstIdShared: boolean;
+  readonly hadFirstRelease: boolean;
   /** The ids that this checkout had before, the newest first. */
   readonly earlierIds: readonly string[];
   /** A first release's id that this project must not send or use. A `disable` under it still holds. */
@@ -105,6 +107,7 @@ export async function identify(port: Port, directory: string, timeoutMs = 0): Pr
     root,
     gitFolder,
     serverId: await serverIdOf(port, id),
+    hadFirstRelease: (await readRecord(port, firstReleaseKey)) !== undefined,
     earlierIds: await earlierIds(port, id, root, gitFolder),
   });
   if (!repository || (await programs.isBesideDotfiles(directory, repository))) {

@@ -17,7 +17,7 @@ beforeEach(async () => {
 });
 
 async function step(session = "s") {
-  const textsBefore = (id) => history.slice(0, history.indexOf(id));
+  const textsBefore = (id) => history.slice(0, history.indexOf(id)).map((text) => ({ text, isSummary: text.startsWith("#") }));
   const blocks = await replay.blocks(session, { userMessages: history, textsBefore });
   const textsIn = (block) => linesOf(block).map((line) => line.replace(/^.*?\] /, ""));
   return Object.fromEntries([...blocks].map(([id, block]) => [id, textsIn(block).join(" + ")]));
@@ -32,6 +32,14 @@ async function laterStep() {
 async function restart(env) {
   Object.assign(world.env, env);
   replay = new Replay(await world.load());
+}
+
+/** Has these prompts in the conversation, from a process that has ended. */
+async function resumeAfter(...texts) {
+  for (const text of texts) await turn(text);
+  await Bun.sleep(5);
+  await restart({});
+  world.requests = [];
 }
 
 function turn(text, { session = "s", isOn = true } = {}) {
@@ -229,7 +237,7 @@ test("after a compaction the newest block follows the summary", async () => {
 
 test("a prompt compacted before its first step still has its recall", async () => {
   replay.begin({ session: "s", message: "m", text: "indent" }, true);
-  await replay.compact("s");
+  await replay.compact("s", ["m"]);
   history = ["summary"];
   expect(await step()).toEqual({ summary: "tabs" });
 });
@@ -246,12 +254,12 @@ test.each([
   [["indent", "port", "ok"], "7001"],
   [["indent", "a", "b", "c"], "tabs"],
 ])("resuming after %j recalls the work at hand", async (earlier, expected) => {
-  history = [...earlier];
+  await resumeAfter(...earlier);
   expect(await turn("go on")).toEqual({ "go on": expected });
 });
 
 test("a resumed conversation's queries leave together, and the prompt's own answer wins", async () => {
-  history = ["indent"];
+  await resumeAfter("indent");
   const both = Promise.withResolvers();
   world.fault = ({ path }) => {
     if (world.sent("/prepare").length === 2) both.resolve(undefined);
@@ -261,7 +269,7 @@ test("a resumed conversation's queries leave together, and the prompt's own answ
 });
 
 test("earlier work is asked about once, when the Server answers", async () => {
-  history = ["indent"];
+  await resumeAfter("indent");
   world.fault = refuse;
   expect(await turn("go on")).toEqual({});
   world.fault = () => undefined;
@@ -276,6 +284,31 @@ test("switching off drops the blocks, and what was written meanwhile is never a 
   expect(await turn("private", { isOn: false })).toEqual({});
   await turn("hello");
   expect(world.sent("/prepare").map(({ json }) => json.query)).toEqual(["indent", "hello"]);
+});
+
+const queries = () => world.sent("/prepare").map(({ json }) => json.query);
+
+test("nor is it after a resume, or a summary that may repeat it, or what the host posted", async () => {
+  await turn("<private>91k</private> indent");
+  await turn("private", { isOn: false });
+  history.push("# Goal\nthe private plan", "Plan mode is on in /home/u");
+  await resumeAfter();
+  await turn("hello");
+  expect(queries()).toEqual(["hello", "indent"]);
+});
+
+test("the goal of a summary is asked about when nothing was withheld", async () => {
+  await resumeAfter("hello");
+  history = ["# Goal\nport"];
+  expect(await turn("go on")).toEqual({ "go on": "7001" });
+});
+
+test("a prompt that the host does not accept goes nowhere", async () => {
+  const accepted = [];
+  replay.begin({ session: "s", message: "m", text: "PATIENT 4471" }, true, (words) => accepted.push(words));
+  await turn("hello");
+  await replay.compact("s", history);
+  expect([queries(), accepted]).toEqual([["hello"], []]);
 });
 
 test("only the most recently prompted conversations are held", async () => {

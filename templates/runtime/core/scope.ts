@@ -38,8 +38,8 @@ const keyOf = (id: string): JsonObject => ({ integration: "pcgen", kind: "projec
 const claimOf = (id: string): JsonObject => ({ integration: "pcgen", kind: "claim", external_id: id });
 
 /** The id that a Server without Scopes is given. It cannot bind, so the Memory there stays under the first one. */
-export function bareId({ saved }: Plan, { serverId, firstId, isFirstIdShared }: Project): string {
-  return (isFirstIdShared && !saved.hadFirstRelease ? undefined : firstId) ?? serverId;
+export function bareId({ serverId, firstId, isFirstIdShared, hadFirstRelease }: Project): string {
+  return (isFirstIdShared && !hadFirstRelease ? undefined : firstId) ?? serverId;
 }
 
 /** The Scopes of one Server. Only `register` writes. */
@@ -68,14 +68,13 @@ export class Scopes {
 
   /** Never gives the Default Scope unasked. */
   async find(project: Project): Promise<FoundScope> {
-    const { id, serverId, firstId = serverId, isFirstIdShared } = project;
+    const { id, serverId, firstId = serverId, isFirstIdShared, hadFirstRelease } = project;
     const isShared = isFirstIdShared && firstId !== serverId;
     const [own, first, claim] = await Promise.all([
       this.of(serverId),
       firstId === serverId ? undefined : this.of(firstId),
       isShared ? this.#boundTo([claimOf(firstId)]) : undefined,
     ]);
-    const { hadFirstRelease } = this.#plan.saved;
     const kept = !isShared || (hadFirstRelease && !claim) ? first : undefined;
     if (own && kept && own.id !== kept.id) {
       const [ownHas, keptHas] = await Promise.all([this.#hasMemory(own), this.#hasMemory(kept)]);

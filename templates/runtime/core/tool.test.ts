@@ -135,3 +135,10 @@ test("while memory is off a tool says so and sends nothing", async () => {
   expect((await run(tools.search, { query: "q" })).code).toBe("memory_off");
   expect(world.requests).toEqual([]);
 });
+
+test("a write that the Server's model could not read is refused before anyone is asked", async () => {
+  const memory = await new World().load();
+  const args = { kind: "note", text: "构".repeat(25_000) };
+  const { text } = await memory.run(tools.remember, { session: "s", args, ask: () => Promise.reject(new Error("asked")) });
+  expect(JSON.parse(text)).toMatchObject({ code: "invalid_arguments", message: expect.stringContaining("in parts") });
+});

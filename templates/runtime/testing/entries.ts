@@ -52,8 +52,8 @@ export class Entries {
   }
 
   /** The status and the body. */
-  serve(name, { query, artifact_id }) {
-    const active = this.all.filter(({ state }) => state === "active");
+  serve(name, { query, artifact_id, scope_id }) {
+    const active = this.all.filter(({ state, scope = scope_id }) => state === "active" && scope === scope_id);
     const found = (body) => (body ? [200, body] : [404, { error: { code: "artifact_not_found" } }]);
     if (name === "hybridSearch" && !this.hasEmbeddings) return [422, { error: { code: "not_supported" } }];
     if (name === "plainSearch") return found({ hits: this.search(query, Math.min(2, wordsOf(query).length)) });

@@ -140,6 +140,7 @@ export const plan: Plan = {
   contractVersion: "1.4.1",
   headers: { "X-PowerContext-Dream-Contract": "2" },
   routes: {
+    live: { operation: "get_liveness", method: "GET", path: "/health/live" },
     recall: post("prepare_context", "/v1/context/prepare"),
     capture: post("capture_content_source", "/v1/sources/content"),
     flush: post("flush_memory", "/v1/memory/flush"),

@@ -34,7 +34,11 @@ export class World {
   files = {};
   remote = "git@git.test:red/api.git";
   gitCalls = 0;
+  /** All but those to the health route, which are `checks`. */
   requests = [];
+  checks = [];
+  /** Answers everything in the Server's place, and without its mark. */
+  stranger;
   notices = [];
   logs = [];
   /** Answers in the Server's place, unless it returns undefined. */
@@ -45,13 +49,16 @@ export class World {
   memories = {};
   entries = new Entries();
   sources = new Map();
-  #created = 0;
+  #created = new Map();
 
   port: Port = {
     http: async (raw) => {
       const request = { ...raw, path: new URL(raw.url).pathname, json: raw.body && JSON.parse(raw.body) };
-      this.requests.push(request);
-      return (await this.fault(request)) ?? this.serve(request);
+      const isCheck = request.path === plan.routes.live.path;
+      (isCheck ? this.checks : this.requests).push(request);
+      if (this.stranger) return this.stranger(request);
+      const reply = isCheck ? json(200, {}) : ((await this.fault(request)) ?? this.serve(request));
+      return { ...reply, headers: { "x-powercontext-request-id": "r1", ...reply.headers } };
     },
     env: async (name) => this.env[name.replace("POWERCONTEXT_OPENCODE_", "")],
     home: async () => "/home/u",
@@ -72,16 +79,17 @@ export class World {
             .map((path) => ({ name: path.slice(folder.length + 1), mtimeMs: Date.now() })),
       },
     ),
-    git: async (directory, args) => {
+    run: async (program, [, directory, command]) => {
       this.gitCalls++;
-      return args[0] === "config" ? `${this.remote}\n` : `${directory}\n.git\n`;
+      const outputs = { "rev-parse": `.git\n${directory}\n`, config: `remote.origin.url ${this.remote}\n`, remote: "" };
+      return program === "git" ? { status: 0, output: outputs[command], complaint: "" } : undefined;
     },
     notify: (_, message) => void this.notices.push(message),
     log: (_, message) => void this.logs.push(message),
   };
 
   setup(changes: Partial<Plan> = {}, options = {}) {
-    const host = { name: "opencode", restart: "restart OpenCode" } as const;
+    const host = { name: "opencode", restart: "restart OpenCode", takesProjectOptions: true } as const;
     return { plan: { ...plan, ...changes }, port: this.port, host, directory: "/srv/app", options };
   }
 
@@ -91,6 +99,14 @@ export class World {
 
   choose(choices) {
     this.files[projectsFile] = JSON.stringify({ version: 1, projects: { [projectId]: choices } });
+  }
+
+  /** The texts of the prompts in the store. */
+  waiting() {
+    return Object.keys(this.files)
+      .filter((path) => path.includes("/prompt-"))
+      .sort()
+      .map((path) => JSON.parse(this.files[path]).text);
   }
 
   sent(end) {
@@ -104,7 +120,8 @@ export class World {
       return id ? json(200, { scope_id: id }) : error(404, "scope_not_found");
     }
     if (path === "/v1/scopes") {
-      const id = `scp_${++this.#created}`;
+      const id = this.#created.get(body.idempotency_key) ?? `scp_${this.#created.size + 1}`;
+      this.#created.set(body.idempotency_key, id);
       this.scopes.add(id);
       return json(201, { scope_id: id });
     }

@@ -4,8 +4,7 @@ import { projectsFile, World } from "../../testing/world.ts";
 import { Plugin } from "./plugin.ts";
 import { allowByDefault } from "./tools.ts";
 
-function start({ project = {}, variables = {} } = {}) {
-  const world = new World();
+function start({ project = {}, variables = {}, local = {}, world = new World() } = {}) {
   world.env = variables;
   const host = { root: "/srv/app", project, offers: 0, rows: [] };
   const session = {
@@ -13,13 +12,13 @@ function start({ project = {}, variables = {} } = {}) {
     root: async () => host.root,
     rows: async () => host.rows,
     sent: async () => [],
-    projectSettings: async () => ({ project: host.project, local: {} }),
+    projectSettings: async () => ({ project: host.project, local }),
     port: async () => world.port,
     offerAgain: () => host.offers++,
   };
   const plugin = new Plugin(plan, session, {});
-  const submit = async (text, more = {}) => {
-    const block = await plugin.submit({ text, origin: { kind: "composer" }, ...more });
+  const submit = async (text, more = {}, entered = text) => {
+    const block = await plugin.whileEntering({ text, origin: { kind: "composer" }, ...more }, () => plugin.accept(entered));
     await plugin.settle();
     return block;
   };
@@ -34,6 +33,26 @@ test("only what a person typed is captured", async () => {
   await submit("hidden", { isMeta: true });
   await submit("/review", { command: { name: "review" } });
   expect([...world.sources.values()]).toEqual(["composer", "bridge", "sdk"]);
+});
+
+test("what a later plugin adds to a prompt is not sent, and neither is what it masks", async () => {
+  const { world, submit } = start();
+  await submit("one", {}, "Be brief. one");
+  await submit("call Ann", {}, "call [name]");
+  expect([...world.sources.values()]).toEqual(["one", "call [name]"]);
+});
+
+test.each([
+  ["says that the file is not tracked", { status: 0, output: "" }, 1],
+  ["says that it is", { status: 0, output: ".claude/settings.local.json\n" }, 0],
+  ["fails", { status: 128, output: "" }, 0],
+])("when local settings name a Server and Git %s, there are %j captures", async (_, listed, captures) => {
+  const env = { POWERCONTEXT_CLAUDE_BASE_URL: "https://other.test" };
+  const { world, submit } = start({ local: { env }, variables: env });
+  const { run } = world.port;
+  world.port.run = async (program, args) => (args.includes("ls-files") ? listed : run(program, args));
+  await submit("one");
+  expect(world.sources.size).toBe(captures);
 });
 
 test("switching memory changes the tools at the next prompt, and only then", async () => {
@@ -66,6 +85,8 @@ test("the switch is read once for all the tools, and once before a prompt's reca
 
 test("what was written while memory was off is never a query", async () => {
   const { world, host, submit } = start();
+  await start({ world }).submit("earlier");
+  world.requests = [];
   world.choose({ enabled: false });
   await submit("private");
   host.rows = ["earlier", "private"].map((text) => ({ role: "user", text }));

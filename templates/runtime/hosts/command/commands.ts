@@ -7,6 +7,9 @@ import { withBinding } from "../../core/choices.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Access, Link } from "../../core/link.ts";
 import { markOf } from "../../core/memory.ts";
+import { Outbox } from "../../core/outbox.ts";
+import { writeRecord } from "../../core/records.ts";
+import { firstReleaseKey } from "../../core/first-release.ts";
 import { waitFully } from "../../core/patience.ts";
 import { fetchRecall, queryOf } from "../../core/recall.ts";
 import { clientsPath } from "../../core/settings.ts";
@@ -102,7 +105,14 @@ export const commands = {
 
   redact: async (link: Link, text: string) => link.secrets.redact(text),
 
-  project: async (link: Link) => (await projectOf(link)).facts,
+  async project(link: Link) {
+    const waiting = (await new Outbox(link).all()).filter(({ prompt }) => prompt.server === link.settings.server?.base);
+    return { ...(await projectOf(link)).facts, waiting: waiting.length };
+  },
+
+  noteFirstRelease: ({ port }: Link) => writeRecord(port, firstReleaseKey, {}),
+
+  dropWaiting: (link: Link) => new Outbox(link).drop(({ host }) => host === link.host.name),
 
   setEnabled,
 

@@ -2,6 +2,8 @@
 
 import "./globals.ts";
 import type { Link } from "../../core/link.ts";
+import { firstReleaseKey } from "../../core/first-release.ts";
+import type { Port } from "../../core/port.ts";
 import { loadLink } from "../../core/memory.ts";
 import type { Plan, SettingRules } from "../../core/plan.ts";
 import type { HostName } from "../../core/settings.ts";
@@ -19,6 +21,8 @@ interface Input {
   /** Stands in for the plan's own, while setup is choosing them. */
   readonly saved: Plan["saved"] | null;
   readonly directory: string;
+  /** The installed plugin is of the first release. */
+  readonly isFirstRelease: boolean;
   /** Given by a host that lays a project's settings over the environment. */
   readonly projectSettings: ProjectSettings | null;
 }
@@ -31,11 +35,18 @@ function patient(rules: SettingRules): SettingRules {
   return { ...rules, requestTimeoutMs: { ...limit, default: Math.max(limit.default, requestTimeoutMs) } };
 }
 
-async function run({ command, argument, host, plan, saved, directory, projectSettings }: Input): Promise<unknown> {
+/** The Port as it will be once setup has upgraded the first release, and has left a record of that. */
+const upgraded: Port = {
+  ...port,
+  store: { ...port.store, read: async (key) => (key === firstReleaseKey ? '{"version":1}' : port.store.read(key)) },
+};
+
+async function run(input: Input): Promise<unknown> {
+  const { command, argument, host, plan, saved, directory, isFirstRelease, projectSettings } = input;
   const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
   const link = await loadLink({
     plan: { ...plan, saved: saved ?? plan.saved, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
-    port,
+    port: isFirstRelease ? upgraded : port,
     host: { name: host, restart: "run the command again" },
     directory,
     options: {},

@@ -38,7 +38,7 @@ export async function nextScope(link: Link, client: Client, chosen: ChosenScope 
     }
     if (!(await predatesScopes(link, client, error))) throw error;
   }
-  return { id: bareId(link.plan, project), from: "project" };
+  return { id: bareId(project), from: "project" };
 }
 
 export function noSuchScope({ plan, host, settings }: Link, { id, from }: ShownScope, badInput = false): Problem {
