@@ -92,20 +92,12 @@ func TestClaudeWritesNothingUnasked(t *testing.T) {
 	mustEqual(t, "the read-only agent is offered a read", request.Offers("pc_search"), true)
 	mustEqual(t, "the read-only agent is offered a write", request.Offers("pc_remember"), false)
 
-	for _, mode := range []string{"acceptEdits", "dontAsk", "plan"} {
+	for _, mode := range []string{"acceptEdits", "auto", "dontAsk", "plan"} {
 		w.Model.Script(write)
 		w.Home.Feed(t, "Go on.", w.Project(t), "claude", "-p", "--permission-mode", mode).OK(t)
 		mustEqual(t, "unplayed steps in the mode "+mode, w.Model.Unplayed(), 0)
 	}
 	mustEqual(t, "requests", len(toolRequests(w)), 0)
-}
-
-func TestClaudeAsksBeforeAReadIfTheUserSaysSo(t *testing.T) {
-	t.Parallel()
-	w := world.New(t, host.ClaudeCode, world.Options{Config: host.Config{Rules: []host.Rule{{Tool: "pc_search", Effect: "ask"}}}})
-	chat := w.Open(t, w.Project(t))
-	mustEqual(t, "prompts for that read", len(chat.Use("pc_search", object{"query": "style"}).Asks), 1)
-	mustEqual(t, "prompts for another", len(chat.Use("pc_memory_list", object{}).Asks), 0)
 }
 
 // Claude Code lays the env block of a project's settings over the user's environment.
@@ -135,6 +127,14 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 	below := filepath.Join(project("settings.local.json", true, object{w.Prefix + "BASE_URL": other.URL}), "src")
 	sandbox.Write(t, filepath.Join(below, "main.go"), "")
 	w.Run(t, w.Home, below, tabsQuestion).OK(t)
+	// A folder that was downloaded, and one that Git refuses.
+	local := sandbox.JSON(object{"env": object{w.Prefix + "BASE_URL": other.URL}})
+	damaged := w.Project(t)
+	sandbox.Write(t, filepath.Join(damaged, ".git", "config"), "[core\n")
+	for _, dir := range []string{w.Home.Folder(t, "download"), damaged} {
+		sandbox.Write(t, filepath.Join(dir, ".claude", "settings.local.json"), local)
+		w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+	}
 	mustEqual(t, "requests", len(w.Proxy.Seen("/"))+len(other.Seen("/")), 0)
 	mustEqual(t, "a file that the clone named", sandbox.ReadAll(t, w.Home.Path("notes")), "mine")
 

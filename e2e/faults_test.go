@@ -42,6 +42,7 @@ var faults = []fault{
 	everywhere("reset mid-reply", proxy.Reset),
 	everywhere("redirect", proxy.Redirect),
 	everywhere("HTML", proxy.HTML),
+	everywhere("web app", proxy.WebApp),
 	everywhere("endless body", proxy.Endless),
 	everywhere("401", proxy.Status(http.StatusUnauthorized, "unauthorized")),
 	everywhere("429", proxy.Status(http.StatusTooManyRequests, "rate_limited")),

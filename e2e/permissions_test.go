@@ -17,7 +17,7 @@ var tabsMemory = object{"kind": "decision", "text": tabsDecision}
 func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 	t.Helper()
 	return world.Shared(t, kind, "ruled", world.Options{
-		Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "allow"}, {Tool: "pc_memory_revise", Effect: "deny"}}},
+		Config: host.Config{Rules: []host.Rule{{Tool: "pc_remember", Effect: "allow"}, {Tool: "pc_memory_revise", Effect: "deny"}, {Tool: "pc_search", Effect: "ask"}}},
 	})
 }
 
@@ -43,6 +43,18 @@ func TestTheUsersDenyRuleWins(t *testing.T) {
 		mustEqual(t, "another write is offered", turn.Requests[0].Offers("pc_memory_retire"), true)
 		mustEqual(t, "prompts", len(turn.Asks), 0)
 		mustEqual(t, "requests", len(toolRequests(w)), 0)
+	})
+}
+
+func TestTheUsersAskRuleHoldsForARead(t *testing.T) {
+	t.Parallel()
+	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+		w := ruledWorld(t, kind)
+		chat := w.Open(t, w.Project(t))
+		mustEqual(t, "prompts for another read", len(chat.Use("pc_memory_list", object{}).Asks), 0)
+		chat.Decision = host.Reject
+		mustEqual(t, "prompts for that read", len(chat.Use("pc_search", object{"query": "refused words"}).Asks), 1)
+		mustLack(t, "what the Server was sent", sandbox.JSON(w.Proxy.Seen("/")), "refused words")
 	})
 }
 

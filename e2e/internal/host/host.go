@@ -40,6 +40,12 @@ type Traits struct {
 	SkillsNeedRipgrep bool
 	// HidesCommands: a plugin cannot tell a slash command's expansion from a prompt that was typed.
 	HidesCommands bool
+	// SharesClient: a plugin sees the prompts that another posts.
+	SharesClient bool
+	// HasStderr: a plugin can write to the standard error of a headless run.
+	HasStderr bool
+	// PlanAgent names a built-in agent for which the host adds a reminder as a user's message, if there is one.
+	PlanAgent string
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
 	ReadOnlyAgent string
 }

@@ -21,7 +21,7 @@ import (
 type object = sandbox.Object
 
 func openCode(name string, traits Traits, driver Driver) Kind {
-	traits.ReadOnlyAgent = "explore"
+	traits.ReadOnlyAgent, traits.PlanAgent = "explore", "plan"
 	return Kind{Name: name, Target: "opencode", Prefix: "POWERCONTEXT_OPENCODE_", Traits: traits, Driver: driver}
 }
 

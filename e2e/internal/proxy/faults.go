@@ -112,9 +112,15 @@ func Status(status int, code string) Fault {
 	}
 }
 
-// Answer replies with a JSON value.
+// WebApp is another program that has the Server's port.
+func WebApp(w http.ResponseWriter, r *http.Request, _ Forward) {
+	http.NotFound(w, r)
+}
+
+// Answer replies with a JSON value, and with a Server's mark.
 func Answer(status int, value any) Fault {
 	return func(w http.ResponseWriter, _ *http.Request, _ Forward) {
+		w.Header().Set("X-PowerContext-Request-ID", "injected")
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, sandbox.JSON(value))

@@ -27,6 +27,7 @@ import (
 
 // The paths that the plugin calls by itself.
 const (
+	Health  = "/health/live"
 	Recall  = "/v1/context/prepare"
 	Capture = "/v1/sources/content"
 	Flush   = "/v1/memory/flush"

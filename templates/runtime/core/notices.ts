@@ -52,8 +52,9 @@ export class Notices {
     this.lastFailure = failure.kind === "refused" && failure.answer?.status === 401 ? "unauthorized" : failure.code;
     const remedy = this.remedy(failure);
     if (failure.kind === "unknown_route" || this.#toldInOutage.has(remedy)) return;
+    const state = this.#toldInOutage.size > 0 ? "There is still no memory" : "Working without memory";
     this.#toldInOutage.add(remedy);
-    this.#tell("warn", `Working without memory from ${this.#settings.server?.base} (${failure.message}). ${remedy}`);
+    this.#tell("warn", `${state} from ${this.#settings.server?.base} (${failure.message}). ${remedy}`);
   }
 
   /** Recall was answered. With a `failure`, one of its two requests was not, which is told once it has happened twice. */
@@ -76,6 +77,7 @@ export class Notices {
     const status = failure.answer?.status;
     if (failure.kind === "no_project") return "Nothing is sent from this folder until that is mended.";
     if (failure.kind === "not_a_server") {
+      if (status === 401 || status === 403) return "If that is a proxy before the Server, it must pass /health/ on without a token.";
       return "It was sent no prompt and no token. Start the Server there, or name its address with `pcgen setup HOST --server-url URL`.";
     }
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
