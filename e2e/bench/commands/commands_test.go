@@ -57,7 +57,7 @@ func BenchmarkRecall(b *testing.B) {
 		times := make([]time.Duration, rounds)
 		for i := range times {
 			// A process's time includes its children's.
-			git := cpu("git", "rev-parse", "--show-toplevel", "--git-common-dir") + cpu("git", "config", "--get", "remote.origin.url")
+			git := cpu("git", "rev-parse", "--git-common-dir", "--show-toplevel") + cpu("git", "config", "--get-regexp", "^remote") + cpu("git", "remote", "--verbose")
 			times[i] = cpu("pcgen", append([]string{"recall"}, prompt...)...) - git
 		}
 		slices.Sort(times)

@@ -16,9 +16,11 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
+var traits1 = Traits{SkillsNeedRipgrep: true, SharesClient: true, HasStderr: true}
+
 var (
-	OpenCode1Oldest = oldest(openCode("opencode-1-oldest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"}))
-	OpenCode1       = openCode("opencode-1-newest", Traits{SkillsNeedRipgrep: true}, driver1{"node_modules/opencode-1-newest/bin/opencode.exe"})
+	OpenCode1Oldest = oldest(openCode("opencode-1-oldest", traits1, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"}))
+	OpenCode1       = openCode("opencode-1-newest", traits1, driver1{"node_modules/opencode-1-newest/bin/opencode.exe"})
 )
 
 type driver1 struct{ program string }
