@@ -8,6 +8,7 @@ export const routes: Plan["routes"] = {
   recall: { operation: "prepare_context", method: "POST", path: "/v1/context/prepare" },
   capture: { operation: "capture_content_source", method: "POST", path: "/v1/sources/content" },
   flush: { operation: "flush_memory", method: "POST", path: "/v1/memory/flush" },
+  live: { operation: "get_liveness", method: "GET", path: "/health/live" },
   ready: { operation: "get_readiness", method: "GET", path: "/health/ready" },
   scopes: {
     resolve: { operation: "resolve_scope_binding", method: "POST", path: "/v1/scope-bindings/resolve" },

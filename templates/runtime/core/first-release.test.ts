@@ -54,7 +54,11 @@ test("when both have Memory, each keeps its own, and the user is told once", asy
 test("the same path in two homes is two projects", async () => {
   const first = await machine.prompt("workspace");
   machine.logIn("other");
-  expect([first, await machine.prompt("workspace"), await machine.prompt("workspace")]).toEqual(["scp_1", "scp_2", "scp_2"]);
+  expect([first, await machine.prompt("workspace"), await machine.prompt("workspace")]).toEqual([
+    "scp_1",
+    "scp_2",
+    "scp_2",
+  ]);
 });
 
 test("a folder's first Scope stays with the home that had the first release, and is offered to others", async () => {
@@ -73,13 +77,20 @@ test("of two accounts' repositories with one first id, only one keeps its Scope"
   bind("git:box/shop", "scp_old");
   await machine.upgrade();
   for (const user of ["ann", "bob"]) machine.repository(user, `${user}@box:shop.git`);
-  expect([await machine.prompt("ann"), await machine.prompt("bob"), boundTo("git:box/shop")]).toEqual(["scp_old", "scp_1", "scp_old"]);
+  expect([await machine.prompt("ann"), await machine.prompt("bob"), boundTo("git:box/shop")]).toEqual([
+    "scp_old",
+    "scp_1",
+    "scp_old",
+  ]);
 });
 
 test("a Server without Scopes is given the first id", async () => {
   machine.changes = { routes: { ...plan.routes, scopes: undefined } };
   await machine.upgrade();
-  expect([await machine.prompt(renamed()), await machine.prompt("notes")]).toEqual([firstShop, await localId(machine.path("notes"))]);
+  expect([await machine.prompt(renamed()), await machine.prompt("notes")]).toEqual([
+    firstShop,
+    await localId(machine.path("notes")),
+  ]);
 });
 
 test("what the first release disabled or bound still holds, and it is told of a new choice", async () => {
@@ -90,7 +101,12 @@ test("what the first release disabled or bound still holds, and it is told of a 
     "git:bücher.example/größen/b": { enabled: false },
     "git:oauth2/hunter22@git.test/a/b": { enabled: false },
   });
-  const names = [renamed(), "clients/a", machine.repository("b", "https://bücher.example/größen/b"), machine.repository("c", "oauth2:hunter22@git.test/a/b")];
+  const names = [
+    renamed(),
+    "clients/a",
+    machine.repository("b", "https://bücher.example/größen/b"),
+    machine.repository("c", "oauth2:hunter22@git.test/a/b"),
+  ];
   for (const name of names) {
     expect([name, await machine.prompt(name)]).toEqual([name, undefined]);
     await machine.switch(name, true);

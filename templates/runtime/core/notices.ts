@@ -77,7 +77,8 @@ export class Notices {
     const status = failure.answer?.status;
     if (failure.kind === "no_project") return "Nothing is sent from this folder until that is mended.";
     if (failure.kind === "not_a_server") {
-      if (status === 401 || status === 403) return "If that is a proxy before the Server, it must pass /health/ on without a token.";
+      if (status === 401 || status === 403)
+        return "If that is a proxy before the Server, it must pass /health/ on without a token.";
       return "It was sent no prompt and no token. Start the Server there, or name its address with `pcgen setup HOST --server-url URL`.";
     }
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;

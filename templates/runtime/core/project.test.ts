@@ -49,8 +49,14 @@ test("a bare repository, its worktrees and its clones are one project", async ()
 });
 
 test("Git and SSH say what a remote means", async () => {
-  machine.write("ssh_config", "Host work\n HostName git.test\n User git\nHost git.test\n HostName 10.0.0.5\nHost box\n User ann\n");
-  machine.write("home/.gitconfig", '[url "https://git.test/"]\ninsteadOf = gt:\n[url "/cache/"]\ninsteadOf = git://git.test/\n');
+  machine.write(
+    "ssh_config",
+    "Host work\n HostName git.test\n User git\nHost git.test\n HostName 10.0.0.5\nHost box\n User ann\n",
+  );
+  machine.write(
+    "home/.gitconfig",
+    '[url "https://git.test/"]\ninsteadOf = gt:\n[url "/cache/"]\ninsteadOf = git://git.test/\n',
+  );
   const remotes = ["work:acme/shop", "git@git.test:acme/shop", "gt:acme/shop", "git://git.test/acme/shop"];
   for (const [n, remote] of remotes.entries()) expect(await idOf(machine.repository(`r${n}`, remote))).toBe(shop);
   machine.git("r0", "remote", "set-url", "--add", "origin", "https://mirror.test/shop");
@@ -109,13 +115,16 @@ const breakages = {
   "not a git repository": () => machine.write("shop/.git/HEAD", "damaged"),
 };
 
-test.each(Object.keys(breakages))("with %s, a checkout sends nothing and says why, and a plain folder works", async (words) => {
-  machine.repository("shop", "https://git.test/acme/shop");
-  breakages[words]();
-  expect(await machine.prompt("shop/sub")).toBeUndefined();
-  expect(machine.world.notices).toEqual([expect.stringContaining(words)]);
-  expect(await machine.prompt("notes")).toBe("scp_1");
-});
+test.each(Object.keys(breakages))(
+  "with %s, a checkout sends nothing and says why, and a plain folder works",
+  async (words) => {
+    machine.repository("shop", "https://git.test/acme/shop");
+    breakages[words]();
+    expect(await machine.prompt("shop/sub")).toBeUndefined();
+    expect(machine.world.notices).toEqual([expect.stringContaining(words)]);
+    expect(await machine.prompt("notes")).toBe("scp_1");
+  },
+);
 
 test("a broken SSH config or a slow Git gives no id rather than a wrong one", async () => {
   machine.write("ssh_config", "Hostt work\n");

@@ -17,7 +17,8 @@ beforeEach(async () => {
 });
 
 async function step(session = "s") {
-  const textsBefore = (id) => history.slice(0, history.indexOf(id)).map((text) => ({ text, isSummary: text.startsWith("#") }));
+  const textsBefore = (id) =>
+    history.slice(0, history.indexOf(id)).map((text) => ({ text, isSummary: text.startsWith("#") }));
   const blocks = await replay.blocks(session, { userMessages: history, textsBefore });
   const textsIn = (block) => linesOf(block).map((line) => line.replace(/^.*?\] /, ""));
   return Object.fromEntries([...blocks].map(([id, block]) => [id, textsIn(block).join(" + ")]));

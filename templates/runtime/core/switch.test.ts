@@ -73,81 +73,84 @@ test("where projects opt in, a folder's enable covers plain folders but no repos
 
 const forms = [(name) => `https://git.test/acme/${name}`, (name) => `ssh://git@git.test:2222/Acme/${name}.git`];
 
-test.each([1, 2, 3, 4, 5, 6])("no request leaves a project that is off, and no two share a Scope: seed %d", async (seed) => {
-  let state = seed;
-  const random = (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return (state >>> 8) % below;
-  };
-  // What a user would expect, kept apart from how the switch works.
-  const checkouts = [];
-  const [offProjects, offFolders, owners] = [new Set(), new Set(), new Map()];
-  let [names, isGitBroken, wasAnyOff] = [0, false, false];
-  const newPath = () => `${["work", "clients"][random(2)]}/c${names++}`;
-  const projectOf = ({ remote, path }) => remote ?? path;
-  const setRemote = (checkout) => {
-    if (checkout.remote) machine.git(checkout.path, "remote", "remove", "origin");
-    checkout.remote = ["shop", "api", "web", undefined][random(4)];
-    if (checkout.remote) machine.git(checkout.path, "remote", "add", "origin", forms[random(2)](checkout.remote));
-  };
-  const clone = () => {
-    checkouts.push({ path: machine.repository(newPath()) });
-    setRemote(checkouts.at(-1));
-  };
-  const steps = [
-    clone,
-    setRemote,
-    (checkout) => {
-      const path = newPath();
-      machine.folder(path.split("/")[0]);
-      renameSync(machine.path(checkout.path), machine.path(path));
-      Object.assign(checkout, { path, host: undefined, isEnabledHere: false });
-    },
-    () => {
-      isGitBroken = true;
-    },
-    async (checkout) => {
-      await machine.switch(checkout.path, false);
-      offProjects.add(projectOf(checkout));
-      Object.assign(checkout, { disabledAs: projectOf(checkout), isEnabledHere: false });
-      wasAnyOff = true;
-    },
-    async (checkout) => {
-      await machine.switch(checkout.path, true);
-      offProjects.delete(projectOf(checkout));
-      Object.assign(checkout, { disabledAs: undefined, isEnabledHere: true });
-      expect(await machine.prompt(checkout.path)).toStartWith("scp_");
-    },
-    async () => {
-      const enabled = offFolders.delete("clients");
-      await machine.switch("clients", enabled);
-      if (!enabled) offFolders.add("clients");
-      wasAnyOff = true;
-    },
-  ];
-  clone();
-  for (let step = 0; step < 25; step++) {
-    await steps[random(steps.length)](checkouts[random(checkouts.length)]);
-    machine.write("home/.gitconfig", isGitBroken ? "[user\n" : "");
-    for (const checkout of checkouts) {
-      const { path, disabledAs, isEnabledHere } = checkout;
-      const isNewHost = !checkout.host || random(2) === 0;
-      if (isNewHost) checkout.host = await machine.start(`${path}/sub`);
-      const scope = await machine.prompt(path, checkout.host);
-      const project = projectOf(checkout);
-      const isOff =
-        offProjects.has(project) ||
-        (disabledAs && disabledAs !== project) ||
-        (offFolders.has(path.split("/")[0]) && !isEnabledHere) ||
-        (isGitBroken && isNewHost);
-      if (isOff) expect([step, path, scope]).toEqual([step, path, undefined]);
-      else if (!wasAnyOff && !isGitBroken) expect(scope).toStartWith("scp_");
-      if (!scope) continue;
-      expect([step, owners.get(scope) ?? project]).toEqual([step, project]);
-      owners.set(scope, project);
+test.each([1, 2, 3, 4, 5, 6])(
+  "no request leaves a project that is off, and no two share a Scope: seed %d",
+  async (seed) => {
+    let state = seed;
+    const random = (below) => {
+      state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+      return (state >>> 8) % below;
+    };
+    // What a user would expect, kept apart from how the switch works.
+    const checkouts = [];
+    const [offProjects, offFolders, owners] = [new Set(), new Set(), new Map()];
+    let [names, isGitBroken, wasAnyOff] = [0, false, false];
+    const newPath = () => `${["work", "clients"][random(2)]}/c${names++}`;
+    const projectOf = ({ remote, path }) => remote ?? path;
+    const setRemote = (checkout) => {
+      if (checkout.remote) machine.git(checkout.path, "remote", "remove", "origin");
+      checkout.remote = ["shop", "api", "web", undefined][random(4)];
+      if (checkout.remote) machine.git(checkout.path, "remote", "add", "origin", forms[random(2)](checkout.remote));
+    };
+    const clone = () => {
+      checkouts.push({ path: machine.repository(newPath()) });
+      setRemote(checkouts.at(-1));
+    };
+    const steps = [
+      clone,
+      setRemote,
+      (checkout) => {
+        const path = newPath();
+        machine.folder(path.split("/")[0]);
+        renameSync(machine.path(checkout.path), machine.path(path));
+        Object.assign(checkout, { path, host: undefined, isEnabledHere: false });
+      },
+      () => {
+        isGitBroken = true;
+      },
+      async (checkout) => {
+        await machine.switch(checkout.path, false);
+        offProjects.add(projectOf(checkout));
+        Object.assign(checkout, { disabledAs: projectOf(checkout), isEnabledHere: false });
+        wasAnyOff = true;
+      },
+      async (checkout) => {
+        await machine.switch(checkout.path, true);
+        offProjects.delete(projectOf(checkout));
+        Object.assign(checkout, { disabledAs: undefined, isEnabledHere: true });
+        expect(await machine.prompt(checkout.path)).toStartWith("scp_");
+      },
+      async () => {
+        const enabled = offFolders.delete("clients");
+        await machine.switch("clients", enabled);
+        if (!enabled) offFolders.add("clients");
+        wasAnyOff = true;
+      },
+    ];
+    clone();
+    for (let step = 0; step < 25; step++) {
+      await steps[random(steps.length)](checkouts[random(checkouts.length)]);
+      machine.write("home/.gitconfig", isGitBroken ? "[user\n" : "");
+      for (const checkout of checkouts) {
+        const { path, disabledAs, isEnabledHere } = checkout;
+        const isNewHost = !checkout.host || random(2) === 0;
+        if (isNewHost) checkout.host = await machine.start(`${path}/sub`);
+        const scope = await machine.prompt(path, checkout.host);
+        const project = projectOf(checkout);
+        const isOff =
+          offProjects.has(project) ||
+          (disabledAs && disabledAs !== project) ||
+          (offFolders.has(path.split("/")[0]) && !isEnabledHere) ||
+          (isGitBroken && isNewHost);
+        if (isOff) expect([step, path, scope]).toEqual([step, path, undefined]);
+        else if (!wasAnyOff && !isGitBroken) expect(scope).toStartWith("scp_");
+        if (!scope) continue;
+        expect([step, owners.get(scope) ?? project]).toEqual([step, project]);
+        owners.set(scope, project);
+      }
+      isGitBroken = false;
+      machine.write("home/.gitconfig", "");
     }
-    isGitBroken = false;
-    machine.write("home/.gitconfig", "");
-  }
-  expect(new Set(owners.values()).size).toBe(owners.size);
-});
+    expect(new Set(owners.values()).size).toBe(owners.size);
+  },
+);

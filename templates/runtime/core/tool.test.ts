@@ -139,6 +139,10 @@ test("while memory is off a tool says so and sends nothing", async () => {
 test("a write that the Server's model could not read is refused before anyone is asked", async () => {
   const memory = await new World().load();
   const args = { kind: "note", text: "构".repeat(25_000) };
-  const { text } = await memory.run(tools.remember, { session: "s", args, ask: () => Promise.reject(new Error("asked")) });
+  const { text } = await memory.run(tools.remember, {
+    session: "s",
+    args,
+    ask: () => Promise.reject(new Error("asked")),
+  });
   expect(JSON.parse(text)).toMatchObject({ code: "invalid_arguments", message: expect.stringContaining("in parts") });
 });

@@ -48,6 +48,9 @@ test("a private part that the model repeats is kept from the Server and the advi
   const run = (tool, args) => memory.run(tool, { session: "s", args, ask: async () => {} });
   await run(tools.search, { query: "where the salary is 91k" });
   const saved = await run(tools.remember, { kind: "fact", text: "Ann: <private>42</private>" });
-  expect([world.sent("/search")[0].json.query, JSON.parse(saved.text).code]).toEqual(["where [REDACTED]", "secret_detected"]);
+  expect([world.sent("/search")[0].json.query, JSON.parse(saved.text).code]).toEqual([
+    "where [REDACTED]",
+    "secret_detected",
+  ]);
   expect(memory.redact("so the salary is 91k, <private>or 92k")).toBe("so [REDACTED], [REDACTED]");
 });

@@ -27,7 +27,8 @@ export class Machine {
     notify: this.world.port.notify,
     home: async () => process.env.HOME,
     // SSH finds its config by the user's account, and not by HOME.
-    run: (program, args, ms) => this.#real.run(program, program === "ssh" ? ["-F", this.path("ssh_config"), ...args] : args, ms),
+    run: (program, args, ms) =>
+      this.#real.run(program, program === "ssh" ? ["-F", this.path("ssh_config"), ...args] : args, ms),
   };
 
   constructor() {
@@ -62,7 +63,10 @@ export class Machine {
 
   git(name, ...args) {
     const env = { PATH: this.#environment.PATH, HOME: this.top };
-    execFileSync("git", ["-C", this.path(name), "-c", "user.name=t", "-c", "user.email=t@git.test", ...args], { env, stdio: "ignore" });
+    execFileSync("git", ["-C", this.path(name), "-c", "user.name=t", "-c", "user.email=t@git.test", ...args], {
+      env,
+      stdio: "ignore",
+    });
   }
 
   repository(name, remote = "") {

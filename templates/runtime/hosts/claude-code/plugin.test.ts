@@ -18,7 +18,9 @@ function start({ project = {}, variables = {}, local = {}, world = new World() }
   };
   const plugin = new Plugin(plan, session, {});
   const submit = async (text, more = {}, entered = text) => {
-    const block = await plugin.whileEntering({ text, origin: { kind: "composer" }, ...more }, () => plugin.accept(entered));
+    const block = await plugin.whileEntering({ text, origin: { kind: "composer" }, ...more }, () =>
+      plugin.accept(entered),
+    );
     await plugin.settle();
     return block;
   };

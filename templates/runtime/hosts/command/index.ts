@@ -1,11 +1,11 @@
 // The script that pcgen's engine runs: the core, set up as one host's plugin would set it up.
 
 import "./globals.ts";
-import type { Link } from "../../core/link.ts";
 import { firstReleaseKey } from "../../core/first-release.ts";
-import type { Port } from "../../core/port.ts";
+import type { Link } from "../../core/link.ts";
 import { loadLink } from "../../core/memory.ts";
 import type { Plan, SettingRules } from "../../core/plan.ts";
+import type { Port } from "../../core/port.ts";
 import type { HostName } from "../../core/settings.ts";
 import { findVeto, type ProjectSettings } from "../claude-code/trust.ts";
 import { commands } from "./commands.ts";
