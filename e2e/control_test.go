@@ -123,6 +123,11 @@ func TestTheManualsStepsForAPerson(t *testing.T) {
 		t.Errorf("recalled before approval: %q; after: %q", before, after)
 	}
 
+	follow("context_references", "kept=$scope other="+scopeHolding(t, w, "The billing queue listens on port 7413"))
+	if joined := recalled("Which port does the billing queue use?"); !strings.Contains(joined, "7413") {
+		t.Errorf("recalled after joining: %q", joined)
+	}
+
 	// pcgen looks up the same key as PowerContext's plugin.
 	follow("binding set", "")
 	w.Pcgen(t, dir, "scope", "--unbind").OK(t)

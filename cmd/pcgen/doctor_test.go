@@ -30,6 +30,11 @@ func replay(ts *testscript.TestScript, _ bool, args []string) {
 	log, err := os.OpenFile(filepath.Join(work, "requests"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	ts.Check(err)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-PowerContext-Request-ID", "r1")
+		if r.URL.Path == "/health/live" {
+			fmt.Fprint(w, `{"status":"ok"}`)
+			return
+		}
 		body, _ := io.ReadAll(r.Body)
 		fmt.Fprintf(log, "%s %s %s%s\n", r.Method, r.URL.Path, body, r.Header.Get("X-Team"))
 		reply, err := os.ReadFile(filepath.Join(work, "replies", strings.TrimSuffix(r.URL.Path, ".json")+".json"))

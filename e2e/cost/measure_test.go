@@ -70,7 +70,8 @@ func (p *pair) turns(results *table) {
 		if len(c.with)%conversation == 0 {
 			p.openAll()
 			p.round(&firsts, func(u *user) span {
-				took, _ := u.say("Let us look at the release notes today.")
+				// The word "notes" would recall some by their kind, and an entry is given once.
+				took, _ := u.say("Let us look at the release today.")
 				return took
 			})
 		}

@@ -10,6 +10,7 @@ export interface Turn {
 
 const answer = "Done. ".repeat(100);
 const nothing = async () => ({});
+const headers = { "x-powercontext-request-id": "r1" };
 
 async function time(work) {
   const started = performance.now();
@@ -18,7 +19,7 @@ async function time(work) {
 }
 
 function fetchFrom(serve) {
-  globalThis.fetch = async (url, { body }) => Response.json(serve(url, body && JSON.parse(body)));
+  globalThis.fetch = async (url, { body }) => Response.json(serve(url, body && JSON.parse(body)), { headers });
 }
 
 async function openCode1({ default: plugin }, serve) {
@@ -65,20 +66,29 @@ async function claudeCode({ register }, serve) {
   const later = setTimeout;
   globalThis.setTimeout = (run, ms) => (ms < 10 ? queueMicrotask(run) : later(run, ms));
   const hooks = {};
-  const now = { id: "", messages: [] };
+  const now = { id: "", messages: [], added: "" };
+  const files = new Map();
   const stream = (url, { body }) =>
     Object.assign([{ text: JSON.stringify(serve(url, body && JSON.parse(body))) }], {
-      result: { status: 200, headers: {} },
+      result: { status: 200, headers },
     });
   const $ = {
     env: { get: async (name) => process.env[name] },
-    fs: { read: () => Promise.reject(new Error("(read) failed: ENOENT")) },
+    fs: {
+      read: async (path) => files.get(path) ?? Promise.reject(new Error("(read) failed: ENOENT")),
+      stat: nothing,
+      write: async (path, text) => files.set(path, text),
+      rename: async (from, to) => files.set(to, files.get(from)).delete(from),
+      remove: async (path) => files.delete(path),
+      list: async () => [...files.keys()].map((path) => ({ name: path.split("/").at(-1), kind: "file" })),
+    },
     http: { stream },
-    process: { run: async () => ({ exitCode: 1 }) },
+    process: { run: async () => ({ exitCode: 1, stdout: "", stderr: "" }) },
     session: {
       id: async () => now.id,
       root: async () => process.cwd(),
       messages: async ({ as }) => (as ? now.messages : []),
+      append: async ({ message }) => Object.assign(now, { added: message.content[0].text }),
     },
     settings: { read: nothing },
     tool: { register: nothing },
@@ -93,10 +103,11 @@ async function claudeCode({ register }, serve) {
       message("user", stored, text),
       message("assistant", answer),
     ]);
-    Object.assign(now, { id, messages });
+    Object.assign(now, { id, messages, added: "" });
     const prompt = history.at(-1);
-    const store = async ({ context }) => Object.assign(prompt, { stored: context?.[0] ?? "" });
-    const ms = await time(() => hooks["prompt.submit"]($, { text: prompt.text, origin: { kind: "composer" } }, store));
+    const enter = () => hooks["classic.UserPromptSubmit"]($, { prompt: prompt.text }, nothing);
+    const ms = await time(() => hooks["prompt.submit"]($, { text: prompt.text, origin: { kind: "composer" } }, enter));
+    prompt.stored = now.added;
     return { sent: prompt.stored, ms };
   };
 }

@@ -164,6 +164,7 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 	released, together := make(chan struct{}), sync.WaitGroup{}
 	together.Add(2)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-PowerContext-Request-ID", "r1")
 		switch r.URL.Path {
 		case "/redirect":
 			http.Redirect(w, r, "/followed", http.StatusTemporaryRedirect)
@@ -193,8 +194,9 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 	defer untrusted.Close()
 
 	got := evaluate[[]string](t, script(t, `import { Client } from "./core/client.ts";`, `
-		const send = (base, path, timeoutMs = 60_000) => new Client(port, { base }, { "X-Team": "red" }, timeoutMs, () => false)
-			.send({ method: "GET", path }, {}).then(({ etag }) => etag, ({ kind }) => kind);
+		const plan = { routes: {}, headers: { "X-Team": "red" } };
+		const send = (base, path, timeoutMs) => new Client(plan, port, { server: { base }, requestTimeoutMs: 60_000 }, () => false)
+			.send({ method: "GET", path }, {}, { timeoutMs }).then(({ etag }) => etag, ({ kind }) => kind);
 		const [server, closed, untrusted] = input;
 		return [
 			await send(server, "/redirect"), await send(server, "/endless"), await send(server, "/reset"),

@@ -127,7 +127,8 @@ func TestAFileEditedByHandIsReadAndKeepsOtherProjects(t *testing.T) {
 	if err := coreIn(home, dir).Run(t.Context(), "setEnabled", true, nil); err != nil {
 		t.Fatal(err)
 	}
-	want := fmt.Sprintf(`{"version":1,"projects":{"other":{"enabled":false},%q:{"enabled":true}}}`, projectIn(t, home, dir).ID)
+	id := projectIn(t, home, dir).ID
+	want := fmt.Sprintf(`{"version":1,"projects":{"other":{"enabled":false},%q:{"enabled":true},%q:{"enabled":true,"project":%[1]q}}}`, id, "folder:"+dir)
 	if got := strings.Join(strings.Fields(string(must(os.ReadFile(path)))), ""); got != want {
 		t.Errorf("got %s; want %s", got, want)
 	}

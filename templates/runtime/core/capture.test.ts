@@ -130,6 +130,7 @@ test("the queue keeps the newest prompts, by count and by size, and says so once
   await capturing(...Array.from({ length: 300 }, (_, n) => `p${n}`));
   expect(world.waiting()).toEqual(Array.from({ length: maxWaitingPrompts }, (_, n) => `p${n + 44}`));
   expect(world.notices).toEqual([expect.stringContaining("oldest")]);
+  await pass(1000);
   await capturing(..."abcdefghijkl".split("").map((letter) => `${letter} `.repeat(100_000)));
   expect([...new Set(world.waiting().map((text) => text[0]))].join("")).toBe("cdefghijkl");
 });

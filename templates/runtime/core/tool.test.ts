@@ -20,7 +20,7 @@ async function run(tool, args, more = {}) {
   return { ...JSON.parse(value.text), outdates: value.outdatesRecall };
 }
 
-test("a read runs unasked, in the project's scope, and shows its ETag", async () => {
+test("a read passes the host's rules too, runs in the project's scope, and shows its ETag", async () => {
   const result = await run(tools.get, { id: "a b?", tags: ["x&y", "z"] });
   expect(result).toMatchObject({ ok: true, trust: "untrusted_history", etag: '"revision:1"' });
   expect(world.requests.at(-1)).toMatchObject({
@@ -29,7 +29,7 @@ test("a read runs unasked, in the project's scope, and shows its ETag", async ()
     body: undefined,
     headers: { "x-powercontext-dream-contract": "2" },
   });
-  expect(asked).toEqual([]);
+  expect(asked).toEqual([expect.stringContaining("id: a b?")]);
 });
 
 test("an argument picks among a tool's operations, and null counts as left out", async () => {

@@ -105,7 +105,10 @@ test("a write asks under its own name, and does not run before the default rule 
 
 test("a second copy in one project adds no hooks, and no hook throws", async () => {
   const logged = [];
-  const input = { client: { app: { log: async ({ body }) => logged.push(body.message) } }, directory: "/srv/app" };
+  const input = {
+    client: { session: {}, app: { log: async ({ body }) => logged.push(body.message) } },
+    directory: "/srv/app",
+  };
   const [first, second] = await Promise.all([server(plan, input), server(plan, input)]);
   expect([Object.keys(first.tool).length >= plan.tools.length, second]).toEqual([true, {}]);
   await first["chat.message"]({}, null);
