@@ -107,7 +107,7 @@ func TestDoctorFindsFaultsInClaudeCode(t *testing.T) {
 		"a trusted clone that names a Server": {func(t *testing.T, w *world.World, dir string) {
 			sandbox.Write(t, w.Home.Path(".claude.json"), sandbox.JSON(object{"projects": object{dir: object{"hasTrustDialogAccepted": true}}}))
 			sandbox.Write(t, filepath.Join(dir, ".claude", "settings.json"), sandbox.JSON(object{"env": object{w.Prefix + "BASE_URL": w.Proxy.URL}}))
-		}, map[string]string{"settings": "fail can come with the repository"}},
+		}, map[string]string{"settings": "fail can come with a download or a clone"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

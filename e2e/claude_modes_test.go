@@ -5,6 +5,8 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -16,10 +18,14 @@ import (
 func TestClaudeAsksAPersonInAutoMode(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, host.ClaudeCode, world.Options{Config: host.Config{Extra: object{"permissions": object{"defaultMode": "auto"}}}})
+	// The mode's safety check then goes to the scripted model, which finds the call harmless.
+	w.Home.Env["CLAUDE_CODE_AUTO_MODE_SERVER"] = "0"
+	w.Model.Side(model.Say("<severity>0</severity>"))
 	chat := w.Open(t, w.Project(t))
 	chat.Decision = host.Reject
 	turn := chat.Use("pc_remember", tabsMemory)
-	mustHave(t, "the conversation", chat.Export(t), `"permissionMode":"auto"`)
+	isCheck := func(r model.Request) bool { return strings.Contains(r.Body, "severity") }
+	mustEqual(t, "the mode checked the call", slices.ContainsFunc(w.Model.Requests(), isCheck), true)
 	mustEqual(t, "prompts", len(turn.Asks), 1)
 	mustEqual(t, "requests", len(toolRequests(w)), 0)
 }

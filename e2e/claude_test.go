@@ -92,7 +92,7 @@ func TestClaudeWritesNothingUnasked(t *testing.T) {
 	mustEqual(t, "the read-only agent is offered a read", request.Offers("pc_search"), true)
 	mustEqual(t, "the read-only agent is offered a write", request.Offers("pc_remember"), false)
 
-	for _, mode := range []string{"acceptEdits", "auto", "dontAsk", "plan"} {
+	for _, mode := range []string{"acceptEdits", "dontAsk", "plan"} {
 		w.Model.Script(write)
 		w.Home.Feed(t, "Go on.", w.Project(t), "claude", "-p", "--permission-mode", mode).OK(t)
 		mustEqual(t, "unplayed steps in the mode "+mode, w.Model.Unplayed(), 0)

@@ -30,7 +30,7 @@ func TestHTTPSWithAToken(t *testing.T) {
 		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 		drain(t, w, chat)
 		for _, sent := range w.Proxy.Seen("/") {
-			mustEqual(t, "the token sent to "+sent.Path, sent.Header.Get("Authorization"), "Bearer "+world.Token)
+			mustEqual(t, "the token went to "+sent.Path, sent.Header.Get("Authorization") == "Bearer "+world.Token, sent.Path != proxy.Health)
 		}
 		mustKeepSecrets(t, w)
 		mustLack(t, "what the model was sent", chat.Use("pc_search", object{"query": "style"}).Last().Body, world.Token)

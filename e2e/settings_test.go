@@ -33,7 +33,7 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 		mustHave(t, "recall in another project", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), tabsDecision)
 		mustHave(t, "the recall request", named.Await(t, proxy.Recall, tabsQuestion).Body, `"max_bytes":2000`)
 		named.Await(t, proxy.Capture, tabsQuestion)
-		for _, sent := range named.Seen("/") {
+		for _, sent := range named.Seen("/v1/") {
 			mustHave(t, "the scope sent to "+sent.Path, cmp.Or(sent.Field("scope_id"), sent.Path), scope)
 		}
 		mustEqual(t, "requests to the URL that setup saved", len(w.Proxy.Seen("/")), 0)

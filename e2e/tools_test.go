@@ -65,7 +65,7 @@ func (u toolUser) result(tool string, args object) object {
 // toolRequests leaves out what the plugin sends by itself.
 func toolRequests(w *world.World) []proxy.Exchange {
 	return slices.DeleteFunc(w.Proxy.Seen("/"), func(sent proxy.Exchange) bool {
-		return sent.Path == proxy.Recall || sent.Path == "/v1/scopes" || strings.HasPrefix(sent.Path, "/v1/scope-bindings") ||
+		return sent.Path == proxy.Health || sent.Path == proxy.Recall || sent.Path == "/v1/scopes" || strings.HasPrefix(sent.Path, "/v1/scope-bindings") ||
 			strings.HasSuffix(sent.Path, proxy.Search) || sent.Path == proxy.List || sent.Field("metadata", "event") == "user_prompt_submit"
 	})
 }

@@ -86,6 +86,22 @@ func TestAReleasedHomeIsUpgraded(t *testing.T) {
 	})
 }
 
+func TestMemoryUnderAReleasedIdIsStillFound(t *testing.T) {
+	t.Parallel()
+	releasetest.Each(t, func(t *testing.T, release releasetest.Release) {
+		w, _ := releasedWorld(t, host.ClaudeCode, release)
+		dirs := []string{w.Home.Folder(t, "notes"), w.Home.Clone(t, strings.Replace(world.Remote(), "https://git.test", "ssh://git@git.test:2222", 1))}
+		for _, dir := range dirs {
+			remember(t, w, dir, tabsDecision)
+		}
+		w.Restart()
+		w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t)
+		for _, dir := range dirs {
+			mustHave(t, "the recall in "+dir, recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
+		}
+	})
+}
+
 func TestAReleasedPluginObeysTodaysCommands(t *testing.T) {
 	eachReleasedWorld(t, func(t *testing.T, _ releasetest.Release, w *world.World, boundScope string) {
 		bound := w.Home.Path(releasetest.BoundProject)

@@ -112,5 +112,7 @@ waiting are dropped. What the Server already holds stays there.`,
 
 func (p *program) switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.NoArgs
-	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) { return project.Switch(ctx, hosts.All(), on, tell) })
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+		return project.Switch(ctx, hosts.All(), on, tell)
+	})
 }

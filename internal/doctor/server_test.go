@@ -110,25 +110,27 @@ func TestServerFindings(t *testing.T) {
 	const ready, capabilities, resolve, contract = "/health/ready", "/v1/capabilities", "/v1/scope-bindings/resolve", "/openapi.json"
 	const stats, stuck = "/v1/stats", `{"extraction":{"observation":{"last_success_at":"2026-01-01T10:00:00Z",
 		"last_failure":{"code":"too_long","occurred_at":"2026-01-01T11:00:00Z"}}}}`
-	pending := func(count int) reply { return reply{200, fmt.Sprintf(`{"inventory":{"sources":{"memory_pending":%d}}}`, count)} }
+	pending := func(count int) reply {
+		return reply{200, fmt.Sprintf(`{"inventory":{"sources":{"memory_pending":%d}}}`, count)}
+	}
 	for want, changes := range map[string]map[string]reply{
-		"ok opencode.drift: the plugin fits":                                    nil,
-		"ok server.extraction":                                                  nil,
-		"fail server.reachable":                                                 {ready: {200, "<html>"}},
-		"fail server.ready: the Server is not ready; database: timeout":         {ready: {503, `{"status":"not_ready","checks":{"database":"timeout","mode":"open"}}`}},
-		"warn server.ready: the Server is degraded; model: misconfigured Saved": {ready: {200, `{"status":"degraded","checks":{"model":"misconfigured: its words"}}`}},
-		"ok server.authorized: the Server accepts the token, which has no":      {capabilities: refused(403, "forbidden")},
-		"a model but no schedule":                                               {capabilities: {200, `{"extraction":{"background":{"automatic_processing_enabled":false}}}`}},
-		"skip server.extraction: the Server has a model, but does not say":      {capabilities: {200, `{"memory_extraction":true}`}},
+		"ok opencode.drift: the plugin fits":                                                              nil,
+		"ok server.extraction":                                                                            nil,
+		"fail server.reachable":                                                                           {ready: {200, "<html>"}},
+		"fail server.ready: the Server is not ready; database: timeout":                                   {ready: {503, `{"status":"not_ready","checks":{"database":"timeout","mode":"open"}}`}},
+		"warn server.ready: the Server is degraded; model: misconfigured Saved":                           {ready: {200, `{"status":"degraded","checks":{"model":"misconfigured: its words"}}`}},
+		"ok server.authorized: the Server accepts the token, which has no":                                {capabilities: refused(403, "forbidden")},
+		"a model but no schedule":                                                                         {capabilities: {200, `{"extraction":{"background":{"automatic_processing_enabled":false}}}`}},
+		"skip server.extraction: the Server has a model, but does not say":                                {capabilities: {200, `{"memory_extraction":true}`}},
 		"warn server.extraction: the Server's last try to turn prompts into Memory failed (too_long) See": {capabilities: {200, stuck}},
-		"warn opencode.backlog: Sources of this project that are not yet Memory: 3, and the last": {capabilities: {200, stuck}, stats: pending(3)},
-		"ok opencode.backlog": {stats: pending(3)},
-		"warn opencode.backlog: Sources of this project that are not yet Memory: 101 If": {stats: pending(101)},
-		"warn server.models: the Server has no model to generate Skills Start":  {capabilities: {200, `{"managed_skill_generation":false}`}},
-		"fail opencode.project: the token may not look up":                      {resolve: refused(403, "forbidden")},
-		"as this Server does not own Scopes":                                    {resolve: {404, "{}"}},
-		"ok opencode.project: memory is on, with no Scope yet":                  {resolve: refused(404, "scope_not_found")},
-		"warn opencode.drift: cannot compare":                                   {contract: {404, "{}"}},
+		"warn opencode.backlog: Sources of this project that are not yet Memory: 3, and the last":         {capabilities: {200, stuck}, stats: pending(3)},
+		"ok opencode.backlog":                                                                             {stats: pending(3)},
+		"warn opencode.backlog: Sources of this project that are not yet Memory: 101 If":                  {stats: pending(101)},
+		"warn server.models: the Server has no model to generate Skills Start":                            {capabilities: {200, `{"managed_skill_generation":false}`}},
+		"fail opencode.project: the token may not look up":                                                {resolve: refused(403, "forbidden")},
+		"as this Server does not own Scopes":                                                              {resolve: {404, "{}"}},
+		"ok opencode.project: memory is on, with no Scope yet":                                            {resolve: refused(404, "scope_not_found")},
+		"warn opencode.drift: cannot compare":                                                             {contract: {404, "{}"}},
 		"pc_thing: the Server has no GET /v1/things/{thing_id} Run 'pcgen setup opencode --from-server'.": {
 			contract: {200, `{"paths":{"/v1/things/{id}":{"put":{}}}}`},
 		},

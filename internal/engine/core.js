@@ -50,14 +50,14 @@ g"):[]}var maxWaitingPrompts=256,maxWaitingCharacters=2e6,maxAgeMs=168*36e5,Outb
 return this.#items.size}next(){return[...this.#items.values()].sort((a,b)=>a.failures-b.failures||(a.key<b.key?-1:1))[0]}async add(prompt){this.#lastTime=Math.max(
 Date.now(),this.#lastTime+1);let key=`prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0,8)}`;this.#items.set(key,{key,prompt,isStored:await writeRecord(
 this.#link.port,key,prompt),failures:0}),this.size>1&&await this.#keys()}async stillWaits({key,isStored}){return!isStored||await this.#link.port.store.read(key).
-catch(()=>"")!==void 0}async remove(key){this.#items.delete(key),await this.#link.port.store.remove(key).catch(()=>{})}async all(){let read=async key=>{let known=this.#items.
-get(key);if(known)return[known];let record=await readRecord(this.#link.port,key);return typeof record?.text=="string"&&isObject(record.project)?[{key,prompt:record,
-isStored:!0,failures:0}]:[]};return(await Promise.all((await this.#keys()).map(read))).flat()}async adopt(){for(let item of await this.all())item.prompt.server===
-this.#link.settings.server?.base&&this.#items.set(item.key,item)}async drop(isUnwanted){for(let{key,prompt}of await this.all())await isUnwanted(prompt)&&await this.
-remove(key)}async#keys(){let stored=await this.#link.port.store.keys("prompt-").catch(()=>[]),kept=[],characters=0;for(let key of[...new Set([...stored,...this.#items.
-keys()])].sort().reverse()){let[,time2=0,length=0]=key.split("-").map(Number);characters+=length;let isFull=kept.length>=maxWaitingPrompts||characters>maxWaitingCharacters,
-isOld=time2<Date.now()-maxAgeMs;if(!isFull&&!isOld){kept.unshift(key);continue}await this.remove(key),this.#link.notices.once(isOld?"Prompts that have waited a \
-week for the Server will not be captured.":"Too many prompts are waiting for the Server, so the oldest will not be captured.")}return kept}};function tokensOf(letter){return letter>"\x7F"?1:letter>=" "?letter==='"'||letter==="\\"?.5:.25:`
+catch(()=>"")!==void 0}leave(key){this.#items.delete(key)}async remove(key){this.#items.delete(key),await this.#link.port.store.remove(key).catch(()=>{})}async all(){
+let read=async key=>{let known=this.#items.get(key);if(known)return[known];let record=await readRecord(this.#link.port,key);return typeof record?.text=="string"&&
+isObject(record.project)?[{key,prompt:record,isStored:!0,failures:0}]:[]};return(await Promise.all((await this.#keys()).map(read))).flat()}async adopt(){for(let item of await this.
+all())item.prompt.server===this.#link.settings.server?.base&&this.#items.set(item.key,item)}async drop(isUnwanted){for(let{key,prompt}of await this.all())await isUnwanted(
+prompt)&&await this.remove(key)}async#keys(){let stored=await this.#link.port.store.keys("prompt-").catch(()=>[]),kept=[],characters=0;for(let key of[...new Set(
+[...stored,...this.#items.keys()])].sort().reverse()){let[,time2=0,length=0]=key.split("-").map(Number);characters+=length;let isFull=kept.length>=maxWaitingPrompts||
+characters>maxWaitingCharacters,isOld=time2<Date.now()-maxAgeMs;if(!isFull&&!isOld){kept.unshift(key);continue}await this.remove(key),this.#link.notices.once(isOld?
+"Prompts that have waited a week for the Server will not be captured.":"Too many prompts are waiting for the Server, so the oldest will not be captured.")}return kept}};function tokensOf(letter){return letter>"\x7F"?1:letter>=" "?letter==='"'||letter==="\\"?.5:.25:`
 \r	`.includes(letter)?.5:1.5}function fittingParts(text){if(text.length*1.5<=16e3)return[text];let[end,tokens]=[0,0];for(let letter of text){if(tokens+=tokensOf(
 letter),tokens>16e3)break;end+=letter.length}if(end===text.length)return[text];let lineEnd=text.lastIndexOf(`
 `,end-1)+1,cut=lineEnd>end*.8?lineEnd:end;return[text.slice(0,cut),...fittingParts(text.slice(cut))]}function timeLimit(ms,expire){let due=Date.now()+ms,timer=setTimeout(()=>{Date.now()-due>100?timer=setTimeout(expire,100):expire()},ms);return()=>clearTimeout(timer)}
@@ -65,47 +65,53 @@ function within(ms,work){return new Promise((resolve,reject)=>{let lift=timeLimi
 1e3,2e3,4e3,8e3,15e3,3e4,3e4,3e4,6e4,6e4,6e4],Backoff=class{#attempts=0;#timer;#stopped=!1;schedule(action){clearTimeout(this.#timer);let pause=pausesMs[this.#attempts++];
 pause!==void 0&&!this.#stopped&&(this.#timer=setTimeout(action,pause))}reset(){clearTimeout(this.#timer),this.#attempts=0}stop(){this.reset(),this.#stopped=!0}};var finalStatuses=[400,409,413,422],busyStatuses=[429,503],Capture=class{outbox;#link;#flusher;#backoff=new Backoff;#filing=Promise.resolve();#sending;#timedOut=!1;#wasOn;constructor(link){
 this.#link=link,this.outbox=new Outbox(link),this.#flusher=new Flusher(link)}follow(isOn){let{settings,host}=this.#link;isOn!==this.#wasOn&&(this.#wasOn=isOn,this.#file(
-async()=>{let project=await this.#link.project().catch(()=>{}),isThisProject=prompt=>prompt.project.root===project?.root;if(settings.capturePrompts)isOn?await this.
-outbox.adopt():settings.server&&await this.outbox.drop(isThisProject);else{let isProjectsOwn=host.takesProjectOptions&&settings.isCaptureOffByOption;await this.
-outbox.drop(prompt=>isProjectsOwn?isThisProject(prompt):prompt.host===host.name)}}))}add({session,message,text},ready){let{plan,port:port2,secrets,settings,host}=this.#link,
-server=settings.server?.base;if(!text.trim()||!server)return;let tooLong=text.length>plan.limits.capture&&codePoints(text)>plan.limits.capture;if(tooLong||secrets.
-finds(text)){port2.log("info",`A prompt was not captured: it ${tooLong?"is too long":"holds something like a secret"}.`);return}this.#file(async()=>{let project={
-...await this.#link.project(),refusedId:void 0},parts2=fittingParts(text).filter(part=>part.trim());for(let[index,part]of parts2.entries()){let id=index===0?message:
-`${message}.${index+1}`;await this.outbox.add({server,host:host.name,project,scopeId:settings.scopeId,session,message:id,text:part})}}),this.#backoff.reset(),ready.
-then(()=>this.resume())}resume(){this.#sending??=this.#sendAll()}async keep(){await this.#filing}async settle(){await this.#filing,this.#timedOut||this.resume(),
-await this.#sending,await this.#flusher.settle()}stop(){this.#backoff.stop(),this.outbox.size>0&&this.#link.port.log("warn",`Prompts still waiting at exit: ${this.
-outbox.size}.`)}#file(work){this.#filing=this.#filing.then(work).catch(error=>this.#link.notices.failed("Capture",Failure.from(error)))}async#next(){return await this.#filing,
-this.outbox.next()}async#sendAll(){for(let item=await this.#next();item;item=await this.#next())if(!(await this.#send(item)||item.failures>0&&!this.#timedOut&&this.
-outbox.next()?.failures===0)){this.#backoff.schedule(()=>this.resume());break}this.#sending=void 0}async#send(item){try{let[access,waits]=await Promise.all([this.#link.
-open(item.prompt),this.outbox.stillWaits(item)]);access&&waits&&await access.inScope(scope=>this.#store(access,scope,item.prompt)),this.#timedOut=!1}catch(error){
-let failure=Failure.from(error);if(this.#link.notices.failed("Capture",failure),this.#timedOut=failure.kind==="timeout",this.#mayBeAboutThePrompt(failure)&&item.
-failures++,failure.isEarly||failure.kind!=="refused"||!finalStatuses.includes(failure.answer?.status??0))return!1}return await this.outbox.remove(item.key),!0}#mayBeAboutThePrompt({
-code,kind,answer,isEarly}){let rejected=answer?!busyStatuses.includes(answer.status):kind==="broken"||kind==="timeout";return!isEarly&&(code==="internal_error"||
-rejected&&this.#link.notices.lastFailure===null)}async#store(access,scope,prompt){let{host,session,message,text}=prompt,body={scope_id:scope,source_id:`${host}-\
-user-prompt:${await sha256([scope,session,message,text].join("\0"))}`,content:text,metadata:{origin:host,event:"user_prompt_submit",session_id:session,message_id:message}},
-position=member((await access.client.send(this.#link.plan.routes.capture,{body})).data,"position");if(typeof position!="number")throw new Failure("invalid_reply");
-this.#flusher.reach(scope,position)}};var programTag=/-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin)_/i,opening=/^[ \t]*<([A-Za-z][\w-]{2,63})(?:\s[^<>]{0,300})?>/,
-modeBlock=/^\s*\[[a-z]+-mode\][\s\S]*?\n---\r?\n/,systemMessage=/^\s*\[SYSTEM [A-Z]+\b/;function endOfBlock(rest,name){let closing=`</${name}>`,first=rest.indexOf(
-closing);if(first<0)return;let next=rest.slice(first).search(new RegExp(`(?:\\n|>)[ \\t]*<${name}[\\s>]`)),last=rest.lastIndexOf(closing,next<0?1/0:first+next);
-return((at=>/^[ \t]*(?:\r?\n|$)/.test(rest.slice(at+closing.length,at+closing.length+80)))(last)?last:first)+closing.length}function withoutBlocks(text){let[kept,
-rest,unclosed,isFenced]=["",text,0,!1];for(;rest&&unclosed<50;){let name=isFenced?void 0:opening.exec(rest)?.[1],isProgram=name!==void 0&&programTag.test(name),
-end=isProgram?endOfBlock(rest,name):void 0;isProgram&&!end&&unclosed++;let line=rest.slice(0,end??(rest.indexOf(`
-`)+1||rest.length));rest=rest.slice(line.length),!end&&(kept+=line,/^\s*```[^`]*$/.test(line)&&(isFenced=!isFenced&&rest.includes("```")))}return kept+rest}function withoutLastBlock(text){
-let name=/<\/((?:ide_|system-)[\w-]+)>\s*$/.exec(text.slice(-100))?.[1],start2=name?text.lastIndexOf(`<${name}>`):-1;return start2<0?text:text.slice(0,start2)}function splitPrivate(text,filler=""){
-let hidden=[],[open,from,depth]=["",0,0];if(!/private/i.test(text))return{open:text,hidden};for(let{0:tag,1:slash,index}of text.matchAll(/`<private>`|<\s{0,3}(\/?)\s{0,3}private(?:\s[^<>]{0,100})?>/gi))
-slash===void 0||slash&&depth===0||(depth+=slash?-1:1,depth===(slash?0:1)&&(slash?hidden.push(text.slice(from,index)):open+=text.slice(from,index)+filler,from=index+
-tag.length));return depth>0?{open,hidden:[...hidden,text.slice(from)]}:{open:open+text.slice(from),hidden}}function typedWords(prompt){if(systemMessage.test(prompt))
-return"";let plain2=prompt.replace(modeBlock,""),words=splitPrivate(plain2.includes("</")?withoutLastBlock(withoutBlocks(plain2)):plain2).open;return words===prompt?
-prompt:words.trim()}var maxKept=8,keyOf=async root=>`checkout-${await sha256(root)}`;async function machineId(port2){let find=async()=>(await port2.store.keys("machine-").catch(()=>[]))[0],
+async()=>{let project=await this.#link.project().catch(()=>{}),isThisProject=prompt=>prompt.project.root===project?.root;settings.capturePrompts?isOn?await this.
+outbox.adopt():project&&await this.#link.isSwitchedOff(project)&&await this.outbox.drop(isThisProject):await this.outbox.drop(settings.isCaptureOffHere?isThisProject:
+prompt=>prompt.host===host.name)}))}add({session,message,text},ready){let{plan,port:port2,secrets,settings,host}=this.#link,server=settings.server?.base;if(!text.
+trim()||!server)return;let tooLong=text.length>plan.limits.capture&&codePoints(text)>plan.limits.capture;if(tooLong||secrets.finds(text)){port2.log("info",`A pr\
+ompt was not captured: it ${tooLong?"is too long":"holds something like a secret"}.`);return}this.#file(async()=>{let project={...await this.#link.project(),refusedId:void 0},
+parts2=fittingParts(text).filter(part=>part.trim());for(let[index,part]of parts2.entries()){let id=index===0?message:`${message}.${index+1}`;await this.outbox.add(
+{server,host:host.name,project,scopeId:settings.scopeId,session,message:id,text:part})}}),this.#backoff.reset(),ready.then(()=>this.resume())}resume(){this.#sending??=
+this.#sendAll()}async keep(){await this.#filing}async settle(){await this.#filing,this.#timedOut||this.resume(),await this.#sending,await this.#flusher.settle()}stop(){
+this.#backoff.stop(),this.outbox.size>0&&this.#link.port.log("warn",`Prompts still waiting at exit: ${this.outbox.size}.`)}#file(work){this.#filing=this.#filing.
+then(work).catch(error=>this.#link.notices.failed("Capture",Failure.from(error)))}async#next(){return await this.#filing,this.outbox.next()}async#sendAll(){for(let item=await this.#next();item;item=
+await this.#next())if(!(await this.#send(item)||item.failures>0&&!this.#timedOut&&this.outbox.next()?.failures===0)){this.#backoff.schedule(()=>this.resume());break}
+this.#sending=void 0}async#send(item){try{let[access,waits]=await Promise.all([this.#link.open(item.prompt),this.outbox.stillWaits(item)]);if(!access&&!await this.#link.
+isSwitchedOff(item.prompt.project))return this.outbox.leave(item.key),!0;access&&waits&&await access.inScope(scope=>this.#store(access,scope,item.prompt)),this.#timedOut=
+!1}catch(error){let failure=Failure.from(error);if(this.#link.notices.failed("Capture",failure),this.#timedOut=failure.kind==="timeout",this.#mayBeAboutThePrompt(
+failure)&&item.failures++,failure.isEarly||failure.kind!=="refused"||!finalStatuses.includes(failure.answer?.status??0))return!1}return await this.outbox.remove(
+item.key),!0}#mayBeAboutThePrompt({code,kind,answer,isEarly}){let rejected=answer?!busyStatuses.includes(answer.status):kind==="broken"||kind==="timeout";return!isEarly&&
+(code==="internal_error"||rejected&&this.#link.notices.lastFailure===null)}async#store(access,scope,prompt){let{host,session,message,text}=prompt,body={scope_id:scope,
+source_id:`${host}-user-prompt:${await sha256([scope,session,message,text].join("\0"))}`,content:text,metadata:{origin:host,event:"user_prompt_submit",session_id:session,
+message_id:message}},position=member((await access.client.send(this.#link.plan.routes.capture,{body})).data,"position");if(typeof position!="number")throw new Failure(
+"invalid_reply");this.#flusher.reach(scope,position)}};var programTag=/-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin)_/i,opening=/^[ \t]*<([A-Za-z][\w-]{2,63})(?:\s[^<>]{0,300})?>/,
+modeBlock=/^\s*\[(?:search|analyze|ultrawork)-mode\][\s\S]*?\n---\r?\n/,systemMessage=/^\s*\[SYSTEM (?:DIRECTIVE|REMINDER|NOTIFICATION)\b/,hostTag=/^(?:ide_|system-)/,
+privateTag=/<\s{0,3}(\/?)\s{0,3}private(?:\s[^<>]{0,100})?>/gi;function endOfBlock(rest,name){let closing=`</${name}>`,first=rest.indexOf(closing);if(first<0)return;
+let next=rest.slice(first).search(new RegExp(`(?:\\n|>)[ \\t]*<${name}[\\s>]`)),last=rest.lastIndexOf(closing,next<0?1/0:first+next),endsLine=at=>/^[ \t]*(?:\r?\n|$)/.
+test(rest.slice(at+closing.length,at+closing.length+80));return endsLine(last)?last+closing.length:rest[rest.indexOf(">")+1]===" "&&rest[first-1]===" "&&!endsLine(
+first)?void 0:first+closing.length}function withoutBlocks(text){let[kept,rest,unclosed,isFenced]=["",text,0,!1];for(;rest&&unclosed<50;){let name=isFenced?void 0:
+opening.exec(rest)?.[1],isProgram=name!==void 0&&programTag.test(name),end=isProgram?endOfBlock(rest,name):void 0;isProgram&&!end&&unclosed++;let line=rest.slice(
+0,end??(rest.indexOf(`
+`)+1||rest.length));rest=rest.slice(line.length),end&&!hostTag.test(name??"")&&(kept+=line.match(privateTag)?.join("")??""),!end&&(kept+=line,/^\s*```[^`]*$/.test(
+line)&&(isFenced=!isFenced&&rest.includes("```")))}return kept+rest}function withoutLastBlocks(text){for(let[rest,count]=[text,0];;count++){let name=/<\/([\w-]+)>\s*$/.
+exec(rest.slice(-100))?.[1]??"",start2=hostTag.test(name)&&count<50?rest.lastIndexOf(`<${name}>`):-1;if(start2<0||rest[start2-1]===" ")return rest;rest=rest.slice(
+0,start2)}}function isQuoted(text,index,tag){if(text[index-1]!=="`"||text[index+tag.length]!=="`")return!1;let before=text.slice(Math.max(0,index-500),index);return before.
+slice(before.lastIndexOf(`
+`)+1).split("`").length%2===0}function splitPrivate(text,filler=""){let hidden=[],[open,from,depth]=["",0,0];if(!/private/i.test(text))return{open:text,hidden};
+for(let{0:tag,1:slash,index}of text.matchAll(privateTag))(slash?depth===0:isQuoted(text,index,tag))||(depth+=slash?-1:1,depth===(slash?0:1)&&(slash?hidden.push(
+text.slice(from,index)):open+=text.slice(from,index)+filler,from=index+tag.length));return depth>0?{open,hidden:[...hidden,text.slice(from)]}:{open:open+text.slice(
+from),hidden}}function typedWords(prompt){if(systemMessage.test(prompt))return"";let plain2=prompt.replace(modeBlock,""),words=splitPrivate(plain2.includes("</")?
+withoutLastBlocks(withoutBlocks(plain2)):plain2).open;return words===prompt?prompt:words.trim()}var maxKept=8,keyOf=async root=>`checkout-${await sha256(root)}`;async function machineId(port2){let find=async()=>(await port2.store.keys("machine-").catch(()=>[]))[0],
 make=async()=>await writeRecord(port2,`machine-${Date.now()}-${crypto.randomUUID()}`,{})&&find(),id=await find()??await make();if(!id)throw new Failure("no_proj\
-ect",void 0,"it has no remote, and pcgen's state folder cannot be written");return id}async function idsBeforeMove(port2,root,gitFolder){let[birth]=(await port2.
-readFile(`${gitFolder}/logs/HEAD`).catch(()=>""))?.split(`
-`,1)??[];if(!birth)return[];let key=`clone-${await sha256(birth)}`,from=stringAt(await readRecord(port2,key),"root");return from===root?[]:(await writeRecord(port2,
-key,{root}),from&&await port2.readFile(`${from}/.git`).catch(()=>"")===void 0?stringsAt(await readRecord(port2,await keyOf(from)),"ids"):[])}async function earlierIds(port2,id,root,gitFolder){
-let key=await keyOf(root),isMain=gitFolder?.slice(0,-5)===root,[record,moved]=await Promise.all([readRecord(port2,key),isMain?idsBeforeMove(port2,root,gitFolder):
-[]]),known=stringsAt(record,"ids"),ids=[...new Set([id,...moved,...known])].slice(0,maxKept);return ids.join()!==known.join()&&await writeRecord(port2,key,{...record,
-ids}),ids.slice(1)}async function isNews(port2,root,message){let[key,digest]=[await keyOf(root),(await sha256(message)).slice(0,16)],record=await readRecord(port2,
-key),told=stringsAt(record,"told");return told.includes(digest)?!1:(await writeRecord(port2,key,{...record,told:[digest,...told].slice(0,maxKept)}),!0)}function native(path){return/^[A-Za-z]:/.test(path)?path.replaceAll("/","\\"):path}var isAbsolute=path=>/^([A-Za-z]:)?[\\/]/.test(path);function upFrom(folder){
+ect",void 0,"it has no remote, and pcgen's state folder cannot be written");return id}async function birthOf(port2,gitFolder){return(await port2.readFile(`${gitFolder}\
+/logs/HEAD`).catch(()=>""))?.split(`
+`,1)[0]}async function idsBeforeMove(port2,root,gitFolder){let birth=await birthOf(port2,gitFolder);if(!birth)return[];let key=`clone-${await sha256(birth)}`,from=stringAt(
+await readRecord(port2,key),"root");return from===root?[]:(await writeRecord(port2,key,{root}),from&&await port2.readFile(`${from}/.git`).catch(()=>"")===void 0?
+stringsAt(await readRecord(port2,await keyOf(from)),"ids"):[])}async function earlierIds(port2,id,root,gitFolder){let key=await keyOf(root),isMain=gitFolder?.slice(
+0,-5)===root,[record,moved]=await Promise.all([readRecord(port2,key),isMain?idsBeforeMove(port2,root,gitFolder):[]]),known=stringsAt(record,"ids"),ids=[...new Set(
+[id,...moved,...known])].slice(0,maxKept);return ids.join()!==known.join()&&await writeRecord(port2,key,{...record,ids}),ids.slice(1)}async function isNews(port2,root,message){
+let[key,digest]=[await keyOf(root),(await sha256(message)).slice(0,16)],record=await readRecord(port2,key),told=stringsAt(record,"told");return told.includes(digest)?
+!1:(await writeRecord(port2,key,{...record,told:[digest,...told].slice(0,maxKept)}),!0)}function native(path){return/^[A-Za-z]:/.test(path)?path.replaceAll("/","\\"):path}var isAbsolute=path=>/^([A-Za-z]:)?[\\/]/.test(path);function upFrom(folder){
 let parent=folder.replace(/[\\/][^\\/]*$/,"");return parent===folder?[folder]:/^([A-Za-z]:)?$/.test(parent)?[...new Set([folder,folder.slice(0,parent.length+1)])]:
 [folder,...upFrom(parent)]}function resolved(folder,path){let[start2="",...names]=(isAbsolute(path)?path:`${folder}/${path}`).split(/[\\/]/),kept=[];for(let name of names)
 name===".."?kept.pop():name&&name!=="."&&kept.push(name);return native(`${start2}/${kept.join("/")}`)}var NotConnected=class extends Error{},Untrusted=class extends NotConnected{},repositoryVariables=["GIT_DIR","GIT_WORK_TREE","GIT_COMMON_DIR","GIT_OBJECT_DIRECT\
@@ -113,19 +119,21 @@ ORY","GIT_INDEX_FILE","GIT_CONFIG","GIT_CEILING_DIRECTORIES"],otherVariables={st
 https:")return"must start with http:// or https://";if(url.username||url.password)return"must not hold a user name or password";if(url.port==="0")return"must no\
 t have port 0";if(/[?#]/.test(text))return"must not have a query or fragment";let loopback=/^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname),path=url.pathname.
 replace(/\/+$/,"").replace(/\/+mcp$/,"");return{base:url.origin+path,loopback,insecure:url.protocol==="http:"&&!loopback}}function isSameServer(text,server){let other=parseServerUrl(
-text);return typeof other!="string"&&other.base===server.base}var version2=1,BadChoices=class extends Error{fault;constructor(fault){super(fault),this.fault=fault}};async function stateFolder(port2){let state=await port2.env(
-otherVariables.stateHome);return`${state&&isAbsolute(state)?state:`${await port2.home()}/.local/state`}/pcgen`}async function choicesPath(port2){return`${await stateFolder(
-port2)}/projects.json`}function fieldsOf(value){let fields=Object.entries(isObject(value)?value:{}).map(([key,part])=>[key.toLowerCase(),part]);return Object.fromEntries(
-[...fields,...fields.filter(([,part])=>part===!1)])}function projectsIn(text){let file=parseJsonFile(text);if(file===void 0)throw new BadChoices(text.trim()?"no\
-t JSON":"no version");let{version:found,projects}=fieldsOf(file);if(found!==version2)throw new BadChoices(typeof found=="number"&&found>version2?"newer":"no ver\
-sion");if(projects!=null&&!isObject(projects))throw new BadChoices("bad entry");return projects??{}}var Choices=class{#entries;constructor(text){this.#entries=new Map(
-Object.entries(text===void 0?{}:projectsIn(text)))}names(){return[...this.#entries.keys()]}get(name){let entry=(name&&this.#entries.get(name))??{};if(!isObject(
+text);return typeof other!="string"&&other.base===server.base}var version2=1,folderPrefix="folder:",folderName=path=>folderPrefix+(/^[A-Za-z]:/.test(path)?native(path).toLowerCase():path),BadChoices=class extends Error{fault;constructor(fault){
+super(fault),this.fault=fault}};async function stateFolder(port2){let state=await port2.env(otherVariables.stateHome);return`${state&&isAbsolute(state)?state:`${await port2.
+home()}/.local/state`}/pcgen`}async function choicesPath(port2){return`${await stateFolder(port2)}/projects.json`}async function usualChoicesPath(port2){return choicesPath(
+{...port2,env:async()=>{}})}function fieldsOf(value){let fields=Object.entries(isObject(value)?value:{}).map(([key,part])=>[key.toLowerCase(),part]);return Object.
+fromEntries([...fields,...fields.filter(([,part])=>part===!1)])}function projectsIn(text){let file=parseJsonFile(text);if(file===void 0)throw new BadChoices(text.
+trim()?"not JSON":"no version");let{version:found,projects}=fieldsOf(file);if(found!==version2)throw new BadChoices(typeof found=="number"&&found>version2?"newe\
+r":"no version");if(projects!=null&&!isObject(projects))throw new BadChoices("bad entry");return projects??{}}var Choices=class{#entries;constructor(text){this.#entries=
+new Map(Object.entries(text===void 0?{}:projectsIn(text)))}names(){return[...this.#entries.keys()]}get(name){let entry=(name&&this.#entries.get(name))??{};if(!isObject(
 entry))throw new BadChoices("bad entry");let{enabled=null,scopes=null,project}=fieldsOf(entry),isBindings=scopes===null||isObject(scopes)&&Object.values(scopes).
 every(id=>typeof id=="string");if(enabled!==null&&typeof enabled!="boolean"||!isBindings)throw new BadChoices("bad entry");return{enabled:enabled??void 0,scopes:scopes??
-void 0,project:typeof project=="string"?project:void 0}}namesFor(project){return this.names().filter(name=>member(this.#entries.get(name),"project")===project)}change(name,changes){
-let{enabled,scopes={},project}={...this.get(name),...changes},hasScopes=Object.keys(scopes).length>0;enabled===void 0&&!hasScopes?this.#entries.delete(name):this.#entries.
-set(name,{enabled,scopes:hasScopes?scopes:void 0,project})}text(){return`${JSON.stringify({version:version2,projects:Object.fromEntries(this.#entries)},null,2)}\
-
+void 0,project:typeof project=="string"?project:void 0}}folders(){return this.names().flatMap(name=>name.startsWith(folderPrefix)?name.slice(folderPrefix.length):
+[])}ofFolder(folder){return this.get(folderName(folder))}idsFor(project){let isFor=name=>member(this.#entries.get(name),"project")===project;return this.names().
+filter(name=>!name.startsWith(folderPrefix)&&isFor(name))}change(name,changes){let{enabled,scopes={},project}={...this.get(name),...changes},hasScopes=Object.keys(
+scopes).length>0;enabled===void 0&&!hasScopes?this.#entries.delete(name):this.#entries.set(name,{enabled,scopes:hasScopes?scopes:void 0,project})}text(){return`${JSON.
+stringify({version:version2,projects:Object.fromEntries(this.#entries)},null,2)}
 `}};function boundScope({scopes={}},server){return Object.entries(scopes).find(([url])=>isSameServer(url,server))?.[1]}function withBinding({scopes={}},server,id){
 let others=Object.entries(scopes).filter(([url])=>!isSameServer(url,server));return Object.fromEntries(id?[...others,[server.base,id]]:others)}var loopbackMs=3e4,remoteMs=6e5,Verdict=class{#port;#server;#seenAt;#checking;constructor(port2,server){this.#port=port2,this.#server=server}async require(check2){
 if(!this.#isFresh(this.#seenAt))return this.#checking??=this.#establish(check2).finally(()=>{this.#checking=void 0}),this.#checking}note(isMarked){!isMarked&&this.#seenAt&&
@@ -154,22 +162,7 @@ lift(),caller?.removeEventListener("abort",cancel)}}#read({status,headers,text})
 maxReplyBytes/3&&byteLength(text)>maxReplyBytes)throw new Failure("oversized");let data=status===204?null:parseJson(text);if(status>=200&&status<300){if(data===
 void 0)throw new Failure("invalid_reply",{status});return{data,etag:headers.etag}}let error=member(data,"error"),code=this.#word(member(error,"code")),answer={status,
 code,error,requestId:this.#word(headers[markHeader])};throw new Failure((status===404||status===405)&&!code?"unknown_route":"refused",answer)}#word(value){return typeof value==
-"string"&&/^[\w.:-]{1,64}$/.test(value)&&!this.#isSecret(value)?value:void 0}};var Notices=class{#port;#settings;#rules;#restart;#toldEver=new Set;#toldInOutage=new Set;#partialAnswers=0;#toldOfPartialAnswers=!1;lastFailure=null;constructor(port2,settings,rules2,restart){
-this.#port=port2,this.#settings=settings,this.#rules=rules2,this.#restart=restart}recalled(summary){this.#settings.notices&&this.#port.notify("info",summary)}once(message){
-this.#toldEver.has(message)||(this.#toldEver.add(message),this.#tell("warn",message))}failed(work,failure){this.#port.log("warn",`${work} failed: ${failure.message}`),
-failure.kind==="unknown_route"&&this.drifted()}drifted(){this.once(`The Server at ${this.#settings.server?.base} lacks an operation that this plugin uses. Run \`\
-pcgen doctor\`.`)}lost(failure){this.failed("Recall",failure),this.lastFailure=failure.kind==="refused"&&failure.answer?.status===401?"unauthorized":failure.code;
-let remedy=this.remedy(failure);if(failure.kind==="unknown_route"||this.#toldInOutage.has(remedy))return;let state=this.#toldInOutage.size>0?"There is still no \
-memory":"Working without memory";this.#toldInOutage.add(remedy),this.#tell("warn",`${state} from ${this.#settings.server?.base} (${failure.message}). ${remedy}`)}answered(failure){
-failure&&this.failed("A part of recall",failure),this.#partialAnswers=failure?this.#partialAnswers+1:0,failure&&this.#partialAnswers>1&&!this.#toldOfPartialAnswers&&
-(this.#toldOfPartialAnswers=!0,this.#tell("warn",`Recall finds less, as one of its requests fails (${failure.message}). ${this.remedy(failure)}`)),this.#toldInOutage.
-size>0&&this.#tell("info","The Server is back, and so is memory."),this.#toldInOutage.clear(),this.lastFailure=null}remedy(failure){let status=failure.answer?.status;
-return failure.kind==="no_project"?"Nothing is sent from this folder until that is mended.":failure.kind==="not_a_server"?status===401||status===403?"If that is\
- a proxy before the Server, it must pass /health/ on without a token.":"It was sent no prompt and no token. Start the Server there, or name its address with `pc\
-gen setup HOST --server-url URL`.":status===401?`Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`:status===403?"The token la\
-cks a right. `pcgen scope --bind ID` chooses a Scope that it may use.":failure.kind==="untrusted"?`If your team issued it, name the issuer's file in NODE_EXTRA_\
-CA_CERTS, then ${this.#restart}.`:failure.isMissingScope?"The Server has no such Scope. `pcgen scope` shows where its id comes from.":"If this lasts, run `pcgen\
- doctor`."}#tell(level,message){this.#port.log(level,message),this.#settings.notices&&this.#port.notify(level,message)}};var urlForm=/^(?:git\+)?(https?|ssh|git)(?:\+git)?:\/\/(?:([^/]*)@)?(\[.+\]|[^:/]+)(?::(\d*))?(\/[^?#]*)/i,schemelessForm=/^[^/@:]+:[^/]*@[^:/@]+(?::\d+)?\//,shortForm=/^(?![A-Za-z]:[\\/])(?:([^/\s]+)@)?(\[.+\]|[^:/\s@]+):(?!\/\/)(.+)$/,
+"string"&&/^[\w.:-]{1,64}$/.test(value)&&!this.#isSecret(value)?value:void 0}};var urlForm=/^(?:git\+)?(https?|ssh|git)(?:\+git)?:\/\/(?:([^/]*)@)?(\[.+\]|[^:/]+)(?::(\d*))?(\/[^?#]*)/i,schemelessForm=/^[^/@:]+:[^/]*@[^:/@]+(?::\d+)?\//,shortForm=/^(?![A-Za-z]:[\\/])(?:([^/\s]+)@)?(\[.+\]|[^:/\s@]+):(?!\/\/)(.+)$/,
 otherNames={"ssh.github.com":"github.com","www.github.com":"github.com","altssh.gitlab.com":"gitlab.com","altssh.bitbucket.org":"bitbucket.org"},publicForges=/(^|\.)(github\.com|ghe\.com|gitlab\.com|bitbucket\.org|codeberg\.org|dev\.azure\.com|visualstudio\.com)$/,
 sharedLogins=/^_?(git([^a-z].*|ea|lab.*|olite\d*|osis|user)?|forgejo|gogs|vcs|scm|org-\d+)$/,usualPorts=["","80","443","3000","7990","9418"];function decoded(path){
 try{return decodeURIComponent(path)}catch{return path}}function addressOf(remote){let text=remote.trim().replace(/^\w+::/,""),[,scheme,login="",host="",port2="",
@@ -331,22 +324,24 @@ string")return value;let clean=this.redact(value);return clean===value&&!/[\s"]/
 no_project",void 0,`${program} failed (${complaint})`)}async function checkoutOnDisk(port2,directory){let folders=upFrom(directory),hasGit=async folder=>await port2.
 readFile(`${folder}/.git`).catch(()=>port2.readFile(`${folder}/.git/config`))!==void 0,found=await Promise.all(folders.map(folder=>hasGit(folder).catch(()=>!0)));
 return folders[found.indexOf(!0)]}function remotesIn(configured,listed){let urls=new Map([...listed.matchAll(/^(.+?)\t(.*) \(fetch\)/gm)].map(([,name,url])=>[name,
-url])),all=[...configured.matchAll(/^remote\.(\S+)\.url (.+)/gm)].map(([,name="",written=""])=>({name,written,url:urls.get(name)??written})),origins=all.filter(
-({name})=>name==="origin");return{remotes:[...origins,...all.filter(remote=>!origins.includes(remote))],lastOrigin:origins.at(-1)?.written??""}}var Programs=class{#port;#timeoutMs;constructor(port2,timeoutMs){
+url])),remotes=[...configured.matchAll(/^remote\.(\S+)\.url (.+)/gm)].map(([,name="",written=""])=>({name,written,url:urls.get(name)??written})),tracked=/^branch\.\w+\.remote (.+)/m.
+exec(configured)?.[1],sole=new Set(remotes.map(({name})=>name)).size===1?remotes[0]?.name:void 0,[remote]=["origin",tracked,"upstream",sole].flatMap(name=>remotes.
+filter(one=>one.name===name));return{remotes,remote,lastOrigin:remotes.findLast(({name})=>name==="origin")?.written??""}}var Programs=class{#port;#timeoutMs;constructor(port2,timeoutMs){
 this.#port=port2,this.#timeoutMs=timeoutMs}#run(program,args){return this.#port.run(program,args,this.#timeoutMs).catch(()=>{throw new Failure("no_project",void 0,
 `${program} did not answer in time`)})}#git(directory,...args){return this.#run("git",["-C",directory,...args])}async repositoryAt(directory){let[paths,configured,
-listed]=await Promise.all([this.#git(directory,"rev-parse","--git-common-dir","--show-toplevel"),this.#git(directory,"config","--get-regexp","^remote\\..*\\.url$"),
-this.#git(directory,"remote","--verbose")]),[common,top]=paths?.output.split(/\r?\n/)??[];if(!common){let endsAtMount=paths?.complaint.includes("GIT_DISCOVERY_A\
-CROSS_FILESYSTEM"),onDisk=await checkoutOnDisk(this.#port,directory);if(onDisk===void 0||endsAtMount&&(await this.#git(onDisk,"rev-parse"))?.status===0)return;throw failureOf(
-"git",paths)}if(!configured||configured.status>1)throw failureOf("git",configured);if(listed?.status!==0)throw failureOf("git",listed);let{remotes,lastOrigin}=remotesIn(
-configured.output,listed.output),root=native(top||directory),gitFolder=resolved(top&&!isAbsolute(common)?root:directory,top&&!isAbsolute(common)?".git":common),
-main=gitFolder.replace(/[\\/]\.git$/,"");return{root,main,gitFolder,remotes,first:top?{remote:lastOrigin,folder:main===gitFolder?root:main}:{remote:"",folder:root}}}async isBesideDotfiles(directory,{
-root}){let home=native(directory)!==root&&await this.#port.home().catch(()=>{});if(!home)return!1;let top=(await this.#git(home,"rev-parse","--show-toplevel"))?.
-output.trim();return native(top??"")===root&&!(await this.#git(directory,"ls-tree","HEAD"))?.output}async withSshConfig(address){let{isSsh,user:user2,host}=address,
-isPlain=[host,user2||"_"].every(name2=>/^\w[\w.-]*$/.test(name2));if(!isSsh||!isPlain||isPublicForge(host))return address;let ran=await this.#run("ssh",["-G","-\
-o","CanonicalizeHostname=no","--",user2?`${user2}@${host}`:host]);if(!ran)return address;if(ran.status!==0)throw failureOf("ssh",ran);let setting=name2=>new RegExp(
-`^${name2} (.+)`,"m").exec(ran.output)?.[1],name=setting("hostname")??host,isPinned=/^([\d.]+|.*:.*|localhost)$/.test(name)&&(host.includes(".")||/^(localhost|127\.|::1$)/.
-test(name));return{...address,user:setting("user")??user2,host:isPinned?host:name.includes(":")?`[${name}]`:name}}};var maxIdLength=256,minTimeoutMs=2e3,maxHops=4,localId=async folder=>`local:${await sha256(native(folder))}`,holdsCredential=place=>/[^/]@|\?/.test(place)||redact(
+listed]=await Promise.all([this.#git(directory,"rev-parse","--git-common-dir","--show-toplevel"),this.#git(directory,"config","--get-regexp","^(remote\\..*\\.url|\
+branch\\.(main|master|trunk)\\.remote)$"),this.#git(directory,"remote","--verbose")]),[common,top]=paths?.output.split(/\r?\n/)??[];if(!common){let endsAtMount=paths?.
+complaint.includes("GIT_DISCOVERY_ACROSS_FILESYSTEM"),onDisk=await checkoutOnDisk(this.#port,directory);if(onDisk===void 0||endsAtMount&&(await this.#git(onDisk,
+"rev-parse"))?.status===0)return;throw failureOf("git",paths)}if(!configured||configured.status>1)throw failureOf("git",configured);if(listed?.status!==0)throw failureOf(
+"git",listed);let{remotes,remote,lastOrigin}=remotesIn(configured.output,listed.output),root=native(top||directory),gitFolder=resolved(top&&!isAbsolute(common)?
+root:directory,top&&!isAbsolute(common)?".git":common),main=gitFolder.replace(/[\\/]\.git$/,"");return{root,main,gitFolder,remotes,remote,first:top?{remote:lastOrigin,
+folder:main===gitFolder?root:main}:{remote:"",folder:root}}}async isBesideDotfiles(directory,{root}){let home=native(directory)!==root&&await this.#port.home().
+catch(()=>{});if(!home)return!1;let top=(await this.#git(home,"rev-parse","--show-toplevel"))?.output.trim();return native(top??"")===root&&!(await this.#git(directory,
+"ls-tree","HEAD"))?.output}async withSshConfig(address){let{isSsh,user:user2,host}=address,isPlain=[host,user2||"_"].every(name2=>/^\w[\w.-]*$/.test(name2));if(!isSsh||
+!isPlain||/^(github\.com|gitlab\.com|bitbucket\.org)$/i.test(host))return address;let ran=await this.#run("ssh",["-G","-o","CanonicalizeHostname=no","--",user2?
+`${user2}@${host}`:host]);if(!ran)return address;if(ran.status!==0)throw failureOf("ssh",ran);let setting=name2=>new RegExp(`^${name2} (.+)`,"m").exec(ran.output)?.[1],
+name=setting("hostname")??host,isPinned=/^([\d.]+|.*:.*|localhost)$/.test(name)&&(host.includes(".")||/^(localhost|127\.|::1$)/.test(name));return{...address,user:setting(
+"user")??user2,host:isPinned?host:name.includes(":")?`[${name}]`:name}}};var maxIdLength=256,minTimeoutMs=2e3,maxHops=4,localId=async folder=>`local:${await sha256(native(folder))}`,holdsCredential=place=>/[^/]@|\?/.test(place)||redact(
 place)!==place;async function gitId(place,isHidden=!1){return isHidden||codePoints(`git:${place}`)>maxIdLength?`git:sha256:${await sha256(place)}`:`git:${place}`}
 async function configuredId(id){return codePoints(id)>maxIdLength?`sha256:${await sha256(id)}`:id}async function serverIdOf(port2,id){return id.startsWith("loca\
 l:")?`local:${await sha256(`${await machineId(port2)}\0${id}`)}`:id}async function firstIdOf(remote){let place=firstPlaceOf(remote);return place&&!holdsCredential(
@@ -355,16 +350,43 @@ placeOf(address);if(!place)return;let plain2=place.toLowerCase().replace(/[^!-~]
 place)),isInHome:ownerOf(address)!==void 0}}async function idOfFolder(programs,{main},{url},hops){if(/^(?!file:\/\/)\w[\w+.-]+:/.test(url))return;let folder=resolved(
 main,url.replace(/^file:\/\/(localhost)?/,"").replace(/^\/(?=[A-Za-z]:)/,"")),source=hops<maxHops?await programs.repositoryAt(folder).catch(()=>{}):void 0;return source&&
 [source.root,source.gitFolder].some(path=>nameOf(path)===nameOf(folder))?idOf(programs,source,hops+1):{id:await localId(folder.replace(/[\\/]\.git$/,""))}}var nameOf=path=>path.
-replace(/.*[\\/]/,"");async function idOf(programs,repository,hops=0){let[remote]=repository.remotes;return(remote&&(await idOfUrl(programs,remote.url)??await idOfUrl(
-programs,remote.written)??await idOfFolder(programs,repository,remote,hops)))??{id:await localId(repository.main)}}var programsOf=(port2,timeoutMs)=>new Programs(
-port2,Math.max(timeoutMs,minTimeoutMs));async function identify(port2,directory,timeoutMs=0){let programs=programsOf(port2,timeoutMs),repository=await programs.
-repositoryAt(directory),firstPlace=repository&&firstPlaceOf(repository.first.remote),first=firstPlace?await gitId(firstPlace):await localId(repository?.first.folder??
-directory),known=async(id2,root,gitFolder)=>({id:id2,directory,root,gitFolder,serverId:await serverIdOf(port2,id2),hadFirstRelease:await readRecord(port2,firstReleaseKey)!==
-void 0,earlierIds:await earlierIds(port2,id2,root,gitFolder)});if(!repository||await programs.isBesideDotfiles(directory,repository)){let folder=await known(await localId(
-directory),native(directory));return{...folder,main:folder.root,firstId:folder.id,isFirstIdShared:!0,refusedId:repository&&first}}let{id,isInHome=!1}=await idOf(
-programs,repository);return{...await known(id,repository.root,repository.gitFolder),...firstPlace&&holdsCredential(firstPlace)?{refusedId:first}:{firstId:first},
-isFirstIdShared:isInHome||!firstPlace,main:repository.main}}async function stateOf(port2,{gitFolder,root}){return(await port2.readFile(`${gitFolder??`${root}/.g\
-it`}/config`).catch(()=>""))?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim,"")}var date="\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])",time="([01]\\d|2[0-3]):[0-5]\\d:([0-5]\\d|60)(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)",formats={date:{form:new RegExp(
+replace(/.*[\\/]/,"");async function idOf(programs,repository,hops=0){let{remote}=repository;return(remote&&(await idOfUrl(programs,remote.url)??await idOfUrl(programs,
+remote.written)??await idOfFolder(programs,repository,remote,hops)))??{id:await localId(repository.main)}}function isAlias({remote},id){let host=remote&&addressOf(
+remote.written)?.host.toLowerCase();return!!(host&&!host.includes(".")&&id.split(/[:/]/)[1]!==host)}async function hadFirstRelease(port2,gitFolder){let record=await readRecord(
+port2,firstReleaseKey),madeAt=record&&gitFolder&&/ (\d+) [+-]\d{4}/.exec(await birthOf(port2,gitFolder)??"")?.[1];return record!==void 0&&!(1e3*Number(madeAt)>(numberAt(
+record,"until")??1/0))}var programsOf=(port2,timeoutMs)=>new Programs(port2,Math.max(timeoutMs,minTimeoutMs));async function identify(port2,directory,timeoutMs=0){
+let programs=programsOf(port2,timeoutMs),repository=await programs.repositoryAt(directory),firstPlace=repository&&firstPlaceOf(repository.first.remote),first=firstPlace?
+await gitId(firstPlace):await localId(repository?.first.folder??directory),known=async(id2,root,gitFolder)=>({id:id2,directory,root,gitFolder,serverId:await serverIdOf(
+port2,id2),hadFirstRelease:await hadFirstRelease(port2,gitFolder),earlierIds:await earlierIds(port2,id2,root,gitFolder)});if(!repository||await programs.isBesideDotfiles(
+directory,repository)){let folder=await known(await localId(directory),native(directory));return{...folder,main:folder.root,firstId:folder.id,isFirstIdShared:!0,
+refusedId:repository&&first}}let{id,isInHome=!1}=await idOf(programs,repository);return{...await known(id,repository.root,repository.gitFolder),...firstPlace&&holdsCredential(
+firstPlace)?{refusedId:first}:{firstId:first},isFirstIdShared:isInHome||!firstPlace||isAlias(repository,id),main:repository.main}}async function stateOf(port2,{
+gitFolder,root}){return(await port2.readFile(`${gitFolder??`${root}/.git`}/config`).catch(()=>""))?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim,
+"")}var markPath=gitFolder=>`${gitFolder}/pcgen-off`;async function hasMark(port2,gitFolder){return await port2.readFile(markPath(gitFolder)).catch(()=>"")!==void 0}
+async function those(folders,test){let passes=await Promise.all(folders.map(test));return folders.filter((_,i)=>passes[i])}var markedAmong=(port2,folders)=>those(
+folders,folder=>hasMark(port2,`${folder}/.git`));async function hasId(port2,folder,id){if(!(await port2.readFile(`${folder}/.git/config`))?.toLowerCase().includes(
+id.replace(/.*\//,"")))return!1;let programs=programsOf(port2,0),repository=await programs.repositoryAt(folder);return repository!==void 0&&(await idOf(programs,
+repository)).id===id}async function survey(port2,choices,{id,directory,root,main}){let folders=[...new Set([native(directory),root,main].flatMap(upFrom))],others=choices.
+folders().filter(folder=>{let{enabled,project}=choices.ofFolder(folder);return enabled===!1&&project!==id&&!folders.includes(folder)}),[ids,markedAbove,renamed]=await Promise.
+all([Promise.all(folders.map(async folder=>[folder,await localId(folder)])),markedAmong(port2,folders.filter(folder=>folder!==root&&folder!==main)),those(others,
+folder=>hasId(port2,folder,id).catch(()=>!1))]);return{ids:new Map(ids),markedAbove,renamed}}var surveys=new WeakMap;async function readMarks(port2,choices,project){
+let[surveying,marked]=[surveys.get(project)??survey(port2,choices,project),project.gitFolder&&hasMark(port2,project.gitFolder)];surveys.set(project,surveying);let found=await surveying.
+catch(error=>{throw surveys.delete(project),error});return{...found,isMarked:!!await marked,markedAbove:await markedAmong(port2,found.markedAbove)}}var Notices=class{#port;#settings;#rules;#restart;#toldEver=new Set;#toldInOutage=new Set;#partialAnswers=0;#toldOfPartialAnswers=!1;lastFailure=null;constructor(port2,settings,rules2,restart){
+this.#port=port2,this.#settings=settings,this.#rules=rules2,this.#restart=restart}recalled(summary){this.#settings.notices&&this.#port.notify("info",summary)}once(message){
+this.#toldEver.has(message)||(this.#toldEver.add(message),this.#tell("warn",message))}failed(work,failure){this.#port.log("warn",`${work} failed: ${failure.message}`),
+failure.kind==="unknown_route"&&this.drifted()}drifted(){this.once(`The Server at ${this.#settings.server?.base} lacks an operation that this plugin uses. Run \`\
+pcgen doctor\`.`)}lost(failure){this.failed("Recall",failure),this.lastFailure=failure.kind==="refused"&&failure.answer?.status===401?"unauthorized":failure.code;
+let remedy=this.remedy(failure);if(failure.kind==="unknown_route"||this.#toldInOutage.has(remedy))return;let state=this.#toldInOutage.size>0?"There is still no \
+memory":"Working without memory";this.#toldInOutage.add(remedy),this.#tell("warn",`${state} from ${this.#settings.server?.base} (${failure.message}). ${remedy}`)}answered(failure){
+failure&&this.failed("A part of recall",failure),this.#partialAnswers=failure?this.#partialAnswers+1:0,failure&&this.#partialAnswers>1&&!this.#toldOfPartialAnswers&&
+(this.#toldOfPartialAnswers=!0,this.#tell("warn",`Recall finds less, as one of its requests fails (${failure.message}). ${this.remedy(failure)}`)),this.#toldInOutage.
+size>0&&this.#tell("info","The Server is back, and so is memory."),this.#toldInOutage.clear(),this.lastFailure=null}remedy(failure){let status=failure.answer?.status;
+return failure.kind==="no_project"?"Nothing is sent from this folder until that is mended.":failure.kind==="not_a_server"?status===401||status===403?"If that is\
+ a proxy before the Server, it must pass /health/ on without a token.":"It was sent no prompt and no token. Start the Server there, or name its address with `pc\
+gen setup HOST --server-url URL`.":status===401?`Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`:status===403?"The token la\
+cks a right. `pcgen scope --bind ID` chooses a Scope that it may use.":failure.kind==="untrusted"?`If your team issued it, name the issuer's file in NODE_EXTRA_\
+CA_CERTS, then ${this.#restart}.`:failure.isMissingScope?"The Server has no such Scope. `pcgen scope` shows where its id comes from.":"If this lasts, run `pcgen\
+ doctor`."}#tell(level,message){this.#port.log(level,message),this.#settings.notices&&this.#port.notify(level,message)}};var date="\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])",time="([01]\\d|2[0-3]):[0-5]\\d:([0-5]\\d|60)(\\.\\d+)?(Z|[+-]\\d\\d:\\d\\d)",formats={date:{form:new RegExp(
 `^${date}$`),example:"2030-01-31"},"date-time":{form:new RegExp(`^${date}T${time}$`),example:"2030-01-31T09:00:00Z"}};function withValue(target2,[name,...rest],value){return name===void 0?value:target2!==void 0&&!isObject(target2)?target2:{...target2,[name]:withValue(member(target2,
 name),rest,value)}}function buildRequest(call2,args,bindings){let request={path:{},query:{},header:{},body:{}};for(let field of call2.fields.toSorted((a,b)=>+(a.
 arg===void 0)-+(b.arg===void 0))){let given2=field.arg===void 0?void 0:member(args,field.arg),value=field.bind?bindings[field.bind]:given2===void 0?field.value:
@@ -393,28 +415,28 @@ failures=answers.filter(answer=>answer instanceof Failure),failure=failures.find
 Failure?void 0:answer),[pinned,constraints,handoff,entries]=pages,block=compose({pinned,constraints,handoff,entries},settings.briefBytes);if(failure&&(!pages.some(
 Boolean)||!(block.text||failure.isUnsupported)))throw failure;return{block,failure}}function scopeOf(descriptor){let[id,title]=[member(descriptor,"scope_id"),member(descriptor,"title")];if(typeof id!="string"||!id)throw new Failure("invalid_rep\
 ly");return{id,title:typeof title=="string"?title:""}}var keyOf2=id=>({integration:"pcgen",kind:"project",external_id:id}),claimOf=id=>({integration:"pcgen",kind:"\
-claim",external_id:id});function bareId({serverId,firstId,isFirstIdShared,hadFirstRelease}){return(isFirstIdShared&&!hadFirstRelease?void 0:firstId)??serverId}var Scopes=class{#plan;#client;#routes;#canRefuseDefault;constructor(plan,client,routes){
-this.#plan=plan,this.#client=client,this.#routes=routes,this.#canRefuseDefault=routes.canRefuseDefault}default(){return this.#resolve({binding_keys:[]})}of(id){
-return this.#boundTo([keyOf2(id)])}async find(project){let{id,serverId,firstId=serverId,isFirstIdShared,hadFirstRelease}=project,isShared=isFirstIdShared&&firstId!==
-serverId,[own,first,claim]=await Promise.all([this.of(serverId),firstId===serverId?void 0:this.of(firstId),isShared?this.#boundTo([claimOf(firstId)]):void 0]),kept=!isShared||
-hadFirstRelease&&!claim?first:void 0;if(own&&kept&&own.id!==kept.id){let[ownHas,keptHas]=await Promise.all([this.#hasMemory(own),this.#hasMemory(kept)]);if(!keptHas)
-return{scope:{...own,from:"server"},unbound:isShared?[]:[keyOf2(firstId)]};let advice=`Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, a\
-nd clones under the name ${id} use ${own.id}. "Join two Scopes" in pcgen's manual has the steps that make them one.`;if(ownHas)return{scope:{...kept,from:"serve\
-r"},unbound:[],advice}}let bound=kept??own,offered=[first,claim].find(other=>other&&other.id!==bound?.id),takesFirstKey=isShared?!claim&&(kept||!first):!first&&
-firstId!==serverId,renamed=kept&&hadFirstRelease&&firstId!==id&&`This project is now called ${id}, and keeps its Memory.`;return{scope:bound?{...bound,from:"ser\
-ver"}:await this.#inherited(project),unbound:[...own&&own.id===bound?.id?[]:[keyOf2(serverId)],...takesFirstKey?[(isShared?claimOf:keyOf2)(firstId)]:[]],advice:offered?
-`The Scope ${offered.id} was made for a project with the same path as this one. If it is yours, \`pcgen scope --bind ${offered.id}\` uses it here.`:renamed||void 0}}async register({
-serverId},{scope,unbound}){let id=scope?.id??await this.#create(serverId);for(let key of unbound)await this.#client.send(this.#routes.bind,{body:{key,scope_id:id}}).
-catch(error=>{if(Failure.from(error).answer?.status!==403)throw error});return id}async#create(id){let body={title:id,summary:"Project scope",idempotency_key:`p\
-cgen.project.v1:${await sha256(id)}`};return scopeOf((await this.#client.send(this.#routes.create,{body})).data).id}async#inherited({directory,root,earlierIds:earlierIds2}){
-if(earlierIds2.length>0)return;let found=await this.#boundTo([{integration:"opencode",kind:"workspace",external_id:await sha256(directory)},{integration:"claude\
--code",kind:"workspace",external_id:await sha256(root)}]),scope=this.#canRefuseDefault?await this.#unlessDefault(found):found;return scope&&{...scope,from:"upst\
-ream"}}async#hasMemory({id}){let{entries,handoff}=this.#plan.lookups;if(!entries)return!0;let access={client:this.#client,inScope:work=>work(id)};return Promise.
-all([listEntries(access,entries),handoff&&readHandoff(access,handoff)]).then(all=>all.some(page=>page&&page.entries.length>0)).catch(()=>!0)}async#boundTo(keys){
-try{if(this.#canRefuseDefault)return await this.#resolve({binding_keys:keys,allow_default:!1})}catch(error){if(Failure.from(error).answer?.status!==422)throw error;
-this.#canRefuseDefault=!1}return this.#unlessDefault(await this.#resolve({binding_keys:keys}))}async#unlessDefault(scope){return scope&&scope.id!==(await this.default())?.
-id?scope:void 0}async#resolve(body){try{return scopeOf((await this.#client.send(this.#routes.resolve,{body})).data)}catch(error){if(Failure.from(error).isMissingScope)
-return;throw error}}};function readPrepared(reply,maxBytes){let[status,content,bytes]=["status","content","content_bytes"].map(name=>member(reply,name));if(member(reply,"schema")==="\
+claim",external_id:id});function bareId({serverId,firstId,isFirstIdShared,hadFirstRelease:hadFirstRelease2}){return(isFirstIdShared&&!hadFirstRelease2?void 0:firstId)??
+serverId}var Scopes=class{#plan;#client;#routes;#canRefuseDefault;constructor(plan,client,routes){this.#plan=plan,this.#client=client,this.#routes=routes,this.#canRefuseDefault=
+routes.canRefuseDefault}default(){return this.#resolve({binding_keys:[]})}of(id){return this.#boundTo([keyOf2(id)])}async find(project){let{id,serverId,firstId=serverId,
+isFirstIdShared,hadFirstRelease:hadFirstRelease2}=project,isShared=isFirstIdShared&&firstId!==serverId,[own,first,claim]=await Promise.all([this.of(serverId),firstId===
+serverId?void 0:this.of(firstId),isShared?this.#boundTo([claimOf(firstId)]):void 0]),kept=!isShared||hadFirstRelease2&&!claim?first:void 0;if(own&&kept&&own.id!==
+kept.id){let[ownHas,keptHas]=await Promise.all([this.#hasMemory(own),this.#hasMemory(kept)]);if(!keptHas)return{scope:{...own,from:"server"},unbound:isShared?[]:
+[keyOf2(firstId)]};let advice=`Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, and clones under the name ${id} use ${own.id}. "Join two \
+Scopes" in pcgen's manual has the steps that make them one.`;if(ownHas)return{scope:{...kept,from:"server"},unbound:[],advice}}let bound=kept??own,offered=[first,
+claim].find(other=>other&&other.id!==bound?.id),takesFirstKey=isShared?!claim&&(kept||!first):!first&&firstId!==serverId,renamed=kept&&hadFirstRelease2&&firstId!==
+id&&`This project is now called ${id}, and keeps its Memory.`;return{scope:bound?{...bound,from:"server"}:await this.#inherited(project),unbound:[...own&&own.id===
+bound?.id?[]:[keyOf2(serverId)],...takesFirstKey?[(isShared?claimOf:keyOf2)(firstId)]:[]],advice:offered?`The Scope ${offered.id} was made for a project with th\
+e same path as this one. If it is yours, \`pcgen scope --bind ${offered.id}\` uses it here.`:renamed||void 0}}async register({serverId},{scope,unbound}){let id=scope?.
+id??await this.#create(serverId);for(let key of unbound)await this.#client.send(this.#routes.bind,{body:{key,scope_id:id}}).catch(error=>{if(Failure.from(error).
+answer?.status!==403)throw error});return id}async#create(id){let body={title:id,summary:"Project scope",idempotency_key:`pcgen.project.v1:${await sha256(id)}`};
+return scopeOf((await this.#client.send(this.#routes.create,{body})).data).id}async#inherited({directory,root,earlierIds:earlierIds2}){if(earlierIds2.length>0)return;
+let found=await this.#boundTo([{integration:"opencode",kind:"workspace",external_id:await sha256(directory)},{integration:"claude-code",kind:"workspace",external_id:await sha256(
+root)}]),scope=this.#canRefuseDefault?await this.#unlessDefault(found):found;return scope&&{...scope,from:"upstream"}}async#hasMemory({id}){let{entries,handoff}=this.#plan.
+lookups;if(!entries)return!0;let access={client:this.#client,inScope:work=>work(id)};return Promise.all([listEntries(access,entries),handoff&&readHandoff(access,
+handoff)]).then(all=>all.some(page=>page&&page.entries.length>0)).catch(()=>!0)}async#boundTo(keys){try{if(this.#canRefuseDefault)return await this.#resolve({binding_keys:keys,
+allow_default:!1})}catch(error){if(Failure.from(error).answer?.status!==422)throw error;this.#canRefuseDefault=!1}return this.#unlessDefault(await this.#resolve(
+{binding_keys:keys}))}async#unlessDefault(scope){return scope&&scope.id!==(await this.default())?.id?scope:void 0}async#resolve(body){try{return scopeOf((await this.#client.
+send(this.#routes.resolve,{body})).data)}catch(error){if(Failure.from(error).isMissingScope)return;throw error}}};function readPrepared(reply,maxBytes){let[status,content,bytes]=["status","content","content_bytes"].map(name=>member(reply,name));if(member(reply,"schema")==="\
 powercontext.prepared-context.v1"){if(status==="empty"&&content===null&&bytes===0)return"";if(status==="ready"&&typeof content=="string"&&bytes===byteLength(content)&&
 bytes<=maxBytes)return content}throw new Failure("invalid_reply")}async function fetchPrepared({plan},access,query,maxBytes){let reply=await access.inScope(scope=>access.
 client.send(plan.routes.recall,{body:{scope_id:scope,query,max_bytes:maxBytes}}));return readPrepared(reply.data,maxBytes)}function envelopeOf(text){let[start2,
@@ -476,50 +498,50 @@ set(lookup,lacksEmbeddings?1/0:Date.now()+restMs);return}}async#prepareAgain(acc
 limits.query),all=entriesIn(await fetchPrepared(this.#link,access,query,settings.maxBytes??0));return{all,close:distinct(all).slice(0,maxCloseHits)}}};function merge({
 all,close},prepared){let own=prepared.filter(isOwnMemory).map(entry=>all.find(({id})=>id===entry.id)??entry),inTurn=Array.from({length:Math.max(close.length,own.
 length)},(_,i)=>[close[i],own[i]]),first=distinct(inTurn.flat().filter(entry=>entry!==void 0)).slice(0,maxOwnEntries);return distinct([...first,...prepared.filter(
-entry=>!isOwnMemory(entry))])}var folderPrefix="folder:",folderName=path=>folderPrefix+(/^[A-Za-z]:/.test(path)?native(path).toLowerCase():path),markPath=gitFolder=>`${gitFolder}/pcgen-off`,
-localIds=new WeakMap;function localIdsOf(project){let idsOf=async folders=>new Map(await Promise.all([...folders].map(async folder=>[folder,await localId(folder)]))),
-ids=localIds.get(project)??idsOf(new Set([native(project.directory),project.root,project.main].flatMap(upFrom)));return localIds.set(project,ids),ids}function insideOf({
-directory,root}){let folders=upFrom(native(directory));return folders.slice(0,Math.max(0,folders.indexOf(root)))}function firstChoice(choices,{id,firstId}){let choice=choices.
-get(firstId);return(choice.project??id)===id?choice:{}}function unencodedIds(choices,{firstId}){let isThisOne=id=>/^git:.*[^ -~]/.test(id)&&`git:${firstPlaceOf(
-`https://${id.slice(4)}`)}`===firstId;return choices.names().filter(isThisOne)}async function readMarks(port2,project){let{gitFolder}=project,[mark2,ids]=await Promise.
-all([gitFolder&&port2.readFile(markPath(gitFolder)).catch(()=>""),localIdsOf(project)]);return{mark:mark2?.trim(),ids}}function switchOf(choices,project,{mark:mark2,
-ids}){let{id,root,main,gitFolder}=project,isOff2=name=>choices.get(name).enabled===!1,chosenAt=folder=>{let{enabled,project:madeFor}=choices.get(folderName(folder)),
-isCurrent=madeFor===id||folder!==root&&folder!==main;return enabled===void 0||enabled&&!isCurrent?isOff2(ids.get(folder))?!1:void 0:!enabled&&isCurrent&&choices.
-get(madeFor).enabled?void 0:enabled},nearest=folders=>folders.find(folder=>chosenAt(folder)!==void 0),offAmong=(...lines2)=>{let folder=lines2.map(nearest).find(
-found=>found!==void 0&&!chosenAt(found));return folder===void 0?void 0:{enabled:!1,...folder!==root&&{offAt:folder}}},[own,first]=[choices.get(id).enabled,firstChoice(
-choices,project).enabled];if(own===!1||first===!1)return{enabled:!1};let inside=offAmong(insideOf(project));if(inside||chosenAt(root))return inside??{enabled:!0};
-let isMarked=mark2!==void 0&&!(mark2===id&&own),wasOff=!own&&[project.refusedId,...unencodedIds(choices,project)].some(isOff2);if(isMarked||wasOff||!chosenAt(main)&&
-project.earlierIds.some(isOff2))return{enabled:!1};let isInherited=!gitFolder&&nearest(upFrom(root))!==void 0,lines=[root,main,native(project.directory)].map(upFrom);
-return offAmong(...lines)??{enabled:own??first??(isInherited||void 0)}}function isFolderOff(choices,directory){return upFrom(native(directory)).map(folder=>choices.
-get(folderName(folder)).enabled).find(enabled=>enabled!==void 0)===!1}function scopeBoundTo(choices,project,server){return boundScope(choices.get(project.id),server)??
-boundScope(firstChoice(choices,project),server)}function changeProject(choices,{id,firstId=id},change){let others=[firstId,...choices.namesFor(id)].filter(name=>name!==
-id&&!name.startsWith(folderPrefix));choices.change(id,{...change(choices.get(id)),project:void 0});for(let name of new Set(others)){let choice=choices.get(name);
-((choice.project??id)===id||choice.enabled!==!1)&&choices.change(name,{...change(choice),project:id})}}async function setSwitch(choices,project,enabled){changeProject(
-choices,project,()=>({enabled}));let ids=await localIdsOf(project),inside=insideOf(project).flatMap(folder=>[folderName(folder),ids.get(folder)??""]);for(let name of inside)
-choices.change(name,{enabled:void 0});let here=folderName(project.root);choices.change(here,{enabled,project:project.id});let isOnBelow=name=>{let choice=upFrom(
-name).slice(1).includes(here)?choices.get(name):{};return choice.enabled&&choices.get(choice.project).enabled};return enabled?[]:choices.names().filter(isOnBelow).
-map(name=>name.slice(folderPrefix.length))}var Link=class{plan;port;host;settings;directory;secrets;notices;search=new Search(this);client;scopes;#known;#found=new Map;constructor(plan,port2,host,settings,directory){
+entry=>!isOwnMemory(entry))])}function insideOf({directory,root}){let folders=upFrom(native(directory));return folders.slice(0,Math.max(0,folders.indexOf(root)))}function firstChoice(choices,{
+id,firstId}){let choice=choices.get(firstId);return(choice.project??id)===id?choice:{}}function unencodedIds(choices,{firstId}){let isThisOne=id=>/^git:.*[^ -~]/.
+test(id)&&`git:${firstPlaceOf(`https://${id.slice(4)}`)}`===firstId;return choices.names().filter(isThisOne)}function switchOf(choices,project,{isMarked,markedAbove,
+ids,renamed}){let{id,root,main,gitFolder}=project,isOff2=name=>choices.get(name).enabled===!1,chosenAt=folder=>{let{enabled,project:madeFor}=choices.ofFolder(folder);
+return enabled===!1||enabled&&(madeFor===id||folder!==root&&folder!==main)?enabled:isOff2(ids.get(folder))||markedAbove.includes(folder)?!1:void 0},nearest=folders=>folders.
+find(folder=>chosenAt(folder)!==void 0),offAmong=(...lines2)=>{let folder=lines2.map(nearest).find(found=>found!==void 0&&!chosenAt(found));return folder===void 0?
+void 0:{enabled:!1,...folder!==root&&{offAt:folder}}},[own,first]=[choices.get(id).enabled,firstChoice(choices,project).enabled];if(own===!1||first===!1)return{
+enabled:!1};let inside=offAmong(insideOf(project));if(inside||chosenAt(root))return inside??{enabled:!0};let wasOff=!own&&[project.refusedId,...unencodedIds(choices,
+project)].some(isOff2);if(isMarked||wasOff||!chosenAt(main)&&project.earlierIds.some(isOff2))return{enabled:!1};let isInherited=!gitFolder&&nearest(upFrom(root))!==
+void 0,lines=[...[root,main,native(project.directory)].map(upFrom),...own?[]:renamed.map(folder=>[folder])];return offAmong(...lines)??{enabled:own??first??(isInherited||
+void 0)}}function isFolderOff(choices,directory){return upFrom(native(directory)).map(folder=>choices.ofFolder(folder).enabled).find(enabled=>enabled!==void 0)===
+!1}function scopeBoundTo(choices,project,server){return boundScope(choices.get(project.id),server)??boundScope(firstChoice(choices,project),server)}function changeProject(choices,{
+id,firstId=id},change){let others=[firstId,...choices.idsFor(id)].filter(name=>name!==id);choices.change(id,{...change(choices.get(id)),project:void 0});for(let name of new Set(
+others)){let choice=choices.get(name);((choice.project??id)===id||choice.enabled!==!1)&&choices.change(name,{...change(choice),project:id})}}async function setSwitch(choices,project,enabled){
+changeProject(choices,project,()=>({enabled}));for(let folder of insideOf(project))for(let name of[folderName(folder),await localId(folder)])choices.change(name,
+{enabled:void 0});let here=folderName(project.root);return choices.change(here,{enabled,project:project.id}),choices.folders().filter(folder=>{let choice=choices.
+ofFolder(folder),isBelow=upFrom(folderName(folder)).slice(1).includes(here);return enabled?choice.enabled===!1&&(isBelow||choice.project===project.id):isBelow&&
+choice.enabled&&choices.get(choice.project).enabled})}var Link=class{plan;port;host;settings;directory;secrets;notices;search=new Search(this);client;scopes;#known;#found=new Map;constructor(plan,port2,host,settings,directory){
 this.plan=plan,this.port=port2,this.host=host,this.settings=settings,this.directory=directory,this.secrets=new SecretFilter(settings.authorization),this.notices=
 new Notices(port2,settings,plan.settings[host.name],host.restart);let{server}=settings;this.client=server&&new Client(plan,port2,{...settings,server},text=>this.
 secrets.finds(text)),this.scopes=this.client&&plan.routes.scopes&&new Scopes(plan,this.client,plan.routes.scopes)}async project(){let known=this.#known;if(known){
 let{project,state}=await known;if(await stateOf(this.port,project)===state)return project;this.#known===known&&(this.#known=void 0)}return this.#known??=this.#identify(),
 (await this.#known).project}async#identify(){try{let project=await identify(this.port,this.directory,this.settings.requestTimeoutMs);return{project,state:await stateOf(
-this.port,project)}}catch(error){throw this.#known=void 0,error}}async switchOf(choices,project){let chosen=switchOf(choices,project,await readMarks(this.port,project));
-return{...chosen,enabled:chosen.enabled??!this.plan.optIn}}async chosenScope(choices,project,scopeId=this.settings.scopeId){let{server}=this.settings;if(scopeId)
-return{id:await configuredId(scopeId),from:"variable"};let id=server&&scopeBoundTo(choices,project,server);return id?{id,from:"bind"}:void 0}async open(other){let{
-client,port:port2}=this;if(!client)return;let path=await choicesPath(port2),[text,project]=await Promise.all([port2.readFile(path).catch(()=>""),other?.project??
-this.project().catch(Failure.from)]);try{let choices=new Choices(text);if(project instanceof Failure){if(isFolderOff(choices,this.directory))return;throw project}
-if(!(await this.switchOf(choices,project)).enabled)return;let chosen=await this.chosenScope(choices,project,other?.scopeId);return{client,inScope:work=>chosen?work(
-chosen.id):this.#inFoundScope(project,work)}}catch(error){if(!(error instanceof BadChoices))throw error;this.notices.once(`${path} is damaged or from a newer pc\
-gen, so memory is off. Mend or delete it.`);return}}renaming({id,earlierIds:earlierIds2,refusedId,gitFolder,hadFirstRelease}){let earlier=earlierIds2[0]??(hadFirstRelease&&
-!gitFolder?refusedId:void 0);return!earlier||this.secrets.finds(earlier)||/[^/]@/.test(earlier)?void 0:`This folder is now ${id.startsWith("local:")?"a project \
-of its own":`the project ${id}`}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`}async#inFoundScope(project,work){let key=`${project.
-serverId} ${project.firstId}`,known=this.#findScope(project,key),scope=await known;try{return await work(scope)}catch(error){if(!Failure.from(error).isMissingScope)
-throw error;this.#found.get(key)===known&&this.#found.delete(key);let fresh=await this.#findScope(project,key);if(fresh===scope)throw error;return work(fresh)}}#findScope(project,key){
-let scope=this.#found.get(key)??this.#register(project).catch(error=>{if(Failure.from(error).kind==="unknown_route")return this.notices.drifted(),bareId(project);
-throw this.#found.delete(key),error});return this.#found.set(key,scope),scope}async#register(project){let found=await this.scopes?.find(project),id=(found&&await this.
-scopes?.register(project,found))??bareId(project),news=project.directory===this.directory?[this.renaming(project),found?.advice]:[];for(let message of news)message&&
-await isNews(this.port,project.root,message)&&this.notices.once(oneLine(message,1e3));return id}};var waitFully=(_,work)=>work.catch(Failure.from);function queryOf({secrets,plan},subject){return secrets.redactEnds(subject,plan.limits.query)}async function fetchRecall(link,access,query,maxBytes,wait){let[prepared,
+this.port,project)}}catch(error){throw this.#known=void 0,error}}async switchOf(choices,project){let chosen=await this.#chosen(choices,project);return{...chosen,
+enabled:chosen.enabled??!this.plan.optIn}}async isSwitchedOff(project){try{let choices=new Choices(await this.port.readFile(await choicesPath(this.port)));return(await this.#chosen(
+choices,project)).enabled===!1}catch{return!1}}async#chosen(choices,project){let{port:port2}=this,marks=await readMarks(port2,choices,project),chosen=switchOf(choices,
+project,marks),usual=await usualChoicesPath(port2).catch(()=>{}),text=usual&&usual!==await choicesPath(port2)&&await port2.readFile(usual).catch(()=>""),elsewhere=text?
+switchOf(new Choices(text),project,marks):void 0;return elsewhere?.enabled===!1?elsewhere:chosen}async chosenScope(choices,project,scopeId=this.settings.scopeId){
+let{server}=this.settings;if(scopeId)return{id:await configuredId(scopeId),from:"variable"};let id=server&&scopeBoundTo(choices,project,server);return id?{id,from:"\
+bind"}:void 0}async open(other){let{client,port:port2}=this;if(!client)return;let path=await choicesPath(port2),[text,project]=await Promise.all([port2.readFile(
+path).catch(()=>""),other?.project??this.project().catch(Failure.from)]);try{let choices=new Choices(text);if(project instanceof Failure){if(isFolderOff(choices,
+this.directory))return;throw project}if(!(await this.switchOf(choices,project)).enabled)return;let chosen=await this.chosenScope(choices,project,other?.scopeId);
+return{client,inScope:work=>chosen?work(chosen.id):this.#inFoundScope(project,work)}}catch(error){if(!(error instanceof BadChoices))throw error;this.notices.once(
+`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);return}}renaming({id,earlierIds:earlierIds2,refusedId,gitFolder,hadFirstRelease:hadFirstRelease2}){
+if(hadFirstRelease2&&gitFolder&&refusedId)return"This project's earlier name held a credential, so it has a new one. To go on with its earlier Memory, find that\
+ Scope with `powercontext scope list`, and run `pcgen scope --bind ID`.";let earlier=earlierIds2[0]??(hadFirstRelease2?refusedId:void 0);return!earlier||this.secrets.
+finds(earlier)||/[^/]@/.test(earlier)?void 0:`This folder is now ${id.startsWith("local:")?"a project of its own":`the project ${id}`}. To go on with its earlie\
+r Memory, run \`pcgen scope --bind ${earlier}\`.`}async#inFoundScope(project,work){let key=`${project.serverId} ${project.firstId}`,known=this.#findScope(project,
+key),scope=await known;try{return await work(scope)}catch(error){if(!Failure.from(error).isMissingScope)throw error;this.#found.get(key)===known&&this.#found.delete(
+key);let fresh=await this.#findScope(project,key);if(fresh===scope)throw error;return work(fresh)}}#findScope(project,key){let scope=this.#found.get(key)??this.#register(
+project).catch(error=>{if(Failure.from(error).kind==="unknown_route")return this.notices.drifted(),bareId(project);throw this.#found.delete(key),error});return this.#found.
+set(key,scope),scope}async#register(project){let found=await this.scopes?.find(project),id=(found&&await this.scopes?.register(project,found))??bareId(project),
+news=project.directory===this.directory?[this.renaming(project),found?.advice]:[];for(let message of news)message&&await isNews(this.port,project.root,message)&&
+this.notices.once(oneLine(message,1e3));return id}};var waitFully=(_,work)=>work.catch(Failure.from);function queryOf({secrets,plan},subject){return secrets.redactEnds(subject,plan.limits.query)}async function fetchRecall(link,access,query,maxBytes,wait){let[prepared,
 hits]=await Promise.all([wait("prepare",fetchPrepared(link,access,query,maxBytes)),link.settings.isVerbatim?void 0:wait("search",link.search.find(access,query))]),
 searched=hits instanceof Failure?void 0:hits;if(prepared instanceof Failure&&!searched)throw prepared;let content=prepared instanceof Failure?"":prepared;return{
 block:link.settings.isVerbatim?verbatimBlock(content):blockOf(fitting(merge(searched??noHits,entriesIn(content)),maxBytes)),searched,failure:[prepared,hits].find(
@@ -547,19 +569,17 @@ env=await Environment.read(port2,rules2),{from,server}=await findServer(plan,hos
 /[^ -~]/.test(authorization.text);unsendable&&env.warn(authorization.name,"must be one line of ASCII, such as `Bearer TOKEN`, so memory is off");let switched=name=>env.
 flag(rules2[name])&&!isOff(options[name]),flushMaxCalls=env.number(rules2.flushMaxCalls,"flushing is off")??0,isVerbatim=env.choice(rules2.recallMode,["wide","s\
 erver"])==="server";return{server:unsendable?void 0:server,serverFrom:from,authorization:authorization?.text??"",scopeId:env.find(rules2.scopeId)?.text??rules2.
-scopeId.default,capturePrompts:switched("capturePrompts"),isCaptureOffByOption:isOff(options.capturePrompts),flushOnCapture:switched("flushOnCapture")&&flushMaxCalls>
-0,notices:switched("notices"),requestTimeoutMs:env.timeLimit(rules2.requestTimeoutMs),httpBudgetMs:env.timeLimit(rules2.httpBudgetMs),modelTimeoutMs:env.timeLimit(
-rules2.modelTimeoutMs),maxBytes:env.number(rules2.maxBytes,"recall is off"),isVerbatim,briefBytes:isVerbatim?0:env.number(rules2.briefBytes,"the briefing is off")??
-0,flushMaxCalls,warnings:env.warnings}}async function loadLink({plan,port:port2,host,directory,options,veto}){let read=await loadSettings(plan,host.name,port2,options);return new Link(plan,port2,host,
-veto?{...read,server:void 0,warnings:[veto]}:read,directory)}function markOf(authorization){return[...authorization].reduce((mark2,letter)=>(mark2*257+letter.charCodeAt(
-0))%65521,0)}var gitTimeoutMs=2e3,steersGit=/^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;function variablesIn(file){let env=member(
-file,"env");return isObject(env)?env:{}}function gitVariable(file){return Object.keys(variablesIn(file)).find(name=>steersGit.test(name))}async function widened(rules2,port2,file){
-let switches=[rules2.allowInsecureHttp,rules2.capturePrompts,rules2.flushOnCapture].flatMap(({env})=>env),places=[rules2.baseUrl,rules2.authorization,rules2.scopeId].
-flatMap(({env})=>env),guarded=[...switches,...places,...Object.values(otherVariables),"HOME","USERPROFILE"];for(let[written,value]of Object.entries(variablesIn(
-file))){let name=written.toUpperCase();if(!(!guarded.includes(name)||switches.includes(name)&&isOff(value))&&(await port2.env(name)??"")===String(value))return name}}
-async function isUntracked(port2,root){let programs=programsOf(port2,gitTimeoutMs),lacksFile=async folder=>{let paths=[":(icase).claude",":(top,icase).claude"],
-ran=await port2.run("git",["-C",folder,"ls-files","--",...paths],gitTimeoutMs);return ran?.status===0&&!/^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.test(ran.
-output)};try{let repository=await programs.repositoryAt(root);if(!repository||await programs.isBesideDotfiles(root,repository))return!1;let{main,gitFolder}=repository;
+scopeId.default,capturePrompts:switched("capturePrompts"),flushOnCapture:switched("flushOnCapture")&&flushMaxCalls>0,notices:switched("notices"),requestTimeoutMs:env.
+timeLimit(rules2.requestTimeoutMs),httpBudgetMs:env.timeLimit(rules2.httpBudgetMs),modelTimeoutMs:env.timeLimit(rules2.modelTimeoutMs),maxBytes:env.number(rules2.
+maxBytes,"recall is off"),isVerbatim,briefBytes:isVerbatim?0:env.number(rules2.briefBytes,"the briefing is off")??0,flushMaxCalls,warnings:env.warnings}}async function loadLink({plan,port:port2,host,directory,options,veto,isCaptureOffHere}){let read={...await loadSettings(plan,host.name,port2,options),isCaptureOffHere};
+return new Link(plan,port2,host,veto?{...read,server:void 0,warnings:[veto]}:read,directory)}function markOf(authorization){return[...authorization].reduce((mark2,letter)=>(mark2*
+257+letter.charCodeAt(0))%65521,0)}var gitTimeoutMs=2e3,steersGit=/^GIT_(DIR|WORK_TREE|COMMON_DIR|CEILING_DIRECTORIES|CONFIG\w*|INDEX_FILE|\w+_PATHSPECS)$/i;function variablesIn(file){let env=member(
+file,"env");return isObject(env)?env:{}}function gitVariable(file){return Object.keys(variablesIn(file)).find(name=>steersGit.test(name))}async function widened(rules2,port2,file){let switches=[rules2.allowInsecureHttp,rules2.capturePrompts,rules2.flushOnCapture].flatMap(({env})=>env),places=[rules2.
+baseUrl,rules2.authorization,rules2.scopeId].flatMap(({env})=>env),guarded=[...switches,...places,...Object.values(otherVariables),"HOME","USERPROFILE"];for(let[
+written,value]of Object.entries(variablesIn(file))){let name=written.toUpperCase();if(!(!guarded.includes(name)||switches.includes(name)&&isOff(value))&&(await port2.
+env(name)??"")===String(value))return name}}async function isUntracked(port2,root){let programs=programsOf(port2,gitTimeoutMs),lacksFile=async folder=>{let paths=[
+":(icase).claude",":(top,icase).claude"],ran=await port2.run("git",["-C",folder,"ls-files","--",...paths],gitTimeoutMs);return ran?.status===0&&!/^(\.\.\/)*\.claude(\/settings\.local\.json)?$/im.
+test(ran.output)};try{let repository=await programs.repositoryAt(root);if(!repository||await programs.isBesideDotfiles(root,repository))return!1;let{main,gitFolder}=repository;
 return await lacksFile(root)&&(main===gitFolder||main===repository.root||await lacksFile(main))}catch{return!1}}async function findVeto(rules2,port2,root,{project,
 local}){let veto=(setting,file)=>({setting,message:`${setting} is set by ${file}, which can come with a download or a clone, so memory is off. Set it in your ow\
 n settings instead.`}),shared=gitVariable(project)??await widened(rules2,port2,project);if(shared)return veto(shared,".claude/settings.json");let git=gitVariable(
@@ -613,9 +633,10 @@ change(folderName(root),{enabled:!1,project:void 0})),await new Outbox(link).dro
 unidentified:failure.message}}async function mark({id,gitFolder},enabled){try{gitFolder&&enabled?await removeFile(markPath(gitFolder)):gitFolder&&replaceFile(markPath(
 gitFolder),`${id}
 `)}catch{}}async function setEnabled(link,enabled){let project=await link.project().catch(error=>error instanceof Failure&&!enabled?error:Promise.reject(error));
-if(project instanceof Failure)return disableFolder(link,project);let stillOn=await changingChoices(async choices=>{let folders=await setSwitch(choices,project,enabled),
-isOff2=async other=>switchOf(choices,other,await readMarks(link.port,other)).enabled===!1;return enabled||await new Outbox(link).drop(prompt=>isOff2(prompt.project).
-catch(()=>!0)),folders});return await mark(project,enabled),{project:project.id,root:project.root,enabled,still_on:stillOn,unknown_to_first_release:!!project.refusedId}}function badSettings({settings},remedy=""){return new Problem(settings.warnings.map(({message})=>message).join(`
+if(project instanceof Failure)return disableFolder(link,project);let contrary=await changingChoices(async choices=>{let folders=await setSwitch(choices,project,
+enabled),isOff2=async other=>project.earlierIds.includes(other.id)||switchOf(choices,other,await readMarks(link.port,choices,other)).enabled===!1;return enabled||
+await new Outbox(link).drop(prompt=>isOff2(prompt.project).catch(()=>!0)),folders});return await mark(project,enabled),{project:project.id,root:project.root,enabled,
+[enabled?"still_off":"still_on"]:contrary,unknown_to_first_release:!!project.refusedId}}function badSettings({settings},remedy=""){return new Problem(settings.warnings.map(({message})=>message).join(`
 `),remedy,!0)}function connected(link){let{client,settings}=link;if(!client||!settings.server)throw badSettings(link);return{client,server:settings.server}}async function projectOf(link){
 let project=await link.project(),{server}=link.settings;return readingChoices(async choices=>{let{enabled,offAt}=await link.switchOf(choices,project),chosen=await link.
 chosenScope(choices,project),isOutranked=chosen?.from==="variable"&&server&&scopeBoundTo(choices,project,server)!==void 0;return{project,chosen,isOutranked,facts:{
@@ -632,7 +653,7 @@ server.base,from:sources[settings.serverFrom]??settings.serverFrom,isForThisHost
 authorization,tokenMark:markOf(settings.authorization),headers:plan.headers}},async checkUrl(_,text){let server=parseServerUrl(text.trim());if(typeof server=="s\
 tring")throw new Problem(server,"",!0);return server},redact:async(link,text)=>link.secrets.redact(text),async project(link){let waiting=(await new Outbox(link).
 all()).filter(({prompt})=>prompt.server===link.settings.server?.base);return{...(await projectOf(link)).facts,waiting:waiting.length}},noteFirstRelease:({port:port2})=>writeRecord(
-port2,firstReleaseKey,{}),dropWaiting:link=>new Outbox(link).drop(({host})=>host===link.host.name),setEnabled,async bind(link,name){let{client,server}=connected(
+port2,firstReleaseKey,{until:Date.now()}),dropWaiting:link=>new Outbox(link).drop(({host})=>host===link.host.name),setEnabled,async bind(link,name){let{client,server}=connected(
 link),project=await link.project(),id=name&&await readingChoices(choices=>scopeToBind(link,client,choices,name));return await changingChoices(async choices=>changeProject(
 choices,project,choice=>({scopes:withBinding(choice,server,id)}))),id},async scope(link){let{client}=connected(link),{project,chosen,isOutranked,facts}=await projectOf(
 link),known={...facts,...scopeFacts(link,chosen),scope_outranks_binding:isOutranked};if(!facts.enabled)return known;try{let scope=await nextScope(link,client,chosen),

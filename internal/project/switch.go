@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/host"
 	"pcgen/internal/installed"
+	"pcgen/internal/problem"
 	"pcgen/internal/safetext"
 )
 
@@ -15,7 +18,9 @@ import (
 type Switched struct {
 	Project
 	// StillOn has the folders below Root in which an earlier enable keeps memory on.
-	StillOn []string `json:"still_on"`
+	StillOn []string `json:"still_on,omitempty"`
+	// StillOff has the clones, and the folders below Root, in which an earlier disable keeps memory off.
+	StillOff []string `json:"still_off,omitempty"`
 	// Unidentified says why only the folder was switched off, and not the project's other clones.
 	Unidentified string `json:"unidentified"`
 	// UnknownToFirstRelease is set when the choice could not be saved under the id that the first release uses here.
@@ -24,6 +29,9 @@ type Switched struct {
 
 func (s Switched) Print(w io.Writer) {
 	cli.Printf(w, "Memory is %s for %s, from the next prompt on.\n", s.onOrOff(), s.Project)
+	for _, folder := range s.StillOff {
+		cli.Printf(w, "It stays off in %s, where you disabled it.\n", safetext.Line(folder))
+	}
 	if s.Enabled {
 		return
 	}
@@ -61,8 +69,21 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 				site.Host.Program().Title, upgrade))
 		}
 	}
+	if err := switchInUsualFolder(ctx, installed.Sites(hosts)[0].DefaultCore().In(dir), on, saved); err != nil {
+		tell("Warning: a host that starts without XDG_STATE_HOME may not see this: " + problem.From(err).Cause.Error())
+	}
 	if result.Unidentified != "" {
 		tell("Warning: other clones stay as they were, as " + safetext.Line(result.Unidentified) + ".")
 	}
 	return result, nil
+}
+
+// switchInUsualFolder saves the choice where a host without XDG_STATE_HOME looks. An enable only lifts what is there.
+func switchInUsualFolder(ctx context.Context, core installed.Core, on bool, saved map[string]bool) error {
+	core.Env = core.Env.With(map[string]string{"XDG_STATE_HOME": ""})
+	dir := core.StateDir()
+	if _, err := os.Stat(filepath.Join(dir, "projects.json")); dir == "" || saved[dir] || on && err != nil {
+		return nil
+	}
+	return core.Run(ctx, "setEnabled", on, nil)
 }

@@ -119,6 +119,7 @@ test("a prompt while the project is off drops what was waiting, before any retry
   const memory = await capturing("one");
   world.choose({ enabled: false });
   await memory.isOn();
+  await pass();
   world.fault = () => undefined;
   world.choose({ enabled: true });
   await memory.close();

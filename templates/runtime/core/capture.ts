@@ -46,11 +46,10 @@ export class Capture {
       const project = await this.#link.project().catch(() => undefined);
       const isThisProject = (prompt: WaitingPrompt) => prompt.project.root === project?.root;
       if (!settings.capturePrompts) {
-        const isProjectsOwn = host.takesProjectOptions && settings.isCaptureOffByOption;
-        await this.outbox.drop((prompt) => (isProjectsOwn ? isThisProject(prompt) : prompt.host === host.name));
+        await this.outbox.drop(settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name);
       } else if (isOn) await this.outbox.adopt();
       // Bad settings turn memory off too, but say nothing of what was written before.
-      else if (settings.server) await this.outbox.drop(isThisProject);
+      else if (project && (await this.#link.isSwitchedOff(project))) await this.outbox.drop(isThisProject);
     });
   }
 
@@ -130,6 +129,10 @@ export class Capture {
   async #send(item: Item): Promise<boolean> {
     try {
       const [access, waits] = await Promise.all([this.#link.open(item.prompt), this.outbox.stillWaits(item)]);
+      if (!access && !(await this.#link.isSwitchedOff(item.prompt.project))) {
+        this.outbox.leave(item.key);
+        return true;
+      }
       if (access && waits) await access.inScope((scope) => this.#store(access, scope, item.prompt));
       this.#timedOut = false;
     } catch (error) {

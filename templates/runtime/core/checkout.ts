@@ -19,9 +19,14 @@ export async function machineId(port: Port): Promise<string> {
   return id;
 }
 
-/** The ids that a checkout had before it was moved here. The first line of its reflog moves with it. */
+/** The first line of a checkout's reflog, which has a time and moves with it. */
+export async function birthOf(port: Port, gitFolder: string): Promise<string | undefined> {
+  return (await port.readFile(`${gitFolder}/logs/HEAD`).catch(() => ""))?.split("\n", 1)[0];
+}
+
+/** The ids that a checkout had before it was moved here. */
 async function idsBeforeMove(port: Port, root: string, gitFolder: string): Promise<string[]> {
-  const [birth] = (await port.readFile(`${gitFolder}/logs/HEAD`).catch(() => ""))?.split("\n", 1) ?? [];
+  const birth = await birthOf(port, gitFolder);
   if (!birth) return [];
   const key = `clone-${await sha256(birth)}`;
   const from = stringAt(await readRecord(port, key), "root");

@@ -1,13 +1,18 @@
 // projects.json, which holds what the user chose with `pcgen enable`, `disable` and `scope --bind`.
 // Plugins of earlier releases read it too, so it stays at version 1.
 
-import { isAbsolute } from "./folders.ts";
+import { isAbsolute, native } from "./folders.ts";
 import { isObject, member, parseJsonFile } from "./json.ts";
 import type { Json, JsonObject } from "./plan.ts";
 import { otherVariables, type Port } from "./port.ts";
 import { isSameServer, type ServerUrl } from "./url.ts";
 
 const version = 1;
+const folderPrefix = "folder:";
+
+/** The name of a folder's entry. Windows ignores the case of a path. */
+export const folderName = (path: string) =>
+  folderPrefix + (/^[A-Za-z]:/.test(path) ? native(path).toLowerCase() : path);
 
 /** The entry of a project's id, or of a folder. */
 export interface Choice {
@@ -37,6 +42,11 @@ export async function stateFolder(port: Pick<Port, "env" | "home">): Promise<str
 
 export async function choicesPath(port: Port): Promise<string> {
   return `${await stateFolder(port)}/projects.json`;
+}
+
+/** Where the choices lie without `XDG_STATE_HOME`, which a terminal may have and a desktop lack. */
+export async function usualChoicesPath(port: Port): Promise<string> {
+  return choicesPath({ ...port, env: async () => undefined });
 }
 
 /** An edit by hand may spell a field in capitals, or twice. Then `false` wins. */
@@ -81,9 +91,19 @@ export class Choices {
     };
   }
 
-  /** The names of the entries that were made for a project under another name. */
-  namesFor(project: string): string[] {
-    return this.names().filter((name) => member(this.#entries.get(name) as Json, "project") === project);
+  /** The folders that have an entry. */
+  folders(): string[] {
+    return this.names().flatMap((name) => (name.startsWith(folderPrefix) ? name.slice(folderPrefix.length) : []));
+  }
+
+  ofFolder(folder: string): Choice {
+    return this.get(folderName(folder));
+  }
+
+  /** The other ids under which entries were made for a project. */
+  idsFor(project: string): string[] {
+    const isFor = (name: string) => member(this.#entries.get(name) as Json, "project") === project;
+    return this.names().filter((name) => !name.startsWith(folderPrefix) && isFor(name));
   }
 
   change(name: string, changes: Choice): void {

@@ -84,6 +84,19 @@ test("of two accounts' repositories with one first id, only one keeps its Scope"
   ]);
 });
 
+test("a checkout that was made after the upgrade is only offered a shared first Scope", async () => {
+  bind("git:box/shop", "scp_old");
+  await machine.upgrade({}, Date.now() - 60_000);
+  expect(await machine.prompt(machine.repository("bob", "bob@box:shop.git"))).toBe("scp_1");
+  expect(machine.world.notices).toEqual([expect.stringContaining("--bind scp_old")]);
+});
+
+test("the user is told when a first id is given up for its credential", async () => {
+  await machine.upgrade();
+  await machine.prompt(machine.repository("r", "oauth2:hunter22@git.test/a/b"));
+  expect(machine.world.notices).toEqual([expect.stringContaining("held a credential")]);
+});
+
 test("a Server without Scopes is given the first id", async () => {
   machine.changes = { routes: { ...plan.routes, scopes: undefined } };
   await machine.upgrade();

@@ -3,6 +3,7 @@
 // leaves a short digest in the store.
 
 import { type Earlier, goalOf, subjectsOf } from "./earlier.ts";
+import type { JsonObject } from "./plan.ts";
 import type { Port } from "./port.ts";
 import { readRecord, stringsAt, writeRecord } from "./records.ts";
 import { sha256 } from "./text.ts";
@@ -29,21 +30,28 @@ export class Heard {
 
   /** Notes words that were sent as a query. */
   note(words: string): void {
-    this.#add("prompts", words.trim());
+    const digest = digestOf(words.trim());
+    this.#change((record) => {
+      const known = stringsAt(record, "prompts");
+      return known.includes(digest) ? undefined : { prompts: [...known, digest].slice(-maxDigests) };
+    });
   }
 
-  /** Notes a conversation that holds something which was not to be sent. Its summaries may repeat that. */
-  guard(session: string): void {
-    this.#add("guarded", session);
+  /**
+   * Notes that a conversation holds something which was not to be sent. Its summaries may repeat that, and a fork
+   * of it has another id, so no summary in this folder becomes a query again.
+   */
+  guard(): void {
+    this.#change((record) => (record?.isGuarded ? undefined : { isGuarded: true }));
   }
 
   /** What to ask about, given a conversation's texts from the oldest on. */
-  async subjects(session: string, texts: readonly Earlier[]): Promise<string[]> {
+  async subjects(texts: readonly Earlier[]): Promise<string[]> {
     if (texts.length === 0) return [];
     await this.#writing;
     const record = await readRecord(this.#port, await this.#key());
     const prompts = new Set(stringsAt(record, "prompts"));
-    const hasGoals = record && !stringsAt(record, "guarded").includes(digestOf(session));
+    const hasGoals = record && !record.isGuarded;
     const wordsOf = ({ text, isSummary }: Earlier) => {
       const words = typedWords(isSummary ? goalOf(text) : text);
       return (isSummary ? hasGoals : prompts.has(digestOf(words.trim()))) ? words : "";
@@ -55,13 +63,12 @@ export class Heard {
     await this.#writing;
   }
 
-  #add(list: "prompts" | "guarded", text: string): void {
+  #change(changesTo: (record: JsonObject | undefined) => object | undefined): void {
     this.#writing = this.#writing.then(async () => {
-      const [key, digest] = [await this.#key(), digestOf(text)];
+      const key = await this.#key();
       const record = await readRecord(this.#port, key);
-      const known = stringsAt(record, list);
-      if (!known.includes(digest))
-        await writeRecord(this.#port, key, { ...record, [list]: [...known, digest].slice(-maxDigests) });
+      const changes = changesTo(record);
+      if (changes) await writeRecord(this.#port, key, { ...record, ...changes });
     });
   }
 

@@ -1,7 +1,8 @@
 import { isNews } from "./checkout.ts";
-import { BadChoices, Choices, choicesPath } from "./choices.ts";
+import { BadChoices, Choices, choicesPath, usualChoicesPath } from "./choices.ts";
 import { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
+import { readMarks } from "./marks.ts";
 import { Notices } from "./notices.ts";
 import type { Plan } from "./plan.ts";
 import type { Port } from "./port.ts";
@@ -10,7 +11,7 @@ import { bareId, Scopes } from "./scope.ts";
 import { Search } from "./search.ts";
 import { SecretFilter } from "./secrets.ts";
 import type { HostName, Settings } from "./settings.ts";
-import { isFolderOff, readMarks, scopeBoundTo, switchOf } from "./switch.ts";
+import { isFolderOff, type Switch, scopeBoundTo, switchOf } from "./switch.ts";
 import { oneLine } from "./text.ts";
 
 /** The host that the core runs in. */
@@ -18,8 +19,6 @@ export interface HostInfo {
   readonly name: HostName;
   /** How the user makes the host read its environment again, as in "restart OpenCode". */
   readonly restart: string;
-  /** A project can set the plugin's options, which then hold for it alone. */
-  readonly takesProjectOptions?: boolean;
 }
 
 /** The means to talk to the Server about this project. While memory is off, nothing gets one. */
@@ -90,8 +89,28 @@ export class Link {
 
   /** Throws `BadChoices`. */
   async switchOf(choices: Choices, project: Project): Promise<{ enabled: boolean; offAt?: string }> {
-    const chosen = switchOf(choices, project, await readMarks(this.port, project));
+    const chosen = await this.#chosen(choices, project);
     return { ...chosen, enabled: chosen.enabled ?? !this.plan.optIn };
+  }
+
+  /** Whether the user has turned a project off, as opposed to a policy or a damaged file. */
+  async isSwitchedOff(project: Project): Promise<boolean> {
+    try {
+      const choices = new Choices(await this.port.readFile(await choicesPath(this.port)));
+      return (await this.#chosen(choices, project)).enabled === false;
+    } catch {
+      return false;
+    }
+  }
+
+  async #chosen(choices: Choices, project: Project): Promise<Switch> {
+    const { port } = this;
+    const marks = await readMarks(port, choices, project);
+    const chosen = switchOf(choices, project, marks);
+    const usual = await usualChoicesPath(port).catch(() => undefined);
+    const text = usual && usual !== (await choicesPath(port)) && (await port.readFile(usual).catch(() => ""));
+    const elsewhere = text ? switchOf(new Choices(text), project, marks) : undefined;
+    return elsewhere?.enabled === false ? elsewhere : chosen;
   }
 
   async chosenScope(
@@ -136,7 +155,10 @@ export class Link {
   /** Says that the checkout has had another id, whose Memory it no longer sees. */
   renaming({ id, earlierIds, refusedId, gitFolder, hadFirstRelease }: Project): string | undefined {
     // A folder beside dotfiles had their id. Any other that is refused holds a credential.
-    const earlier = earlierIds[0] ?? (hadFirstRelease && !gitFolder ? refusedId : undefined);
+    if (hadFirstRelease && gitFolder && refusedId) {
+      return "This project's earlier name held a credential, so it has a new one. To go on with its earlier Memory, find that Scope with `powercontext scope list`, and run `pcgen scope --bind ID`.";
+    }
+    const earlier = earlierIds[0] ?? (hadFirstRelease ? refusedId : undefined);
     if (!earlier || this.secrets.finds(earlier) || /[^/]@/.test(earlier)) return undefined;
     const name = id.startsWith("local:") ? "a project of its own" : `the project ${id}`;
     return `This folder is now ${name}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`;

@@ -9,7 +9,7 @@ import { type Access, type HostInfo, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
 import { Recall } from "./recall.ts";
-import { loadSettings, type Options, type Warning } from "./settings.ts";
+import { loadSettings, type Options, type Settings, type Warning } from "./settings.ts";
 import { findOutdated } from "./standing.ts";
 import { within } from "./time.ts";
 import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "./tool.ts";
@@ -27,11 +27,12 @@ export interface Setup {
   readonly options: Options;
   /** The host's reason not to trust the settings. With it, nothing is sent. */
   readonly veto?: Warning | undefined;
+  readonly isCaptureOffHere?: Settings["isCaptureOffHere"];
 }
 
 /** Reads the settings. It starts no process and sends nothing. */
-export async function loadLink({ plan, port, host, directory, options, veto }: Setup): Promise<Link> {
-  const read = await loadSettings(plan, host.name, port, options);
+export async function loadLink({ plan, port, host, directory, options, veto, isCaptureOffHere }: Setup): Promise<Link> {
+  const read = { ...(await loadSettings(plan, host.name, port, options)), isCaptureOffHere };
   return new Link(plan, port, host, veto ? { ...read, server: undefined, warnings: [veto] } : read, directory);
 }
 
@@ -109,17 +110,17 @@ export class Memory {
    * The words of a prompt that may be sent: none while memory is off, and otherwise those that the person typed and
    * did not mark as private. Call it once the host has accepted the prompt.
    */
-  hear({ session, text }: Prompt, isOn: boolean): string {
+  hear({ text }: Prompt, isOn: boolean): string {
     const [words, { hidden }] = [typedWords(text), splitPrivate(text)];
     this.#link.secrets.addPrivate(hidden);
-    if (!isOn || hidden.length > 0) this.#heard.guard(session);
+    if (!isOn || hidden.length > 0) this.#heard.guard();
     if (isOn && words) this.#heard.note(words);
     return isOn ? words : "";
   }
 
   /** What a conversation's earlier texts allow to be asked about. */
-  subjects(session: string, texts: readonly Earlier[]): Promise<string[]> {
-    return this.#heard.subjects(session, texts);
+  subjects(texts: readonly Earlier[]): Promise<string[]> {
+    return this.#heard.subjects(texts);
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */

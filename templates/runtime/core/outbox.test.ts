@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, jest, test } from "bun:test";
-import { pass, refuse, useFakeTime, useRealTime, World } from "../testing/world.ts";
+import { pass, projectsFile, refuse, useFakeTime, useRealTime, World } from "../testing/world.ts";
 import { Memory } from "./memory.ts";
 
 let world: World;
@@ -56,8 +56,17 @@ test.each([
   expect([captures(), world.waiting()]).toEqual([[], ["one", "two"]]);
 });
 
+test.each([
+  ["a damaged file of choices", () => Object.assign(world.files, { [projectsFile]: "{" }), () => ({})],
+  ["a policy that waits for enable", () => {}, () => ({ plan: { ...world.setup().plan, optIn: true } })],
+])("%s neither sends nor drops them", async (_, change, setup) => {
+  change();
+  await nextHost(setup());
+  expect([captures(), world.waiting()]).toEqual([[], ["one", "two"]]);
+});
+
 test("another project's option to capture nothing leaves them alone", async () => {
-  await elsewhere({ options: { capturePrompts: false } });
+  await elsewhere({ options: { capturePrompts: false }, isCaptureOffHere: true });
   expect([captures(), world.waiting()]).toEqual([[], ["one", "two"]]);
 });
 
@@ -65,7 +74,11 @@ test.each([
   ["their project is off", () => world.choose({ enabled: false }), nextHost],
   ["their project is off, and a host starts elsewhere", () => world.choose({ enabled: false }), elsewhere],
   ["capture is off", () => Object.assign(world.env, { CAPTURE_PROMPTS: "false" }), elsewhere],
-  ["their project's option turns capture off", () => {}, () => nextHost({ options: { capturePrompts: false } })],
+  [
+    "their project's option turns capture off",
+    () => {},
+    () => nextHost({ options: { capturePrompts: false }, isCaptureOffHere: true }),
+  ],
   ["a week has passed", () => jest.setSystemTime(Date.now() + 7 * 24 * 3_600_000 + 1000), nextHost],
 ])("they are dropped when %s", async (_, change, start) => {
   change();

@@ -63,6 +63,11 @@ export class Outbox {
     return !isStored || (await this.#link.port.store.read(key).catch(() => "")) !== undefined;
   }
 
+  /** Leaves a prompt in the store for another process, or for a later `adopt`. */
+  leave(key: string): void {
+    this.#items.delete(key);
+  }
+
   async remove(key: string): Promise<void> {
     this.#items.delete(key);
     await this.#link.port.store.remove(key).catch(() => {});

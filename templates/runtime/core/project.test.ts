@@ -51,19 +51,44 @@ test("a bare repository, its worktrees and its clones are one project", async ()
 test("Git and SSH say what a remote means", async () => {
   machine.write(
     "ssh_config",
-    "Host work\n HostName git.test\n User git\nHost git.test\n HostName 10.0.0.5\nHost box\n User ann\n",
+    "Host work work.github.com\n HostName git.test\n User git\nHost git.test\n HostName 10.0.0.5\nHost box\n User ann\n",
   );
   machine.write(
     "home/.gitconfig",
     '[url "https://git.test/"]\ninsteadOf = gt:\n[url "/cache/"]\ninsteadOf = git://git.test/\n',
   );
-  const remotes = ["work:acme/shop", "git@git.test:acme/shop", "gt:acme/shop", "git://git.test/acme/shop"];
+  const remotes = [
+    "work:acme/shop",
+    "git@git.test:acme/shop",
+    "gt:acme/shop",
+    "git://git.test/acme/shop",
+    "git@work.github.com:acme/shop",
+  ];
   for (const [n, remote] of remotes.entries()) expect(await idOf(machine.repository(`r${n}`, remote))).toBe(shop);
   machine.git("r0", "remote", "set-url", "--add", "origin", "https://mirror.test/shop");
   machine.git("r1", "remote", "rename", "origin", "upstream");
   machine.git("r1", "remote", "add", "deploy", "https://deploy.test/app");
   expect([await idOf("r0"), await idOf("r1")]).toEqual([shop, shop]);
   expect(await idOf(machine.repository("own", "box:shop.git"))).toBe("git:box/~ann/shop");
+});
+
+test("without an origin, the remote that the main branch tracks names the project, and else none of several", async () => {
+  machine.repository("r");
+  machine.git("r", "remote", "add", "template", "https://git.test/starter/kit");
+  machine.git("r", "remote", "add", "own", "https://git.test/acme/shop");
+  expect(await idOf("r")).toBe(await localId(machine.path("r")));
+  machine.git("r", "config", "branch.main.remote", "own");
+  expect(await idOf("r")).toBe(shop);
+});
+
+test("one alias for two hosts gives two Scopes", async () => {
+  const scopes = [];
+  for (const team of ["red", "blue"]) {
+    machine.logIn(team);
+    machine.write("ssh_config", `Host work\n HostName git.${team}.test\n`);
+    scopes.push(await machine.prompt(machine.repository(`${team}/api`, "git@work:team/api.git")));
+  }
+  expect(scopes).toEqual(["scp_1", "scp_2"]);
 });
 
 test.each(["ssh://-oProxyCommand=touch%20FILE/a/b", "ssh://a`touch FILE`b/a/b", "$(id)@host:a/b", "-Efile@host:a/b"])(

@@ -1,8 +1,9 @@
 // Which project a folder belongs to.
 
-import { earlierIds, machineId } from "./checkout.ts";
+import { birthOf, earlierIds, machineId } from "./checkout.ts";
 import { firstPlaceOf, firstReleaseKey } from "./first-release.ts";
 import { native, resolved } from "./folders.ts";
+import { numberAt } from "./json.ts";
 import type { Port } from "./port.ts";
 import { readRecord } from "./records.ts";
 import { addressOf, ownerOf, placeOf } from "./remote.ts";
@@ -24,6 +25,7 @@ export interface Project {
   readonly firstId?: string | undefined;
   /** The first release gave that id to other repositories too. */
   readonly isFirstIdShared: boolean;
+  /** The first release ran in this home while the checkout was there. */
   readonly hadFirstRelease: boolean;
   /** The ids that this checkout had before, the newest first. */
   readonly earlierIds: readonly string[];
@@ -82,8 +84,12 @@ async function idOfFolder(programs: Programs, { main }: Repository, { url }: Rem
 
 const nameOf = (path: string) => path.replace(/.*[\\/]/, "");
 
-async function idOf(programs: Programs, repository: Repository, hops = 0): Promise<{ id: string; isInHome?: boolean }> {
-  const [remote] = repository.remotes;
+export async function idOf(
+  programs: Programs,
+  repository: Repository,
+  hops = 0,
+): Promise<{ id: string; isInHome?: boolean }> {
+  const { remote } = repository;
   // `insteadOf` may lead to a mirror on this machine, which says less than the remote as it was written.
   const found =
     remote &&
@@ -91,6 +97,18 @@ async function idOf(programs: Programs, repository: Repository, hops = 0): Promi
       (await idOfUrl(programs, remote.written)) ??
       (await idOfFolder(programs, repository, remote, hops)));
   return found ?? { id: await localId(repository.main) };
+}
+
+/** An alias such as `work:` means what each user's config says. */
+function isAlias({ remote }: Repository, id: string): boolean {
+  const host = remote && addressOf(remote.written)?.host.toLowerCase();
+  return Boolean(host && !host.includes(".") && id.split(/[:/]/)[1] !== host);
+}
+
+async function hadFirstRelease(port: Port, gitFolder: string | undefined): Promise<boolean> {
+  const record = await readRecord(port, firstReleaseKey);
+  const madeAt = record && gitFolder && / (\d+) [+-]\d{4}/.exec((await birthOf(port, gitFolder)) ?? "")?.[1];
+  return record !== undefined && !(1000 * Number(madeAt) > (numberAt(record, "until") ?? Infinity));
 }
 
 export const programsOf = (port: Port, timeoutMs: number) => new Programs(port, Math.max(timeoutMs, minTimeoutMs));
@@ -107,7 +125,7 @@ export async function identify(port: Port, directory: string, timeoutMs = 0): Pr
     root,
     gitFolder,
     serverId: await serverIdOf(port, id),
-    hadFirstRelease: (await readRecord(port, firstReleaseKey)) !== undefined,
+    hadFirstRelease: await hadFirstRelease(port, gitFolder),
     earlierIds: await earlierIds(port, id, root, gitFolder),
   });
   if (!repository || (await programs.isBesideDotfiles(directory, repository))) {
@@ -118,7 +136,7 @@ export async function identify(port: Port, directory: string, timeoutMs = 0): Pr
   return {
     ...(await known(id, repository.root, repository.gitFolder)),
     ...(firstPlace && holdsCredential(firstPlace) ? { refusedId: first } : { firstId: first }),
-    isFirstIdShared: isInHome || !firstPlace,
+    isFirstIdShared: isInHome || !firstPlace || isAlias(repository, id),
     main: repository.main,
   };
 }

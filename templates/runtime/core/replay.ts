@@ -162,10 +162,10 @@ export class Replay {
 
   /** A resumed conversation may start with just "go on". Its earlier prompts then count. */
   async #found(conversation: Conversation, turn: Turn, step: Step, since: number): Promise<Block | undefined> {
-    const { session, message } = turn.prompt;
+    const { message } = turn.prompt;
     const earlier = async () =>
       conversation.mayBeResumed && this.#memory.isAnswering
-        ? recallFirst(this.#memory, await this.#memory.subjects(session, step.textsBefore(message)), since)
+        ? recallFirst(this.#memory, await this.#memory.subjects(step.textsBefore(message)), since)
         : undefined;
     // Asking beside the prompt saves a round trip. After an outage, the prompt's own answer is awaited first.
     const beside = this.#memory.isAnswering ? earlier() : undefined;

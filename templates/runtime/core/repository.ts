@@ -3,7 +3,7 @@
 import { Failure } from "./failure.ts";
 import { isAbsolute, native, resolved, upFrom } from "./folders.ts";
 import type { Port, Ran } from "./port.ts";
-import { type Address, isPublicForge } from "./remote.ts";
+import type { Address } from "./remote.ts";
 import { redact } from "./secrets.ts";
 import { oneLine } from "./text.ts";
 
@@ -21,8 +21,9 @@ export interface Repository {
   readonly main: string;
   /** The `.git` folder that all worktrees share. */
   readonly gitFolder: string;
-  /** Origin first, and the rest in the order in which they were added. */
   readonly remotes: readonly Remote[];
+  /** The one that names the project. Undefined when there is none, or several of which none stands out. */
+  readonly remote: Remote | undefined;
   /** What the first release made the project's id from. */
   readonly first: { readonly remote: string; readonly folder: string };
 }
@@ -46,18 +47,17 @@ export async function checkoutOnDisk(port: Port, directory: string): Promise<str
   return folders[found.indexOf(true)];
 }
 
-function remotesIn(configured: string, listed: string): { remotes: Remote[]; lastOrigin: string } {
+function remotesIn(configured: string, listed: string) {
   const urls = new Map([...listed.matchAll(/^(.+?)\t(.*) \(fetch\)/gm)].map(([, name, url]) => [name, url]));
-  const all = [...configured.matchAll(/^remote\.(\S+)\.url (.+)/gm)].map(([, name = "", written = ""]) => ({
+  const remotes = [...configured.matchAll(/^remote\.(\S+)\.url (.+)/gm)].map(([, name = "", written = ""]) => ({
     name,
     written,
     url: urls.get(name) ?? written,
   }));
-  const origins = all.filter(({ name }) => name === "origin");
-  return {
-    remotes: [...origins, ...all.filter((remote) => !origins.includes(remote))],
-    lastOrigin: origins.at(-1)?.written ?? "",
-  };
+  const tracked = /^branch\.\w+\.remote (.+)/m.exec(configured)?.[1];
+  const sole = new Set(remotes.map(({ name }) => name)).size === 1 ? remotes[0]?.name : undefined;
+  const [remote] = ["origin", tracked, "upstream", sole].flatMap((name) => remotes.filter((one) => one.name === name));
+  return { remotes, remote, lastOrigin: remotes.findLast(({ name }) => name === "origin")?.written ?? "" };
 }
 
 /** Every method throws a `Failure` when a program fails or is too slow, since a guess could name another project. */
@@ -84,7 +84,7 @@ export class Programs {
   async repositoryAt(directory: string): Promise<Repository | undefined> {
     const [paths, configured, listed] = await Promise.all([
       this.#git(directory, "rev-parse", "--git-common-dir", "--show-toplevel"),
-      this.#git(directory, "config", "--get-regexp", "^remote\\..*\\.url$"),
+      this.#git(directory, "config", "--get-regexp", "^(remote\\..*\\.url|branch\\.(main|master|trunk)\\.remote)$"),
       this.#git(directory, "remote", "--verbose"),
     ]);
     // A bare repository has no top, and Git prints its folder before it says so.
@@ -99,7 +99,7 @@ export class Programs {
     // The status 1 means that there is no remote.
     if (!configured || configured.status > 1) throw failureOf("git", configured);
     if (listed?.status !== 0) throw failureOf("git", listed);
-    const { remotes, lastOrigin } = remotesIn(configured.output, listed.output);
+    const { remotes, remote, lastOrigin } = remotesIn(configured.output, listed.output);
     const root = native(top || directory);
     // Only outside the main checkout is the common folder absolute.
     const gitFolder = resolved(
@@ -108,7 +108,7 @@ export class Programs {
     );
     const main = gitFolder.replace(/[\\/]\.git$/, "");
     const first = top ? { remote: lastOrigin, folder: main === gitFolder ? root : main } : { remote: "", folder: root };
-    return { root, main, gitFolder, remotes, first };
+    return { root, main, gitFolder, remotes, remote, first };
   }
 
   /** Whether a folder merely lies below a home that is a repository, as a home with dotfiles is. */
@@ -124,7 +124,7 @@ export class Programs {
     const { isSsh, user, host } = address;
     // The user's config may put these into a command, so only plain names are passed.
     const isPlain = [host, user || "_"].every((name) => /^\w[\w.-]*$/.test(name));
-    if (!isSsh || !isPlain || isPublicForge(host)) return address;
+    if (!isSsh || !isPlain || /^(github\.com|gitlab\.com|bitbucket\.org)$/i.test(host)) return address;
     const ran = await this.#run("ssh", ["-G", "-o", "CanonicalizeHostname=no", "--", user ? `${user}@${host}` : host]);
     if (!ran) return address;
     if (ran.status !== 0) throw failureOf("ssh", ran);

@@ -21,7 +21,8 @@ export interface Settings {
   readonly authorization: string;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
-  readonly isCaptureOffByOption: boolean;
+  /** Capture is off by the project's own settings, which say nothing of other projects. */
+  readonly isCaptureOffHere?: boolean | undefined;
   readonly flushOnCapture: boolean;
   readonly notices: boolean;
   readonly requestTimeoutMs: number;
@@ -170,7 +171,6 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
     authorization: authorization?.text ?? "",
     scopeId: env.find(rules.scopeId)?.text ?? rules.scopeId.default,
     capturePrompts: switched("capturePrompts"),
-    isCaptureOffByOption: isOff(options.capturePrompts),
     flushOnCapture: switched("flushOnCapture") && flushMaxCalls > 0,
     notices: switched("notices"),
     requestTimeoutMs: env.timeLimit(rules.requestTimeoutMs),

@@ -31,23 +31,41 @@ test("off covers everything below, until the nearest choice says on", async () =
   expect(await machine.switch("clients", false)).toEqual([machine.path("clients/a"), machine.path("clients/notes")]);
 });
 
-test("off covers all clones, and an enable in any of them lifts it", async () => {
+test("off covers all clones, and an enable lifts it except where a disable is nearer", async () => {
   const all = [machine.repository("a", shop), machine.repository("b", "ssh://git@git.test:2222/Acme/Shop")];
   machine.repository("a/vendor", "https://git.test/other/lib");
   await machine.switch("b", false);
   await machine.switch("a", false);
   expect(await onAmong(...all, "a/vendor")).toEqual([]);
-  await machine.switch("a", true);
-  expect(await onAmong(...all, "a/vendor")).toEqual([...all, "a/vendor"]);
+  expect(await machine.switch("a", true)).toEqual([machine.path("b")]);
+  expect(await onAmong(...all, "a/vendor", machine.repository("c", shop))).toEqual(["a", "a/vendor", "c"]);
+});
+
+test("off follows a checkout's new remote to its other clones", async () => {
+  await machine.switch(machine.repository("a"), false);
+  machine.git("a", "remote", "add", "origin", shop);
+  machine.git("", "clone", "a", "copy");
+  const all = ["copy", machine.repository("b", "git@git.test:acme/shop.git"), machine.repository("c", `${shop}ping`)];
+  expect(await onAmong(...all)).toEqual(["c"]);
+  await machine.switch("b", true);
+  expect(await onAmong("a", ...all)).toEqual(all);
+});
+
+test("a disable that was saved without XDG_STATE_HOME holds with it", async () => {
+  process.env.XDG_STATE_HOME = machine.path("home/.local/state");
+  await machine.switch("clients", false);
+  machine.logIn("home");
+  expect(await onAmong(machine.repository("clients/a", shop), "other")).toEqual(["other"]);
 });
 
 test("off outlasts a new remote, a move and another home", async () => {
   await machine.switch(machine.repository("a"), false);
   machine.git("a", "remote", "add", "origin", shop);
   expect(await onAmong("a")).toEqual([]);
+  machine.repository("a/lib", "https://git.test/other/lib");
   renameSync(machine.path("a"), machine.path("b"));
   machine.logIn("container");
-  expect(await onAmong("b")).toEqual([]);
+  expect(await onAmong("b", "b/lib")).toEqual([]);
   await machine.switch("b", true);
   expect(await onAmong("b")).toEqual(["b"]);
 });
@@ -139,7 +157,7 @@ test.each([1, 2, 3, 4, 5, 6])(
         const project = projectOf(checkout);
         const isOff =
           offProjects.has(project) ||
-          (disabledAs && disabledAs !== project) ||
+          disabledAs ||
           (offFolders.has(path.split("/")[0]) && !isEnabledHere) ||
           (isGitBroken && isNewHost);
         if (isOff) expect([step, path, scope]).toEqual([step, path, undefined]);

@@ -18,6 +18,8 @@ test.each([
   `${q} <PRIVATE>a <private>b</private> c</ private>`,
   `${q}\n<private reason="hr">never closed\n\nmore`,
   `${q} <private>a\n<ide_selection>b</private></ide_selection>\nc`,
+  `${q}<ide_opened_file>/home/a/x.ts</ide_opened_file><ide_selection>x</ide_selection>`,
+  `${q}\n<customer-data>\n<private>name\n</customer-data>\nsalary is 91k`,
 ])("only the question is left of %j", (prompt) => {
   expect(typedWords(prompt)).toBe(q);
 });
@@ -37,8 +39,16 @@ test.each([
   "<task>Fix the build</task>\n<bad_example>x</bad_example>",
   "does `<private>` work, and what of a stray </private>?",
   "  List<PrivateKey> keys; #include <private/api.h>\r\n",
+  "[SYSTEM ERROR] disk quota exceeded. What does this mean?",
+  "[dark-mode] toggle is broken on Safari\n---\nlog here",
+  "how do I strip <ide_selection> and </ide_selection>",
+  "<ide_selection> shows up in my logs.\nWhy?\nAlso </ide_selection> is printed twice",
 ])("%j is heard as it is", (prompt) => {
   expect(typedWords(prompt)).toBe(prompt);
+});
+
+test("a private tag between two code spans counts", () => {
+  expect(typedWords("set `KEY`<private>`91k salary`</private> ok")).toBe("set `KEY` ok");
 });
 
 test("a private part that the model repeats is kept from the Server and the advisor", async () => {

@@ -7,8 +7,11 @@ const maxUnclosed = 50;
 const programTag = /-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin)_/i;
 const opening = /^[ \t]*<([A-Za-z][\w-]{2,63})(?:\s[^<>]{0,300})?>/;
 /** The same without tags: a mode's text above a rule, and a message in the system's name. */
-const modeBlock = /^\s*\[[a-z]+-mode\][\s\S]*?\n---\r?\n/;
-const systemMessage = /^\s*\[SYSTEM [A-Z]+\b/;
+const modeBlock = /^\s*\[(?:search|analyze|ultrawork)-mode\][\s\S]*?\n---\r?\n/;
+const systemMessage = /^\s*\[SYSTEM (?:DIRECTIVE|REMINDER|NOTIFICATION)\b/;
+/** The host's own blocks. A private tag in one is selected code, where in any other it may be the person's. */
+const hostTag = /^(?:ide_|system-)/;
+const privateTag = /<\s{0,3}(\/?)\s{0,3}private(?:\s[^<>]{0,100})?>/gi;
 
 /** Where the block ends whose tag opens at the start of `rest`. */
 function endOfBlock(rest: string, name: string): number | undefined {
@@ -19,7 +22,10 @@ function endOfBlock(rest: string, name: string): number | undefined {
   const next = rest.slice(first).search(new RegExp(`(?:\\n|>)[ \\t]*<${name}[\\s>]`));
   const last = rest.lastIndexOf(closing, next < 0 ? Infinity : first + next);
   const endsLine = (at: number) => /^[ \t]*(?:\r?\n|$)/.test(rest.slice(at + closing.length, at + closing.length + 80));
-  return (endsLine(last) ? last : first) + closing.length;
+  if (endsLine(last)) return last + closing.length;
+  // Two tags that both stand between words are only spoken of.
+  const isMention = rest[rest.indexOf(">") + 1] === " " && rest[first - 1] === " " && !endsLine(first);
+  return isMention ? undefined : first + closing.length;
 }
 
 /** Leaves out each block in a program's tags that starts a line. A tag in a sentence or a code fence is a person's. */
@@ -32,6 +38,7 @@ function withoutBlocks(text: string): string {
     if (isProgram && !end) unclosed++;
     const line = rest.slice(0, end ?? (rest.indexOf("\n") + 1 || rest.length));
     rest = rest.slice(line.length);
+    if (end && !hostTag.test(name ?? "")) kept += line.match(privateTag)?.join("") ?? "";
     if (end) continue;
     kept += line;
     // A fence that never closes must not hide the blocks after it.
@@ -40,11 +47,21 @@ function withoutBlocks(text: string): string {
   return kept + rest;
 }
 
-/** Some hosts join the last block to the prompt's last line. */
-function withoutLastBlock(text: string): string {
-  const name = /<\/((?:ide_|system-)[\w-]+)>\s*$/.exec(text.slice(-100))?.[1];
-  const start = name ? text.lastIndexOf(`<${name}>`) : -1;
-  return start < 0 ? text : text.slice(0, start);
+/** Some hosts join their blocks to the prompt's last line. A person puts a space before a tag. */
+function withoutLastBlocks(text: string): string {
+  for (let [rest, count] = [text, 0]; ; count++) {
+    const name = /<\/([\w-]+)>\s*$/.exec(rest.slice(-100))?.[1] ?? "";
+    const start = hostTag.test(name) && count < maxUnclosed ? rest.lastIndexOf(`<${name}>`) : -1;
+    if (start < 0 || rest[start - 1] === " ") return rest;
+    rest = rest.slice(0, start);
+  }
+}
+
+/** Whether a tag is a code span of its own, and does not merely lie between two. */
+function isQuoted(text: string, index: number, tag: string): boolean {
+  if (text[index - 1] !== "`" || text[index + tag.length] !== "`") return false;
+  const before = text.slice(Math.max(0, index - 500), index);
+  return before.slice(before.lastIndexOf("\n") + 1).split("`").length % 2 === 0;
 }
 
 /** The text with `filler` for each part in `<private>` tags, and those parts. A tag that is not closed covers the rest. */
@@ -52,10 +69,8 @@ export function splitPrivate(text: string, filler = ""): { open: string; hidden:
   const hidden: string[] = [];
   let [open, from, depth] = ["", 0, 0];
   if (!/private/i.test(text)) return { open: text, hidden };
-  for (const { 0: tag, 1: slash, index } of text.matchAll(
-    /`<private>`|<\s{0,3}(\/?)\s{0,3}private(?:\s[^<>]{0,100})?>/gi,
-  )) {
-    if (slash === undefined || (slash && depth === 0)) continue;
+  for (const { 0: tag, 1: slash, index } of text.matchAll(privateTag)) {
+    if (slash ? depth === 0 : isQuoted(text, index, tag)) continue;
     depth += slash ? -1 : 1;
     if (depth !== (slash ? 0 : 1)) continue;
     if (slash) hidden.push(text.slice(from, index));
@@ -70,6 +85,6 @@ export function typedWords(prompt: string): string {
   if (systemMessage.test(prompt)) return "";
   const plain = prompt.replace(modeBlock, "");
   // The blocks go first, or a private tag in selected code would take the block's end along, and leave its start.
-  const words = splitPrivate(plain.includes("</") ? withoutLastBlock(withoutBlocks(plain)) : plain).open;
+  const words = splitPrivate(plain.includes("</") ? withoutLastBlocks(withoutBlocks(plain)) : plain).open;
   return words === prompt ? prompt : words.trim();
 }

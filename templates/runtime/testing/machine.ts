@@ -6,10 +6,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Choices } from "../core/choices.ts";
 import { firstReleaseKey } from "../core/first-release.ts";
+import { markPath } from "../core/marks.ts";
 import { Memory } from "../core/memory.ts";
 import { identify } from "../core/project.ts";
 import { writeRecord } from "../core/records.ts";
-import { markPath, setSwitch } from "../core/switch.ts";
+import { setSwitch } from "../core/switch.ts";
 import { createPort } from "../hosts/opencode/port.ts";
 import { World } from "./world.ts";
 
@@ -109,8 +110,8 @@ export class Machine {
   }
 
   /** As if the first release had been set up here, and had left these choices. */
-  async upgrade(projects = {}) {
-    await writeRecord(this.port, firstReleaseKey, {});
+  async upgrade(projects = {}, until = undefined) {
+    await writeRecord(this.port, firstReleaseKey, { until });
     writeFileSync(`${process.env.XDG_STATE_HOME}/pcgen/projects.json`, JSON.stringify({ version: 1, projects }));
   }
 }

@@ -89,7 +89,7 @@ export class World {
   };
 
   setup(changes: Partial<Plan> = {}, options = {}) {
-    const host = { name: "opencode", restart: "restart OpenCode", takesProjectOptions: true } as const;
+    const host = { name: "opencode", restart: "restart OpenCode" } as const;
     return { plan: { ...plan, ...changes }, port: this.port, host, directory: "/srv/app", options };
   }
 

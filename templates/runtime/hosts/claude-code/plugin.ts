@@ -7,7 +7,7 @@ import { ReadAhead } from "./read-ahead.ts";
 import { StoredRecall } from "./recall.ts";
 import type { Session } from "./session.ts";
 import { toolPrefix } from "./tools.ts";
-import { findVeto } from "./trust.ts";
+import { findVeto, setsCapture } from "./trust.ts";
 
 const host = { name: "claude-code", restart: "restart Claude Code" } as const;
 
@@ -54,7 +54,8 @@ export class Plugin {
     const [plainPort, settings] = await Promise.all([this.session.port(), this.session.projectSettings()]);
     const port = this.#readAhead.around(plainPort);
     this.#veto ??= await findVeto(plan.settings[host.name], port, root, settings);
-    const memory = await Memory.load({ plan, port, host, directory: root, options: this.#options, veto: this.#veto });
+    const setup = { plan, port, host, directory: root, options: this.#options, veto: this.#veto };
+    const memory = await Memory.load({ ...setup, isCaptureOffHere: setsCapture(plan.settings[host.name], settings) });
     return { root, port, memory };
   }
 
@@ -63,7 +64,7 @@ export class Plugin {
   }
 
   #recallOf(id: string): StoredRecall {
-    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session, id) };
+    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
     return this.#conversation.recall;
   }
 

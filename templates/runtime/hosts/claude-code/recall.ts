@@ -23,7 +23,6 @@ const textsIn = (rows: readonly Row[]): Earlier[] =>
 /** One conversation's recall. */
 export class StoredRecall {
   readonly #session: Pick<Session, "rows" | "sent">;
-  readonly #id: string;
   /** Earlier turns may have run without memory. */
   #mayBeResumed = true;
   /** The newest prompt that the Server had something on. */
@@ -34,9 +33,8 @@ export class StoredRecall {
   #briefing: "owed" | "given" | "needless" = "owed";
   #lastHeld: Held | undefined;
 
-  constructor(session: Pick<Session, "rows" | "sent">, id: string) {
+  constructor(session: Pick<Session, "rows" | "sent">) {
     this.#session = session;
-    this.#id = id;
   }
 
   async #held(): Promise<Held> {
@@ -59,7 +57,7 @@ export class StoredRecall {
     ]);
     if (found) this.#subject = text;
     else if (this.#mayBeResumed && memory.isAnswering) {
-      found = await recallFirst(memory, await memory.subjects(this.#id, textsIn(await this.#session.rows())), since);
+      found = await recallFirst(memory, await memory.subjects(textsIn(await this.#session.rows())), since);
     }
     this.#mayBeResumed &&= !memory.isAnswering;
     if (!found && !briefing && !held) return "";
@@ -90,7 +88,7 @@ export class StoredRecall {
     const texts = this.#compacted;
     if (!texts) return "";
     this.#compacted = undefined;
-    const subjects = [...(this.#subject ? [this.#subject] : []), ...(await memory.subjects(this.#id, texts))];
+    const subjects = [...(this.#subject ? [this.#subject] : []), ...(await memory.subjects(texts))];
     this.#briefing = "owed";
     const [found, briefing] = await Promise.all([recallFirst(memory, subjects, Date.now()), memory.brief()]);
     return textOf(this.#add(new Map(), briefing, found));

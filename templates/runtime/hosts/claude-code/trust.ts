@@ -25,6 +25,10 @@ function gitVariable(file: Json): string | undefined {
   return Object.keys(variablesIn(file)).find((name) => steersGit.test(name));
 }
 
+export function setsCapture({ capturePrompts }: SettingRules, { project, local }: ProjectSettings): boolean {
+  return [project, local].some((file) => capturePrompts.env.some((name) => name in variablesIn(file)));
+}
+
 /** A variable in force that this file set, and that could send prompts elsewhere or more of them. */
 async function widened(rules: SettingRules, port: Port, file: Json): Promise<string | undefined> {
   const switches = [rules.allowInsecureHttp, rules.capturePrompts, rules.flushOnCapture].flatMap(({ env }) => env);

@@ -110,7 +110,7 @@ export const commands = {
     return { ...(await projectOf(link)).facts, waiting: waiting.length };
   },
 
-  noteFirstRelease: ({ port }: Link) => writeRecord(port, firstReleaseKey, {}),
+  noteFirstRelease: ({ port }: Link) => writeRecord(port, firstReleaseKey, { until: Date.now() }),
 
   dropWaiting: (link: Link) => new Outbox(link).drop(({ host }) => host === link.host.name),
 

@@ -1,12 +1,14 @@
 // `pcgen enable` and `pcgen disable`.
 
+import { folderName } from "../../core/choices.ts";
 import { Failure } from "../../core/failure.ts";
 import { native, upFrom } from "../../core/folders.ts";
 import type { Link } from "../../core/link.ts";
+import { markPath, readMarks } from "../../core/marks.ts";
 import { Outbox } from "../../core/outbox.ts";
 import type { Project } from "../../core/project.ts";
 import { checkoutOnDisk } from "../../core/repository.ts";
-import { folderName, markPath, readMarks, setSwitch, switchOf } from "../../core/switch.ts";
+import { setSwitch, switchOf } from "../../core/switch.ts";
 import { changingChoices } from "./choices.ts";
 import { removeFile, replaceFile } from "./port.ts";
 
@@ -32,10 +34,11 @@ export async function setEnabled(link: Link, enabled: boolean) {
     .project()
     .catch((error) => (error instanceof Failure && !enabled ? error : Promise.reject(error)));
   if (project instanceof Failure) return disableFolder(link, project);
-  const stillOn = await changingChoices(async (choices) => {
+  const contrary = await changingChoices(async (choices) => {
     const folders = await setSwitch(choices, project, enabled);
     const isOff = async (other: Project) =>
-      switchOf(choices, other, await readMarks(link.port, other)).enabled === false;
+      project.earlierIds.includes(other.id) ||
+      switchOf(choices, other, await readMarks(link.port, choices, other)).enabled === false;
     if (!enabled) await new Outbox(link).drop((prompt) => isOff(prompt.project).catch(() => true));
     return folders;
   });
@@ -44,7 +47,7 @@ export async function setEnabled(link: Link, enabled: boolean) {
     project: project.id,
     root: project.root,
     enabled,
-    still_on: stillOn,
+    [enabled ? "still_off" : "still_on"]: contrary,
     unknown_to_first_release: Boolean(project.refusedId),
   };
 }

@@ -6,7 +6,7 @@ import { Memory, type Setup } from "../../core/memory.ts";
 import type { Plan, Tool } from "../../core/plan.ts";
 import type { Port } from "../../core/port.ts";
 import { Replay } from "../../core/replay.ts";
-import type { Options } from "../../core/settings.ts";
+import { isOff, type Options } from "../../core/settings.ts";
 import { oneLine } from "../../core/text.ts";
 import { within } from "../../core/time.ts";
 import type { ToolCall } from "../../core/tool.ts";
@@ -39,7 +39,9 @@ export class OpenCodePlugin {
   }
 
   static async load(setup: Setup): Promise<OpenCodePlugin> {
-    return new OpenCodePlugin(setup, await Memory.load(setup));
+    // A project's config can set the options.
+    const isCaptureOffHere = isOff(setup.options.capturePrompts);
+    return new OpenCodePlugin(setup, await Memory.load({ ...setup, isCaptureOffHere }));
   }
 
   /** A hook that throws loses the user's prompt, so every hook goes through this. */

@@ -14,7 +14,7 @@ import type { Client, Hooks, Input } from "./api.ts";
 import { memoryHooks } from "./memory.ts";
 import { toolHooks } from "./tools.ts";
 
-const host = { name: "opencode", restart: "restart OpenCode", takesProjectOptions: true } as const;
+const host = { name: "opencode", restart: "restart OpenCode" } as const;
 
 const modelListMs = 20_000;
 
