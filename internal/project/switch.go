@@ -82,7 +82,8 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 func switchInUsualFolder(ctx context.Context, core installed.Core, on bool, saved map[string]bool) error {
 	core.Env = core.Env.With(map[string]string{"XDG_STATE_HOME": ""})
 	dir := core.StateDir()
-	if _, err := os.Stat(filepath.Join(dir, "projects.json")); dir == "" || saved[dir] || on && err != nil {
+	_, err := os.Stat(filepath.Join(dir, "projects.json"))
+	if nothingToLift := on && err != nil; dir == "" || saved[dir] || nothingToLift {
 		return nil
 	}
 	return core.Run(ctx, "setEnabled", on, nil)
