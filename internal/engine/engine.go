@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
 	"modernc.org/quickjs"
@@ -16,14 +15,13 @@ import (
 	"pcgen/internal/problem"
 )
 
-// core is bundled ahead of time, since bundling would take a third of a recall's time. 'make generate' writes it.
+// core is compiled ahead of time, since bundling and compiling would double a recall's time. 'make generate' writes it.
 //
-//go:embed core.js
-var core string
+//go:embed core.bytecode
+var core []byte
 
-var compiledCore = sync.OnceValues(func() ([]byte, error) { return compile(core) })
-
-func compile(script string) ([]byte, error) {
+// Compile gives a script's bytecode, which is the same on every system.
+func Compile(script string) ([]byte, error) {
 	vm, err := quickjs.NewVM()
 	if err != nil {
 		return nil, err
@@ -61,13 +59,9 @@ type fault struct {
 // Run gives the script its input, and decodes the value that it ends with into result. A command that fails halfway
 // gives both a value and an error.
 func Run(ctx context.Context, env platform.Env, input, result any) error {
-	bytecode, err := compiledCore()
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the plugin's core did not finish in time"))
 	defer cancel()
-	return run(ctx, bytecode, env, input, result)
+	return run(ctx, core, env, input, result)
 }
 
 func run(ctx context.Context, bytecode []byte, env platform.Env, input, result any) error {

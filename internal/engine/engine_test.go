@@ -43,7 +43,7 @@ func script(t *testing.T, imports, body string) []byte {
 	if len(built.Errors) > 0 {
 		t.Fatal(built.Errors)
 	}
-	return must(compile(string(built.OutputFiles[0].Contents)))
+	return must(Compile(string(built.OutputFiles[0].Contents)))
 }
 
 func inHome(home string) platform.Env {

@@ -30,21 +30,27 @@ function endOfBlock(rest: string, name: string): number | undefined {
 
 /** Leaves out each block in a program's tags that starts a line. A tag in a sentence or a code fence is a person's. */
 function withoutBlocks(text: string): string {
-  let [kept, rest, unclosed, isFenced] = ["", text, 0, false];
-  while (rest && unclosed < maxUnclosed) {
-    const name = isFenced ? undefined : opening.exec(rest)?.[1];
+  let [kept, at, unclosed, isFenced] = ["", 0, 0, false];
+  while (at < text.length && unclosed < maxUnclosed) {
+    const line = text.slice(at, text.indexOf("\n", at) + 1 || text.length);
+    // pcgen's engine copies each slice, and its patterns are slow, so most lines get neither.
+    const name = isFenced || !line.includes("<") ? undefined : opening.exec(text.slice(at, at + 1000))?.[1];
     const isProgram = name !== undefined && programTag.test(name);
-    const end = isProgram ? endOfBlock(rest, name) : undefined;
+    const end = isProgram ? endOfBlock(text.slice(at), name) : undefined;
     if (isProgram && !end) unclosed++;
-    const line = rest.slice(0, end ?? (rest.indexOf("\n") + 1 || rest.length));
-    rest = rest.slice(line.length);
-    if (end && !hostTag.test(name ?? "")) kept += line.match(privateTag)?.join("") ?? "";
+    if (end && !hostTag.test(name ?? ""))
+      kept +=
+        text
+          .slice(at, at + end)
+          .match(privateTag)
+          ?.join("") ?? "";
+    at += end ?? line.length;
     if (end) continue;
     kept += line;
     // A fence that never closes must not hide the blocks after it.
-    if (/^\s*```[^`]*$/.test(line)) isFenced = !isFenced && rest.includes("```");
+    if (line.includes("```") && /^\s*```[^`]*$/.test(line)) isFenced = !isFenced && text.includes("```", at);
   }
-  return kept + rest;
+  return kept + text.slice(at);
 }
 
 /** Some hosts join their blocks to the prompt's last line. A person puts a space before a tag. */
