@@ -47,6 +47,11 @@ test.each([
   expect(typedWords(prompt)).toBe(prompt);
 });
 
+test("a block is left out however far it is indented, and with its attributes on further lines", () => {
+  const block = `${" ".repeat(2000)}<turbo-mode\n${"a".repeat(300)}>\nWork fast.\n</turbo-mode>`;
+  expect(typedWords(`${block}\n${q}`)).toBe(q);
+});
+
 test("a private tag between two code spans counts", () => {
   expect(typedWords("set `KEY`<private>`91k salary`</private> ok")).toBe("set `KEY` ok");
 });

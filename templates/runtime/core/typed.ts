@@ -5,7 +5,8 @@ const maxUnclosed = 50;
 
 /** Programs name their tags with a hyphen, or with one of these words in front. People write `<task>` or `<bad_example>`. */
 const programTag = /-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin)_/i;
-const opening = /^[ \t]*<([A-Za-z][\w-]{2,63})(?:\s[^<>]{0,300})?>/;
+const maxAttributes = 300;
+const opening = new RegExp(`^[ \\t]*<([A-Za-z][\\w-]{2,63})(?:\\s[^<>]{0,${maxAttributes}})?>`);
 /** The same without tags: a mode's text above a rule, and a message in the system's name. */
 const modeBlock = /^\s*\[(?:search|analyze|ultrawork)-mode\][\s\S]*?\n---\r?\n/;
 const systemMessage = /^\s*\[SYSTEM (?:DIRECTIVE|REMINDER|NOTIFICATION)\b/;
@@ -34,16 +35,13 @@ function withoutBlocks(text: string): string {
   while (at < text.length && unclosed < maxUnclosed) {
     const line = text.slice(at, text.indexOf("\n", at) + 1 || text.length);
     // pcgen's engine copies each slice, and its patterns are slow, so most lines get neither.
-    const name = isFenced || !line.includes("<") ? undefined : opening.exec(text.slice(at, at + 1000))?.[1];
-    const isProgram = name !== undefined && programTag.test(name);
+    const start = !isFenced && line.includes("<") ? text.slice(at, at + line.length + maxAttributes + 2) : "";
+    const name = opening.exec(start)?.[1] ?? "";
+    const isProgram = programTag.test(name);
     const end = isProgram ? endOfBlock(text.slice(at), name) : undefined;
     if (isProgram && !end) unclosed++;
-    if (end && !hostTag.test(name ?? ""))
-      kept +=
-        text
-          .slice(at, at + end)
-          .match(privateTag)
-          ?.join("") ?? "";
+    const privateTags = end && !hostTag.test(name) ? text.slice(at, at + end).match(privateTag) : null;
+    kept += privateTags?.join("") ?? "";
     at += end ?? line.length;
     if (end) continue;
     kept += line;
