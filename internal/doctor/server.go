@@ -112,7 +112,7 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server did not say what it can do")
 	}
 	c.can = capabilities
-	return append(checks, c.extraction(capabilities), models(capabilities))
+	return append(checks, c.extraction(), models(c.can))
 }
 
 // failingExtraction is the code of the Server's last extraction, if that failed.
@@ -178,7 +178,7 @@ func (c *connection) authorized(err error) Check {
 }
 
 // extraction tells whether captured prompts ever become Memory.
-func (c *connection) extraction(can server.Capabilities) Check {
+func (c *connection) extraction() Check {
 	const (
 		id       = "server.extraction"
 		stored   = "prompts are stored but never become Memory"
@@ -190,13 +190,13 @@ func (c *connection) extraction(can server.Capabilities) Check {
 		captures = captures || plugin == nil || plugin.CapturePrompts
 		flushes = flushes || plugin != nil && plugin.FlushOnCapture
 	}
-	background := can.Extraction.Background
+	background := c.can.Extraction.Background
 	switch {
 	case !captures:
 		return Skip(id, "prompts are not captured").Quiet()
 	case background.Location == "external":
 		return Skip(id, "a separate worker turns prompts into Memory, and the Server cannot see its settings")
-	case isFalse(can.MemoryExtraction):
+	case isFalse(c.can.MemoryExtraction):
 		return Warn(id, stored+": the Server has no model. What pc_remember saves is recalled all the same", needsModel+", and with "+schedule+".")
 	case c.failingExtraction() != "":
 		return Warn(id, "the Server's last try to turn prompts into Memory failed ("+c.failingExtraction()+")", extractionRemedy)

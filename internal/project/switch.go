@@ -50,8 +50,8 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 		return nil, err
 	}
 	var result Switched
-	saved := map[string]bool{}
-	for _, site := range installed.Sites(hosts) {
+	sites, saved := installed.Sites(hosts), map[string]bool{}
+	for _, site := range sites {
 		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
 			saved[core.StateDir()] = true
 			if err := core.Run(ctx, "setEnabled", on, &result); err != nil {
@@ -69,7 +69,7 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 				site.Host.Program().Title, upgrade))
 		}
 	}
-	if err := switchInUsualFolder(ctx, installed.Sites(hosts)[0].DefaultCore().In(dir), on, saved); err != nil {
+	if err := switchInUsualFolder(ctx, sites[0].DefaultCore().In(dir), on, saved); err != nil {
 		tell("Warning: a host that starts without XDG_STATE_HOME may not see this: " + problem.From(err).Cause.Error())
 	}
 	if result.Unidentified != "" {

@@ -16,13 +16,18 @@ export function upFrom(folder: string): string[] {
     : [folder, ...upFrom(parent)];
 }
 
-/** A path as seen from a folder, without `.` and `..`. */
-export function resolved(folder: string, path: string): string {
-  const [start = "", ...names] = (isAbsolute(path) ? path : `${folder}/${path}`).split(/[\\/]/);
+/** The names of a path, with each `..` followed, and without `.` and empty ones. */
+export function withoutDots(names: readonly string[]): string[] {
   const kept: string[] = [];
   for (const name of names) {
     if (name === "..") kept.pop();
     else if (name && name !== ".") kept.push(name);
   }
-  return native(`${start}/${kept.join("/")}`);
+  return kept;
+}
+
+/** A path as seen from a folder. */
+export function resolved(folder: string, path: string): string {
+  const [start = "", ...names] = (isAbsolute(path) ? path : `${folder}/${path}`).split(/[\\/]/);
+  return native(`${start}/${withoutDots(names).join("/")}`);
 }

@@ -85,11 +85,13 @@ export class Outbox {
     return (await Promise.all((await this.#keys()).map(read))).flat();
   }
 
-  /** Takes over what other processes have left for this Server. */
+  async forThisServer(): Promise<Item[]> {
+    return (await this.all()).filter(({ prompt }) => prompt.server === this.#link.settings.server?.base);
+  }
+
+  /** Takes over what other processes have left. */
   async adopt(): Promise<void> {
-    for (const item of await this.all()) {
-      if (item.prompt.server === this.#link.settings.server?.base) this.#items.set(item.key, item);
-    }
+    for (const item of await this.forThisServer()) this.#items.set(item.key, item);
   }
 
   async drop(isUnwanted: (prompt: WaitingPrompt) => boolean | Promise<boolean>): Promise<void> {

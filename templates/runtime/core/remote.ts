@@ -1,5 +1,8 @@
 // What a Git remote names, whichever way it is written.
 
+import { withoutDots } from "./folders.ts";
+import { isLoopback } from "./url.ts";
+
 export interface Address {
   readonly isSsh: boolean;
   /** The login, for SSH. */
@@ -47,7 +50,7 @@ export function addressOf(remote: string): Address | undefined {
   return name && place ? { isSsh: true, user: user.replace(/:.*/, ""), host: name, port: "", path: place } : undefined;
 }
 
-export const isPublicForge = (host: string) => publicForges.test(host.toLowerCase());
+const isPublicForge = (host: string) => publicForges.test(host.toLowerCase());
 
 /** The login whose home the path starts in, when that is a person's own. */
 export function ownerOf({ isSsh, user, host, path }: Address): string | undefined {
@@ -72,11 +75,8 @@ function pathOf(address: Address): string {
     .replaceAll("\\", "/")
     .replace(/^\/?~\//, "");
   const isFolder = address.isSsh && !isPublicForge(address.host);
-  const segments: string[] = owner ? [`~${owner}`] : [];
-  for (const segment of (isFolder ? path.replace(/^\/(?:home|Users)\/([^/]+)\//, inHome) : path).split("/")) {
-    if (segment === "..") segments.pop();
-    else if (segment && segment !== ".") segments.push(segment);
-  }
+  const names = (isFolder ? path.replace(/^\/(?:home|Users)\/([^/]+)\//, inHome) : path).split("/");
+  const segments = withoutDots(owner ? [`~${owner}`, ...names] : names);
   return segments.join("/").replace(/\/?\.git$/i, "");
 }
 
@@ -96,8 +96,7 @@ export function placeOf(address: Address): string | undefined {
   const [host, path] = [hostOf(address.host), pathOf(address)];
   if (!host || !path) return undefined;
   // On this machine, only the port tells one tunnel or container from another.
-  const isLoopback = /^(localhost|\[::1\]|127\.[\d.]+)$/.test(host);
-  const keepsPort = isLoopback
+  const keepsPort = isLoopback(host)
     ? !["", "22", "80", "443"].includes(address.port)
     : !address.isSsh && !usualPorts.includes(address.port);
   return withOnePath(`${host}${keepsPort ? `:${address.port}` : ""}/${path}`);

@@ -102,10 +102,7 @@ export class Programs {
     const { remotes, remote, lastOrigin } = remotesIn(configured.output, listed.output);
     const root = native(top || directory);
     // Only outside the main checkout is the common folder absolute.
-    const gitFolder = resolved(
-      top && !isAbsolute(common) ? root : directory,
-      top && !isAbsolute(common) ? ".git" : common,
-    );
+    const gitFolder = top && !isAbsolute(common) ? resolved(root, ".git") : resolved(directory, common);
     const main = gitFolder.replace(/[\\/]\.git$/, "");
     const first = top ? { remote: lastOrigin, folder: main === gitFolder ? root : main } : { remote: "", folder: root };
     return { root, main, gitFolder, remotes, remote, first };

@@ -6,8 +6,8 @@ import { splitPrivate } from "./typed.ts";
 
 export const redacted = "[REDACTED]";
 
-/** A token shorter than this would match ordinary words. */
 const maxPrivateParts = 50;
+/** A token shorter than this would match ordinary words. */
 const minTokenLength = 8;
 
 interface Pattern {

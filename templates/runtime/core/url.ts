@@ -6,6 +6,9 @@ export interface ServerUrl {
   readonly insecure: boolean;
 }
 
+/** For a host name as `URL` writes it. */
+export const isLoopback = (hostname: string) => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
+
 /** A Server's address, or what is wrong with it. The complaint never repeats the text, which may hold a password. */
 export function parseServerUrl(text: string): ServerUrl | string {
   let url: URL;
@@ -18,7 +21,7 @@ export function parseServerUrl(text: string): ServerUrl | string {
   if (url.username || url.password) return "must not hold a user name or password";
   if (url.port === "0") return "must not have port 0";
   if (/[?#]/.test(text)) return "must not have a query or fragment";
-  const loopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname);
+  const loopback = isLoopback(url.hostname);
   const path = url.pathname.replace(/\/+$/, "").replace(/\/+mcp$/, "");
   return { base: url.origin + path, loopback, insecure: url.protocol === "http:" && !loopback };
 }

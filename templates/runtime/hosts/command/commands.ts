@@ -106,7 +106,7 @@ export const commands = {
   redact: async (link: Link, text: string) => link.secrets.redact(text),
 
   async project(link: Link) {
-    const waiting = (await new Outbox(link).all()).filter(({ prompt }) => prompt.server === link.settings.server?.base);
+    const waiting = await new Outbox(link).forThisServer();
     return { ...(await projectOf(link)).facts, waiting: waiting.length };
   },
 

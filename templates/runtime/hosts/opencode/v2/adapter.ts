@@ -10,11 +10,7 @@ import { appendLog } from "./log.ts";
 import { addMemory } from "./memory.ts";
 import { addTools } from "./tools.ts";
 
-const host = {
-  name: "opencode",
-  restart: "run `opencode service restart` in that terminal",
-  takesProjectOptions: true,
-} as const;
+const host = { name: "opencode", restart: "run `opencode service restart` in that terminal" } as const;
 
 const object = { type: "object" };
 const rpcDefinition = {
