@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"path/filepath"
 	"regexp"
@@ -86,28 +85,18 @@ func TestTheManualsStepsForAPerson(t *testing.T) {
 	dir, scope := w.Project(t), scopeHolding(t, w, "Indent with tabs")
 	w.Pcgen(t, dir, "scope", "--bind", scope).OK(t)
 	blocks := shellBlock.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "projects.md")), -1)
-	// follow runs the page's first block, the reader's own variables, and the block that holds words.
+	// follow runs the block that sets variables, the reader's own, and the block that holds words.
 	follow := func(words, variables string) string {
 		t.Helper()
 		for _, block := range blocks {
 			if strings.Contains(block[1], words) {
-				return w.Home.Run(t, dir, "sh", "-ec", blocks[0][1]+variables+"\n"+block[1]).OK(t).Stdout
+				return w.Home.Run(t, dir, "sh", "-ec", blocks[1][1]+variables+"\n"+block[1]).OK(t).Stdout
 			}
 		}
 		t.Fatalf("the page has no step with %q", words)
 		return ""
 	}
 	recalled := func(query string) string { return w.Pcgen(t, dir, "recall", query).OK(t).Stdout }
-
-	var listed any
-	sandbox.Must(t, json.Unmarshal([]byte(follow("atomic-memory/list", "")), &listed))
-	entry := sandbox.Get(listed, "items", 0)
-	before := recalled("indent tabs")
-	follow("forgotten", fmt.Sprintf("id=%s revision=%v state_version=%v",
-		sandbox.Text(entry, "artifact", "artifact_id"), sandbox.Get(entry, "artifact", "revision"), sandbox.Get(entry, "state_version")))
-	if after := recalled("indent tabs"); !strings.Contains(before, "Indent with tabs") || after != "" {
-		t.Errorf("recalled before forgetting: %q; after: %q", before, after)
-	}
 
 	source := w.Server.Call(t, http.MethodPost, "/v1/sources/content", sandbox.Object{"scope_id": scope, "source_id": "log", "content": "The cache was stale."})
 	candidate := sandbox.Text(w.Server.Call(t, http.MethodPost, "/v1/experience/propose", sandbox.Object{
@@ -117,14 +106,15 @@ func TestTheManualsStepsForAPerson(t *testing.T) {
 	if list := follow("candidate list", ""); candidate == "" || !strings.Contains(list, candidate) {
 		t.Fatalf("the Candidate %q is not in %s", candidate, list)
 	}
-	before = recalled("stale cache")
+	before := recalled("stale cache")
 	follow("candidate approve", "candidate="+candidate+" version=1")
 	if after := recalled("stale cache"); before != "" || !strings.Contains(after, "Clear the stale cache first") {
 		t.Errorf("recalled before approval: %q; after: %q", before, after)
 	}
 
-	follow("context_references", "kept=$scope other="+scopeHolding(t, w, "The billing queue listens on port 7413"))
-	if joined := recalled("Which port does the billing queue use?"); !strings.Contains(joined, "7413") {
+	other := scopeHolding(t, w, "The billing queue listens on port 7413")
+	follow("memory import", "kept=$scope other="+other)
+	if joined := recalled("Which port does the billing queue use? Tabs?"); !strings.Contains(joined, "7413") || !strings.Contains(joined, "with tabs") {
 		t.Errorf("recalled after joining: %q", joined)
 	}
 

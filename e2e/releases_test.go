@@ -27,6 +27,7 @@ func TestServerReleases(t *testing.T) {
 		t.Run(release, func(t *testing.T) {
 			s := server.Start(t, server.Options{Release: release, Model: true})
 			world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) { checkRelease(t, kind, s) })
+			t.Run("commands", func(t *testing.T) { checkCommands(t, s) })
 			t.Run("embedded-contract", func(t *testing.T) { checkDrift(t, s) })
 		})
 	}
@@ -76,6 +77,24 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 	mustHave(t, "the briefing", briefing(), "- [latest handoff", "Objective: ")
 	mustLack(t, "the notices", strings.Join(w.Host().Notices(), "\n"), "pcgen doctor")
 	t.Logf("%d tools work", len(u.used))
+}
+
+// checkCommands expects each command to work, or else to say that the release lacks it.
+func checkCommands(t *testing.T, s *server.Server) {
+	w := world.New(t, host.ClaudeCode, world.Options{Server: s, Settings: world.Briefed, Setup: []string{"--from-server"}})
+	p := person{t, w.Home, w.Proxy, w.Project(t)}
+	p.checkEntries()
+	id := p.add(tabsDecision)
+	for _, args := range [][]string{{"pin", id}, {"forget", id}, {"restore", id}, {"prompts"}, {"handoffs"}, {"export"}} {
+		if ran := p.run(append([]string{"memory"}, args...)...); ran.Code != 0 {
+			mustHave(t, args[0], ran.Stderr, "under this policy, cannot ")
+			t.Logf("this release lacks %s", args[0])
+		}
+	}
+	p.run("status").OK(t)
+	if w.Open(t, p.dir).Say("Hello.").Last().Offers("pc_handoff") {
+		checkBranches(t, w)
+	}
 }
 
 // checkDrift meets an older Server with the plugin for the newest: memory goes on, and the user is told once.

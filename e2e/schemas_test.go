@@ -48,6 +48,9 @@ func mustBePortable(t *testing.T, place string, schema any) {
 		t.Errorf("%s has several types", place)
 	}
 	properties, _ := sandbox.Get(schema, "properties").(object)
+	if sandbox.Text(schema, "type") == "object" && len(properties) == 0 {
+		t.Errorf("%s is an object without properties", place)
+	}
 	for name, property := range properties {
 		mustBePortable(t, place+"."+name, property)
 	}
@@ -63,7 +66,7 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		tools := ours(w.Open(t, w.Project(t)).Say("Go on.").Last())
-		mustEqual(t, "tools", len(tools), 22)
+		mustEqual(t, "tools", len(tools), 23)
 		mustFit(t, tools, 12000)
 		for _, tool := range tools {
 			var schema object

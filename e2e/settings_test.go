@@ -82,6 +82,6 @@ func TestASecondCopyOfThePluginDoesNothing(t *testing.T) {
 		turn := chat.Say(tabsQuestion)
 		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
 		mustEqual(t, "recall requests", len(w.Proxy.Seen(proxy.Recall)), 1)
-		mustEqual(t, "tools", len(ours(turn.Last())), 22)
+		mustEqual(t, "tools", len(ours(turn.Last())), 23)
 	})
 }

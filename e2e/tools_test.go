@@ -18,7 +18,7 @@ import (
 // writes are the tools that must ask. The list is apart from the policy, so that a slip there is seen.
 var writes = []string{
 	"pc_remember", "pc_memory_revise", "pc_memory_retire", "pc_capture_source", "pc_capture_working_note",
-	"pc_task_outcome", "pc_handoff_activate", "pc_handoff_commit", "pc_experience_generate", "pc_skill_generate",
+	"pc_task_outcome", "pc_handoff", "pc_handoff_activate", "pc_handoff_commit", "pc_experience_generate", "pc_skill_generate",
 }
 
 // toolUser calls tools in one conversation, and notes which.
@@ -66,7 +66,8 @@ func (u toolUser) result(tool string, args object) object {
 func toolRequests(w *world.World) []proxy.Exchange {
 	return slices.DeleteFunc(w.Proxy.Seen("/"), func(sent proxy.Exchange) bool {
 		return sent.Path == proxy.Health || sent.Path == proxy.Recall || sent.Path == "/v1/scopes" || strings.HasPrefix(sent.Path, "/v1/scope-bindings") ||
-			strings.HasSuffix(sent.Path, proxy.Search) || sent.Path == proxy.List || sent.Field("metadata", "event") == "user_prompt_submit"
+			strings.HasSuffix(sent.Path, proxy.Search) || sent.Path == proxy.List || sent.Path == "/v1/capabilities" ||
+			sent.Field("metadata", "event") == "user_prompt_submit"
 	})
 }
 
@@ -83,7 +84,7 @@ func TestEveryToolWorks(t *testing.T) {
 		u := newToolUser(t, w)
 		u.memoryLifecycle()
 		u.otherTools()
-		mustEqual(t, "tools used", len(u.used), 22)
+		mustEqual(t, "tools used", len(u.used), 23)
 	})
 }
 
@@ -93,6 +94,9 @@ func (u toolUser) otherTools() {
 	source := sandbox.Get(u.use("pc_capture_source", object{"content": "We decided that " + portDecision + "."}), "source")
 	u.handoff(source)
 	u.learning(source)
+	if first.Offers("pc_handoff") {
+		u.mustGive("pc_handoff", object{"objective": "Close the old gateway", "state": "It is idle.", "next_step": "Stop it."}, "saved")
+	}
 	if first.Offers("pc_capture_working_note") {
 		u.mustGive("pc_capture_working_note", object{"note_kind": "unresolved", "content": "The gateway's certificate is unchecked."}, "accepted")
 	}
@@ -140,8 +144,8 @@ func (u toolUser) handoff(source any) {
 	const objective = "Open the gateway to the team"
 	u.mustGive("pc_handoff_activate", object{"objective": objective, "boundary_source": source}, "generated", portDecision)
 	draft := u.use("pc_handoff_prepare", object{"objective": objective, "evidence": []object{{"kind": "source", "source_ref": source}}})
-	handoff := u.use("pc_handoff_finalize", object{"draft": draft})
-	u.mustGive("pc_handoff_continue", object{"selection": "prepared", "prepared": handoff}, "resolved", objective)
+	handoff := u.use("pc_handoff_finalize", object{"draft": sandbox.JSON(draft)})
+	u.mustGive("pc_handoff_continue", object{"selection": "prepared", "prepared": sandbox.JSON(handoff)}, "resolved", objective)
 	reference := sandbox.Get(u.use("pc_handoff_commit", object{"handoff": handoff}), "reference")
 
 	u.chat = u.w.Open(u.t, u.otherClone)
@@ -150,7 +154,7 @@ func (u toolUser) handoff(source any) {
 	u.ownHandoff(source)
 }
 
-// ownHandoff is the Skill's way for a Server without a model: the agent writes the draft.
+// ownHandoff is the first release's way for a Server without a model: the agent writes the draft, as an object.
 func (u toolUser) ownHandoff(source any) {
 	statement := func(text string) object {
 		return object{"text": text, "citations": []object{{"kind": "source", "source_ref": source}}}

@@ -149,7 +149,7 @@ func TestAPolicyChangesTheLookups(t *testing.T) {
 	lookups := mustNew(t, Input{}, policyOf(`lookups:
   hybridSearch: []
   constraints: [{id: list_atomic_memories, pin: {kind: rule}, reply: {items: items, text: text}}]`)).plan.Lookups
-	if _, has := lookups["hybridSearch"]; has || len(lookups) != 7 {
+	if _, has := lookups["hybridSearch"]; has || len(lookups) != len(mustNew(t, Input{}, Input{}).plan.Lookups)-1 {
 		t.Errorf("the plan has %d lookups, hybridSearch among them: %v", len(lookups), has)
 	}
 	if got := document.From(lookups["constraints"].Fields).JSON(); !strings.Contains(got, `{"at":["body","kind"],"value":"rule"}`) {

@@ -31,7 +31,7 @@ func policyOf(text string) Input { return Input{"policy.yaml", []byte(text)} }
 
 func TestTheDefaultsServeEveryTool(t *testing.T) {
 	g := mustNew(t, Input{}, Input{})
-	if len(g.Tools()) != 22 || g.Notes() != nil {
+	if len(g.Tools()) != 23 || g.Notes() != nil {
 		t.Errorf("%d tools, with notes %q", len(g.Tools()), g.Notes())
 	}
 }

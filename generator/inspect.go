@@ -11,7 +11,7 @@ type Finding struct {
 	ID string `json:"id"`
 	// Level is "break", "warn" or "info".
 	Level string `json:"level"`
-	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope", "server check", "pcgen scope" or "server".
+	// Subject is a tool, an operation, or "recall", "capture", "flush", "scope", "handoff", "pcgen memory", "server check", "pcgen scope" or "server".
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 }

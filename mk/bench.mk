@@ -9,7 +9,7 @@ bench-generate: $(PEERS)
 	go run -tags e2e ./e2e/bench/generate .tools/bin/pcgen .tools/peers/node_modules/.bin openapi/powercontext.yaml
 
 bench-commands: $(SERVER)
-	go test -tags e2e ./e2e/bench/commands -run '^$$' -bench . -benchtime 1x
+	go test -tags e2e -timeout 60m ./e2e/bench/commands -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x
 
 FUZZ_TIME ?= 2m
 # Unbounded, shrinking one new input can take a minute of the run.

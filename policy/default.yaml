@@ -77,10 +77,10 @@ lookups:
   handoff:
     - id: get_artifact
       pin: {family: handoff, artifact_id: handoff}
-      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition, savedAt: created_at}
+      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition, claims: content.state, revision: revision, savedAt: created_at}
     - id: continue_handoff
       pin: {selection: latest}
-      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition}
+      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition, claims: content.state, revision: selected_revision.revision}
   entries:
     - id: list_atomic_memories
       pin: {limit: 100}
@@ -92,6 +92,69 @@ lookups:
   entryState:
     - id: get_atomic_memory_state
       reply: {revision: artifact.revision, state: state}
+
+  # Another branch's Handoff is an earlier revision, and a Working Note is a Source.
+  handoffs:
+    - id: list_artifact_revisions
+      pin: {family: handoff, artifact_id: handoff, limit: 100}
+      reply: {items: items, revision: revision, sources: sources}
+  handoffAt:
+    - id: get_artifact_revision
+      pin: {family: handoff, artifact_id: handoff}
+      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition, claims: content.state, savedAt: created_at}
+    - id: continue_handoff
+      pin: {selection: exact, revision.family: handoff, revision.artifact_id: handoff}
+      at: {revision: revision.revision}
+      reply: {text: content.objective, nextStep: content.next_action.text, state: content.disposition, claims: content.state}
+  source:
+    - id: get_source
+      pin: {source_type: content}
+      reply: {text: content}
+
+  # Only `pcgen memory` makes these.
+  allEntries:
+    - id: list_atomic_memories
+      pin: {states: [active, forgotten], limit: 100}
+      reply: {items: items, more: next_cursor, id: artifact.artifact_id, revision: artifact.revision, kind: kind, text: text, state: state, stateVersion: state_version}
+    - id: list_memory_entries
+      pin: {include_inactive: true}
+      reply: {items: entries, id: citation.entry_id, kind: kind, text: text, state: state, citation: citation, holder: citation.memory_ref.artifact_id}
+  dates:
+    - id: list_artifacts
+      needs: list_atomic_memories
+      pin: {family: atomic-memory, limit: 100}
+      reply: {items: items, more: next_cursor, id: artifact_id, savedAt: created_at}
+  sources:
+    - id: list_sources
+      reply: {items: items, more: next_cursor, id: source_id, text: content}
+  tags:
+    - {id: get_artifact_tags, needs: list_atomic_memories, pin: {family: atomic-memory}, at: {id: artifact_id}, reply: {tags: tags}}
+    - {id: get_memory_entry_tags, until: list_atomic_memories, at: {id: entry_id, holder: artifact_id}, reply: {tags: tags}}
+
+# The writes of `pcgen memory`, and the second call of pc_handoff. They have the form of lookups.
+actions:
+  add:
+    - {id: remember_memory, needs: list_atomic_memories, reply: {items: records, id: artifact.artifact_id}}
+    - {id: remember_memory, reply: {id: entry.citation.entry_id, holder: memory.artifact_id}}
+  edit:
+    - id: replace_artifact
+      needs: list_atomic_memories
+      variant: ReplaceAtomicMemoryArtifactRequest
+      pin: {family: atomic-memory}
+      at: {id: artifact_id, etag: If-Match, kind: content.kind, text: content.text}
+    - {id: revise_memory_entry, until: list_atomic_memories}
+  forget:
+    - id: change_atomic_memory_lifecycle
+      pin: {state: forgotten, target.artifact.family: atomic-memory}
+      at: {id: target.artifact.artifact_id, revision: target.artifact.revision, stateVersion: target.state_version}
+    - {id: retire_memory_entry, until: list_atomic_memories}
+  restore:
+    - {id: restore_atomic_memory, at: {id: target.artifact_id}}
+  setTags:
+    - {id: replace_artifact_tags, needs: list_atomic_memories, pin: {family: atomic-memory}, at: {id: artifact_id, etag: If-Match}}
+    - {id: replace_memory_entry_tags, until: list_atomic_memories, at: {id: entry_id, holder: artifact_id, etag: If-Match}}
+  commitHandoff:
+    - {id: commit_handoff, reply: {revision: reference.revision}}
 
 # Descriptions are sent with every model request, so each word must earn its place.
 tools:
@@ -108,7 +171,9 @@ tools:
   pc_remember:
     description: Save one lasting fact for later conversations, such as a decision and its reason, a constraint or a next step. No secrets, guesses or things the code already says.
     access: write
+    role: saves
     savesOnce: true
+    several: "Further entries, one per line, as kind: text"
     core: true
     args:
       kind: {choices: [decision, constraint, current-state, task-outcome, next-step, agent-note]}
@@ -140,6 +205,7 @@ tools:
   pc_memory_revise:
     description: Replace the text of a memory entry that is wrong or out of date. Prefer this to saving a contradicting one.
     access: write
+    role: revises
     outdatesRecall: true
     core: true
     args:
@@ -173,7 +239,7 @@ tools:
       - {id: retire_memory_entry, until: list_atomic_memories}
 
   pc_memory_state:
-    description: Tell whether a memory entry is active, forgotten or merged, and give its state_version.
+    description: Get a memory entry's state (active, forgotten or merged) and state_version.
     access: read
     core: true
     args:
@@ -181,14 +247,14 @@ tools:
     operations: [get_atomic_memory_state]
 
   pc_prepare_context:
-    description: Get a digest of what memory holds on a topic. Each prompt gets one already; use this when the work turns to another topic.
+    description: Get a digest of memory on a topic. Each prompt gets one; use this when the topic changes.
     access: read
     args:
       query: true
     operations: [prepare_context]
 
   pc_capture_source:
-    description: Store evidence, such as findings or the state of the work. Returns a source that handoffs, Experiences and Skills can cite.
+    description: Store evidence, such as findings. Returns a source that handoffs, Experiences and Skills can cite.
     access: write
     args:
       content: true
@@ -196,8 +262,9 @@ tools:
       - {id: capture_content_source, bind: {source_id: digest}}
 
   pc_capture_working_note:
-    description: Note something from this task that whoever continues it needs, such as a dead end or an open question.
+    description: Note what whoever continues this task needs, such as a dead end or an open question.
     access: write
+    role: notes
     args:
       note_kind: true
       content: true
@@ -207,6 +274,7 @@ tools:
   pc_task_outcome:
     description: Record how a substantial task ended. Report only what was observed.
     access: write
+    role: notes
     args:
       objective: true
       status: true
@@ -226,26 +294,52 @@ tools:
           checks: outcome.checks
           remaining_work: outcome.remaining_work
 
+  pc_handoff:
+    description: Hand this work to another conversation or agent, in one step.
+    access: write
+    role: handsOff
+    args:
+      objective: true
+      state:
+        help: "One fact per line: what is done, checked, failed or open"
+        lines: {basis: declared, evidence: []}
+      next_step: true
+      status: {default: continuable}
+    operations:
+      - id: handoff_current_work
+        bind: {source_id: digest}
+        pin:
+          handoff.schema: powercontext.current-work-handoff.v1
+          handoff.trust: untrusted_input
+          handoff.next_action.basis: declared
+          handoff.next_action.evidence: []
+          handoff.omissions: []
+        at: {objective: handoff.objective, state: handoff.state, next_step: handoff.next_action.text, status: handoff.disposition}
+
   pc_handoff_activate:
-    description: Start handing work to another conversation or agent. Drafts a handoff from one source that states where the work stands. Finalize the draft next.
+    description: Have the Server draft a handoff from one source. Prefer pc_handoff.
     access: write
     modelBacked: true
+    capability: handoff_generation
+    withoutModel: Use pc_handoff, which needs none.
     args:
       objective: What the next agent must achieve
       boundary_source: From pc_capture_source
     operations: [activate_handoff]
 
   pc_handoff_prepare:
-    description: Draft a handoff from several stored sources or artifacts, without saving anything. Finalize the draft next.
+    description: Have the Server draft a handoff from evidence. Saves nothing.
     access: read
     modelBacked: true
+    capability: handoff_generation
+    withoutModel: Use pc_handoff, which needs none.
     args:
       objective: true
       evidence: true
     operations: [prepare_handoff]
 
   pc_handoff_finalize:
-    description: Check a handoff draft and make it ready to commit. Saves nothing.
+    description: Make a handoff draft ready to commit. Saves nothing.
     access: read
     args:
       draft:
@@ -256,7 +350,7 @@ tools:
     operations: [finalize_handoff]
 
   pc_handoff_commit:
-    description: Save a finalized handoff, so that any later conversation in this project can continue it.
+    description: Save a finalized handoff.
     access: write
     args:
       handoff: {help: "The data from pc_handoff_finalize, unchanged", opaque: true}
@@ -265,6 +359,7 @@ tools:
   pc_handoff_continue:
     description: Pick up work that was handed off, usually with selection latest. Check its claims against the code before acting.
     access: read
+    role: continues
     args:
       selection: true
       revision: For exact
@@ -272,9 +367,11 @@ tools:
     operations: [continue_handoff]
 
   pc_experience_generate:
-    description: Draft a reusable lesson from stored sources. It waits as a Candidate until a person approves it.
+    description: Draft a reusable lesson from stored sources. It stays a Candidate until a person approves.
     access: write
     modelBacked: true
+    capability: experience_generation
+    withoutModel: Save the lesson with pc_remember.
     args:
       source_refs: {default: []}
       artifact_refs: {default: []}
@@ -288,9 +385,11 @@ tools:
     operations: [get_experience]
 
   pc_skill_generate:
-    description: Draft a repeatable procedure from sources or Experiences. It waits as a Candidate until a person approves it.
+    description: Draft a repeatable procedure from sources or Experiences. It stays a Candidate until a person approves.
     access: write
     modelBacked: true
+    capability: managed_skill_generation
+    withoutModel: Write the procedure as a Skill file in the repository.
     args:
       origin: true
       source_refs: {default: []}

@@ -5,5 +5,5 @@ import "embed"
 
 // FS has the folders below this one.
 //
-//go:embed runtime *.tmpl plan
+//go:embed runtime *.tmpl plan commands
 var FS embed.FS

@@ -17,7 +17,7 @@ const (
 	// PlanFile lies beside each plugin, and holds its plan for pcgen's own commands.
 	PlanFile = "powercontext-plan.json"
 	// PlanVersion must rise whenever the core can no longer run the plans of earlier releases. Those are then made again.
-	PlanVersion = 1
+	PlanVersion = 2
 )
 
 // Manifest lists the files that pcgen wrote in one folder.
@@ -43,7 +43,7 @@ type Origin struct {
 
 // Route is an operation that an installed plugin calls.
 type Route struct {
-	// User is a tool's name, or "recall", "capture", "flush", "scope", "server check" or "pcgen scope".
+	// User is a tool's name, or "recall", "capture", "flush", "scope", "handoff", "pcgen memory", "server check" or "pcgen scope".
 	User      string `json:"user"`
 	Operation string `json:"operation"`
 	Method    string `json:"method"`

@@ -158,6 +158,24 @@ export const schemas: Plan["schemas"] = {
     required: ["scope_id", "selection"],
     additionalProperties: false,
   },
+  CurrentWorkHandoff: {
+    type: ["object"],
+    properties: {
+      disposition: { $ref: "HandoffDisposition" },
+      next_action: { anyOf: [{ $ref: "WorkClaim" }, { type: ["null"] }] },
+      objective: { type: ["string"], minLength: 1, maxLength: 8192, pattern: ".*\\S.*" },
+      omissions: {
+        type: ["array"],
+        items: { type: ["string"], minLength: 1, maxLength: 8192, pattern: ".*\\S.*" },
+        maxItems: 64,
+      },
+      schema: { type: ["string"], enum: ["powercontext.current-work-handoff.v1"] },
+      state: { type: ["array"], items: { $ref: "WorkClaim" }, minItems: 1, maxItems: 64 },
+      trust: { type: ["string"], enum: ["untrusted_input"] },
+    },
+    required: ["disposition", "next_action", "objective", "omissions", "schema", "state", "trust"],
+    additionalProperties: false,
+  },
   FinalizeHandoffRequest: {
     type: ["object"],
     properties: {
@@ -244,6 +262,16 @@ export const schemas: Plan["schemas"] = {
       state: { type: ["array"], items: { $ref: "HandoffStatement" }, minItems: 1, maxItems: 64 },
     },
     required: ["disposition", "next_action", "objective", "omissions", "schema", "state"],
+    additionalProperties: false,
+  },
+  HandoffCurrentWorkRequest: {
+    type: ["object"],
+    properties: {
+      handoff: { $ref: "CurrentWorkHandoff" },
+      scope_id: { type: ["string"], minLength: 1, maxLength: 256, pattern: ".*\\S.*" },
+      source_id: { type: ["string"], minLength: 1, maxLength: 256, pattern: ".*\\S.*" },
+    },
+    required: ["handoff", "scope_id", "source_id"],
     additionalProperties: false,
   },
   HandoffDisposition: { type: ["string"], enum: ["continuable", "blocked", "complete"] },

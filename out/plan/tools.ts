@@ -44,6 +44,8 @@ const pc_remember: Tool = {
   modelBacked: false,
   outdatesRecall: false,
   savesOnce: true,
+  savesSeveral: true,
+  role: "saves",
   shown: {
     type: "object",
     properties: {
@@ -55,6 +57,7 @@ const pc_remember: Tool = {
         type: "string",
         description: "A statement that stands alone, in the words one would search for",
       },
+      more: { type: "string", description: "Further entries, one per line, as kind: text" },
     },
     required: ["kind", "text"],
   },
@@ -180,6 +183,7 @@ const pc_memory_revise: Tool = {
   asks: true,
   modelBacked: false,
   outdatesRecall: true,
+  role: "revises",
   shown: {
     type: "object",
     properties: {
@@ -274,7 +278,7 @@ const pc_memory_retire: Tool = {
 
 const pc_memory_state: Tool = {
   name: "pc_memory_state",
-  description: "Tell whether a memory entry is active, forgotten or merged, and give its state_version.",
+  description: "Get a memory entry's state (active, forgotten or merged) and state_version.",
   write: false,
   asks: false,
   modelBacked: false,
@@ -308,7 +312,7 @@ const pc_memory_state: Tool = {
 
 const pc_prepare_context: Tool = {
   name: "pc_prepare_context",
-  description: "Get a digest of what memory holds on a topic. Each prompt gets one already; use this when the work turns to another topic.",
+  description: "Get a digest of memory on a topic. Each prompt gets one; use this when the topic changes.",
   write: false,
   asks: false,
   modelBacked: false,
@@ -328,7 +332,7 @@ const pc_prepare_context: Tool = {
 
 const pc_capture_source: Tool = {
   name: "pc_capture_source",
-  description: "Store evidence, such as findings or the state of the work. Returns a source that handoffs, Experiences and Skills can cite.",
+  description: "Store evidence, such as findings. Returns a source that handoffs, Experiences and Skills can cite.",
   write: true,
   asks: true,
   modelBacked: false,
@@ -352,11 +356,12 @@ const pc_capture_source: Tool = {
 
 const pc_capture_working_note: Tool = {
   name: "pc_capture_working_note",
-  description: "Note something from this task that whoever continues it needs, such as a dead end or an open question.",
+  description: "Note what whoever continues this task needs, such as a dead end or an open question.",
   write: true,
   asks: true,
   modelBacked: false,
   outdatesRecall: false,
+  role: "notes",
   shown: {
     type: "object",
     properties: {
@@ -393,6 +398,8 @@ const pc_task_outcome: Tool = {
   asks: true,
   modelBacked: false,
   outdatesRecall: false,
+  role: "notes",
+  jsonText: ["evidence"],
   shown: {
     type: "object",
     properties: {
@@ -409,7 +416,7 @@ const pc_task_outcome: Tool = {
           type: "object",
           properties: {
             basis: { type: "string", enum: ["declared", "verified"] },
-            evidence: { type: "array", items: { type: "object" } },
+            evidence: { type: "array", items: { type: "string", description: "JSON" } },
             text: { type: "string" },
           },
           required: ["basis", "evidence", "text"],
@@ -422,7 +429,7 @@ const pc_task_outcome: Tool = {
           properties: {
             basis: { type: "string", enum: ["declared", "verified"] },
             details: { type: "string" },
-            evidence: { type: "array", items: { type: "object" } },
+            evidence: { type: "array", items: { type: "string", description: "JSON" } },
             name: { type: "string" },
             status: {
               type: "string",
@@ -468,13 +475,61 @@ const pc_task_outcome: Tool = {
   ],
 };
 
+const pc_handoff: Tool = {
+  name: "pc_handoff",
+  description: "Hand this work to another conversation or agent, in one step.",
+  write: true,
+  asks: true,
+  modelBacked: false,
+  outdatesRecall: false,
+  role: "handsOff",
+  shown: {
+    type: "object",
+    properties: {
+      objective: { type: "string" },
+      state: { type: "string", description: "One fact per line: what is done, checked, failed or open" },
+      next_step: { type: "string" },
+      status: { type: "string", enum: ["continuable", "blocked", "complete"], default: "continuable" },
+    },
+    required: ["objective", "state", "next_step"],
+  },
+  calls: [
+    {
+      operation: "handoff_current_work",
+      method: "POST",
+      path: "/v1/work/handoffs/prepare-current",
+      hasBody: true,
+      fields: [
+        { at: ["body", "scope_id"], bind: "scope" },
+        { at: ["body", "source_id"], bind: "digest" },
+        { at: ["body", "handoff", "schema"], value: "powercontext.current-work-handoff.v1" },
+        { at: ["body", "handoff", "trust"], value: "untrusted_input" },
+        { at: ["body", "handoff", "next_action", "basis"], value: "declared" },
+        { at: ["body", "handoff", "next_action", "evidence"], value: [] },
+        { at: ["body", "handoff", "omissions"], value: [] },
+        { at: ["body", "handoff", "objective"], arg: "objective" },
+        {
+          at: ["body", "handoff", "state"],
+          arg: "state",
+          lines: { basis: "declared", evidence: [] },
+        },
+        { at: ["body", "handoff", "next_action", "text"], arg: "next_step" },
+        { at: ["body", "handoff", "disposition"], arg: "status", value: "continuable" },
+      ],
+      checked: { properties: { body: { $ref: "HandoffCurrentWorkRequest" } } },
+    },
+  ],
+};
+
 const pc_handoff_activate: Tool = {
   name: "pc_handoff_activate",
-  description: "Start handing work to another conversation or agent. Drafts a handoff from one source that states where the work stands. Finalize the draft next.",
+  description: "Have the Server draft a handoff from one source. Prefer pc_handoff.",
   write: true,
   asks: true,
   modelBacked: true,
   outdatesRecall: false,
+  capability: "handoff_generation",
+  withoutModel: "Use pc_handoff, which needs none.",
   shown: {
     type: "object",
     properties: {
@@ -506,11 +561,13 @@ const pc_handoff_activate: Tool = {
 
 const pc_handoff_prepare: Tool = {
   name: "pc_handoff_prepare",
-  description: "Draft a handoff from several stored sources or artifacts, without saving anything. Finalize the draft next.",
+  description: "Have the Server draft a handoff from evidence. Saves nothing.",
   write: false,
   asks: false,
   modelBacked: true,
   outdatesRecall: false,
+  capability: "handoff_generation",
+  withoutModel: "Use pc_handoff, which needs none.",
   shown: {
     type: "object",
     properties: {
@@ -560,11 +617,12 @@ const pc_handoff_prepare: Tool = {
 
 const pc_handoff_finalize: Tool = {
   name: "pc_handoff_finalize",
-  description: "Check a handoff draft and make it ready to commit. Saves nothing.",
+  description: "Make a handoff draft ready to commit. Saves nothing.",
   write: false,
   asks: false,
   modelBacked: false,
   outdatesRecall: false,
+  jsonText: ["citation", "citations", "generation"],
   shown: {
     type: "object",
     properties: {
@@ -573,10 +631,13 @@ const pc_handoff_finalize: Tool = {
         description: "The Server's whole draft, corrected, or your own. A citation has the form of pc_handoff_prepare's evidence. next_action may be null",
         properties: {
           disposition: { type: "string", enum: ["continuable", "blocked", "complete"] },
-          generation: { type: "object" },
+          generation: { type: "string", description: "JSON" },
           next_action: {
             type: "object",
-            properties: { citations: { type: "array", items: { type: "object" } }, text: { type: "string" } },
+            properties: {
+              citations: { type: "array", items: { type: "string", description: "JSON" } },
+              text: { type: "string" },
+            },
             required: ["citations", "text"],
           },
           objective: { type: "string" },
@@ -584,7 +645,7 @@ const pc_handoff_finalize: Tool = {
             type: "array",
             items: {
               type: "object",
-              properties: { citation: { type: "object" }, text: { type: "string" } },
+              properties: { citation: { type: "string", description: "JSON" }, text: { type: "string" } },
               required: ["citation", "text"],
             },
           },
@@ -593,7 +654,7 @@ const pc_handoff_finalize: Tool = {
             items: {
               type: "object",
               properties: {
-                citations: { type: "array", items: { type: "object" } },
+                citations: { type: "array", items: { type: "string", description: "JSON" } },
                 text: { type: "string" },
               },
               required: ["citations", "text"],
@@ -619,14 +680,17 @@ const pc_handoff_finalize: Tool = {
 
 const pc_handoff_commit: Tool = {
   name: "pc_handoff_commit",
-  description: "Save a finalized handoff, so that any later conversation in this project can continue it.",
+  description: "Save a finalized handoff.",
   write: true,
   asks: true,
   modelBacked: false,
   outdatesRecall: false,
+  jsonText: ["handoff"],
   shown: {
     type: "object",
-    properties: { handoff: { type: "object", description: "The data from pc_handoff_finalize, unchanged" } },
+    properties: {
+      handoff: { type: "string", description: "The data from pc_handoff_finalize, unchanged. JSON" },
+    },
     required: ["handoff"],
   },
   calls: [
@@ -651,6 +715,8 @@ const pc_handoff_continue: Tool = {
   asks: false,
   modelBacked: false,
   outdatesRecall: false,
+  role: "continues",
+  jsonText: ["prepared"],
   shown: {
     type: "object",
     properties: {
@@ -665,7 +731,7 @@ const pc_handoff_continue: Tool = {
         },
         required: ["artifact_id", "family", "revision"],
       },
-      prepared: { type: "object", description: "For prepared: a finalized handoff" },
+      prepared: { type: "string", description: "For prepared: a finalized handoff. JSON" },
     },
     required: ["selection"],
   },
@@ -688,11 +754,13 @@ const pc_handoff_continue: Tool = {
 
 const pc_experience_generate: Tool = {
   name: "pc_experience_generate",
-  description: "Draft a reusable lesson from stored sources. It waits as a Candidate until a person approves it.",
+  description: "Draft a reusable lesson from stored sources. It stays a Candidate until a person approves.",
   write: true,
   asks: true,
   modelBacked: true,
   outdatesRecall: false,
+  capability: "experience_generation",
+  withoutModel: "Save the lesson with pc_remember.",
   shown: {
     type: "object",
     properties: {
@@ -773,11 +841,13 @@ const pc_experience_get: Tool = {
 
 const pc_skill_generate: Tool = {
   name: "pc_skill_generate",
-  description: "Draft a repeatable procedure from sources or Experiences. It waits as a Candidate until a person approves it.",
+  description: "Draft a repeatable procedure from sources or Experiences. It stays a Candidate until a person approves.",
   write: true,
   asks: true,
   modelBacked: true,
   outdatesRecall: false,
+  capability: "managed_skill_generation",
+  withoutModel: "Write the procedure as a Skill file in the repository.",
   shown: {
     type: "object",
     properties: {
@@ -939,6 +1009,7 @@ export const tools: readonly Tool[] = [
   pc_capture_source,
   pc_capture_working_note,
   pc_task_outcome,
+  pc_handoff,
   pc_handoff_activate,
   pc_handoff_prepare,
   pc_handoff_finalize,

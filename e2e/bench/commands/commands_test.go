@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package commands measures the CPU time of "pcgen recall". docs/performance.md gives the method.
+// Package commands measures "pcgen recall" and "pcgen memory import". docs/performance.md gives the method.
 package commands
 
 import (
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
 	"pcgen/e2e/internal/world"
 )
 
@@ -74,5 +75,38 @@ func BenchmarkRecall(b *testing.B) {
 	row("200,000 characters of source code", "300 ms", pasted(code)...)
 	row("200,000 characters of `curl -u `", "300 ms", pasted("curl -u ")...)
 	row("200,000 characters of private keys' first lines", "300 ms", pasted("-----BEGIN PRIVATE KEY-----a-a-a-a-a-a-a-a-a")...)
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkImport compares an import with the same requests, sent one by one to a second new Server.
+func BenchmarkImport(b *testing.B) {
+	const count = 5000
+	texts := make([]string, count)
+	for i := range texts {
+		texts[i] = fmt.Sprintf("Service %d keeps its queue on port %d, since the gateway of region %d cannot reach any other.", i, 7000+i, i%17)
+	}
+	bare := server.Start(b, server.Options{})
+	scope, start := bare.NewScope(b), time.Now()
+	for _, text := range texts {
+		bare.Remember(b, scope, "agent-note", text)
+	}
+	own := time.Since(start)
+	bare.Process.Stop()
+
+	home := sandbox.NewHome(b)
+	home.Link(b, "pcgen", world.Binary(b))
+	home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = server.Start(b, server.Options{}).URL
+	dir := home.Clone(b, "https://git.test/acme/shop.git")
+	sandbox.Write(b, filepath.Join(dir, "notes.md"), "- "+strings.Join(texts, "\n- "))
+	timed := func(expected string, args ...string) float64 {
+		start := time.Now()
+		if output, err := home.Command(b.Context(), dir, "pcgen", args...).CombinedOutput(); err != nil || !strings.Contains(string(output), expected) {
+			b.Fatalf("%v: %v\n%.500s", args, err, output)
+		}
+		return time.Since(start).Seconds()
+	}
+	first := timed("Imported 5000 entries.", "memory", "import", "notes.md")
+	fmt.Printf("\nImporting: %.0f s, which is %.2f times the Server's own %.0f s. Again: %.1f s. Listing: %.1f s.\n", first, first/own.Seconds(), own.Seconds(),
+		timed("Already there: 5000.", "memory", "import", "notes.md"), timed(texts[0], "memory", "list"))
 	b.ReportMetric(0, "ns/op")
 }

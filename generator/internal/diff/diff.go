@@ -20,7 +20,7 @@ const (
 // Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
 type Finding struct {
 	ID, Level string
-	// Subject is a tool, an operation, or "recall", "briefing", "capture", "flush", "scope", "server check", "pcgen scope" or "server".
+	// Subject is a tool, an operation, or "recall", "briefing", "capture", "flush", "scope", "handoff", "pcgen memory", "server check", "pcgen scope" or "server".
 	Subject string
 	Detail  string
 }

@@ -77,11 +77,18 @@ func (e *Emitter) Units(hostName string) (units []manifest.Unit, err error) {
 			if path.Ext(source) == ".tmpl" {
 				emit = e.render
 			}
-			if unit.Files[name], err = emit(host.locate(source)); err != nil {
+			data, err := emit(host.locate(source))
+			if err != nil {
 				return nil, err
 			}
+			// A command whose tools the plugin lacks renders as nothing.
+			if len(data) > 0 {
+				unit.Files[name] = data
+			}
 		}
-		units = append(units, unit)
+		if len(unit.Files) > 0 {
+			units = append(units, unit)
+		}
 	}
 	return units, nil
 }

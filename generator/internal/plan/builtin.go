@@ -10,7 +10,7 @@ import (
 
 // BuiltInCall is a request that the runtime makes by itself, not for a tool.
 type BuiltInCall struct {
-	// Feature is "recall", "briefing", "capture", "flush", "scope", "server check" or "pcgen scope".
+	// Feature is "recall", "briefing", "capture", "flush", "scope", "handoff", "server check", "pcgen memory" or "pcgen scope".
 	Feature string
 	// Name is a lookup's key in the policy, or else the operation.
 	Name string
@@ -26,7 +26,7 @@ type builtInRule struct {
 	sends, reads string
 }
 
-// A plugin works without the calls of these two features. Only pcgen makes the first, and any route can serve the second.
+// A plugin works without the calls of these two features. Only pcgen makes the first, and the second only spares a request.
 const (
 	scopeCommand = "pcgen scope"
 	serverCheck  = "server check"
@@ -40,6 +40,7 @@ var builtInRules = []builtInRule{
 	{"scope", "create_scope", "title summary idempotency_key", "scope_id"},
 	{"scope", "set_scope_binding", "key scope_id", ""},
 	{serverCheck, "get_liveness", "", ""},
+	{serverCheck, "get_capabilities", "", ""},
 	{scopeCommand, "get_scope", "path.scope_id", "scope_id"},
 	{scopeCommand, "get_readiness", "", ""},
 }
@@ -87,6 +88,7 @@ func (b *builder) addBuiltInCalls() error {
 		return nil
 	}
 	b.Routes.Flush, b.Routes.Live, b.Routes.Ready = optional("flush_memory"), optional("get_liveness"), optional("get_readiness")
+	b.Routes.Capabilities = optional("get_capabilities")
 	if resolve := found["resolve_scope_binding"]; resolve != nil {
 		canRefuse := slices.ContainsFunc(resolve.Fields, func(f Field) bool { return f.Arg == "allow_default" })
 		b.Routes.Scopes = &ScopeRoutes{resolve.Route, found["create_scope"].Route, found["set_scope_binding"].Route, optional("get_scope"), canRefuse}

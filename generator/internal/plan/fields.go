@@ -84,7 +84,7 @@ func (r *request) addArgs(wanted policy.Tool, c policy.Candidate) error {
 		if err != nil && place != nil {
 			return err
 		}
-		field := Field{At: at, Arg: arg.Name.Text, Opaque: arg.Opaque}
+		field := Field{At: at, Arg: arg.Name.Text, Opaque: arg.Opaque, Lines: arg.Lines}
 		// A default that only another generation of the API takes is left out.
 		if err == nil && arg.Default != nil && r.set.Check(r.schemaAt(at), arg.Default, "") == nil {
 			field.Value = arg.Default

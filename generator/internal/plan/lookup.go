@@ -8,7 +8,7 @@ import (
 	"pcgen/generator/internal/schema"
 )
 
-// Lookup is a read that the runtime makes by itself, as the policy describes it.
+// Lookup is a request that the runtime fills by itself, as the policy describes it.
 type Lookup struct {
 	Route
 	HasBody bool    `json:"hasBody"`
@@ -22,8 +22,8 @@ func (b *builder) addLookups() error {
 	for _, wanted := range b.policy.Lookups {
 		var places map[string][]string
 		var reply *schema.Schema
-		requests, reason, err := b.chooseRequests(wanted.Tool, func(tool policy.Tool, c policy.Candidate) (r *request, err error) {
-			if r, err = b.lookupRequest(tool, c); err == nil {
+		requests, reason, err := b.chooseRequests(wanted.Tool, func(_ policy.Tool, c policy.Candidate) (r *request, err error) {
+			if r, err = b.lookupRequest(wanted, c); err == nil {
 				places = replyPlaces(c)
 				reply, err = b.partOfReply(b.contract.Operation(r.Operation), wholePlaces(places))
 			}
@@ -45,14 +45,14 @@ func (b *builder) addLookups() error {
 }
 
 // lookupRequest is a tool's request, but with no model to fill what the runtime does not.
-func (b *builder) lookupRequest(wanted policy.Tool, c policy.Candidate) (*request, error) {
-	r, err := b.requestFor(wanted, c)
+func (b *builder) lookupRequest(wanted policy.Lookup, c policy.Candidate) (*request, error) {
+	r, err := b.requestFor(wanted.Tool, c)
 	if err != nil {
 		return nil, err
 	}
-	for _, arg := range wanted.Args {
-		if r.field(arg.Name.Text) == nil {
-			return nil, cannotServe("%s does not take %s", r.Operation, arg.Name.Text)
+	for _, arg := range wanted.Needed {
+		if r.field(arg) == nil {
+			return nil, cannotServe("%s does not take %s", r.Operation, arg)
 		}
 	}
 	for _, f := range r.Fields {

@@ -60,12 +60,13 @@ type Route struct {
 func (r Route) String() string { return r.Method + " " + r.Path }
 
 type Routes struct {
-	Recall  Route        `json:"recall"`
-	Capture Route        `json:"capture"`
-	Flush   *Route       `json:"flush,omitempty"`
-	Live    *Route       `json:"live,omitempty"`
-	Ready   *Route       `json:"ready,omitempty"`
-	Scopes  *ScopeRoutes `json:"scopes,omitempty"`
+	Recall       Route        `json:"recall"`
+	Capture      Route        `json:"capture"`
+	Flush        *Route       `json:"flush,omitempty"`
+	Live         *Route       `json:"live,omitempty"`
+	Ready        *Route       `json:"ready,omitempty"`
+	Capabilities *Route       `json:"capabilities,omitempty"`
+	Scopes       *ScopeRoutes `json:"scopes,omitempty"`
 }
 
 type ScopeRoutes struct {
@@ -90,6 +91,11 @@ type Tool struct {
 	OutdatesRecall bool          `json:"outdatesRecall"`
 	AddsRecall     bool          `json:"addsRecall,omitempty"`
 	SavesOnce      bool          `json:"savesOnce,omitempty"`
+	SavesSeveral   bool          `json:"savesSeveral,omitempty"`
+	Role           string        `json:"role,omitempty"`
+	Capability     string        `json:"capability,omitempty"`
+	WithoutModel   string        `json:"withoutModel,omitempty"`
+	JSONText       []string      `json:"jsonText,omitempty"`
 	Shown          *schema.Shown `json:"shown"`
 	Calls          []Call        `json:"calls"`
 }
@@ -114,6 +120,7 @@ type Field struct {
 	Arg   string         `json:"arg,omitempty"`
 	Bind  string         `json:"bind,omitempty"`
 	Value *document.Node `json:"value,omitempty"`
+	Lines *document.Node `json:"lines,omitempty"`
 	// Opaque tells that the model only passes on what the Server gave it.
 	Opaque bool
 }

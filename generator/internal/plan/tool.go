@@ -21,11 +21,20 @@ func (b *builder) addTool(wanted policy.Tool) error {
 		b.Omitted = append(b.Omitted, Omission{wanted.Name, reason})
 		return nil
 	}
+	if _, commits := b.Lookups["commitHandoff"]; wanted.Role == "handsOff" && !commits {
+		b.Omitted = append(b.Omitted, Omission{wanted.Name, "no operation serves the action commitHandoff"})
+		return nil
+	}
 	tool := Tool{
 		Name: wanted.Name, Description: wanted.Description, Write: wanted.Write, Asks: wanted.Asks,
 		ModelBacked: wanted.ModelBacked, OutdatesRecall: wanted.OutdatesRecall,
-		AddsRecall: wanted.AddsRecall, SavesOnce: wanted.SavesOnce, Shown: b.show(wanted, requests),
+		AddsRecall: wanted.AddsRecall, SavesOnce: wanted.SavesOnce, Role: wanted.Role, SavesSeveral: wanted.Several != "",
+		Capability: wanted.Capability, WithoutModel: wanted.WithoutModel, Shown: b.show(wanted, requests),
 	}
+	if tool.SavesSeveral {
+		tool.Shown.Add("more", &schema.Shown{Type: "string", Description: wanted.Several}, false)
+	}
+	tool.JSONText = tool.Shown.ObjectsAsText()
 	for _, r := range requests {
 		tool.Calls = append(tool.Calls, r.Call)
 		b.used = append(b.used, b.contract.Operation(r.Operation))
@@ -75,7 +84,7 @@ func (b *builder) requestFor(wanted policy.Tool, c policy.Candidate) (*request, 
 	switch {
 	case c.Until != "" && b.contract.Operation(c.Until) != nil:
 		return nil, cannotServe("a Server with %s refuses %s", c.Until, o.ID)
-	case b.policy.Forbids(o.ID, o.Path):
+	case !wanted.ForPeople && b.policy.Forbids(o.ID, o.Path):
 		return nil, cannotServe("%s (%s) can never be a tool", o.ID, o.Path).WithRemedy("Remove it, and call it with the Server's own command line")
 	case !wanted.Write && !slices.Contains([]string{"GET", "POST", "HEAD"}, o.Method):
 		return nil, cannotServe("%s is a %s, so it writes", o.ID, o.Method).WithRemedy("Give %s \"access: write\"", wanted.Name)
@@ -112,6 +121,9 @@ func (b *builder) show(wanted policy.Tool, requests []*request) *schema.Shown {
 			}
 			rules := r.schemaAt(f.At)
 			shown := shownBuilder.Show(rules, arg.Opaque, arg.OpaqueInside)
+			if f.Lines != nil {
+				shown = &schema.Shown{Type: "string"}
+			}
 			shown.Description = arg.Help
 			refused := func(choice *document.Node) bool { return b.Set.Check(rules, choice, f.Arg) != nil }
 			if choices := slices.DeleteFunc(slices.Clone(arg.Choices.List()), refused); len(choices) > 0 {

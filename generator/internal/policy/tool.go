@@ -13,6 +13,10 @@ type Tool struct {
 	Write, Asks                 bool
 	ModelBacked, OutdatesRecall bool
 	AddsRecall, SavesOnce       bool
+	Role, Several               string
+	Capability, WithoutModel    string
+	// ForPeople tells that no model can make the call, so that no operation is forbidden.
+	ForPeople bool
 	// Args is nil when the policy lists none. Then the model is shown all that the operation takes.
 	Args       []Arg
 	Candidates []Candidate
@@ -31,6 +35,8 @@ type Arg struct {
 	Opaque  bool
 	// OpaqueInside names the inner properties that are shown without their own.
 	OpaqueInside []string
+	// Lines has the other fields of each item, when the model gives a list as one text with a line for each.
+	Lines *document.Node
 	// InDefault tells that the default policy has it, and Custom that the user added or changed it.
 	InDefault, Custom bool
 }
@@ -64,12 +70,16 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		Name: name.Text, Description: strings.TrimSpace(node.Get("description").Text), At: name.Position,
 		Write: access.Text == "write", Asks: access.Text != "read",
 		ModelBacked: node.Get("modelBacked").True(), OutdatesRecall: node.Get("outdatesRecall").True(),
+		Capability: node.Get("capability").String(), WithoutModel: node.Get("withoutModel").String(),
 		Custom: builtIn == nil || builtIn.Get("operations").JSON() != node.Get("operations").JSON(),
 	}
 	if !tool.Custom {
-		// Both rely on the form of the default operation's request and reply.
+		// These rely on the form of the default operation's request and reply.
 		tool.AddsRecall = builtIn.Get("addsRecall").True() && node.Get("addsRecall").True()
 		tool.SavesOnce = builtIn.Get("savesOnce").True() && node.Get("savesOnce").True()
+		if tool.Role = builtIn.Get("role").String(); tool.Role == "saves" {
+			tool.Several = node.Get("several").String()
+		}
 	}
 	if builtIn.Get("access").String() == "write" && !tool.Write {
 		return tool, access.Errorf("%s writes, and a write always goes through the host's permission step", tool.Name).
@@ -85,7 +95,7 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		tool.Args = append(tool.Args, Arg{
 			Name: key, Help: arg.Get("help").String(), Hidden: arg.Get("enabled").String() == "false",
 			Default: arg.Get("default"), Choices: arg.Get("choices"), Opaque: arg.Get("opaque").True(), OpaqueInside: arg.Get("opaque").Strings(),
-			InDefault: builtIn.Get("args", key.Text) != nil, Custom: !sameJSON(builtIn.Get("args", key.Text), arg),
+			Lines: arg.Get("lines"), InDefault: builtIn.Get("args", key.Text) != nil, Custom: !sameJSON(builtIn.Get("args", key.Text), arg),
 		})
 	}
 	for _, c := range node.Get("operations").Items {

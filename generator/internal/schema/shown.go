@@ -3,6 +3,7 @@ package schema
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"pcgen/generator/internal/document"
 )
@@ -77,6 +78,29 @@ func (b *ShownBuilder) show(s *Schema, opaque bool, opaqueInside []string, ances
 		return forms[0]
 	}
 	return &Shown{AnyOf: forms}
+}
+
+// ObjectsAsText turns each object without properties into JSON in a string, since some providers refuse a request
+// that has one. It gives the names of the properties that hold them.
+func (s *Shown) ObjectsAsText() (names []string) {
+	var visit func(name string, part *Shown)
+	visit = func(name string, part *Shown) {
+		if part.Type == "object" && len(part.Properties) == 0 && name != "" {
+			part.Type, part.Description = "string", strings.TrimPrefix(strings.TrimSuffix(part.Description, ".")+". JSON", ". ")
+			names = append(names, name)
+		}
+		for _, property := range part.Properties {
+			visit(property.Name, property.Shown)
+		}
+		for _, inner := range slices.Concat(part.AnyOf, []*Shown{part.Items}) {
+			if inner != nil {
+				visit(name, inner)
+			}
+		}
+	}
+	visit("", s)
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // shownTypes leaves null out, and tells the type of a schema that names none from its other keywords.

@@ -18,9 +18,10 @@ const (
 	PluginDir  = "plugins"
 	PluginFile = "powercontext.js"
 	// ListedDir holds the plugin as ListedFile after setup --listed. A file that OpenCode finds by itself gets no options.
-	ListedDir  = "plugins/powercontext"
-	ListedFile = "index.js"
-	SkillDir   = "skills/project-context"
+	ListedDir   = "plugins/powercontext"
+	ListedFile  = "index.js"
+	SkillDir    = "skills/project-context"
+	CommandsDir = "commands"
 	// NoticesDir holds the part that 2.x's terminal interface loads, to show the plugin's notices.
 	NoticesDir = "plugins/powercontext-notices"
 )
@@ -76,7 +77,7 @@ func (OpenCode) Layout() install.Layout {
 	}
 	return install.Layout{
 		Edits: edits,
-		Dirs:  []string{PluginDir, ListedDir, NoticesDir, SkillDir},
+		Dirs:  []string{PluginDir, ListedDir, NoticesDir, SkillDir, CommandsDir},
 		Upstream: []install.Upstream{
 			{
 				Marker: "plugins/.powercontext-opencode.json", Integration: "opencode-plugin",

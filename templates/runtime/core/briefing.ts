@@ -3,8 +3,9 @@
 import { type Block, blockOf, fitting, framed, lineOf } from "./block.ts";
 import { distinct, type Entry, entryText } from "./entry.ts";
 import { Failure } from "./failure.ts";
+import { currentBranch, handoffFor, latestHandoff, revisionsUpTo } from "./handoffs.ts";
 import type { Access, Link } from "./link.ts";
-import { listEntries, lookUp, type Page, stringIn } from "./lookup.ts";
+import { listEntries, type Page } from "./lookup.ts";
 import type { Wait } from "./patience.ts";
 import type { Lookup } from "./plan.ts";
 import { byteLength } from "./text.ts";
@@ -28,20 +29,25 @@ export function ageOf(ms: number): string {
   return `${count} ${unit}${count === 1 ? "" : "s"} old`;
 }
 
-export async function readHandoff(access: Access, lookup: Lookup): Promise<Page> {
-  const reply = await lookUp(access, lookup).catch((error) => {
-    if (Failure.from(error).isMissingArtifact) return null;
-    throw error;
-  });
-  const [objective, nextStep, state, savedAt = ""] = (["text", "nextStep", "state", "savedAt"] as const).map((name) =>
-    stringIn(reply, lookup, name),
-  );
-  if (!objective) return { entries: [], isAll: true };
+async function readHandoff(link: Link, access: Access, lookup: Lookup): Promise<Page> {
+  const latest = await latestHandoff(access, lookup);
+  if (!latest) return { entries: [], isAll: true };
+  const here = latest.branch && (await currentBranch(link));
+  const handoff = await handoffFor(here, latest, () => revisionsUpTo(link, access, latest)).catch(() => latest);
+  const { branch, objective, nextStep, status, savedAt = "" } = handoff;
   const age = Date.now() - Date.parse(savedAt);
-  const kind = ["latest handoff", state !== "continuable" && state, !Number.isNaN(age) && ageOf(age)];
-  const field = (name: string, text = "") => text && `${name}: ${entryText(text, maxHandoffFieldBytes)}`;
-  const text = [field("Objective", objective), field("Next step", nextStep)].filter(Boolean).join(" | ");
-  return { entries: [{ kind: kind.filter(Boolean).join(", "), text }], isAll: true };
+  const name = handoff === latest ? "latest handoff" : "latest handoff of this branch";
+  const kind = [name, status !== "continuable" && status, !Number.isNaN(age) && ageOf(age)];
+  const field = (label: string, text = "") => text && `${label}: ${entryText(text, maxHandoffFieldBytes)}`;
+  const fields = [
+    field("Objective", objective),
+    field("Next step", nextStep),
+    branch !== here && field("From another branch", branch),
+  ];
+  return {
+    entries: [{ kind: kind.filter(Boolean).join(", "), text: fields.filter(Boolean).join(" | ") }],
+    isAll: true,
+  };
 }
 
 function leftOutLine(count: number, isAll: boolean): string[] {
@@ -75,13 +81,19 @@ function compose({ pinned, constraints, handoff, entries }: Pages, maxBytes: num
   );
 }
 
-/** Makes up to four requests at once, and gives what they bring. Throws a `Failure` when a fault left nothing to give. */
-export async function fetchBriefing({ plan, settings }: Link, access: Access, wait: Wait) {
+/** Asks for the four parts at once, and gives what they bring. Throws a `Failure` when a fault left nothing to give. */
+export async function fetchBriefing(link: Link, access: Access, wait: Wait) {
+  const { plan, settings } = link;
   const ask = (name: keyof Pages, read = listEntries) => {
     const lookup = plan.lookups[name];
     return lookup && settings.briefBytes > 0 ? wait(name, read(access, lookup)) : undefined;
   };
-  const answers = await Promise.all([ask("pinned"), ask("constraints"), ask("handoff", readHandoff), ask("entries")]);
+  const answers = await Promise.all([
+    ask("pinned"),
+    ask("constraints"),
+    ask("handoff", readHandoff.bind(null, link)),
+    ask("entries"),
+  ]);
   const failures = answers.filter((answer) => answer instanceof Failure);
   const failure = failures.find(({ isUnsupported }) => !isUnsupported) ?? failures[0];
   const pages = answers.map((answer) => (answer instanceof Failure ? undefined : answer));

@@ -35,6 +35,9 @@ function wellFormed(_: string, value: Json): Json {
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
+/** A proxy that compresses a reply changes its ETag, and the Server takes only its own back. */
+export const strongEtag = (etag: string) => etag.replace(/^W\//, "").replace(/-(gzip|br|zstd)"$/, '"');
+
 function plain(value: Json | undefined): string {
   return typeof value === "string" ? value.toWellFormed() : JSON.stringify(value);
 }
@@ -146,7 +149,7 @@ export class Client {
     const data = status === 204 ? null : parseJson(text);
     if (status >= 200 && status < 300) {
       if (data === undefined) throw new Failure("invalid_reply", { status });
-      return { data, etag: headers.etag };
+      return { data, etag: headers.etag && strongEtag(headers.etag) };
     }
     const error = member(data, "error");
     const code = this.#word(member(error, "code"));

@@ -41,6 +41,12 @@ export function entryText(text: string, maxBytes = maxTextBytes): string {
   return escapeTags(`${kept.join("")}…`);
 }
 
+/** The Server's limit on an entry, which its contract does not state. */
+export const maxEntryBytes = 8192;
+
+/** Texts with the same words count as one entry, whatever their spacing. */
+export const wordsOf = (text: string) => text.normalize().replace(/\s+/g, " ").trim();
+
 /** The first entry with each text. */
 export function distinct(entries: readonly Entry[]): Entry[] {
   const seen = new Set<string>();

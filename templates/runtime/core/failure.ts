@@ -57,6 +57,11 @@ export class Failure extends Error {
     return this.kind === "unknown_route" || this.answer?.status === 422;
   }
 
+  /** What the request meant to change was changed by somebody else. */
+  get isConflict(): boolean {
+    return [409, 412].includes(this.answer?.status ?? 0);
+  }
+
   get isMissingArtifact(): boolean {
     return this.answer?.status === 404 && this.answer.code === "artifact_not_found";
   }

@@ -1,5 +1,6 @@
-// The reads that the policy describes: making one, and finding the values in its reply.
+// The requests that the policy describes: making one, and finding the values in its reply.
 
+import type { Reply } from "./client.ts";
 import { type Entry, entryText } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import { isArray, member } from "./json.ts";
@@ -7,10 +8,14 @@ import type { Access } from "./link.ts";
 import type { Json, JsonObject, Lookup } from "./plan.ts";
 import { partsOf } from "./request.ts";
 
-/** The reply. It reads the project's own Scope, unless `origin` names another. Throws a `Failure`. */
-export async function lookUp(access: Access, lookup: Lookup, args: JsonObject = {}, origin?: string): Promise<Json> {
+/** It goes to the project's own Scope, unless `origin` names another. Throws a `Failure`. */
+export function exchange(access: Access, lookup: Lookup, args: JsonObject = {}, origin?: string): Promise<Reply> {
   const send = (scope: string) => access.client.send(lookup, partsOf(lookup, args, { scope, session: "", digest: "" }));
-  return (await (origin ? send(origin) : access.inScope(send))).data;
+  return origin ? send(origin) : access.inScope(send);
+}
+
+export async function lookUp(access: Access, lookup: Lookup, args?: JsonObject, origin?: string): Promise<Json> {
+  return (await exchange(access, lookup, args, origin)).data;
 }
 
 /** One of the values that the policy names, in a reply or in one of its items. */
@@ -24,6 +29,16 @@ export function stringIn(data: Json, lookup: Lookup, name: keyof Lookup["reply"]
   return typeof value === "string" ? value : undefined;
 }
 
+export function numberIn(data: Json, lookup: Lookup, name: keyof Lookup["reply"]): number | undefined {
+  const value = valueIn(data, lookup, name);
+  return typeof value === "number" ? value : undefined;
+}
+
+export function listIn(data: Json, lookup: Lookup, name: keyof Lookup["reply"]): readonly Json[] {
+  const value = valueIn(data, lookup, name);
+  return isArray(value) ? value : [];
+}
+
 export function itemsIn(data: Json, lookup: Lookup): readonly Json[] {
   const items = valueIn(data, lookup, "items");
   if (!isArray(items)) throw new Failure("invalid_reply");
@@ -31,14 +46,14 @@ export function itemsIn(data: Json, lookup: Lookup): readonly Json[] {
 }
 
 export function entryIn(item: Json, lookup: Lookup): Entry {
-  const [text, revision] = [stringIn(item, lookup, "text"), valueIn(item, lookup, "revision")];
+  const text = stringIn(item, lookup, "text");
   if (text === undefined) throw new Failure("invalid_reply");
   return {
     kind: stringIn(item, lookup, "kind") ?? "memory",
     text: entryText(text),
     original: text,
     id: stringIn(item, lookup, "id"),
-    revision: typeof revision === "number" ? revision : undefined,
+    revision: numberIn(item, lookup, "revision"),
   };
 }
 

@@ -63,6 +63,8 @@ export interface Field {
   readonly bind?: "scope" | "session" | "digest";
   /** A pinned value or, beside `arg`, the one sent when the model gives none. */
   readonly value?: Json;
+  /** The argument is a text, and each of its lines becomes the `text` of an item with these other fields. */
+  readonly lines?: JsonObject;
 }
 
 export interface Call extends Route {
@@ -89,6 +91,15 @@ export interface Tool {
   readonly addsRecall?: boolean;
   /** It sends nothing new when an entry has the argument `text` already. */
   readonly savesOnce?: boolean;
+  /** The argument `more` has further entries, which are saved under the same approval. */
+  readonly savesSeveral?: boolean;
+  /** What the runtime does around the request. */
+  readonly role?: "saves" | "revises" | "notes" | "handsOff" | "continues";
+  /** The field of the Server's capabilities without which it fails, and what the model should then do. */
+  readonly capability?: string;
+  readonly withoutModel?: string;
+  /** The properties, at any depth, whose objects are shown as JSON in a string. */
+  readonly jsonText?: readonly string[];
   /** The JSON Schema that the model is shown. */
   readonly shown: {
     readonly type: "object";
@@ -107,6 +118,7 @@ export interface Routes {
   /** These two need no token, and every Server has them. */
   readonly live?: Route;
   readonly ready?: Route;
+  readonly capabilities?: Route;
   /** Present when the Server owns Scopes. Without it, a derived id is sent as it is. */
   readonly scopes?: {
     readonly resolve: Route;
@@ -118,16 +130,20 @@ export interface Routes {
   };
 }
 
-type ReplyValue = "items" | "more" | "id" | "revision" | "kind" | "text" | "score" | "state" | "nextStep" | "savedAt";
+type ReplyValue =
+  | ("items" | "more" | "id" | "revision" | "kind" | "text" | "score" | "state" | "savedAt")
+  | ("nextStep" | "claims" | "sources" | "tags" | "stateVersion" | "citation" | "holder");
 
-/** A read that the runtime makes by itself, as the policy describes it. */
+/** A request that the runtime fills by itself, as the policy describes it under `lookups` or `actions`. */
 export interface Lookup extends Pick<Call, keyof Route | "hasBody" | "fields"> {
   /** Where each value lies. With `items`, all but `more` lie in each item. */
   readonly reply: { readonly [name in ReplyValue]?: readonly string[] };
 }
 
-type LookupName =
-  "hybridSearch" | "wordSearch" | "plainSearch" | "pinned" | "constraints" | "handoff" | "entries" | "entryState";
+export type LookupName =
+  | ("hybridSearch" | "wordSearch" | "plainSearch" | "pinned" | "constraints" | "handoff" | "entries" | "entryState")
+  | ("handoffs" | "handoffAt" | "source" | "commitHandoff")
+  | ("allEntries" | "dates" | "sources" | "tags" | "add" | "edit" | "forget" | "restore" | "setTags");
 
 export interface Setting<T> {
   /** Environment variables, first one set wins. A name that ends in `_SECONDS` holds seconds. */

@@ -1,22 +1,58 @@
 // From a model's arguments to a request: where each goes, and what is wrong with them.
 
 import { check, type Fault, type Path } from "./check.ts";
-import { isObject, member, parseJson } from "./json.ts";
+import { isArray, isObject, member, parseJson } from "./json.ts";
 import type { Call, Field, Json, JsonObject, Plan, Tool } from "./plan.ts";
 
 export type Bindings = Record<NonNullable<Field["bind"]>, string>;
 export type Request = { path: JsonObject; query: JsonObject; header: JsonObject; body: Json };
 
-/** Undoes two habits of models: null for an argument left out, and an object or a list sent as JSON text. */
+/** No schema that a model is shown goes deeper. */
+const maxShownDepth = 12;
+
+/** Changes each value, or each item of a list, that the tool shows as JSON text. */
+function mapJsonText(tool: Tool, args: JsonObject, change: (value: Json) => Json): JsonObject {
+  const visit = (value: Json, name: string, depth: number): Json => {
+    if (depth > maxShownDepth) return value;
+    if (isArray(value)) return value.map((item) => visit(item, name, depth + 1));
+    if (tool.jsonText?.includes(name)) return change(value);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, visit(part, key, depth + 1)]));
+  };
+  return visit(args, "", 0) as JsonObject;
+}
+
+/**
+ * Reads the objects that are shown as JSON text. It also undoes three habits of models: null for an argument left out,
+ * an object or a list sent as JSON text, and lines sent as a list.
+ */
 export function tidy(tool: Tool, args: JsonObject): JsonObject {
   const given = Object.entries(args).filter(([name, value]) => value !== null || tool.shown.required?.includes(name));
-  return Object.fromEntries(
+  const takesLines = (name: string) =>
+    (tool.savesSeveral && name === "more") || tool.calls[0]?.fields.some(({ arg, lines }) => arg === name && lines);
+  const tidied = Object.fromEntries(
     given.map(([name, value]) => {
+      if (takesLines(name) && isArray(value) && value.every((line) => typeof line === "string"))
+        return [name, value.join("\n")];
       const type = member(tool.shown.properties, name, "type");
       const structured = typeof value === "string" && (type === "object" || type === "array");
       return [name, (structured ? parseJson(value) : undefined) ?? value];
     }),
   );
+  return mapJsonText(tool, tidied, (value) => {
+    const parsed = typeof value === "string" ? parseJson(value) : undefined;
+    return isObject(parsed) ? parsed : value;
+  });
+}
+
+/** The same arguments in the form that the tool's schema shows. */
+export function asShown(tool: Tool, args: JsonObject): JsonObject {
+  return mapJsonText(tool, tidy(tool, args), (value) => (isObject(value) ? JSON.stringify(value) : value));
+}
+
+/** The lines of a text that are not blank, without the marks of a list. */
+export function linesIn(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.replace(/^\s*(?:[-*•]|\d+[.)])\s/, "").trim() || []);
 }
 
 export function chooseCall(tool: Tool, args: JsonObject): Call | undefined {
@@ -35,7 +71,9 @@ export function buildRequest(call: Pick<Call, "fields">, args: JsonObject, bindi
   // The model's values go in first, so that none can replace a bound or pinned one.
   for (const field of call.fields.toSorted((a, b) => Number(a.arg === undefined) - Number(b.arg === undefined))) {
     const given = field.arg === undefined ? undefined : member(args, field.arg);
-    const value = field.bind ? bindings[field.bind] : given === undefined ? field.value : given;
+    const listed =
+      field.lines && typeof given === "string" ? linesIn(given).map((text) => ({ text, ...field.lines })) : given;
+    const value = field.bind ? bindings[field.bind] : listed === undefined ? field.value : listed;
     if (value !== undefined) request = withValue(request, field.at, value);
   }
   return request as Request;

@@ -1,8 +1,8 @@
 // Finding a project's Scope on the Server, and registering one.
 
-import { readHandoff } from "./briefing.ts";
 import type { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
+import { latestHandoff } from "./handoffs.ts";
 import { member } from "./json.ts";
 import type { Access } from "./link.ts";
 import { listEntries } from "./lookup.ts";
@@ -133,8 +133,8 @@ export class Scopes {
     const { entries, handoff } = this.#plan.lookups;
     if (!entries) return true;
     const access: Access = { client: this.#client, inScope: (work) => work(id) };
-    const pages = Promise.all([listEntries(access, entries), handoff && readHandoff(access, handoff)]);
-    return pages.then((all) => all.some((page) => page && page.entries.length > 0)).catch(() => true);
+    const both = Promise.all([listEntries(access, entries), latestHandoff(access, handoff)]);
+    return both.then(([page, latest]) => page.entries.length > 0 || latest !== undefined).catch(() => true);
   }
 
   async #boundTo(keys: readonly JsonObject[]): Promise<Scope | undefined> {

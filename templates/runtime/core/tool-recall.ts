@@ -1,23 +1,19 @@
-// What `pc_search` and `pc_remember` do beyond their own request.
+// What `pc_search` does beyond its own request.
 
 import type { Reply } from "./client.ts";
 import { distinct, type Entry, isOwnMemory } from "./entry.ts";
-import { Failure } from "./failure.ts";
-import { isObject, member } from "./json.ts";
+import { isObject } from "./json.ts";
 import type { Access, Link } from "./link.ts";
-import { entryIn, itemsIn, lookUp, stringIn, valueIn } from "./lookup.ts";
+import { entryIn, itemsIn, lookUp, valueIn } from "./lookup.ts";
 import { waitFully } from "./patience.ts";
-import type { Call, Json, JsonObject } from "./plan.ts";
+import type { Json } from "./plan.ts";
 import { fetchRecall, queryOf } from "./recall.ts";
-import { keepEnds, oneLine } from "./text.ts";
+import type { Permitted } from "./role.ts";
 
-/** A call that was permitted. `request` makes the tool's own. */
-interface Permitted {
-  readonly link: Link;
-  readonly access: Access;
-  readonly call: Call;
-  readonly args: JsonObject;
-  request(): Promise<Reply>;
+/** All that recall's two requests find for a query, the best first. Throws a `Failure` when both fail. */
+export async function findEntries(link: Link, access: Access, query: string, maxBytes: number): Promise<Entry[]> {
+  const { block, searched } = await fetchRecall(link, access, queryOf(link, query), maxBytes, waitFully);
+  return distinct([...block.entries, ...(searched?.all ?? [])]);
 }
 
 /** What recall finds for a search's query, the best first. Undefined when a filter makes it another search. */
@@ -27,10 +23,7 @@ async function recallFor({ link, access, call, args }: Permitted): Promise<Entry
     ({ arg = "", bind, value }) => !bind && !["query", "limit"].includes(arg) && (args[arg] ?? value) !== undefined,
   );
   if (isVerbatim || isFiltered || maxBytes === undefined) return undefined;
-  const found = await fetchRecall(link, access, queryOf(link, String(args.query)), maxBytes, waitFully).catch(
-    Failure.from,
-  );
-  return "block" in found ? distinct([...found.block.entries, ...(found.searched?.all ?? [])]) : undefined;
+  return findEntries(link, access, String(args.query), maxBytes).catch(() => undefined);
 }
 
 /** An entry of the project's own Memory as the Server's search gives one, with what a revision or retirement takes. */
@@ -62,32 +55,4 @@ export async function searchWithRecall(search: Permitted): Promise<Reply> {
     .filter((entry) => !isOwnMemory(entry))
     .map(({ kind, text, original = text, citation = null }) => ({ kind, text: original, citation }));
   return { ...reply, data: { ...reply.data, hits: await Promise.all(hits), ...(related.length > 0 && { related }) } };
-}
-
-const plain = (text: string) => oneLine(text.normalize(), Infinity);
-
-async function findSaved({ link, access, args }: Permitted): Promise<Reply | undefined> {
-  const [{ plainSearch }, text] = [link.plan.lookups, String(args.text)];
-  if (!plainSearch) return undefined;
-  const reply = await lookUp(access, plainSearch, { query: keepEnds(text, link.plan.limits.query) });
-  const isSame = (item: Json) => plain(stringIn(item, plainSearch, "text") ?? "") === plain(text);
-  const hit = itemsIn(reply, plainSearch).find(isSame);
-  if (!hit) return undefined;
-  const records = [member(hit, "memory") ?? hit];
-  const { kind } = entryIn(hit, plainSearch);
-  const otherKind =
-    args.kind && args.kind !== kind ? `, with the kind ${kind}. Revise that entry to change its kind` : "";
-  return { data: { changed: false, note: `This text is saved already${otherKind}.`, records }, etag: undefined };
-}
-
-/** Each project's last save. Saves take turns, since a model can ask for the same one twice in a step. */
-const lastSave = new WeakMap<Link, Promise<unknown>>();
-
-/** Saves a text unless an entry has it. When that cannot be told it is saved, as a repeat does less harm than a loss. */
-export function saveOnce(save: Permitted): Promise<Reply> {
-  const saving = Promise.allSettled([lastSave.get(save.link)]).then(
-    async () => (await findSaved(save).catch(() => undefined)) ?? save.request(),
-  );
-  lastSave.set(save.link, saving);
-  return saving;
 }

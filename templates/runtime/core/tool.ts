@@ -1,18 +1,27 @@
 import type { Reply } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { canonical, isArray, isObject, member, nestsDeeperThan } from "./json.ts";
-import type { Link } from "./link.ts";
+import type { Access, Link } from "./link.ts";
 import type { Json, JsonObject, Tool } from "./plan.ts";
 import { previewOf } from "./preview.ts";
 import { argumentFaults, type Bindings, chooseCall, partsOf, tidy } from "./request.ts";
+import { type Permitted, Refusal, type Role } from "./role.ts";
 import { fittingParts, maxSourceTokens } from "./source-size.ts";
 import { oneLine, sha256 } from "./text.ts";
-import { saveOnce, searchWithRecall } from "./tool-recall.ts";
+import { continues, handsOff, notes } from "./tool-handoff.ts";
+import { searchWithRecall } from "./tool-recall.ts";
+import { revises, saves } from "./tool-save.ts";
 
 const maxDepth = 64;
 const maxFaults = 10;
 /** Hosts cut long output by lines, and would keep nothing of a single long one. */
 const maxLineLength = 16_000;
+
+const roles = { saves, revises, notes, handsOff, continues };
+
+function roleOf({ role, addsRecall }: Tool): Role {
+  return role ? roles[role] : { run: addsRecall ? searchWithRecall : ({ request }) => request() };
+}
 
 export interface ToolCall {
   readonly session: string;
@@ -47,7 +56,7 @@ export async function runTool(link: Link, tool: Tool, { session, args, signal, a
   return vetted.send(signal);
 }
 
-/** Checks a call and sends nothing. A `ToolResult` is the refusal. */
+/** Checks a call and sends none of it. A `ToolResult` is the refusal. */
 export async function vetCall(link: Link, tool: Tool, session: string, raw: unknown): Promise<Vetted | ToolResult> {
   const refuse = (code: string, message: string, outdatesRecall = false): ToolResult => {
     const text = JSON.stringify({ ok: false, code, message: link.secrets.redact(message) });
@@ -57,11 +66,13 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
   if (access instanceof Failure) return refuse(access.kind, `Nothing was sent: ${access.message}.`);
   if (!access) return refuse("memory_off", offReason(link));
 
-  const given = isObject(raw ?? {}) ? tidy(tool, (raw ?? {}) as JsonObject) : undefined;
-  const call = given && chooseCall(tool, given);
-  if (!given || !call || nestsDeeperThan(given, maxDepth)) {
+  const tidied = isObject(raw ?? {}) ? tidy(tool, (raw ?? {}) as JsonObject) : undefined;
+  const call = tidied && chooseCall(tool, tidied);
+  if (!tidied || !call || nestsDeeperThan(tidied, maxDepth)) {
     return refuse("invalid_arguments", `The arguments must be an object at most ${maxDepth} levels deep.`);
   }
+  const role = roleOf(tool);
+  const given = (await role.prepare?.(link, tidied)) ?? tidied;
   const args = link.secrets.redactValue(given) as JsonObject;
   const secret = Object.keys(given).filter((name) => canonical(given[name] ?? null) !== canonical(args[name] ?? null));
   if (tool.write && secret.length > 0) {
@@ -81,25 +92,32 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
   const digest = `pcgen-${(await sha256(canonical([session, tool.name, args]))).slice(0, 40)}`;
   // Finding the real scope may register it, which has to wait for the user's consent.
   const bindings: Bindings = { scope: "scope", session, digest };
-  const faults = argumentFaults(link.plan, tool, call, args, bindings);
+  const faults = [...argumentFaults(link.plan, tool, call, args, bindings), ...(role.faults?.(args, tool) ?? [])];
   if (faults.length > 0) {
     const more = faults.length > maxFaults ? `; and ${faults.length - maxFaults} more` : "";
     return refuse("invalid_arguments", `Nothing was sent: ${faults.slice(0, maxFaults).join("; ")}${more}.`);
   }
+  if (await lacksModel(link, access, tool)) {
+    return refuse(
+      "capability_not_supported",
+      `Nothing was sent: the Server has no model for this. ${tool.withoutModel ?? ""}`.trim(),
+    );
+  }
 
   const send = async (signal?: AbortSignal): Promise<ToolResult> => {
     let sent = false;
-    const request = () =>
+    const request: Permitted["request"] = (changes = {}) =>
       access.inScope((scope) => {
         sent = !signal?.aborted;
         const timeoutMs = tool.modelBacked ? link.settings.modelTimeoutMs : link.settings.requestTimeoutMs;
-        return access.client.send(call, partsOf(call, args, { ...bindings, scope }), { timeoutMs, signal });
+        const parts = partsOf(call, changes.args ?? args, { session, scope, digest: changes.digest ?? digest });
+        return access.client.send(call, parts, { timeoutMs, signal });
       });
-    const around = tool.savesOnce ? saveOnce : tool.addsRecall ? searchWithRecall : undefined;
     try {
-      const reply = await (around && !signal?.aborted ? around({ link, access, call, args, request }) : request());
+      const reply = await (signal?.aborted ? request() : role.run({ link, access, tool, call, args, digest, request }));
       return { ok: true, text: present(link, tool, reply), outdatesRecall: tool.outdatesRecall };
     } catch (error) {
+      if (error instanceof Refusal) return refuse(error.code, error.message);
       const failure = Failure.from(error);
       link.notices.failed(tool.name, failure);
       if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(link, failure));
@@ -107,7 +125,14 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
       return refuse("outcome_unknown", `Write outcome unknown (${failure.message}). ${advice}`, tool.outdatesRecall);
     }
   };
-  return { preview: previewOf(args), send };
+  return { preview: role.preview?.(args, tool) ?? previewOf(args), send };
+}
+
+/** Only the Server's own word counts. When it cannot be asked, the call itself will say why. */
+async function lacksModel({ plan }: Link, { client }: Access, { capability }: Tool): Promise<boolean> {
+  const route = plan.routes.capabilities;
+  if (!capability || !route) return false;
+  return member((await client.send(route, {}).catch(() => undefined))?.data, capability) === false;
 }
 
 /** Each key and value, at any depth. */

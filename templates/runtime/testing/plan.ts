@@ -49,6 +49,7 @@ export const tools = {
   }),
   remember: tool("pc_remember", { kind: "string", text: "string" }, ["kind", "text"], {
     write: true,
+    role: "saves",
     calls: [
       bodyCall(
         "remember_memory",

@@ -2,7 +2,6 @@
 
 import type { Block } from "../../core/block.ts";
 import { fetchBriefing } from "../../core/briefing.ts";
-import { Capture } from "../../core/capture.ts";
 import { withBinding } from "../../core/choices.ts";
 import { Failure } from "../../core/failure.ts";
 import { firstReleaseKey } from "../../core/first-release.ts";
@@ -13,49 +12,16 @@ import { waitFully } from "../../core/patience.ts";
 import { fetchRecall, queryOf } from "../../core/recall.ts";
 import { writeRecord } from "../../core/records.ts";
 import { clientsPath } from "../../core/settings.ts";
-import { changeProject, scopeBoundTo } from "../../core/switch.ts";
-import { within } from "../../core/time.ts";
+import { changeProject } from "../../core/switch.ts";
 import { typedWords } from "../../core/typed.ts";
 import { parseServerUrl } from "../../core/url.ts";
 import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
+import * as history from "./history.ts";
+import * as memory from "./memory.ts";
 import { Problem, Unfinished } from "./problem.ts";
-import { nextScope, noSuchScope, type ShownScope, scopeToBind, titleOf } from "./scope.ts";
+import { badSettings, connected, projectOf, scopeFacts, sendWaiting } from "./project.ts";
+import { nextScope, noSuchScope, scopeToBind, titleOf } from "./scope.ts";
 import { setEnabled } from "./switch.ts";
-
-function badSettings({ settings }: Link, remedy = ""): Problem {
-  return new Problem(settings.warnings.map(({ message }) => message).join("\n"), remedy, true);
-}
-
-function connected(link: Link) {
-  const { client, settings } = link;
-  if (!client || !settings.server) throw badSettings(link);
-  return { client, server: settings.server };
-}
-
-/** The project's fields in a command's result, and the Scope that the user chose for it. */
-async function projectOf(link: Link) {
-  const project = await link.project();
-  const { server } = link.settings;
-  return readingChoices(async (choices) => {
-    const { enabled, offAt } = await link.switchOf(choices, project);
-    const chosen = await link.chosenScope(choices, project);
-    const isOutranked = chosen?.from === "variable" && server && scopeBoundTo(choices, project, server) !== undefined;
-    return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
-  });
-}
-
-/** Sends the prompts that wait for this Server, now that it has answered, and tells how many are left. */
-async function sendWaiting(link: Link): Promise<number> {
-  const capture = new Capture(link);
-  capture.follow(true);
-  await within(link.settings.httpBudgetMs, capture.settle());
-  capture.stop();
-  return capture.outbox.size;
-}
-
-function scopeFacts({ secrets }: Link, scope: ShownScope | undefined) {
-  return { scope_id: scope?.id, scope_title: secrets.hideToken(scope?.title ?? ""), scope_from: scope?.from };
-}
 
 /** What the model would be given. It registers no Scope. */
 async function given(link: Link, fetch: (access: Access) => Promise<{ block: Block; failure: Failure | undefined }>) {
@@ -73,6 +39,9 @@ async function given(link: Link, fetch: (access: Access) => Promise<{ block: Blo
 }
 
 export const commands = {
+  ...memory,
+  ...history,
+
   /** The Server that the plugin would reach, and how. */
   async server(link: Link) {
     const { plan, port, settings } = link;

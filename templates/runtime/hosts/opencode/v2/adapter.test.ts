@@ -18,7 +18,10 @@ beforeEach(async () => {
   const context = {
     agent: { transform: async (edit) => edit(agents) },
     permission: { assert: (request) => host.answer(request) },
-    tool: { transform: async (edit) => edit({ add: (tool) => Object.assign(host.tools, { [tool.name]: tool }) }) },
+    tool: {
+      transform: async (edit) => edit({ add: (tool) => Object.assign(host.tools, { [tool.name]: tool }) }),
+      hook: async () => {},
+    },
     session: {
       get: async ({ sessionID }) => (sessionID === "child" ? { parentID: "s" } : {}),
       hook: async (name, hook) => Object.assign(host.hooks, { [name]: hook }),
@@ -85,7 +88,7 @@ test("nested arguments, which the host's prompt leaves out, are shown while it w
     while (world.notices.length === 0) await Bun.sleep(10);
   };
   await generate();
-  expect(world.notices).toEqual(["pc_experience_generate would send:\nsource.note: what we learned"]);
+  expect(world.notices).toEqual(["pc_experience_generate would send:\nnote: what we learned"]);
 });
 
 test("under 1.x, which also calls setup, it does nothing", async () => {

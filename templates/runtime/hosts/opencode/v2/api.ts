@@ -127,5 +127,8 @@ export interface Context {
     remove(request: { sessionID: string }): Promise<unknown>;
     hook<Name extends keyof SessionEvents>(name: Name, hook: (event: SessionEvents[Name]) => unknown): Promise<unknown>;
   };
-  readonly tool: { transform(edit: (tools: { add(tool: ToolDefinition): void }) => void): Promise<unknown> };
+  readonly tool: {
+    transform(edit: (tools: { add(tool: ToolDefinition): void }) => void): Promise<unknown>;
+    hook(name: "execute.before", hook: (event: { readonly tool: string; input: unknown }) => void): Promise<unknown>;
+  };
 }

@@ -1,4 +1,6 @@
+import { isObject } from "../../../core/json.ts";
 import type { Tool } from "../../../core/plan.ts";
+import { asShown } from "../../../core/request.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import type { Call, Context, Rule } from "./api.ts";
 
@@ -29,6 +31,11 @@ export async function addTools(plugin: OpenCodePlugin, context: Context): Promis
       source: { type: "tool", messageID: call.messageID, id: call.id },
     });
   };
+  // The host holds arguments to the shown schema, where the core takes other forms too.
+  await context.tool.hook("execute.before", (event) => {
+    const tool = tools.find(({ name }) => name === event.tool);
+    if (tool && isObject(event.input)) event.input = asShown(tool, event.input);
+  });
   await context.tool.transform((editor) => {
     for (const tool of tools) {
       editor.add({

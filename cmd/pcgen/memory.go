@@ -1,0 +1,186 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/hosts"
+	"pcgen/internal/memory"
+	"pcgen/internal/problem"
+	"pcgen/internal/status"
+)
+
+func (p *program) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show whether memory works in this project",
+		Long: `Shows the project, whether memory is on, the Server, the entries, the latest Handoff, waiting prompts and the hosts.
+It exits with 1 when memory is on but would not work. 'pcgen doctor' also starts each host, to see the plugin load.`,
+		Args: cobra.NoArgs,
+	}
+	hostName := addHostFlag(cmd)
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+		cores, err := coresFor(ctx, *hostName)
+		if err != nil {
+			return nil, err
+		}
+		return status.Check(ctx, hosts.All(), cores)
+	})
+}
+
+func (p *program) memoryCommand() *cobra.Command {
+	return group("memory", "Read, correct, fill and export this project's Memory",
+		p.listCommand(), p.searchCommand(), p.showCommand(), p.addCommand(), p.editCommand(),
+		p.changeCommand("forget", "Stop entries from being recalled; the Server does not erase them"),
+		p.changeCommand("restore", "Bring forgotten entries back"),
+		p.changeCommand("pin", "Put entries first in every briefing"),
+		p.changeCommand("unpin", "Undo pin"),
+		p.importCommand(), p.exportCommand(), p.promptsCommand(), p.handoffsCommand(), p.openCommand())
+}
+
+type memoryWork func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error)
+
+// setMemoryWork is setWork on the project's Memory. A command that takes an ID completes it in the shell.
+func (p *program) setMemoryWork(cmd *cobra.Command, work memoryWork) *cobra.Command {
+	hostName := addHostFlag(cmd)
+	open := func(ctx context.Context, tell func(string)) (memory.Memory, error) {
+		selected, err := hosts.Select(*hostName)
+		if err != nil {
+			return memory.Memory{}, err
+		}
+		return memory.Of(ctx, selected, tell)
+	}
+	if strings.Contains(cmd.Use, " ID") {
+		cmd.ValidArgsFunction = func(cmd *cobra.Command, _ []string, prefix string) (ids []string, _ cobra.ShellCompDirective) {
+			if m, err := open(cmd.Context(), func(string) {}); err == nil {
+				ids = m.Complete(cmd.Context(), prefix, cmd.Name() == "restore")
+			}
+			return ids, cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		m, err := open(ctx, tell)
+		if err != nil {
+			return nil, err
+		}
+		return work(ctx, m, args)
+	})
+}
+
+func addKindFlag(cmd *cobra.Command, value, usage string) *string {
+	kind := cmd.Flags().String("kind", value, usage)
+	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(memory.Kinds, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return kind
+}
+
+func (p *program) listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the entries, the newest first", Args: cobra.NoArgs}
+	kind, all := addKindFlag(cmd, "", "list only this `KIND`"), cmd.Flags().Bool("all", false, "list the forgotten entries too")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
+		return m.List(ctx, *kind, *all)
+	})
+}
+
+func (p *program) searchCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "search QUERY", Short: "Find entries, as recall does", Args: cobra.MinimumNArgs(1)}
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
+		query := strings.TrimSpace(strings.Join(args, " "))
+		if query == "" {
+			return nil, problem.BadInput(errors.New("the query is blank"))
+		}
+		return m.Search(ctx, query)
+	})
+}
+
+func (p *program) showCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "show ID", Short: "Print one entry. The start of its id is enough", Args: cobra.ExactArgs(1)}
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
+		return m.Show(ctx, args[0])
+	})
+}
+
+func (p *program) addCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "add TEXT", Short: "Save an entry", Args: cobra.MinimumNArgs(1),
+		Example: `  pcgen memory add "We chose SQLite, since the tool must run offline."` + "\n" + `  pcgen memory add --kind constraint "Always use pnpm."`,
+	}
+	kind := addKindFlag(cmd, "decision", "the entry's `KIND`; a constraint is in every briefing")
+	pin := cmd.Flags().Bool("pin", false, "pin it too")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
+		return m.Add(ctx, *kind, strings.Join(args, " "), *pin)
+	})
+}
+
+func (p *program) editCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "edit ID", Short: "Change an entry, in $EDITOR unless a flag is given", Args: cobra.ExactArgs(1)}
+	text, kind := cmd.Flags().String("text", "", "the whole new `TEXT`"), addKindFlag(cmd, "", "the new `KIND`")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
+		return m.Edit(ctx, args[0], *kind, ifGiven(cmd, "text", text))
+	})
+}
+
+func (p *program) changeCommand(action, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: action + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, ids []string) (cli.Result, error) {
+		return m.Change(ctx, action, ids)
+	})
+}
+
+func (p *program) importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import PATH...",
+		Short: "Save the entries of an export, Markdown, decision records or Claude Code's memory",
+		Long: `Saves the entries that files and folders hold, or standard input for "-". It skips those that Memory has or has
+forgotten, so it can be run again. The Server cannot erase an entry, so look at --dry-run first.`,
+		Example: "  pcgen memory import --dry-run docs/adr NOTES.md\n  pcgen memory import memory.jsonl",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	kind, dryRun := addKindFlag(cmd, "", "give entries from Markdown this `KIND`"), cmd.Flags().Bool("dry-run", false, "print the entries, and save none")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, paths []string) (cli.Result, error) {
+		return m.Import(ctx, paths, *kind, *dryRun)
+	})
+}
+
+func (p *program) exportCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "export", Short: "Print all entries, for import or for reading", Example: "  pcgen memory export > memory.jsonl", Args: cobra.NoArgs}
+	format := cmd.Flags().String("format", "jsonl", "`FORMAT` is jsonl, or markdown to read")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
+		switch strings.ToLower(*format) {
+		case "jsonl":
+			return m.Export(ctx, false)
+		case "markdown", "md":
+			return m.Export(ctx, true)
+		}
+		return nil, problem.BadInput(errors.New("--format is jsonl or markdown"))
+	})
+}
+
+func addLimitFlag(cmd *cobra.Command, value uint16) func() int {
+	limit := cmd.Flags().Uint16("limit", value, "show the newest `N`")
+	return func() int { return int(*limit) }
+}
+
+func (p *program) promptsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "prompts", Short: "Show the prompts that were captured, and those that wait", Args: cobra.NoArgs}
+	limit := addLimitFlag(cmd, 20)
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
+		return m.Prompts(ctx, limit())
+	})
+}
+
+func (p *program) handoffsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "handoffs", Short: "List the Handoffs of all branches, the newest first", Args: cobra.NoArgs}
+	limit := addLimitFlag(cmd, 10)
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
+		return m.Handoffs(ctx, limit())
+	})
+}
+
+func (p *program) openCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "open", Short: "Open the Server's dashboard at this project", Args: cobra.NoArgs}
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) { return m.Open(ctx) })
+}

@@ -1,0 +1,79 @@
+package memory
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"pcgen/internal/cli"
+)
+
+// Changed is the result of add and edit.
+type Changed struct {
+	Entry
+	// Changed is false when the entry was already as wanted.
+	Changed bool `json:"changed"`
+
+	// words are what is said after a change, and otherwise.
+	words [2]string
+}
+
+func (c Changed) Print(w io.Writer) {
+	said := c.words[1]
+	if c.Changed {
+		said = c.words[0]
+	}
+	cli.Printf(w, "%s %s [%s] %s\n", said, c.ShortID(), OneLine(c.Kind, 0), OneLine(c.Text, 100))
+}
+
+// Add saves a text, unless an entry in force has the same words.
+func (m Memory) Add(ctx context.Context, kind, text string, pinned bool) (cli.Result, error) {
+	added := Changed{words: [2]string{"Saved", "Already saved as"}}
+	if err := m.Core.Run(ctx, "add", draft{Kind: kind, Text: text, Pinned: pinned}, &added); err != nil {
+		return nil, err
+	}
+	return added, nil
+}
+
+// draft is an entry that is yet to be saved.
+type draft struct {
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Pinned bool   `json:"pinned,omitempty"`
+	// Address names the entry that has the text already, and lacks only its pin.
+	Address any `json:"address,omitempty"`
+}
+
+var actionWords = map[string][2]string{
+	"forget":  {"Forgot", "Already forgotten:"},
+	"restore": {"Restored", "Not forgotten:"},
+	"pin":     {"Pinned", "Already pinned:"},
+	"unpin":   {"Unpinned", "Not pinned:"},
+}
+
+// Changes is the result of forget, restore, pin and unpin.
+type Changes struct {
+	Entries []Changed `json:"entries"`
+
+	action string
+}
+
+func (c Changes) Print(w io.Writer) {
+	for _, entry := range c.Entries {
+		entry.words = actionWords[c.action]
+		entry.Print(w)
+	}
+	if c.action == "forget" && slices.ContainsFunc(c.Entries, func(e Changed) bool { return e.Changed }) {
+		cli.Printf(w, "Forgetting does not erase: the entry is no longer recalled, but the Server keeps its text.\n")
+	}
+}
+
+// Change does one of actionWords to each entry. When it fails halfway, the result has those that were done.
+func (m Memory) Change(ctx context.Context, action string, ids []string) (cli.Result, error) {
+	changes := Changes{action: action}
+	err := m.Core.Run(ctx, "change", map[string]any{"action": action, "ids": ids}, &changes.Entries)
+	if len(changes.Entries) == 0 {
+		return nil, err
+	}
+	return changes, err
+}

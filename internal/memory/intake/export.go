@@ -1,0 +1,83 @@
+package intake
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pcgen/internal/jsonc"
+)
+
+// The export's format. Its first line is a Header, and each further line an entry.
+const (
+	Format  = "pcgen-memory"
+	Version = 1
+)
+
+// Header starts an export.
+type Header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// exportValue is a line of an export, or all that "export --json" or "list --json" prints.
+type exportValue struct {
+	Header
+	Kind, State string
+	Text        *string
+	Pinned      bool
+	Entries     []exportValue
+}
+
+func isExport(name, text string) bool {
+	ending := strings.ToLower(filepath.Ext(name))
+	return slices.Contains([]string{".jsonl", ".ndjson", ".json"}, ending) ||
+		!slices.Contains(markdownEndings, ending) && strings.HasPrefix(strings.TrimSpace(text), "{")
+}
+
+func decode(text string) (value *exportValue, err error) {
+	tree, err := jsonc.Parse([]byte(text))
+	if err != nil || tree.Value == nil {
+		return nil, err
+	}
+	tree.Standardize()
+	if json.Unmarshal(tree.Pack(), &value) != nil || value == nil {
+		return nil, errors.New(`an entry is an object like {"kind": "decision", "text": "…", "pinned": false}`)
+	}
+	return value, nil
+}
+
+func readExport(name, text, defaultKind string) (entries []Entry, err error) {
+	parts := strings.Split(text, "\n")
+	if whole, _ := decode(text); whole != nil {
+		parts = []string{text}
+	}
+	for i, part := range parts {
+		value, err := decode(strings.TrimSuffix(strings.TrimSpace(part), ","))
+		if syntax, ok := errors.AsType[*jsonc.Error](err); ok {
+			err = syntax.Cause
+		}
+		switch {
+		case err != nil:
+			return nil, faultAt(name, i+1, err).WithRemedy("Mend that line, or export again. Nothing was imported")
+		case value == nil:
+			continue
+		case value.Version > Version:
+			return nil, faultAt(name, i+1, fmt.Errorf("this export has format %d, and this pcgen reads format %d", value.Version, Version)).WithRemedy("Upgrade pcgen")
+		case value.Format == "" && value.Entries == nil:
+			value.Entries = []exportValue{*value}
+		}
+		for _, one := range value.Entries {
+			if one.Text == nil {
+				return nil, faultAt(name, i+1, errors.New(`an entry has no "text"`)).WithRemedy("Mend that line, or export again. Nothing was imported")
+			} else if one.State != "forgotten" {
+				entries = append(entries, Entry{placeOf(name, i+1), cmp.Or(one.Kind, defaultKind), *one.Text, one.Pinned})
+			}
+		}
+	}
+	return entries, nil
+}

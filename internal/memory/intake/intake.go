@@ -1,0 +1,163 @@
+// Package intake finds entries in files: pcgen's own export, Markdown, decision records and Claude Code's memory.
+package intake
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pcgen/internal/problem"
+)
+
+// The limits of one import.
+const (
+	MaxBytes   = 8 << 20
+	MaxEntries = 20_000
+)
+
+// Entry is one that a file holds.
+type Entry struct {
+	// Place is the file and the line.
+	Place  string `json:"place"`
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Pinned bool   `json:"pinned"`
+}
+
+// Skip is a file or an entry that is not imported. Reason follows the word "as".
+type Skip struct {
+	Place  string `json:"place"`
+	Reason string `json:"reason"`
+}
+
+// Found is all that some files hold.
+type Found struct {
+	Entries []Entry
+	LeftOut []Skip
+}
+
+var (
+	markdownEndings = []string{".md", ".markdown", ".mdx", ".mdc"}
+	errTooLarge     = problem.Errorf("an import may have %d MiB and %d entries", MaxBytes>>20, MaxEntries).WithRemedy("Import it in parts")
+)
+
+// Read reads files, the Markdown and JSON Lines files below folders, and standard input for "-".
+// kind, unless it is empty, replaces the kinds that Markdown suggests.
+func Read(paths []string, kind string) (Found, error) {
+	found, size := Found{LeftOut: []Skip{}}, 0
+	for _, path := range paths {
+		names, err := filesAt(path)
+		if err != nil {
+			return found, err
+		}
+		var pages []*page
+		for _, name := range names {
+			text, err := ReadText(name)
+			if size += len(text); err == nil && size > MaxBytes {
+				err = errTooLarge
+			}
+			if err == nil && isExport(name, text) {
+				var entries []Entry
+				entries, err = readExport(name, text, cmp.Or(kind, plainKind))
+				found.Entries = append(found.Entries, entries...)
+			} else if err == nil {
+				pages = append(pages, parsePage(name, text))
+			}
+			if err != nil {
+				return found, err
+			}
+		}
+		found.addPages(pages, kind)
+		if len(found.Entries) > MaxEntries {
+			return found, errTooLarge
+		}
+	}
+	return found, nil
+}
+
+func (f *Found) addPages(pages []*page, kind string) {
+	// In a folder that is mostly decision records, the rest is their index and their template.
+	records := map[string]int{}
+	for _, p := range pages {
+		if records[filepath.Dir(p.name)]--; p.isRecord() {
+			records[filepath.Dir(p.name)] += 2
+		}
+	}
+	for _, p := range pages {
+		entries, whyNot := p.entries(records[filepath.Dir(p.name)] >= 0)
+		if len(entries) == 0 {
+			f.LeftOut = append(f.LeftOut, Skip{p.name, cmp.Or(whyNot, "it holds no entry")})
+		}
+		for _, entry := range entries {
+			entry.Kind = cmp.Or(kind, entry.Kind)
+			f.Entries = append(f.Entries, entry)
+		}
+	}
+}
+
+func filesAt(path string) (names []string, err error) {
+	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // reading it gives the error
+	}
+	// The separator has a link to a folder followed.
+	top := filepath.Clean(path) + string(filepath.Separator)
+	err = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+		ending := strings.ToLower(filepath.Ext(name))
+		switch {
+		case err != nil || name == top:
+			return err
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && (ending == ".jsonl" || slices.Contains(markdownEndings, ending)):
+			names = append(names, name)
+		}
+		return nil
+	})
+	if err == nil && names == nil {
+		err = problem.Errorf("%s holds no .md or .jsonl file", path).WithRemedy("Name the files that you mean")
+	}
+	return names, err
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// ReadText reads UTF-8, or UTF-16 with its byte order mark, and gives every line one ending.
+func ReadText(name string) (string, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return "", problem.From(err).WithRemedy("Check the path")
+		}
+		defer file.Close()
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	if err != nil {
+		return "", err
+	} else if len(data) > MaxBytes {
+		return "", problem.Errorf("%s: %w", name, errTooLarge)
+	}
+	text := lineEnds.Replace(string(data))
+	if at := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); at >= 0 && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
+		return "", faultAt(name, lineAt(text, at), errors.New("this is not UTF-8 text")).WithRemedy("Save the file as UTF-8")
+	}
+	return text, nil
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+func placeOf(name string, line int) string { return fmt.Sprintf("%s:%d", name, line) }
+
+func faultAt(name string, line int, cause error) *problem.Error {
+	return problem.Errorf("%s: %w", placeOf(name, line), cause)
+}

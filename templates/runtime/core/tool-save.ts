@@ -1,0 +1,118 @@
+// What `pc_remember` and `pc_memory_revise` do beyond their own request.
+
+import { type Reply, strongEtag } from "./client.ts";
+import { maxEntryBytes, wordsOf } from "./entry.ts";
+import { Failure } from "./failure.ts";
+import { isArray, member } from "./json.ts";
+import type { Access, Link } from "./link.ts";
+import { entryIn, itemsIn, lookUp, stringIn } from "./lookup.ts";
+import type { Json, JsonObject, Tool } from "./plan.ts";
+import { previewOf } from "./preview.ts";
+import { linesIn } from "./request.ts";
+import { type Permitted, Refusal, type Role } from "./role.ts";
+import { byteLength, keepEnds, oneLine } from "./text.ts";
+
+const maxEntriesAtOnce = 30;
+
+/** The search's hit for the entry that has this text already. */
+export async function findSaved({ plan }: Link, access: Access, text: string) {
+  const { plainSearch } = plan.lookups;
+  if (!plainSearch) return undefined;
+  const reply = await lookUp(access, plainSearch, { query: keepEnds(text, plan.limits.query) });
+  const hit = itemsIn(reply, plainSearch).find(
+    (item) => wordsOf(stringIn(item, plainSearch, "text") ?? "") === wordsOf(text),
+  );
+  return hit && { hit, entry: entryIn(hit, plainSearch) };
+}
+
+/** Each project's last save. Saves take turns, since a model can ask for the same one twice in a step. */
+const lastSave = new WeakMap<Link, Promise<unknown>>();
+
+/** Saves a text unless an entry has it. When that cannot be told it is saved, as a repeat does less harm than a loss. */
+function save({ link, access, tool, request }: Permitted, args: JsonObject): Promise<Reply> {
+  if (!tool.savesOnce) return request({ args });
+  const saving = Promise.allSettled([lastSave.get(link)]).then(async () => {
+    const found = await findSaved(link, access, String(args.text)).catch(() => undefined);
+    if (!found) return request({ args });
+    const { kind } = found.entry;
+    const otherKind =
+      args.kind && args.kind !== kind ? `, with the kind ${kind}. Revise that entry to change its kind` : "";
+    const records = [member(found.hit, "memory") ?? found.hit];
+    return { data: { changed: false, note: `This text is saved already${otherKind}.`, records }, etag: undefined };
+  });
+  lastSave.set(link, saving);
+  return saving;
+}
+
+/** The arguments for each entry. A line of `more` that starts with no known kind has the first entry's. */
+function entriesOf(args: JsonObject, { savesSeveral, shown }: Tool): JsonObject[] {
+  const { more, ...first } = args;
+  if (!savesSeveral || typeof more !== "string") return [args];
+  const kinds = member(shown.properties, "kind", "enum");
+  const others = linesIn(more).map((line) => {
+    const [, word = "", text = ""] = /^\[?([\w-]+)(?:\]:?|:)\s*(.+)/.exec(line) ?? [];
+    const kind = word.toLowerCase();
+    return { ...first, ...(isArray(kinds) && kinds.includes(kind) ? { kind, text } : { text: line }) };
+  });
+  return [first, ...others];
+}
+
+const tooLong = (name: string, text: Json | undefined) =>
+  typeof text === "string" && byteLength(text) > maxEntryBytes
+    ? [`${name} must be at most ${maxEntryBytes} bytes`]
+    : [];
+
+/** An entry that the Server refuses holds up no other. Any other failure would meet the rest too. */
+async function saveAll(call: Permitted, entries: readonly JsonObject[]): Promise<Reply> {
+  const outcomes: string[] = [];
+  let [failures, isStopped] = [0, false];
+  for (const entry of entries) {
+    const reply: Reply | Failure | undefined = isStopped ? undefined : await save(call, entry).catch(Failure.from);
+    let outcome = "not saved";
+    if (reply instanceof Failure) {
+      outcome = `${reply.isUncertain ? "perhaps saved" : "not saved"} (${reply.message})`;
+      isStopped = ![400, 409, 413, 422].includes(reply.answer?.status ?? 0);
+      failures++;
+    } else if (reply) outcome = member(reply.data, "changed") === false ? "there already" : "saved";
+    outcomes.push(`${outcome}: ${oneLine(String(entry.text), 80)}`);
+  }
+  if (failures > 0)
+    throw new Refusal("not_all_saved", `Tell the user which entries were saved.\n${outcomes.join("\n")}`);
+  return { data: { entries: outcomes }, etag: undefined };
+}
+
+export const saves: Role = {
+  faults(args, tool) {
+    const entries = entriesOf(args, tool);
+    if (tool.savesSeveral && typeof (args.more ?? "") !== "string")
+      return ["more must be a text, with an entry on each line"];
+    if (entries.length > maxEntriesAtOnce) return [`more can have at most ${maxEntriesAtOnce - 1} entries`];
+    return entries.flatMap(({ text }, at) => tooLong(at === 0 ? "text" : `line ${at} of more`, text));
+  },
+  preview(args, tool) {
+    const entries = entriesOf(args, tool);
+    return entries.length > 1
+      ? entries.map(({ kind, text }) => oneLine(`[${kind}] ${text}`, Infinity)).join("\n")
+      : previewOf(args);
+  },
+  run(call) {
+    const entries = entriesOf(call.args, call.tool);
+    return entries.length > 1 ? saveAll(call, entries) : save(call, entries[0] ?? call.args);
+  },
+};
+
+export const revises: Role = {
+  prepare: async (_, args) => (typeof args.etag === "string" ? { ...args, etag: strongEtag(args.etag) } : args),
+  faults: ({ text }) => tooLong("text", text),
+  async run({ link, access, args: { artifact_id }, request }) {
+    const { entryState } = link.plan.lookups;
+    const reply =
+      entryState && artifact_id && (await lookUp(access, entryState, { artifact_id }).catch(() => undefined));
+    // The Server would take the new text, and still never recall it.
+    if (entryState && reply && stringIn(reply, entryState, "state") === "forgotten") {
+      const advice = `Save the text as a new entry, or have the user run \`pcgen memory restore ${artifact_id}\`.`;
+      throw new Refusal("entry_forgotten", `Nothing was changed: this entry is forgotten. ${advice}`);
+    }
+    return request();
+  },
+};

@@ -1,0 +1,82 @@
+// The commands that show what else the Server holds of a project, and `pcgen status`.
+
+import { Failure } from "../../core/failure.ts";
+import { currentBranch, type Handoff, handoffFor, latestHandoff, revisionsUpTo } from "../../core/handoffs.ts";
+import type { Link } from "../../core/link.ts";
+import { stringIn } from "../../core/lookup.ts";
+import { Outbox } from "../../core/outbox.ts";
+import { Problem, Unfinished } from "./problem.ts";
+import { connected } from "./project.ts";
+import { Shelf } from "./shelf.ts";
+
+const readAtOnce = 10;
+
+function shown({ nextStep, savedAt, ...rest }: Handoff) {
+  return { ...rest, next_step: nextStep, saved_at: savedAt };
+}
+
+export async function waitingPrompts(link: Link) {
+  const { id } = await link.project();
+  const here = (await new Outbox(link).all()).filter(({ prompt }) => prompt.project.id === id);
+  return here.map(({ prompt: { host, text } }) => ({ host, text }));
+}
+
+/** The newest prompts, the oldest of them first. It gives those that wait even when the Server fails. */
+export async function prompts(link: Link, limit: number) {
+  const result = { waiting: await waitingPrompts(link), captured: [] as { host: string; text: string }[], total: 0 };
+  try {
+    const shelf = await Shelf.open(link);
+    const lookup = shelf.lookup("sources");
+    for await (const item of shelf.items("sources")) {
+      const [host, text] = [
+        /^(.+)-user-prompt:/.exec(stringIn(item, lookup, "id") ?? "")?.[1],
+        stringIn(item, lookup, "text"),
+      ];
+      if (!host || !text) continue;
+      result.total++;
+      if (result.captured.push({ host, text: link.secrets.hideToken(text) }) > limit) result.captured.shift();
+    }
+    return result;
+  } catch (error) {
+    throw new Unfinished(result, error);
+  }
+}
+
+/** The newest first. */
+export async function handoffs(link: Link, limit: number) {
+  const shelf = await Shelf.open(link);
+  const [lookup, { access }] = [shelf.lookup("handoff"), shelf];
+  const latest = access && (await latestHandoff(access, lookup));
+  const unread = access ? (await revisionsUpTo(link, access, latest)).slice(0, limit) : [];
+  const found = [];
+  while (unread.length > 0) found.push(...(await Promise.all(unread.splice(0, readAtOnce).map((one) => one.read()))));
+  return { handoffs: found.flatMap((one) => (one ? shown(one) : [])), total: latest?.revision ?? 0 };
+}
+
+/** The address of the project's page. The dashboard is no part of the contract, so its path is fixed. */
+export async function dashboard(link: Link) {
+  const [{ client, server }, { scope }, path] = [connected(link), await Shelf.open(link), "/dashboard/home"];
+  const answer = await client.send({ operation: "", method: "GET", path }, {}).catch(Failure.from);
+  if (answer instanceof Failure && answer.kind === "unknown_route") {
+    throw new Problem(
+      `${server.base} has its dashboard switched off, or has none`,
+      "Start the Server with POWERCONTEXT_SERVER_DASHBOARD_ENABLED=true.",
+    );
+  }
+  if (answer instanceof Failure && !answer.answer && answer.kind !== "oversized") throw answer;
+  return server.base + path + (scope && `?scope=${encodeURIComponent(scope)}`);
+}
+
+/** What the Scope holds, for `pcgen status`. */
+export async function holdings(link: Link) {
+  const shelf = await Shelf.open(link);
+  const { access } = shelf;
+  const [all, latest] = await Promise.all([shelf.all(), access && latestHandoff(access, link.plan.lookups.handoff)]);
+  const kinds = new Map<string, number>();
+  for (const { kind, isForgotten } of all) if (!isForgotten) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
+  const handoff =
+    access &&
+    latest &&
+    (await handoffFor(await currentBranch(link), latest, () => revisionsUpTo(link, access, latest)));
+  return { entries_by_kind: Object.fromEntries(kinds), handoff: handoff && shown(handoff) };
+}
