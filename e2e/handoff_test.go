@@ -63,6 +63,10 @@ func checkBranches(t *testing.T, w *world.World) {
 
 	mustHave(t, "a third branch's briefing", recalled(w.Open(t, onBranch(t, w, remote, "third")).Say("Hello.")), search, "From another branch: bob/süche")
 	mustHave(t, "the list", w.Pcgen(t, bob, "memory", "handoffs").OK(t).Stdout, "on bob/süche, continuable\n  "+search, "on ann/billing, continuable\n  "+billing)
+
+	w.Home.Git(t, bob, "checkout", "-q", "--detach")
+	succeeded(t, w.Open(t, bob).Say("Hand this off.", handOff("Find the commit that broke it")))
+	mustHave(t, "Ann's briefing after a Handoff from a detached head", w.Pcgen(t, ann, "recall", "--brief").OK(t).Stdout, billing)
 }
 
 func TestWhoeverContinuesGetsTheNotes(t *testing.T) {

@@ -65,5 +65,7 @@ func TestAnImportCanBeRunAgain(t *testing.T) {
 	entries := strings.Split(p.entries(), "\n")
 	mustEqual(t, "entries on all pages", len(entries), 109)
 	mustEqual(t, "the newest", entries[0], "agent-note: Rule 109 holds.")
+	p.memory("edit", p.add("Rule 7 holds."), "--text", "Rule 7 holds on weekdays.")
+	mustHave(t, "a run after an edit", p.refused(1, "import", "NOTES.md"), "Imported 0 entries.", "Edited since: 1.")
 	mustLack(t, "what the Server was sent", sandbox.JSON(p.proxy.Seen("/")), "k8Zr41mQx")
 }

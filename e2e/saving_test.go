@@ -88,3 +88,13 @@ func TestRevisingBehindAProxyAndAfterForgetting(t *testing.T) {
 		mustHave(t, "revising a forgotten entry", revise().Result(), "entry_forgotten", "pcgen memory restore "+id)
 	})
 }
+
+func TestSeveralEntriesAsAModelWritesThem(t *testing.T) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
+		p := person{t, w.Home, w.Proxy, w.Project(t)}
+		more := "1. **Constraint:** No ORM, because:\n   - it hid slow queries\n2. Next step: remove Redis\n[current-state] Half done"
+		succeeded(t, w.Open(t, p.dir).Use("pc_remember", object{"kind": "decision", "text": "Tabs", "more": more}))
+		mustEqual(t, "the entries", p.entries(), "current-state: Half done\nnext-step: remove Redis\nconstraint: No ORM, because:\n- it hid slow queries\ndecision: Tabs")
+	})
+}

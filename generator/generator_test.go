@@ -150,6 +150,13 @@ func TestAReadToolGivenAnotherOperationBecomesAWrite(t *testing.T) {
 	}
 }
 
+func TestAUsersOwnToolKeepsANameThatTheDefaultTookLater(t *testing.T) {
+	g := mustNew(t, Input{}, policyOf("profile: core\ntools: {pc_handoff: {description: Get the latest., access: read, operations: [continue_handoff]}}"))
+	if tool := g.plan.Tool("pc_handoff"); tool == nil || tool.Asks || tool.Role != "" {
+		t.Errorf("the tool is %+v", tool)
+	}
+}
+
 // The list is apart from the policy, so that a mistake there fails a test.
 var neverTools = regexp.MustCompile(`^(approve|reject|revise)_candidate$|^(create|update|set_default)_scope$|_scope_binding$|access|remote_skill|` +
 	`^(publish_artifact|update_skill_lifecycle|scan_external_skills|import_external_skill|put_profile_policy|bind_artifact_handle|` +

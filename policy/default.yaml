@@ -119,6 +119,12 @@ lookups:
     - id: list_memory_entries
       pin: {include_inactive: true}
       reply: {items: entries, id: citation.entry_id, kind: kind, text: text, state: state, citation: citation, holder: citation.memory_ref.artifact_id}
+  entryAt:
+    - id: get_artifact_revision
+      needs: list_atomic_memories
+      pin: {family: atomic-memory}
+      at: {id: artifact_id}
+      reply: {text: content.text}
   dates:
     - id: list_artifacts
       needs: list_atomic_memories

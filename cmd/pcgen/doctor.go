@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/doctor"
@@ -34,7 +33,7 @@ It makes no model call, writes nothing to the Server and prints no key. Exit 1 m
 		if err != nil {
 			return nil, err
 		}
-		report.Colour = term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == ""
+		report.Colour = cli.IsTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
 		return report, report.Err()
 	})
 }

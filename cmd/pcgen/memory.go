@@ -10,6 +10,7 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts"
 	"pcgen/internal/memory"
+	"pcgen/internal/memory/intake"
 	"pcgen/internal/problem"
 	"pcgen/internal/status"
 )
@@ -57,7 +58,7 @@ func (p *program) setMemoryWork(cmd *cobra.Command, work memoryWork) *cobra.Comm
 	if strings.Contains(cmd.Use, " ID") {
 		cmd.ValidArgsFunction = func(cmd *cobra.Command, _ []string, prefix string) (ids []string, _ cobra.ShellCompDirective) {
 			if m, err := open(cmd.Context(), func(string) {}); err == nil {
-				ids = m.Complete(cmd.Context(), prefix, cmd.Name() == "restore")
+				ids = m.Complete(cmd.Context(), prefix, cmd.Name())
 			}
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		}
@@ -105,13 +106,20 @@ func (p *program) showCommand() *cobra.Command {
 
 func (p *program) addCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "add TEXT", Short: "Save an entry", Args: cobra.MinimumNArgs(1),
+		Use: "add TEXT", Short: `Save an entry, or standard input for "-"`, Args: cobra.MinimumNArgs(1),
 		Example: `  pcgen memory add "We chose SQLite, since the tool must run offline."` + "\n" + `  pcgen memory add --kind constraint "Always use pnpm."`,
 	}
 	kind := addKindFlag(cmd, "decision", "the entry's `KIND`; a constraint is in every briefing")
 	pin := cmd.Flags().Bool("pin", false, "pin it too")
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
-		return m.Add(ctx, *kind, strings.Join(args, " "), *pin)
+		text := strings.Join(args, " ")
+		if text == "-" {
+			var err error
+			if text, err = intake.ReadText("-"); err != nil {
+				return nil, problem.BadInput(err)
+			}
+		}
+		return m.Add(ctx, *kind, text, *pin)
 	})
 }
 

@@ -2,8 +2,10 @@ package memory
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"pcgen/internal/cli"
 )
@@ -32,7 +34,14 @@ func (m Memory) Add(ctx context.Context, kind, text string, pinned bool) (cli.Re
 	if err := m.Core.Run(ctx, "add", draft{Kind: kind, Text: text, Pinned: pinned}, &added); err != nil {
 		return nil, err
 	}
+	m.warnOfKind(kind)
 	return added, nil
+}
+
+func (m Memory) warnOfKind(kind string) {
+	if kind != "" && !slices.Contains(Kinds, kind) {
+		m.Tell(fmt.Sprintf("Note: %q is none of the usual kinds, which are %s.", kind, strings.Join(Kinds, ", ")))
+	}
 }
 
 // draft is an entry that is yet to be saved.

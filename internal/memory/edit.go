@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/memory/intake"
@@ -25,6 +26,7 @@ type edit struct {
 // Edit changes an entry's text or kind. With neither given, the user's editor is opened on the text.
 func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Result, error) {
 	if text != nil || kind != "" {
+		m.warnOfKind(kind)
 		return m.save(ctx, edit{ID: id, Kind: kind, Text: text})
 	}
 	entry, err := m.entry(ctx, id)
@@ -46,6 +48,10 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 		return nil, errors.Join(err, os.Remove(file.Name()))
 	}
 	edited, err := intake.ReadText(file.Name())
+	if err == nil && strings.TrimSpace(edited) == "" {
+		blank := problem.BadInput(errors.New("the text is blank, so nothing was changed")).WithRemedy("'pcgen memory forget %s' forgets the entry", entry.ShortID())
+		return nil, cmp.Or(os.Remove(file.Name()), error(blank))
+	}
 	var result cli.Result
 	if err == nil {
 		result, err = m.save(ctx, edit{ID: entry.ID, Text: &edited, Was: &entry.Text})

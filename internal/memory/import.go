@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -22,9 +23,12 @@ type Imported struct {
 	DryRun bool `json:"dry_run"`
 	// Added were saved or, in a dry run, would be.
 	Added []intake.Entry `json:"added"`
-	// Present and Forgotten count the entries that were skipped, as Memory has or had their words.
+	// Present, Forgotten and Edited count the entries that were skipped, as Memory has or had their words.
 	Present   int `json:"present"`
 	Forgotten int `json:"forgotten"`
+	Edited    int `json:"edited"`
+	// Pinned counts the entries that were there, and lacked only their pin.
+	Pinned int `json:"pinned"`
 	// Refused cannot be saved, and LeftOut are files that hold nothing in force.
 	Refused []intake.Skip `json:"refused"`
 	LeftOut []intake.Skip `json:"left_out"`
@@ -45,9 +49,9 @@ func (r *Imported) Print(w io.Writer) {
 		cli.Printf(w, "%s: refused, as %s\n", safetext.Line(skip.Place), skip.Reason)
 	}
 	parts := []string{verb + " " + countEntries(len(r.Added)) + "."}
-	for i, count := range []int{r.Present, r.Forgotten, len(r.Refused)} {
+	for i, count := range []int{r.Present, r.Forgotten, r.Edited, r.Pinned, len(r.Refused)} {
 		if count > 0 {
-			parts = append(parts, fmt.Sprintf([]string{"Already there: %d.", "Forgotten earlier: %d.", "Refused: %d."}[i], count))
+			parts = append(parts, fmt.Sprintf([]string{"Already there: %d.", "Forgotten earlier: %d.", "Edited since: %d.", "Pinned again: %d.", "Refused: %d."}[i], count))
 		}
 	}
 	cli.Printf(w, "%s\n", strings.Join(parts, " "))
@@ -59,6 +63,7 @@ func (m Memory) Import(ctx context.Context, paths []string, kind string, dryRun 
 	if err != nil {
 		return nil, problem.BadInput(err)
 	}
+	m.warnOfKind(kind)
 	r := &Imported{DryRun: dryRun, Added: []intake.Entry{}, Refused: []intake.Skip{}, LeftOut: found.LeftOut}
 	wanted, err := m.planImport(ctx, found.Entries, r)
 	if err != nil {
@@ -90,7 +95,7 @@ func (r *Imported) record(one wantedEntry, refusal string) {
 	case refusal != "":
 		r.Refused = append(r.Refused, intake.Skip{Place: one.Place, Reason: refusal})
 	case one.address != nil:
-		r.Present++
+		r.Pinned++
 	default:
 		r.Added = append(r.Added, one.Entry)
 	}
@@ -117,6 +122,8 @@ func (m Memory) planImport(ctx context.Context, entries []intake.Entry, r *Impor
 			r.Present++
 		case "forgotten":
 			r.Forgotten++
+		case "edited":
+			r.Edited++
 		case "refused":
 			r.record(one, verdict.Reason)
 		default:
@@ -138,7 +145,8 @@ func (m Memory) saveAll(ctx context.Context, wanted []wantedEntry, r *Imported) 
 			drafts[i] = one.draft()
 		}
 		var refusals []string
-		err := m.Core.Run(ctx, "importEntries", drafts, &refusals)
+		// An interrupt waits for the batch, so that the count is true.
+		err := cmp.Or(m.Core.Run(context.WithoutCancel(ctx), "importEntries", drafts, &refusals), ctx.Err())
 		for i, refusal := range refusals {
 			r.record(some[i], refusal)
 		}

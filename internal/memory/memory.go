@@ -135,12 +135,12 @@ func (m Memory) List(ctx context.Context, kind string, all bool) (cli.Result, er
 	return Listed{entries}, nil
 }
 
-// Complete gives a shell the ids that start so, each with its text. A failure gives none.
-func (m Memory) Complete(ctx context.Context, prefix string, forgotten bool) (ids []string) {
+// Complete gives a shell the ids that start so and that a command can take, each with its text. A failure gives none.
+func (m Memory) Complete(ctx context.Context, prefix, command string) (ids []string) {
 	entries, _ := m.Entries(ctx, "", true)
 	for _, e := range entries {
 		forms := []string{e.ShortID(), safetext.Line(e.ID)}
-		if i := slices.IndexFunc(forms, func(id string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 && e.isForgotten() == forgotten {
+		if i := slices.IndexFunc(forms, func(id string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 && e.isForgotten() == (command == "restore") && (command != "unpin" || e.isPinned()) {
 			ids = append(ids, forms[i]+"\t"+safetext.Line(OneLine(e.Text, 60)))
 		}
 	}

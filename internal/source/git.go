@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/term"
+	"pcgen/internal/cli"
 
 	"pcgen/generator"
 	"pcgen/internal/problem"
@@ -80,7 +80,7 @@ func blob(ctx context.Context, dir, ref, name string, options ...string) (genera
 
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	command := process.Git(ctx, dir, args...)
-	if slices.ContainsFunc(args, sshAddress.MatchString) && term.IsTerminal(int(os.Stdin.Fd())) {
+	if slices.ContainsFunc(args, sshAddress.MatchString) && cli.IsTerminal(os.Stdin) {
 		// SSH may ask for a passphrase, which only the terminal's own process group can. Signals from there reach it too.
 		command.SysProcAttr, command.Cancel = nil, func() error { return command.Process.Kill() }
 	}

@@ -133,6 +133,19 @@ export const lookups: Plan["lookups"] = {
       text: ["text"],
     },
   },
+  entryAt: {
+    operation: "get_artifact_revision",
+    method: "GET",
+    path: "/v1/scopes/{scope_id}/artifacts/{family}/{artifact_id}/revisions/{revision}",
+    hasBody: false,
+    fields: [
+      { at: ["path", "scope_id"], bind: "scope" },
+      { at: ["path", "family"], value: "atomic-memory" },
+      { at: ["path", "artifact_id"], arg: "id" },
+      { at: ["path", "revision"], arg: "revision" },
+    ],
+    reply: { text: ["content", "text"] },
+  },
   entryState: {
     operation: "get_atomic_memory_state",
     method: "GET",

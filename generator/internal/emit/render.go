@@ -49,6 +49,9 @@ func (v view) Has(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return v.Tool(name) == nil })
 }
 
+// HandsOff tells whether pc_handoff is pcgen's own, and not another tool of that name.
+func (v view) HandsOff() bool { return v.Has("pc_handoff") && v.Tool("pc_handoff").Role == "handsOff" }
+
 // SettingsByHost is the runtime's Plan.settings.
 func (v view) SettingsByHost() *document.Node {
 	type rule struct {

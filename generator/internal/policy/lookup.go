@@ -37,6 +37,7 @@ var lookupRules = map[string]struct{ feature, gives, reads string }{
 	"commitHandoff": {"handoff", "handoff", ""},
 
 	"allEntries": {MemoryCommand, "cursor?", "items id text state"},
+	"entryAt":    {MemoryCommand, "id revision", "text"},
 	"dates":      {MemoryCommand, "cursor?", "items id savedAt"},
 	"sources":    {MemoryCommand, "cursor? limit?", "items id text"},
 	"tags":       {MemoryCommand, "id holder?", "tags"},

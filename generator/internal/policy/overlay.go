@@ -39,6 +39,7 @@ func asObject(value *document.Node, key string) *document.Node {
 
 // overlay lays a user's file over the default, after filling in what the file implies.
 func (p *Policy) overlay(user *document.Node) *document.Node {
+	p.yieldLaterNames(user)
 	for name, tool := range user.Get("tools").Members {
 		builtIn := p.defaults.Get("tools", name.Text)
 		if builtIn == nil && tool.Get("enabled") == nil {
@@ -57,6 +58,22 @@ func (p *Policy) overlay(user *document.Node) *document.Node {
 		list.Items = slices.Concat(fixed.Items, added)
 	}
 	return merge(p.defaults, user)
+}
+
+// laterTools came after the policy's format did, so a user's file may have a tool of its own under such a name.
+var laterTools = []string{"pc_handoff"}
+
+// yieldLaterNames takes out of the default each later tool that the user describes, with other operations.
+func (p *Policy) yieldLaterNames(user *document.Node) {
+	kept := document.NewObject(p.defaults.Get("tools").Position)
+	for name, builtIn := range p.defaults.Get("tools").Members {
+		own := user.Get("tools", name.Text)
+		isOwn := own.Get("description") != nil && own.Get("operations") != nil && !sameJSON(own.Get("operations"), builtIn.Get("operations"))
+		if !isOwn || !slices.Contains(laterTools, name.Text) {
+			kept.Set(name, builtIn)
+		}
+	}
+	p.defaults.Put("tools", kept)
 }
 
 // merge joins objects key by key. Any other value replaces the one below, and so does an argument's "default", which is sent as written.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +39,17 @@ func isExport(name, text string) bool {
 	ending := strings.ToLower(filepath.Ext(name))
 	return slices.Contains([]string{".jsonl", ".ndjson", ".json"}, ending) ||
 		!slices.Contains(markdownEndings, ending) && strings.HasPrefix(strings.TrimSpace(text), "{")
+}
+
+// startsAsExport tells an export from the logs and data sets that a folder may also hold.
+func startsAsExport(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return true // reading it gives the error
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(decoded(file), 1024))
+	return strings.Contains(string(start), `"`+Format+`"`)
 }
 
 func decode(text string) (value *exportValue, err error) {

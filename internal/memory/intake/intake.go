@@ -56,7 +56,7 @@ var (
 func Read(paths []string, kind string) (Found, error) {
 	found, size := Found{LeftOut: []Skip{}}, 0
 	for _, path := range paths {
-		names, err := filesAt(path)
+		names, err := found.filesAt(path)
 		if err != nil {
 			return found, err
 		}
@@ -86,17 +86,24 @@ func Read(paths []string, kind string) (Found, error) {
 }
 
 func (f *Found) addPages(pages []*page, kind string) {
-	// In a folder that is mostly decision records, the rest is their index and their template.
-	records := map[string]int{}
+	records, others := map[string]int{}, map[string]int{}
 	for _, p := range pages {
-		if records[filepath.Dir(p.name)]--; p.isRecord() {
-			records[filepath.Dir(p.name)] += 2
+		if p.isRecord() {
+			records[filepath.Dir(p.name)]++
+		} else {
+			others[filepath.Dir(p.name)]++
 		}
 	}
 	for _, p := range pages {
-		entries, whyNot := p.entries(records[filepath.Dir(p.name)] >= 0)
-		if len(entries) == 0 {
-			f.LeftOut = append(f.LeftOut, Skip{p.name, cmp.Or(whyNot, "it holds no entry")})
+		if p.unclosedAt > 0 {
+			f.LeftOut = append(f.LeftOut, Skip{placeOf(p.name, p.unclosedAt) + " and below", "its <private> is never closed"})
+		}
+		// What lies among decision records is their index and their template.
+		dir := filepath.Dir(p.name)
+		isAmongRecords := records[dir] > others[dir] || records[dir] > 0 && indexName.MatchString(filepath.Base(p.name))
+		entries, leftOut := p.entries(isAmongRecords)
+		if f.LeftOut = append(f.LeftOut, leftOut...); len(entries)+len(leftOut) == 0 {
+			f.LeftOut = append(f.LeftOut, Skip{p.name, "it holds no entry"})
 		}
 		for _, entry := range entries {
 			entry.Kind = cmp.Or(kind, entry.Kind)
@@ -105,7 +112,7 @@ func (f *Found) addPages(pages []*page, kind string) {
 	}
 }
 
-func filesAt(path string) (names []string, err error) {
+func (f *Found) filesAt(path string) (names []string, err error) {
 	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
 		return []string{path}, nil //nolint:nilerr // reading it gives the error
 	}
@@ -118,15 +125,22 @@ func filesAt(path string) (names []string, err error) {
 			return err
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && (ending == ".jsonl" || slices.Contains(markdownEndings, ending)):
+		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
+		case ending == ".jsonl" && !startsAsExport(name):
+			f.LeftOut = append(f.LeftOut, Skip{name, "it is no export"})
+		case ending == ".jsonl" || slices.Contains(markdownEndings, ending):
 			names = append(names, name)
 		}
 		return nil
 	})
 	if err == nil && names == nil {
-		err = problem.Errorf("%s holds no .md or .jsonl file", path).WithRemedy("Name the files that you mean")
+		err = problem.Errorf("%s holds no Markdown file and no export", path).WithRemedy("Name the files that you mean")
 	}
 	return names, err
+}
+
+func decoded(file io.Reader) io.Reader {
+	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -141,7 +155,7 @@ func ReadText(name string) (string, error) {
 		}
 		defer file.Close()
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(decoded(file), MaxBytes+1))
 	if err != nil {
 		return "", err
 	} else if len(data) > MaxBytes {

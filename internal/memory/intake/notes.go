@@ -2,9 +2,12 @@ package intake
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -29,30 +32,46 @@ var kindHeadings = map[string]*regexp.Regexp{
 var (
 	emptyHeading = wholeHeading(`notes?|memory|memories|overview|introduction|misc(?:ellaneous)?|general|other|facts|context|` +
 		`conventions|guidelines|instructions|learnings|lessons(?: learned)?|tips|(?:claude|agents|memory|notes|readme)(?:\.md)?`)
-	// onlyLink is a line of an index or a table of contents, an image, or an import of another file.
-	onlyLink = regexp.MustCompile(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\s*[—–:-]\s.*)?(?:\n\s*- \[.*)*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+)$`)
+	// onlyLink is a line of a table of contents, an image, or an import of another file.
+	onlyLink = regexp.MustCompile(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\n\s*- \[.*)*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+)$`)
+	// indexLine is how Claude Code's MEMORY.md names each of the other files.
+	indexLine = regexp.MustCompile(`^\[[^\]]*\]\([^:)]*\.md\)\s*[—–:-]\s`)
+	// verdict is in a heading without which the words below it would say the opposite.
+	verdict = regexp.MustCompile(`(?i)\b(?:no|not|never|don['’]?ts?|avoid|forbidden|banned|deprecated|rejected|obsolete|old|legacy|former|anti-?patterns?)\b`)
+	// projectFile speaks of the whole project, so its title is the project's name and tells nothing apart.
+	projectFile = regexp.MustCompile(`(?i)^(?:-|(?:readme|claude|agents|gemini|notes|memory|contributing)\..*)$`)
+	indexName   = regexp.MustCompile(`(?i)^(?:readme|_?index|toc)\.|\btemplate\b`)
 )
 
 func wholeHeading(words string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^[\d.\PL]*(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
 }
 
-// entries reads the page in the way that fits it. Without any it may say why.
-func (p *page) entries(isAmongRecords bool) (entries []Entry, whyNot string) {
+// entries reads the page in the way that fits it.
+func (p *page) entries(isAmongRecords bool) (entries []Entry, leftOut []Skip) {
 	switch {
 	case p.isRecord():
-		return p.record()
+		return p.record(p.name)
 	case isAmongRecords:
-		return nil, "it is no decision record"
-	case p.front["type"] != "" && p.front["description"] != "":
+		return nil, []Skip{{p.name, "it is no decision record"}}
+	case p.front["description"] != "" && strings.EqualFold(p.front["type"], "user"):
+		return nil, []Skip{{p.name, "it is about you, and others may read this project's Memory"}}
+	case p.front["description"] != "" && p.front["type"] != "":
 		if entry, fits := p.claudeMemory(); fits {
-			return []Entry{entry}, ""
+			return []Entry{entry}, nil
 		}
 	}
-	for _, s := range p.sections {
-		entries = append(entries, p.notesIn(s)...)
+	for at := 0; at < len(p.sections); at++ {
+		part := p.partAt(at)
+		if part == nil {
+			entries = append(entries, p.notesIn(p.sections[at])...)
+			continue
+		}
+		found, skipped := part.record(p.name + ", " + strconv.Quote(p.sections[at].heading()))
+		entries, leftOut = append(entries, found...), append(leftOut, skipped...)
+		at += len(part.sections) - 2
 	}
-	return entries, ""
+	return entries, leftOut
 }
 
 // claudeMemory reads a file in which Claude Code keeps one fact, with its reason.
@@ -73,7 +92,19 @@ func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
 
-// subject gives a section's kind, and the nearest two headings that say what it is about.
+func spacedWords(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+}
+
+// tells is true for a text that needs no heading before it, since it has the heading's words.
+func tells(text, heading string) bool {
+	if verdict.MatchString(heading) {
+		return strings.HasPrefix(strings.ToLower(spacedWords(text)), strings.ToLower(spacedWords(heading)))
+	}
+	return containsFold(spacedWords(text), spacedWords(heading))
+}
+
+// subject gives a section's kind, and the headings that say what it is about.
 func (p *page) subject(s section) (kind string, topics []string) {
 	kind = plainKind
 	for depth, heading := range s.headings {
@@ -83,23 +114,23 @@ func (p *page) subject(s section) (kind string, topics []string) {
 				kind, isTopic = name, false
 			}
 		}
-		// A page's title stands above everything, and so tells nothing apart.
-		isTitle := depth == 0 && len(s.headings) > 1 && p.tops == 1
-		if isTopic && !isTitle {
+		namesProject := depth == 0 && len(s.headings) > 1 && p.tops == 1 && projectFile.MatchString(filepath.Base(p.name))
+		if isTopic && (!namesProject || verdict.MatchString(heading)) {
 			topics = append(topics, heading)
 		}
 	}
-	return kind, topics[max(0, len(topics)-2):]
+	return kind, topics
 }
 
 func (p *page) notesIn(s section) (entries []Entry) {
 	kind, topics := p.subject(s)
 	for _, note := range notesOf(s.blocks) {
-		if onlyLink.MatchString(note.text) {
+		isIndex := strings.EqualFold(filepath.Base(p.name), "MEMORY.md") && indexLine.MatchString(note.text)
+		if onlyLink.MatchString(note.text) || isIndex || note.isTicked && kind == "next-step" {
 			continue
 		}
 		text, pinned := strings.CutPrefix(note.text, PinMark)
-		if lacking := slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return containsFold(text, topic) }); len(lacking) > 0 {
+		if lacking := slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return tells(text, topic) }); len(lacking) > 0 {
 			text = strings.Join(lacking, ", ") + ": " + text
 		}
 		entries = append(entries, Entry{placeOf(p.name, note.line), kind, text, pinned})

@@ -20,6 +20,8 @@ type page struct {
 	sections []section
 	// tops counts the headings that have none above them.
 	tops int
+	// unclosedAt is the line of a <private> that hides the rest of the file.
+	unclosedAt int
 }
 
 type section struct {
@@ -50,6 +52,8 @@ type block struct {
 	text string
 	// isLast is set for the last item of a list or a table.
 	isLast bool
+	// isTicked is set for an item with [x].
+	isTicked bool
 }
 
 var (
@@ -60,7 +64,11 @@ var (
 	// private is a code span, or else a private part. One can span several entries, so the core could not see it.
 	private  = regexp.MustCompile("`[^`\\n]+`|(?is:<\\s*private(?:\\s[^<>]*)?>.*?(?:<\\s*/\\s*private\\s*>|\\z))")
 	listMark = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
-	markdown = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	closed   = regexp.MustCompile(`(?i)<\s*/\s*private\s*>$`)
+	ticked   = regexp.MustCompile(`^\[[xX]\]\s`)
+	// statusRow is the first row of a table of fields, which Markdown takes for the names of its columns.
+	statusRow = regexp.MustCompile(`(?im)^\|[ *_]*status[ *_:]*\|([^|\n]+)\|[ \t]*\n[ \t|:-]+$`)
+	markdown  = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
 )
 
 // blanked keeps a text's line breaks alone, so that no line moves.
@@ -77,9 +85,14 @@ func parsePage(name, text string) *page {
 	text = private.ReplaceAllStringFunc(text, func(found string) string {
 		if strings.HasPrefix(found, "`") {
 			return found
+		} else if !closed.MatchString(found) {
+			p.unclosedAt = lineAt(text, len(text)-len(found))
 		}
 		return blanked(found)
 	})
+	if row := statusRow.FindStringSubmatch(text); row != nil && statusOf(row[1]) != "" {
+		p.front["status"] = row[1]
+	}
 	r := &reader{source: []byte(text), line: 1}
 	var levels []int
 	for node := markdown.Parse(gmtext.NewReader(r.source)).FirstChild(); node != nil; node = node.NextSibling() {
@@ -123,7 +136,7 @@ func (r *reader) lineOf(node ast.Node) int {
 func (r *reader) blocks(node ast.Node) (blocks []block) {
 	add := func(kind blockKind, node ast.Node, text string) {
 		if text != "" {
-			blocks = append(blocks, block{kind, r.lineOf(node), text, node.NextSibling() == nil})
+			blocks = append(blocks, block{kind, r.lineOf(node), text, node.NextSibling() == nil, kind == item && ticked.MatchString(r.text(node))})
 		}
 	}
 	switch node.Kind() {

@@ -11,6 +11,7 @@ import { sha256 } from "./text.ts";
 /** How far back to look on a Server that cannot list revisions, where each takes a request. */
 const maxReadSingly = 10;
 const branchPrefix = "Branch: ";
+const detached = "a detached head";
 
 export interface Handoff {
   readonly revision: number;
@@ -35,10 +36,11 @@ export const branchLine = (branch: string) => branchPrefix + branch;
 export const handoffSourceId = async (branch: string, digest: string) =>
   `handoff-${await branchMark(branch)}-${digest}`;
 
-/** Empty outside Git, on a detached head, and when Git fails. */
+/** Empty outside Git, and when Git fails. */
 export async function currentBranch(link: Link): Promise<string> {
   const args = ["-C", link.directory, "symbolic-ref", "--quiet", "--short", "HEAD"];
   const ran = (await link.project()).gitFolder && (await link.port.run("git", args, 2000).catch(() => undefined));
+  if (ran && ran.status === 1) return detached;
   return ran && ran.status === 0 ? link.secrets.redact(ran.output.trim()) : "";
 }
 
@@ -101,7 +103,7 @@ export async function handoffFor(
   latest: Handoff,
   revisions: () => Promise<readonly Revision[]>,
 ): Promise<Handoff> {
-  if (!branch || !latest.branch || latest.branch === branch) return latest;
+  if (!branch || branch === detached || !latest.branch || latest.branch === branch) return latest;
   const mark = await branchMark(branch);
   return (await (await revisions()).find((one) => one.mark === mark)?.read()) ?? latest;
 }

@@ -143,7 +143,7 @@ export interface Lookup extends Pick<Call, keyof Route | "hasBody" | "fields"> {
 export type LookupName =
   | ("hybridSearch" | "wordSearch" | "plainSearch" | "pinned" | "constraints" | "handoff" | "entries" | "entryState")
   | ("handoffs" | "handoffAt" | "source" | "commitHandoff")
-  | ("allEntries" | "dates" | "sources" | "tags" | "add" | "edit" | "forget" | "restore" | "setTags");
+  | ("allEntries" | "entryAt" | "dates" | "sources" | "tags" | "add" | "edit" | "forget" | "restore" | "setTags");
 
 export interface Setting<T> {
   /** Environment variables, first one set wins. A name that ends in `_SECONDS` holds seconds. */

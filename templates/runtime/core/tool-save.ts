@@ -44,14 +44,26 @@ function save({ link, access, tool, request }: Permitted, args: JsonObject): Pro
   return saving;
 }
 
+/** The lines of a text, each with those that are indented below it. */
+function itemsOf(text: string): string[] {
+  const lines = text.split("\n").filter((line) => line.trim());
+  const margin = lines[0]?.search(/\S/) ?? 0;
+  const items: string[] = [];
+  for (const line of lines) {
+    if (line.search(/\S/) > margin) items.push(`${items.pop()}\n${line.trim()}`);
+    else items.push(...linesIn(line));
+  }
+  return items;
+}
+
 /** The arguments for each entry. A line of `more` that starts with no known kind has the first entry's. */
 function entriesOf(args: JsonObject, { savesSeveral, shown }: Tool): JsonObject[] {
   const { more, ...first } = args;
   if (!savesSeveral || typeof more !== "string") return [args];
   const kinds = member(shown.properties, "kind", "enum");
-  const others = linesIn(more).map((line) => {
-    const [, word = "", text = ""] = /^\[?([\w-]+)(?:\]:?|:)\s*(.+)/.exec(line) ?? [];
-    const kind = word.toLowerCase();
+  const others = itemsOf(more).map((line) => {
+    const [, word = "", text = ""] = /^[[*`]*(\w+(?:[ -]\w+)?)[*`]*(?:\]:?|:)[*`]*\s+(.+)/s.exec(line) ?? [];
+    const kind = word.toLowerCase().replace(/[ _]/, "-");
     return { ...first, ...(isArray(kinds) && kinds.includes(kind) ? { kind, text } : { text: line }) };
   });
   return [first, ...others];

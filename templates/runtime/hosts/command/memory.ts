@@ -144,14 +144,17 @@ export async function planImport(link: Link, drafts: readonly Draft[]) {
   shelf.lookup("add");
   const [all, pins] = await Promise.all([shelf.all(), drafts.some(({ pinned }) => pinned) ? shelf.pins() : new Set()]);
   const [known, seen] = [byWords(all), new Set<string>()];
+  const hasNew = drafts.some(({ text }) => !known.has(wordsOf(text)));
+  const edited = new Set(hasNew ? (await shelf.earlierTexts(all)).map(wordsOf) : []);
   const verdicts = drafts.map((draft) => {
     const words = wordsOf(draft.text);
-    const same = known.get(words);
+    const [same, key] = [known.get(words), `${draft.kind} ${draft.pinned} ${words}`];
     if (same?.isForgotten) return { outcome: "forgotten" };
-    if (seen.has(words)) return { outcome: "present" };
+    if (!same && edited.has(words)) return { outcome: "edited" };
+    if (seen.has(key)) return { outcome: "present" };
     const fault = same ? undefined : faultOf(link, draft);
     if (fault) return { outcome: "refused", reason: fault };
-    seen.add(words);
+    seen.add(key);
     if (!same) return { outcome: "new" };
     // An import that was interrupted may have saved an entry and not yet its pin.
     return draft.pinned && !pins.has(same.id) ? { outcome: "unpinned", address: same.address } : { outcome: "present" };

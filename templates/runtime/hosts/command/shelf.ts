@@ -10,6 +10,8 @@ import { connected, projectOf } from "./project.ts";
 import { nextScope, noSuchScope } from "./scope.ts";
 
 const pinTag = "bootstrap-context";
+/** An imported text is among an entry's first revisions. */
+const maxRevisionsRead = 10;
 
 /** What a Server cannot do without each request. */
 const purposes: { readonly [name in LookupName]?: string } = {
@@ -143,6 +145,16 @@ export class Shelf {
       if (lookup) dates.set(stringIn(item, lookup, "id") ?? "", stringIn(item, lookup, "savedAt") ?? "");
     }
     return dates;
+  }
+
+  /** What edited entries read before. Empty on a Server that does not give revisions. */
+  async earlierTexts(entries: readonly Stored[]): Promise<string[]> {
+    const [lookup, texts] = [this.link.plan.lookups.entryAt, [] as string[]];
+    for (const { id, address } of entries) {
+      for (let revision = 1; lookup && revision < Math.min(Number(address.revision), maxRevisionsRead); revision++)
+        texts.push(stringIn((await this.send("entryAt", { id, revision })).data, lookup, "text") ?? "");
+    }
+    return texts;
   }
 
   /** Empty on a Server that keeps no tags. */
