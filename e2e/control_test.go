@@ -114,7 +114,7 @@ func TestTheManualsStepsForAPerson(t *testing.T) {
 
 	other := scopeHolding(t, w, "The billing queue listens on port 7413")
 	follow("memory import", "kept=$scope other="+other)
-	if joined := recalled("Which port does the billing queue use? Tabs?"); !strings.Contains(joined, "7413") || !strings.Contains(joined, "with tabs") {
+	if joined := recalled("Which port does the billing queue use?") + recalled("Indent with what?"); !strings.Contains(joined, "7413") || !strings.Contains(joined, "with tabs") {
 		t.Errorf("recalled after joining: %q", joined)
 	}
 

@@ -127,7 +127,9 @@ func TestAnOutageIsToldOnce(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
-		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+		dir := projectThatKnows(t, w, tabsDecision)
+		awaitRecall(t, w, w.Open(t, dir)) // so that no earlier failure has been told
+		chat := w.Open(t, dir)
 		shown := noticesSince(w.Host())
 		answers := []proxy.Fault{proxy.Reset, proxy.HTML, proxy.Status(http.StatusServiceUnavailable, "server_overloaded")}
 		w.Proxy.Down()
