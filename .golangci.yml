@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, dist]
+  build-tags: [e2e, dist, personal]
 
 linters:
   default: standard

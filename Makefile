@@ -4,7 +4,14 @@ GOLANGCI_LINT_VERSION := v2.15.0
 # CI runs the first, whose dependencies are pinned. Only test-servers runs the others.
 OLD_RELEASE := $(shell sed -n 's/^powercontext==//p' tools/requirements-old-server.txt)
 OTHER_RELEASES := 0.0.1 1.2.0 1.3.0
-PYTHON ?= python3
+# "pcgen server upgrade" is tested from this one, on the pinned Server's dependencies.
+PREVIOUS_RELEASE := 1.3.0
+# The Server's vector index is an SQLite extension, which some builds of Python cannot load.
+loads_extensions = $(shell $(1) -c 'import ensurepip, sqlite3; sqlite3.Connection.enable_load_extension' 2>/dev/null && echo $(1))
+PYTHON ?= $(or $(call loads_extensions,python3),$(call loads_extensions,/usr/bin/python3),$(error \
+	The tests need a Python with venv whose sqlite3 can load extensions, as Debian's can. Name one with PYTHON=...))
+# One pin, bracex, asks for Python 3.11.5, and Debian 12 has 3.11.2.
+PIP_PINNED := install --quiet --disable-pip-version-check --no-deps --ignore-requires-python
 
 NODE_BIN := .tools/node_modules/.bin
 E2E := go test -tags e2e -count=1 -timeout 60m ./e2e
@@ -12,11 +19,12 @@ E2E := go test -tags e2e -count=1 -timeout 60m ./e2e
 # A stamp is named after the pins that it was installed from, so a checkout's file times do not matter.
 stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
 NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
-SERVER := $(call stamp,server,tools/requirements.txt)
+SERVER := $(call stamp,pinned-server,tools/requirements.txt)
+PREVIOUS_SERVER := $(call stamp,previous-server-$(PREVIOUS_RELEASE),tools/requirements.txt)
 OLD_SERVER := $(call stamp,old-server,tools/requirements-old-server.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-matrix test-old-server test-servers test-contracts faults lint generate check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-matrix test-personal-server test-old-server test-servers test-contracts faults lint generate check-generated tools
 
 # The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
 test: $(NODE_TOOLS) $(SERVER)
@@ -34,6 +42,9 @@ test-e2e: $(NODE_TOOLS) $(SERVER)
 
 test-matrix: $(NODE_TOOLS) $(SERVER)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
+
+test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER)
+	go test -tags e2e,personal -count=1 -timeout 60m ./e2e $(if $(RUN),-v) -run '$(or $(RUN),^TestPersonalServer)'
 
 test-old-server: $(NODE_TOOLS) $(OLD_SERVER)
 	$(E2E) -v -run '^TestServerReleases$$/^$(OLD_RELEASE)$$' -releases '$(OLD_RELEASE)'
@@ -61,7 +72,7 @@ check-generated:
 	go run ./cmd/pcgen generate --check
 	go run ./tools/embed -check
 
-tools: $(NODE_TOOLS) $(SERVER) $(OLD_SERVER) $(LINTER)
+tools: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER) $(LINTER)
 
 # Not `npm ci`, which refuses a lock file that lacks any platform's optional build. `npm install` keeps to the lock too.
 $(NODE_TOOLS):
@@ -71,15 +82,21 @@ $(NODE_TOOLS):
 	touch $@
 
 $(SERVER):
-	mkdir -p $(@D) && rm -f $(@D)/server-*
+	mkdir -p $(@D) && rm -f $(@D)/pinned-server-*
 	$(PYTHON) -m venv --clear .tools/server
-	.tools/server/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements.txt
+	.tools/server/bin/pip $(PIP_PINNED) -r tools/requirements.txt
+	touch $@
+
+$(PREVIOUS_SERVER): $(SERVER)
+	$(PYTHON) -m venv --clear .tools/servers/previous
+	echo "$(CURDIR)"/.tools/server/lib/python*/site-packages > $$(echo .tools/servers/previous/lib/python*/site-packages)/pinned.pth
+	.tools/servers/previous/bin/pip $(PIP_PINNED) --ignore-installed powercontext==$(PREVIOUS_RELEASE)
 	touch $@
 
 $(OLD_SERVER):
 	mkdir -p $(@D) && rm -f $(@D)/old-server-*
 	$(PYTHON) -m venv --clear .tools/servers/$(OLD_RELEASE)
-	.tools/servers/$(OLD_RELEASE)/bin/pip install --quiet --disable-pip-version-check --no-deps -r tools/requirements-old-server.txt
+	.tools/servers/$(OLD_RELEASE)/bin/pip $(PIP_PINNED) -r tools/requirements-old-server.txt
 	touch $@
 
 .tools/stamps/release-%:

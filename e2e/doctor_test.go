@@ -184,5 +184,5 @@ func TestDoctorWithNoHostAndNoServer(t *testing.T) {
 	w := world.New(t, host.OpenCode1, world.Options{NoSetup: true})
 	w.Home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = w.Proxy.URL
 	w.Proxy.Down()
-	diagnosis(t, w, w.Home.Dir, map[string]string{"hosts": "warn pcgen setup", "server.reachable": "fail powercontext server run"})
+	diagnosis(t, w, w.Home.Dir, map[string]string{"hosts": "warn pcgen setup", "server.reachable": "fail pcgen server start"})
 }

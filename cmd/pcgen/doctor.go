@@ -19,7 +19,7 @@ func (p *program) doctorCommand() *cobra.Command {
 		Long: `With a HOST, checks that host's installation without the Server: the real host loads the plugin.
 Without one, checks every host that is set up, the Server, and each plugin against the Server.
 
-It makes no model call, writes nothing to the Server and prints no key. Exit 1 means that a check failed.`,
+It calls no model but the Server's embedder, stores nothing and prints no key. Exit 1 means that a check failed.`,
 		Example:   "  pcgen doctor\n  pcgen doctor opencode --json",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: hosts.Names(),

@@ -16,7 +16,7 @@ func (p *program) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		p.generateCommand(), p.diffCommand(), p.contractCommand(), p.policyCommand(),
-		p.setupCommand(), p.rollbackCommand(), p.uninstallCommand(), p.doctorCommand(),
+		p.setupCommand(), p.rollbackCommand(), p.uninstallCommand(), p.doctorCommand(), p.serverCommand(),
 		p.statusCommand(), p.memoryCommand(), p.recallCommand(), p.scopeCommand(), p.enableCommand(), p.disableCommand(), p.reportCommand(),
 	)
 	return root

@@ -2,25 +2,34 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/host"
 	"pcgen/internal/hosts"
 	"pcgen/internal/install"
+	"pcgen/internal/localserver"
+	"pcgen/internal/platform"
+	"pcgen/internal/problem"
 	"pcgen/internal/setup"
 	"pcgen/internal/source"
 )
 
 func (p *program) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "setup HOST",
-		Short: "Generate the plugin and its Skill, and install them",
-		Long: "Generate the plugin and its Skill, and install them in the host's config folder. No Server is needed.\n" +
-			"Choices are remembered, so a later setup with no flags keeps them.",
+		Use:   "setup [HOST...]",
+		Short: "Install the plugin in each host, and start a Server if asked",
+		Long: "Generate the plugin and its Skill, and install them in each host that is named, or else in each that is found.\n" +
+			"Without --start-server it needs no Server and no network. Choices are remembered, so a later setup keeps them.",
+		Example: "  pcgen setup --start-server\n  pcgen setup opencode --server-url https://memory.example.com",
 	}
+	startServer, startOptions := cmd.Flags().Bool("start-server", false, "also run 'pcgen server start', point the hosts at that Server, and run doctor"), addStartFlags(cmd)
 	flags, contract, policy := cmd.Flags(), addContractFlags(cmd), addPolicyFlag(cmd)
 	serverURL := flags.String("server-url", "", "the Server's `URL`, for when the environment names none")
 	insecure := flags.Bool("allow-insecure-http", false, "allow plain HTTP to that URL, though it is another machine")
@@ -32,7 +41,27 @@ func (p *program) setupCommand() *cobra.Command {
 			hostFlags[flag.Name] = flags.Bool(flag.Name, false, flag.Usage)
 		}
 	}
-	return p.changesInstallation(cmd, func() setup.Action {
+	return p.changesInstallation(cmd, func(ctx context.Context, summary *setup.Summary, named []host.Host) (err error) {
+		start, selected := startOptions(), named
+		if !*startServer && (start.Port != nil || start.AtLogin != nil) {
+			return problem.BadInput(errors.New("--port and --at-login need --start-server"))
+		}
+		if named == nil {
+			if selected, err = setup.Found(); err != nil {
+				return err
+			}
+		}
+		local, err := localserver.Locate(platform.Current(), tell)
+		if err != nil {
+			return err
+		}
+		isBare := flags.NFlag() == 0 && cli.IsTerminal(os.Stdin) && cli.IsTerminal(os.Stdout)
+		if isBare && setup.LacksServer(ctx, selected, local) {
+			*startServer = cli.Confirm(ctx, "No Server answers. Install one from PyPI if need be, and start it now and at each login?")
+		}
+		if !*startServer {
+			start = nil
+		}
 		options := setup.Options{
 			Policy: ifGiven(cmd, "policy", policy), ServerURL: ifGiven(cmd, "server-url", serverURL),
 			AllowInsecureHTTP: ifGiven(cmd, "allow-insecure-http", insecure), Advisor: ifGiven(cmd, "advisor", advisor),
@@ -46,7 +75,7 @@ func (p *program) setupCommand() *cobra.Command {
 				options.HostFlags[name] = *on
 			}
 		}
-		return options.Install
+		return summary.Setup(ctx, selected, options, local, start, tell)
 	})
 }
 
@@ -56,36 +85,62 @@ func (p *program) rollbackCommand() *cobra.Command {
 		Short: "Restore the previous installation",
 		Long: fmt.Sprintf("Reverse the last setup or uninstall, with the choices that it remembered.\n"+
 			"Each run goes one step further back, up to %d.", install.KeptBackups),
-	}, func() setup.Action { return setup.Rollback })
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("name one host: %s", strings.Join(hosts.Names(), ", "))
+			}
+			return nil
+		},
+	}, func(ctx context.Context, summary *setup.Summary, named []host.Host) error {
+		return summary.Apply(ctx, named, setup.Rollback, tell)
+	})
 }
 
 func (p *program) uninstallCommand() *cobra.Command {
-	return p.changesInstallation(&cobra.Command{
-		Use:   "uninstall HOST",
+	cmd := &cobra.Command{
+		Use:   "uninstall HOST... | --all",
 		Short: "Remove pcgen's files and config edits",
 		Long: "Remove pcgen's files and config edits, and restore what setup took over from PowerContext's own installer.\n" +
 			"Memory stays on the Server. 'pcgen rollback HOST' brings the installation back.",
-	}, func() setup.Action { return setup.Uninstall })
-}
-
-// changesInstallation completes a command that changes one host's installation. action is called once the flags are read.
-func (p *program) changesInstallation(cmd *cobra.Command, action func() setup.Action) *cobra.Command {
-	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes, and make none")
-	names := strings.Join(hosts.Names(), ", ")
-	cmd.Long += "\n\nHOST is one of: " + names
-	cmd.ValidArgs = hosts.Names()
+	}
+	all := cmd.Flags().Bool("all", false, "uninstall from every host that is set up")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("name one host: %s", names)
+		if *all == (len(args) > 0) {
+			return fmt.Errorf("give either --all or the hosts to uninstall from: %s", strings.Join(hosts.Names(), ", "))
 		}
 		return nil
 	}
-	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
-		report := setup.NewReport(*dryRun)
-		site, err := hosts.Locate(args[0])
-		if err != nil {
-			return report, err
+	return p.changesInstallation(cmd, func(ctx context.Context, summary *setup.Summary, named []host.Host) error {
+		if !*all {
+			return summary.Apply(ctx, named, setup.Uninstall, tell)
 		}
-		return report, setup.Run(ctx, site, action(), report, tell)
+		local, err := localserver.Locate(platform.Current(), tell)
+		if err != nil {
+			return err
+		}
+		return summary.UninstallAll(ctx, local, tell)
+	})
+}
+
+// changesInstallation completes a command whose arguments name hosts.
+func (p *program) changesInstallation(cmd *cobra.Command, work func(ctx context.Context, summary *setup.Summary, named []host.Host) error) *cobra.Command {
+	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes, and make none")
+	cmd.Long += "\n\nHOST is one of: " + strings.Join(hosts.Names(), ", ")
+	cmd.ValidArgs = hosts.Names()
+	if cmd.Args == nil {
+		cmd.Args = cobra.ArbitraryArgs
+	}
+	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		summary := &setup.Summary{IsOfOne: len(args) == 1, DryRun: *dryRun}
+		var named []host.Host
+		for _, name := range args {
+			h, err := hosts.Find(name)
+			if err != nil {
+				return summary, err
+			} else if !slices.Contains(named, h) {
+				named = append(named, h)
+			}
+		}
+		return summary, work(ctx, summary, named)
 	})
 }

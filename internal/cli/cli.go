@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"pcgen/internal/problem"
 	"pcgen/internal/safetext"
@@ -59,8 +60,8 @@ func printJSON(w io.Writer, result Result, failure error) {
 	if failure != nil {
 		outcome.Error = failure.Error()
 	}
-	object := marshal(outcome)
-	if fields := marshal(result); result != nil && len(fields) > len("{}") {
+	object := Marshal(outcome)
+	if fields := Marshal(result); result != nil && len(fields) > len("{}") {
 		object = append(append(object[:len(object)-1], ','), fields[1:]...)
 	}
 	var indented bytes.Buffer
@@ -68,7 +69,8 @@ func printJSON(w io.Writer, result Result, failure error) {
 	Printf(w, "%s\n", &indented)
 }
 
-func marshal(value any) []byte {
+// Marshal gives JSON in which "<" and "&" stay as they are.
+func Marshal(value any) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -109,4 +111,12 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List joins words as a sentence does: "a, b and c".
+func List(words []string, last string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + last + " " + words[len(words)-1]
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"pcgen/internal/safetext"
 )
 
 // IsTerminal tells whether a person is likely to be at the other end.
@@ -37,8 +39,30 @@ func (p *Progress) Add(count int) {
 }
 
 // End clears the bar's line.
-func (p *Progress) End() {
-	if p.file != nil {
-		fmt.Fprint(p.file, "\r\x1b[K")
+func (p *Progress) End() { overwrite(p.file, "") }
+
+func overwrite(terminal *os.File, line string) {
+	if terminal != nil {
+		fmt.Fprintf(terminal, "\r\x1b[K%s", line)
 	}
 }
+
+// Ticker shows the last line that was written to it, and only on a terminal.
+type Ticker struct{ file *os.File }
+
+// NewTicker draws nothing yet.
+func NewTicker(file *os.File) Ticker {
+	if !IsTerminal(file) {
+		return Ticker{}
+	}
+	return Ticker{file}
+}
+
+func (t Ticker) Write(data []byte) (int, error) {
+	lines := strings.Split(strings.TrimSpace(string(data)), "\n")
+	overwrite(t.file, fmt.Sprintf("  %.70s", safetext.Line(strings.TrimSpace(lines[len(lines)-1]))))
+	return len(data), nil
+}
+
+// End clears the line.
+func (t Ticker) End() { overwrite(t.file, "") }

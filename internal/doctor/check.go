@@ -84,6 +84,12 @@ func (r Report) Err() error {
 	return cli.Finding("%s failed: %s", cli.Count(len(failed), "check"), strings.Join(failed, ", "))
 }
 
+// Troubles has only the checks that warn or fail.
+func (r Report) Troubles() Report {
+	r.Checks = slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.Status != Warned && c.Status != Failed })
+	return r
+}
+
 var colours = map[Status]int{Passed: 32, Warned: 33, Failed: 31, Skipped: 2}
 
 // Print writes the report for a person.
@@ -107,9 +113,12 @@ func (r Report) Print(w io.Writer) {
 		_, _ = io.WriteString(w, label)
 		cli.Printf(w, "  %-*s  %s\n", width, c.ID, strings.ReplaceAll(text, "\n", below))
 	}
+	if len(shown) > 0 {
+		cli.Printf(w, "\n")
+	}
 	if count[Failed]+count[Warned] == 0 {
-		cli.Printf(w, "\nNo problems found.\n")
+		cli.Printf(w, "No problems found.\n")
 	} else {
-		cli.Printf(w, "\n%s, %s.\n", cli.Count(count[Failed], "failure"), cli.Count(count[Warned], "warning"))
+		cli.Printf(w, "%s, %s.\n", cli.Count(count[Failed], "failure"), cli.Count(count[Warned], "warning"))
 	}
 }

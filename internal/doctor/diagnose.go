@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ func Diagnose(ctx context.Context, hosts []host.Host, withServers bool) (*Report
 	}
 	bounded, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	var all, setUp []string
+	var setUp []string
 	var checks []Check
 	var installations []Installation
 	for _, h := range hosts {
@@ -33,7 +32,7 @@ func Diagnose(ctx context.Context, hosts []host.Host, withServers bool) (*Report
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, h.Name()); withServers && !wasSetUp(site) {
+		if withServers && !site.WasSetUp() {
 			continue
 		}
 		installation := checkHost(bounded, subjectOf(bounded, site, dir), h.(Prober))
@@ -42,7 +41,7 @@ func Diagnose(ctx context.Context, hosts []host.Host, withServers bool) (*Report
 	if withServers {
 		summary := Pass("hosts", "set up: "+strings.Join(setUp, ", ")).Quiet()
 		if setUp == nil {
-			summary = Warn("hosts", "no host is set up", fmt.Sprintf("Run 'pcgen setup HOST', where HOST is %s.", strings.Join(all, " or ")))
+			summary = Warn("hosts", "no host is set up", "Run 'pcgen setup', which sets up each host that it finds.")
 		}
 		checks = append(append([]Check{summary}, checks...), checkServers(bounded, installations, installed.ServerOf(hosts))...)
 	}
@@ -50,12 +49,6 @@ func Diagnose(ctx context.Context, hosts []host.Host, withServers bool) (*Report
 		return nil, context.Cause(ctx)
 	}
 	return &Report{Checks: checks}, nil
-}
-
-// wasSetUp also holds when the files have since been damaged.
-func wasSetUp(site installed.Site) bool {
-	removal, err := site.PlanUninstall()
-	return err != nil || len(removal.Pending()) > 0
 }
 
 // subjectOf plans the setup that a bare re-run would make, for doctor to judge the site by.

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pcgen/internal/project"
 	"pcgen/internal/safetext"
@@ -37,7 +38,22 @@ func (c *connection) project(ctx context.Context, user Installation) []Check {
 		return append([]Check{Pass(id, "memory is on, with no Scope yet: "+found.How())}, waiting(name, found.Waiting)...)
 	}
 	checks := append([]Check{Pass(id, "memory is on, in "+safetext.Line(found.ScopeID)+": "+found.How())}, waiting(name, found.Waiting)...)
-	return append(checks, c.backlog(ctx, name, found.ScopeID)...)
+	return slices.Concat(checks, c.backlog(ctx, name, found.ScopeID), c.frozen(ctx, name, found.ScopeID))
+}
+
+// frozen looks for entries from before the Server had a token, or from an archive. It lets nobody change those.
+func (c *connection) frozen(ctx context.Context, host, scope string) []Check {
+	if c.Authorization == "" {
+		return nil
+	}
+	count, tried := c.Unchangeable(ctx, scope)
+	if count == 0 {
+		return nil
+	}
+	return []Check{Warn(host+".entries", fmt.Sprintf("the token cannot change or forget %d of %d entries that were tried", count, tried),
+		"If they are older than the Server's token, or came from an archive, nobody can. Copy them into a new Scope: make one with "+
+			"'powercontext scope create --title NAME --summary NAME', and run 'pcgen memory export > memory.jsonl', "+
+			"'pcgen scope --bind ID' and 'pcgen memory import memory.jsonl'.")}
 }
 
 func waiting(host string, count int) []Check {
@@ -60,9 +76,9 @@ func (c *connection) backlog(ctx context.Context, host, scope string) []Check {
 	id, detail := host+".backlog", fmt.Sprintf("Sources of this project that are not yet Memory: %d", count)
 	switch {
 	case c.failingExtraction() != "":
-		return []Check{Warn(id, detail+", and the last extraction failed", extractionRemedy)}
+		return []Check{Warn(id, detail+", and the last extraction failed", c.unblockExtraction())}
 	case count > maxBacklog:
-		return []Check{Warn(id, detail, "If this does not fall: "+extractionRemedy)}
+		return []Check{Warn(id, detail, "If this does not fall: "+c.unblockExtraction())}
 	}
 	return []Check{Pass(id, detail).Quiet()}
 }

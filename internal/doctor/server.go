@@ -9,15 +9,10 @@ import (
 	"strings"
 
 	"pcgen/internal/installed"
-	"pcgen/internal/safetext"
+	"pcgen/internal/localserver"
+	"pcgen/internal/platform"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
-)
-
-const (
-	needsModel       = "Start the Server with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL and its provider's key"
-	extractionRemedy = "See the Server's log. If its model works, one Source may be too long, which stops its Scope for good: " +
-		"start the Server with POWERCONTEXT_SERVER_RUNTIME_ATOMIC_MEMORY_INPUT_TOKENS_LIMIT=250000 until that is through."
 )
 
 // connection is a Server as some plugins reach it.
@@ -28,6 +23,8 @@ type connection struct {
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
 	can    server.Capabilities
+	// isOwn tells that "pcgen server" runs it.
+	isOwn bool
 }
 
 // checkServers checks the Server of each installation, and each installation against its Server. Hosts that
@@ -54,7 +51,10 @@ func checkServers(ctx context.Context, installations []Installation, fallback so
 	if len(installations) == 0 {
 		add(fallback(ctx))
 	}
+	local, _ := localserver.Locate(platform.Current(), nil)
+	own := local.Known()
 	for _, c := range connections {
+		c.isOwn = own != nil && own.URL == c.URL
 		checks = append(checks, Pass("server.url", c.URL+", from "+c.From).Quiet())
 		checks = append(checks, c.check(ctx)...)
 		checks = append(checks, c.drift(ctx)...)
@@ -94,7 +94,7 @@ func (i Installation) connect(ctx context.Context) (installed.Core, error) {
 func (c *connection) check(ctx context.Context) []Check {
 	var checks []Check
 	skipRest := func(why string) []Check {
-		for _, id := range []string{"reachable", "ready", "authorized", "extraction", "models"}[len(checks):] {
+		for _, id := range []string{"reachable", "ready", "authorized", "extraction", "models", "matching"}[len(checks):] {
 			checks = append(checks, Skip("server."+id, why).Quiet())
 		}
 		return checks
@@ -112,16 +112,7 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server did not say what it can do")
 	}
 	c.can = capabilities
-	return append(checks, c.extraction(), models(c.can))
-}
-
-// failingExtraction is the code of the Server's last extraction, if that failed.
-func (c *connection) failingExtraction() string {
-	seen := c.can.Extraction.Observation
-	if !seen.LastFailure.At.After(seen.LastSuccess) {
-		return ""
-	}
-	return fmt.Sprintf("%.64s", safetext.Line(c.HideToken(seen.LastFailure.Code)))
+	return append(checks, c.extraction(), c.models(), c.matching(ctx))
 }
 
 func (c *connection) ready(readiness server.Readiness) Check {
@@ -139,9 +130,9 @@ func (c *connection) ready(readiness server.Readiness) Check {
 	}
 	detail := strings.Join(parts, "; ")
 	if readiness.Status == "degraded" {
-		return Warn(id, detail, "Saved Memory is still recalled. See the Server's log for the part that fails.")
+		return Warn(id, detail, "Saved Memory is still recalled. For the part that fails, "+c.seeLog()+".")
 	}
-	return Fail(id, detail, "Wait if it is starting. Otherwise see the Server's log.")
+	return Fail(id, detail, "Wait if it is starting. Otherwise "+c.seeLog()+".")
 }
 
 func (c *connection) authorized(err error) Check {
@@ -176,57 +167,3 @@ func (c *connection) authorized(err error) Check {
 	}
 	return check
 }
-
-// extraction tells whether captured prompts ever become Memory.
-func (c *connection) extraction() Check {
-	const (
-		id       = "server.extraction"
-		stored   = "prompts are stored but never become Memory"
-		schedule = "POWERCONTEXT_SERVER_RUNTIME_MEMORY_SCHEDULE_SECONDS=60"
-	)
-	captures, flushes := len(c.users) == 0, false
-	for _, user := range c.users {
-		plugin := user.Plugin.inUse()
-		captures = captures || plugin == nil || plugin.CapturePrompts
-		flushes = flushes || plugin != nil && plugin.FlushOnCapture
-	}
-	background := c.can.Extraction.Background
-	switch {
-	case !captures:
-		return Skip(id, "prompts are not captured").Quiet()
-	case background.Location == "external":
-		return Skip(id, "a separate worker turns prompts into Memory, and the Server cannot see its settings")
-	case isFalse(c.can.MemoryExtraction):
-		return Warn(id, stored+": the Server has no model. What pc_remember saves is recalled all the same", needsModel+", and with "+schedule+".")
-	case c.failingExtraction() != "":
-		return Warn(id, "the Server's last try to turn prompts into Memory failed ("+c.failingExtraction()+")", extractionRemedy)
-	case flushes:
-		return Pass(id, "each prompt is turned into Memory after it is captured")
-	case background.Automatic == nil:
-		return Skip(id, "the Server has a model, but does not say whether it has a schedule ("+schedule+")")
-	case !*background.Automatic:
-		fix := "Start the Server with " + schedule
-		if len(c.users) > 0 {
-			fix += ", or set " + c.users[0].Host.Variable("FLUSH_ON_CAPTURE") + "=true"
-		}
-		return Warn(id, stored+": the Server has a model but no schedule", fix+".")
-	}
-	return Pass(id, "the Server turns prompts into Memory on its schedule")
-}
-
-func models(can server.Capabilities) Check {
-	const id = "server.models"
-	var lacking []string
-	for feature, has := range map[string]*bool{"Handoffs": can.HandoffGeneration, "Experience": can.ExperienceGeneration, "Skills": can.SkillGeneration} {
-		if isFalse(has) {
-			lacking = append(lacking, feature)
-		}
-	}
-	if len(lacking) == 0 {
-		return Pass(id, "the Server has a model for Handoffs, Experience and Skills")
-	}
-	slices.Sort(lacking)
-	return Warn(id, "the Server has no model to generate "+strings.Join(lacking, ", "), needsModel+".")
-}
-
-func isFalse(value *bool) bool { return value != nil && !*value }

@@ -7,6 +7,7 @@ import (
 
 	"pcgen/internal/engine"
 	"pcgen/internal/host"
+	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
 	"pcgen/internal/server"
 )
@@ -37,6 +38,12 @@ func (s Site) Core() (Core, error) {
 
 // DefaultCore runs the default plan, for work that no plan has a say in.
 func (s Site) DefaultCore() Core { return s.coreWith(defaultPlan()) }
+
+// CoreOf runs the plan of units that are yet to be installed.
+func (s Site) CoreOf(units []manifest.Unit) Core {
+	p, _ := readPlan(units[0].Files[manifest.PlanFile])
+	return s.coreWith(p)
+}
 
 func (s Site) coreWith(p plan) Core {
 	if setter, ok := s.Host.(host.VariableSetter); ok && s.Config != "" {

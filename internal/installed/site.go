@@ -66,3 +66,9 @@ func (s Site) PlanSetup(request host.Request, choices Choices) (*install.ChangeS
 func (s Site) PlanUninstall() (*install.ChangeSet, error) {
 	return s.PlanChanges(install.Wanted{State: map[string][]byte{choicesFile: nil, contractFile: nil, policyFile: nil}})
 }
+
+// WasSetUp also holds when the files have since been damaged.
+func (s Site) WasSetUp() bool {
+	removal, err := s.PlanUninstall()
+	return err != nil || len(removal.Pending()) > 0
+}

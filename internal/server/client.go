@@ -59,12 +59,27 @@ func (c *Client) Readiness(ctx context.Context) (Readiness, error) {
 	return Readiness{}, err
 }
 
+// IsLive tells whether what answers is a PowerContext Server. It sends no token.
+func (c *Client) IsLive(ctx context.Context) bool {
+	defer c.transport.Close()
+	return c.call(ctx, "get_liveness", nil, new(any)) == nil && c.isConfirmed
+}
+
+// Release is the Server's, or "" when it does not say.
+func (c *Client) Release(ctx context.Context) string {
+	var contract struct{ Info struct{ Version string } }
+	data, _ := c.Contract(ctx)
+	_ = json.Unmarshal(data, &contract)
+	return fmt.Sprintf("%.32s", contract.Info.Version)
+}
+
 // Capabilities says which features have a model. A nil value is one that the Server does not report.
 type Capabilities struct {
-	MemoryExtraction     *bool `json:"memory_extraction"`
-	HandoffGeneration    *bool `json:"handoff_generation"`
-	ExperienceGeneration *bool `json:"experience_generation"`
-	SkillGeneration      *bool `json:"managed_skill_generation"`
+	MemoryExtraction     *bool    `json:"memory_extraction"`
+	HandoffGeneration    *bool    `json:"handoff_generation"`
+	ExperienceGeneration *bool    `json:"experience_generation"`
+	SkillGeneration      *bool    `json:"managed_skill_generation"`
+	SearchModes          []string `json:"search_modes"`
 	Extraction           struct {
 		Background struct {
 			Location  string
@@ -100,11 +115,13 @@ func (c *Client) Backlog(ctx context.Context, scope string) (int, error) {
 }
 
 // call makes one operation of the contract that pcgen was built with. reply is filled in even from a refusal.
-func (c *Client) call(ctx context.Context, operation string, body, reply any) error {
+// inPath has each parameter of the path, and then its value.
+func (c *Client) call(ctx context.Context, operation string, body, reply any, inPath ...string) error {
 	route, ok := routes.Lookup(operation)
 	if !ok {
 		return problem.Errorf("this pcgen was built from a contract without %s", operation).WithRemedy("Build it from a newer one")
 	}
+	route.Path = strings.NewReplacer(inPath...).Replace(route.Path)
 	data, err := c.send(ctx, route, body, maxReplyBytes)
 	if json.Unmarshal(data, reply) != nil && err == nil {
 		return c.unexpected(operation)

@@ -20,7 +20,8 @@ type Endpoint struct {
 	// From names the variable or file that gave the URL.
 	From string
 	// IsForThisHost is false for the default URL, and for one that all hosts share.
-	IsForThisHost bool
+	IsForThisHost         bool
+	IsDefault, IsLoopback bool
 	// Headers are the plan's.
 	Headers map[string]string
 	// Authorization is never printed. TokenMark is the checksum by which a plugin's status names it.
@@ -49,7 +50,29 @@ func (e Endpoint) HideToken(text string) string {
 }
 
 func (e Endpoint) checkTheURL() string {
+	if strings.HasPrefix(e.From, "POWERCONTEXT_") {
+		return "Check the URL, which comes from " + e.From + "."
+	}
 	return fmt.Sprintf("Check the URL, which comes from %s. 'pcgen setup %s --server-url URL' saves another.", e.From, e.HostName)
+}
+
+// StartCommand gets a Server to answer a plugin that looks for one on this machine.
+func (e Endpoint) StartCommand() string {
+	if e.IsDefault {
+		return "pcgen setup --start-server"
+	}
+	return "pcgen server start"
+}
+
+// startIt is the remedy when no Server answers. Nobody is told to start one for a URL of another machine.
+func (e Endpoint) startIt() string {
+	switch {
+	case e.IsLoopback && e.IsDefault:
+		return "Run '" + e.StartCommand() + "'. If your Server is elsewhere, 'pcgen setup --server-url URL' saves its address."
+	case e.IsLoopback:
+		return "Run '" + e.StartCommand() + "'. If your Server is elsewhere: " + e.checkTheURL()
+	}
+	return "Check your network, and ask whoever runs that Server. " + e.checkTheURL()
 }
 
 // WrongAnswer is the error for a reply that no Server gives. what follows the URL in a sentence.
@@ -59,8 +82,12 @@ func (e Endpoint) WrongAnswer(what string) *problem.Error {
 
 // NotAServer is the error for a health route that answered without a Server's mark.
 func (e Endpoint) NotAServer(status int) *problem.Error {
+	remedy := e.checkTheURL() + " A proxy must pass /health/ on without asking for a token."
+	if e.IsLoopback && e.IsDefault {
+		remedy = e.startIt()
+	}
 	return problem.Errorf("%s is not a PowerContext Server: its health route answered %d without the header %s", e.URL, status, markHeader).
-		WithRemedy("It was sent no prompt and no token. %s A proxy must pass /health/ on without asking for a token.", e.checkTheURL())
+		WithRemedy("It was sent no prompt and no token. %s", remedy)
 }
 
 // NoAnswer is the error for a request that Transport.Send could not complete.
@@ -68,7 +95,7 @@ func (e Endpoint) NoAnswer(err error) *problem.Error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	cause, remedy := err.Error(), "Start the Server with 'powercontext server run'. "+e.checkTheURL()
+	cause, remedy := err.Error(), e.startIt()
 	if errors.Is(err, context.DeadlineExceeded) {
 		cause = "it took too long"
 	} else if errors.As(err, new(*tls.CertificateVerificationError)) {
@@ -110,6 +137,8 @@ func (e Endpoint) Refused(status int, code string) *problem.Error {
 		return failure.WithRemedy("The Server refuses the token in %s. The value is the whole header: 'Bearer TOKEN'.", e.TokenVariable)
 	case status == http.StatusForbidden:
 		return failure.WithRemedy("The token in %s lacks a right. Ask the Server's administrator.", e.TokenVariable)
+	case code == "inference_unavailable" || code == "inference_timeout":
+		return failure.WithRemedy("The Server's embedder or model does not answer, and with embeddings it saves nothing until that is back. Run 'pcgen doctor'.")
 	case status/100 != 3 && hasCode || status/100 == 5:
 		return failure.WithRemedy("See the Server's log.")
 	}

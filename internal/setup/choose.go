@@ -10,6 +10,7 @@ import (
 
 	"pcgen/internal/host"
 	"pcgen/internal/installed"
+	"pcgen/internal/localserver"
 	"pcgen/internal/problem"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
@@ -24,6 +25,8 @@ type Options struct {
 	// HostFlags holds those that were given, of any host.
 	HostFlags map[string]bool
 	Reset     bool
+	// Local is the Server on this machine, if there is one. Unless it is Running, only a new installation is pointed at it.
+	Local *localserver.Status
 }
 
 // choose lays the options over the remembered choices.
@@ -55,16 +58,20 @@ func (o Options) choose(ctx context.Context, site installed.Site) (c installed.C
 	if o.Contract == nil {
 		return c, nil
 	}
-	contract, err := o.Contract.Read(ctx, func(ctx context.Context) (*server.Client, error) {
+	contract, err := o.Contract.Read(ctx, serverOf(site, c))
+	c.ContractName, c.Contract = contract.Name, contract.Data
+	return c, err
+}
+
+func serverOf(site installed.Site, c installed.Choices) source.ServerFinder {
+	return func(ctx context.Context) (*server.Client, error) {
 		core, err := site.Core() // for the installed headers
 		if err != nil {          // this setup replaces that plan
 			core = site.DefaultCore()
 		}
 		core, err = core.WithSavedServer(c).WithServer(ctx)
 		return core.Client(), err
-	})
-	c.ContractName, c.Contract = contract.Name, contract.Data
-	return c, err
+	}
 }
 
 func (o Options) chooseServer(ctx context.Context, core installed.Core, c *installed.Choices) (err error) {

@@ -1,10 +1,15 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
+	"os/exec"
+	"slices"
 	"strings"
 
+	"pcgen/internal/cli"
 	"pcgen/internal/host"
+	"pcgen/internal/server"
 )
 
 // pluginReport says what the installed plugin will do.
@@ -17,41 +22,91 @@ type pluginReport struct {
 	CapturePrompts  bool     `json:"capture_prompts"`
 	Advisor         bool     `json:"advisor"`
 	AdvisorModels   []string `json:"advisor_models,omitempty"`
+
+	host   host.Host
+	server server.Endpoint
 }
 
-// closing is the text that ends a setup: what the plugin sends and writes, and what to do next.
-func (p *pluginReport) closing(h host.Host) string {
-	var text strings.Builder
-	row := func(label string, lines ...string) {
-		fmt.Fprintf(&text, "%-9s%s\n", label, strings.Join(lines, "\n         "))
+var rowLabels = []string{"Server", "Tools", "Recall", "Capture", "Writes", "Advisor"}
+
+// rows say what the plugin sends and writes. prefix starts the names of its variables.
+func (p *pluginReport) rows(prefix string) map[string]string {
+	rows := map[string]string{
+		"Tools":   fmt.Sprintf("%d pc_* tools, for API %s. Each write by the model asks you first.", len(p.Tools), p.ContractVersion),
+		"Recall":  "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.",
+		"Capture": "Off: prompts are not stored.",
+		"Writes":  "Without asking, the plugin only registers each project's Scope once.",
+		"Advisor": "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
 	}
 	if p.ServerURL != "" {
-		row("Server", fmt.Sprintf("%s (from %s). A token goes in %s.", p.ServerURL, p.ServerURLFrom, h.Variable("AUTHORIZATION")))
+		rows["Server"] = fmt.Sprintf("%s (from %s). A token goes in %sAUTHORIZATION.", p.ServerURL, p.ServerURLFrom, prefix)
 	}
-	row("Tools", fmt.Sprintf("%d pc_* tools, for API %s. Each write by the model asks you first.", len(p.Tools), p.ContractVersion))
-	row("Recall", "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.")
 	if p.CapturePrompts {
-		row("Capture", "Prompts that you type are stored on the Server, except those that seem to hold a secret.",
-			h.Variable("CAPTURE_PROMPTS")+"=false stops that.",
-			"They become Memory only if the Server runs with POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL",
-			"and POWERCONTEXT_SERVER_RUNTIME_MEMORY_SCHEDULE_SECONDS set.")
-		row("Writes", "Without asking, the plugin captures prompts, registers each project's Scope once,",
-			"and flushes if "+h.Variable("FLUSH_ON_CAPTURE")+"=true.")
-	} else {
-		row("Capture", "Off: prompts are not stored.")
-		row("Writes", "Without asking, the plugin only registers each project's Scope once.")
+		rows["Capture"] = "Prompts that you type are stored on the Server, except those that seem to hold a secret.\n" +
+			prefix + "CAPTURE_PROMPTS=false stops that.\nThey become Memory only if the Server has a model."
+		rows["Writes"] = "Without asking, the plugin captures prompts, registers each project's Scope once,\nand flushes if " + prefix + "FLUSH_ON_CAPTURE=true."
 	}
 	const sends = "On. A consultation sends the transcript, at your cost, to "
-	switch {
-	case len(p.AdvisorModels) > 1:
-		row("Advisor", sends+"the first connected model of:", strings.Join(p.AdvisorModels, ", "))
-	case p.Advisor:
-		row("Advisor", sends+strings.Join(p.AdvisorModels, "")+".")
-	default:
-		row("Advisor", "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.")
+	if len(p.AdvisorModels) > 1 {
+		rows["Advisor"] = sends + "the first connected model of:\n" + strings.Join(p.AdvisorModels, ", ")
+	} else if p.Advisor {
+		rows["Advisor"] = sends + strings.Join(p.AdvisorModels, "") + "."
 	}
-	fmt.Fprintf(&text, "\nNext: start the Server with 'powercontext server run', restart %s, and run 'pcgen doctor'.\n", h.Program().Title)
+	return rows
+}
+
+// closing gives the rows of all plugins, and each that they share once.
+func closing(plugins []*pluginReport) string {
+	const shared = "POWERCONTEXT_"
+	var text strings.Builder
+	row := func(label, words string) {
+		if words != "" {
+			fmt.Fprintf(&text, "%-9s%s\n", label, strings.ReplaceAll(words, "\n", "\n         "))
+		}
+	}
+	prefix, names := plugins[0].host.Variable(""), []string{}
+	if len(plugins) > 1 {
+		prefix = shared + "<HOST>_"
+	}
+	for _, label := range rowLabels {
+		first := plugins[0].rows(prefix)[label]
+		if !slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.rows(prefix)[label] != first }) {
+			row(label, first)
+			continue
+		}
+		var each []string
+		for _, p := range plugins {
+			each = append(each, p.host.Program().Title+": "+cmp.Or(p.rows(p.host.Variable(""))[label], "none."))
+		}
+		row(label, strings.Join(each, "\n"))
+	}
+	for _, p := range plugins {
+		names = append(names, strings.Trim(strings.TrimPrefix(p.host.Variable(""), shared), "_"))
+	}
+	if len(plugins) > 1 {
+		row("<HOST>", "is "+cli.List(names, "or")+".")
+	}
 	return text.String()
+}
+
+// nextStep ends a setup. isChecked tells that the Server was started, and doctor has run.
+func nextStep(plugins []*pluginReport, isChecked bool) string {
+	var titles []string
+	start := ""
+	for _, p := range plugins {
+		titles = append(titles, p.host.Program().Title)
+		if p.server.IsLoopback {
+			start = "if no Server runs yet, start one with '" + p.server.StartCommand() + "'. Then "
+		}
+	}
+	if !isChecked {
+		return "Next: " + start + "restart " + cli.List(titles, "and") + ", and run 'pcgen doctor'."
+	}
+	text := "Next: restart " + cli.List(titles, "and") + ". In a project, ask the agent to remember a decision, or type /pc-init."
+	if _, err := exec.LookPath("pcgen"); err != nil {
+		text += "\n'go install ./cmd/pcgen' puts pcgen on your PATH."
+	}
+	return text
 }
 
 // takeoverNotice is for a user who comes from PowerContext's own plugin.

@@ -9,7 +9,7 @@ import (
 	"pcgen/internal/install"
 )
 
-// Report is the result of setup, rollback and uninstall.
+// Report is what setup, rollback or uninstall did to one host.
 type Report struct {
 	Host      string        `json:"host,omitempty"`
 	ConfigDir string        `json:"config_dir,omitempty"`
@@ -21,16 +21,14 @@ type Report struct {
 
 	// The config folder follows each heading.
 	headingIfChanged, headingIfNot string
-	// beforeChange is work in the private store, which no rollback takes back.
-	beforeChange func() error
-	// closing ends the text of a real run.
-	closing string
+	// beforeChange and afterChange are work in the private store, which no rollback takes back.
+	beforeChange, afterChange func() error
 	// finished is false after an error, which is then all that the text form shows.
 	finished bool
 }
 
-// NewReport is empty, with lists that JSON shows as such.
-func NewReport(dryRun bool) *Report {
+// newReport is empty, with lists that JSON shows as such.
+func newReport(dryRun bool) *Report {
 	return &Report{DryRun: dryRun, Changes: []changedFile{}, Notices: []string{}}
 }
 
@@ -85,9 +83,6 @@ func (r *Report) Print(w io.Writer) {
 	}
 	for _, notice := range r.Notices {
 		cli.Printf(w, "\n%s\n", notice)
-	}
-	if !r.DryRun && r.closing != "" {
-		cli.Printf(w, "\n%s", r.closing)
 	}
 }
 

@@ -7,17 +7,19 @@ import (
 	"fmt"
 	"slices"
 
+	"pcgen/generator"
 	"pcgen/internal/host"
 	"pcgen/internal/install"
 	"pcgen/internal/installed"
+	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
 )
 
 // Action plans a change to a site, and adds to the report what it alone knows.
 type Action func(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error)
 
-// Run applies the action, or with dryRun only plans it. The report is filled in as far as the work got.
-func Run(ctx context.Context, site installed.Site, action Action, r *Report, tell func(string)) error {
+// run applies the action, or in a dry run only plans it. The report is filled in as far as the work got.
+func run(ctx context.Context, site installed.Site, action Action, r *Report, tell func(string)) error {
 	r.Host, r.ConfigDir = site.Host.Name(), site.Config
 	if !r.DryRun {
 		unlock, err := site.Lock(ctx, tell)
@@ -46,6 +48,11 @@ func Run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 		}
 		if result, err = changes.Apply(); err != nil {
 			return err
+		}
+		if r.afterChange != nil {
+			if err := r.afterChange(); err != nil {
+				r.Notices = append(r.Notices, "Warning: bindings and waiting prompts did not follow to the new address: "+err.Error())
+			}
 		}
 	}
 	r.Changed, r.finished = len(changes.Pending()) > 0, true
@@ -87,11 +94,15 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	if err != nil {
 		return nil, err
 	}
-	g, err := choices.NextGenerator(ctx)
+	g, units, err := generate(ctx, site, &choices)
 	if err != nil {
 		return nil, err
 	}
-	units, err := g.Units(site.Host.Name())
+	before, _ := site.CoreOf(units).WithServer(ctx) // bad settings get a notice below
+	isChanged, err := o.follow(ctx, site, before.Server, &choices)
+	if err == nil && isChanged {
+		g, units, err = generate(ctx, site, &choices)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -118,11 +129,15 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "noteFirstRelease", nil, nil) }
 	}
 
-	core, err := site.DefaultCore().WithSavedServer(choices).WithServer(ctx)
+	core, err := site.CoreOf(units).WithServer(ctx)
 	if err != nil {
 		r.Notices = append(r.Notices, "The plugin will reach no Server until you mend this: "+err.Error())
 	}
 	plugin.ServerURL, plugin.ServerURLFrom = core.Server.URL, core.Server.From
+	plugin.host, plugin.server = site.Host, core.Server
+	if err == nil && core.Server.URL != before.Server.URL && o.Local.Running {
+		r.afterChange = func() error { return core.Run(ctx, "followServer", before.Server.URL, nil) }
+	}
 	r.Notices = append(r.Notices, slices.Concat(o.idleFlags(site.Host), g.Notes(), site.Host.Notices(request))...)
 	if slices.ContainsFunc(changes.Changes, func(c install.Change) bool { return c.Status == install.FromUpstream }) {
 		r.Notices = append(r.Notices, takeoverNotice(site.Host))
@@ -130,8 +145,17 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	if site.Unrecorded() && slices.ContainsFunc(changes.Pending(), func(c install.Change) bool { return c.Kind == install.File }) {
 		r.Notices = append(r.Notices, unrecordedNotice(site.Host))
 	}
-	r.Plugin, r.closing = plugin, plugin.closing(site.Host)
+	r.Plugin = plugin
 	return changes, nil
+}
+
+func generate(ctx context.Context, site installed.Site, choices *installed.Choices) (*generator.Generator, []manifest.Unit, error) {
+	g, err := choices.NextGenerator(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	units, err := g.Units(site.Host.Name())
+	return g, units, err
 }
 
 // checkProgram refuses a host that is too old. One that is absent or silent gets a notice, as it may be installed later.

@@ -81,7 +81,6 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 }
 
 func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
-	var names []string
 	for _, site := range installed.Sites(all) {
 		name, state := site.Host.Name(), "not set up"
 		if _, dir := site.PluginManifest(); site.IsFirstRelease() {
@@ -90,10 +89,10 @@ func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
 			state = "set up"
 		}
 		hasHost = hasHost || state != "not set up"
-		s.Hosts, names = append(s.Hosts, Host{name, state}), append(names, name)
+		s.Hosts = append(s.Hosts, Host{name, state})
 	}
 	if !hasHost {
-		advice = "Run 'pcgen setup HOST', with one of: " + strings.Join(names, ", ") + "."
+		advice = "Run 'pcgen setup', which sets up each host that it finds."
 	}
 	return advice, hasHost
 }

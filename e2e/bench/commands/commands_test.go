@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package commands measures "pcgen recall" and "pcgen memory import". docs/performance.md gives the method.
+// Package commands measures "pcgen recall", "memory import" and "server start". docs/performance.md gives the method.
 package commands
 
 import (
@@ -33,6 +33,35 @@ const (
 func pasted(text string) []string {
 	whole := strings.Repeat(text, longest/len(text)+1)[:longest-len(question)-2]
 	return []string{"--", whole[:len(whole)/2], whole[len(whole)/2:], question}
+}
+
+// BenchmarkServerStart takes turns between the Server's own start and pcgen's, on the same data and settings.
+func BenchmarkServerStart(b *testing.B) {
+	home, port := sandbox.NewHome(b), server.FreePort(b)
+	home.Link(b, "pcgen", world.Binary(b))
+	home.Link(b, "powercontext", sandbox.Pinned(b, "server/bin/powercontext"))
+	start := func() { home.Run(b, home.Dir, "pcgen", "server", "start", "--at-login=false", "--port", port).OK(b) }
+	stop := func() { home.Run(b, home.Dir, "pcgen", "server", "stop").OK(b) }
+	start()
+	stop()
+	var own, ours []time.Duration
+	for range 7 {
+		began := time.Now()
+		running := home.Start(b, home.Dir, "powercontext", "server", "run", "--env-file", home.Path(".local/state/pcgen/server/server.env"))
+		running.Until(b, "it answered", func() bool {
+			_, err := sandbox.API{URL: "http://127.0.0.1:" + port}.Try(b.Context(), http.MethodGet, "/health/live", nil)
+			return err == nil
+		})
+		own = append(own, time.Since(began))
+		running.Stop()
+		began = time.Now()
+		start()
+		ours = append(ours, time.Since(began))
+		stop()
+	}
+	slices.Sort(own)
+	slices.Sort(ours)
+	fmt.Printf("\npcgen server start: %.2f s. The Server's own start: %.2f s. Both are medians of %d.\n", ours[3].Seconds(), own[3].Seconds(), len(own))
 }
 
 func BenchmarkRecall(b *testing.B) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"testing"
 
 	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/sandbox"
@@ -15,6 +16,14 @@ type object = sandbox.Object
 
 // decision is what the scripted model finds worth remembering in a Source.
 var decision = regexp.MustCompile(`We decided that ([^."\\]+)`)
+
+// StartModel starts the scripted model that a Server learns with.
+func StartModel(t testing.TB) *model.Model {
+	t.Helper()
+	m := model.Start(t)
+	m.Side(infer)
+	return m
+}
 
 // infer plays the Server's model. Each answer is made from the request, so a test can follow its own words through.
 func infer(request model.Request) model.Reply {

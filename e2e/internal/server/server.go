@@ -4,12 +4,12 @@
 package server
 
 import (
+	"cmp"
 	"maps"
 	"net"
 	"net/http"
 	"testing"
 
-	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/sandbox"
 )
 
@@ -21,8 +21,10 @@ type Options struct {
 	Model bool
 	// Release is installed by `make test-servers`. Empty is the pinned one.
 	Release string
-	// Embedder is the URL of all-MiniLM-L6-v2. The Server is then the pinned one that `make bench-recall` installs.
+	// Embedder is the URL of all-MiniLM-L6-v2.
 	Embedder string
+	// Data is the folder of its data, by default a new one.
+	Data string
 }
 
 type Server struct {
@@ -34,10 +36,10 @@ type Server struct {
 func Start(t testing.TB, options Options) *Server {
 	t.Helper()
 	home := sandbox.NewHome(t)
-	port := freePort(t)
+	port := FreePort(t)
 	s := &Server{API: sandbox.API{URL: "http://127.0.0.1:" + port}}
 	maps.Copy(home.Env, map[string]string{
-		"POWERCONTEXT_HOME":             home.Path("data"),
+		"POWERCONTEXT_HOME":             cmp.Or(options.Data, home.Path("data")),
 		"POWERCONTEXT_SERVER_HTTP_HOST": "127.0.0.1",
 		"POWERCONTEXT_SERVER_HTTP_PORT": port,
 	})
@@ -47,8 +49,7 @@ func Start(t testing.TB, options Options) *Server {
 		home.Env["POWERCONTEXT_SERVER_AUTH_TOKEN"] = options.Token
 	}
 	if options.Model {
-		m := model.Start(t)
-		m.Side(infer)
+		m := StartModel(t)
 		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_MODEL"] = "openai-chat:scripted"
 		home.Env["POWERCONTEXT_SERVER_INFERENCE_GENERATION_BASE_URL"] = m.URL + "/v1"
 		home.Env["OPENAI_BASE_URL"] = m.URL + "/v1" // Old releases lack the setting above.
@@ -59,7 +60,6 @@ func Start(t testing.TB, options Options) *Server {
 		folder = "servers/" + options.Release
 	}
 	if options.Embedder != "" {
-		folder = "embeddings-server"
 		maps.Copy(home.Env, map[string]string{
 			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_MODEL":      "openai:all-MiniLM-L6-v2",
 			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_BASE_URL":   options.Embedder + "/v1",
@@ -78,7 +78,7 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
-func freePort(t testing.TB) string {
+func FreePort(t testing.TB) string {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	sandbox.Must(t, err)

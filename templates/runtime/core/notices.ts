@@ -74,12 +74,20 @@ export class Notices {
   }
 
   remedy(failure: Failure): string {
+    const { server, serverFrom } = this.#settings;
     const status = failure.answer?.status;
+    const start =
+      serverFrom === "default" ? `\`pcgen setup --start-server\`, then ${this.#restart}` : "`pcgen server start`";
+    if (failure.kind === "unreachable" && server?.loopback)
+      return `To start the Server, run ${start}. If this lasts, run \`pcgen doctor\`.`;
+    if (/^inference_(unavailable|timeout)$/.test(failure.code))
+      return "The Server's embedder or model does not answer, and with embeddings it saves nothing until that is back. Run `pcgen doctor`.";
     if (failure.kind === "no_project") return "Nothing is sent from this folder until that is mended.";
     if (failure.kind === "not_a_server") {
       if (status === 401 || status === 403)
         return "If that is a proxy before the Server, it must pass /health/ on without a token.";
-      return "It was sent no prompt and no token. Start the Server there, or name its address with `pcgen setup HOST --server-url URL`.";
+      const own = serverFrom === "default" ? ` To start one, run ${start}.` : "";
+      return `It was sent no prompt and no token. Name your Server's address with \`pcgen setup --server-url URL\`.${own}`;
     }
     if (status === 401) return `Set ${this.#rules.authorization.env[0]} to \`Bearer TOKEN\`, then ${this.#restart}.`;
     if (status === 403) return "The token lacks a right. `pcgen scope --bind ID` chooses a Scope that it may use.";

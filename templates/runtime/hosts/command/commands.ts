@@ -16,6 +16,7 @@ import { changeProject } from "../../core/switch.ts";
 import { typedWords } from "../../core/typed.ts";
 import { parseServerUrl } from "../../core/url.ts";
 import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
+import { followServer } from "./follow.ts";
 import * as history from "./history.ts";
 import * as memory from "./memory.ts";
 import { Problem, Unfinished } from "./problem.ts";
@@ -60,6 +61,8 @@ export const commands = {
       url: connected(link).server.base,
       from: sources[settings.serverFrom] ?? settings.serverFrom,
       isForThisHost: !["default", "POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),
+      isDefault: settings.serverFrom === "default",
+      isLoopback: connected(link).server.loopback,
       authorization: settings.authorization,
       tokenMark: markOf(settings.authorization),
       headers: plan.headers,
@@ -84,6 +87,7 @@ export const commands = {
   dropWaiting: (link: Link) => new Outbox(link).drop(({ host }) => host === link.host.name),
 
   setEnabled,
+  followServer,
 
   /** Saves a Scope that the Server has confirmed. An empty name forgets the saved one. */
   async bind(link: Link, name: string) {

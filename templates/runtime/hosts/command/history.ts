@@ -60,7 +60,7 @@ export async function dashboard(link: Link) {
   if (answer instanceof Failure && answer.kind === "unknown_route") {
     throw new Problem(
       `${server.base} has its dashboard switched off, or has none`,
-      "Start the Server with POWERCONTEXT_SERVER_DASHBOARD_ENABLED=true.",
+      "Start the Server with POWERCONTEXT_SERVER_DASHBOARD_ENABLED=true, as 'pcgen server start' does.",
     );
   }
   if (answer instanceof Failure && !answer.answer && answer.kind !== "oversized") throw answer;

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/hosts"
+	"pcgen/internal/localserver"
+	"pcgen/internal/platform"
+	"pcgen/internal/setup"
+)
+
+func (p *program) serverCommand() *cobra.Command {
+	return group("server", "Run a personal Server on this machine",
+		p.serverStartCommand(),
+		p.setServerWork(&cobra.Command{Use: "stop", Short: "Stop the Server, until the next start", Args: cobra.NoArgs},
+			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
+				return orNone(s.Stop(ctx))
+			}),
+		p.setServerWork(&cobra.Command{Use: "status", Short: "Show whether the Server runs, and how; exit 1 if it does not", Args: cobra.NoArgs},
+			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
+				url, _ := setup.Sought(ctx, hosts.All())
+				return orNone(s.Status(ctx, url))
+			}),
+		p.serverLogsCommand(),
+		p.setServerWork(&cobra.Command{Use: "backup [FILE]", Short: "Copy the database, even while the Server runs", Args: cobra.MaximumNArgs(1)},
+			func(ctx context.Context, s localserver.Server, file string) (cli.Result, error) {
+				return orNone(s.Backup(ctx, file))
+			}),
+		p.setServerWork(&cobra.Command{Use: "restore FILE", Short: "Start the Server on a backup, and keep the present data as another", Args: cobra.MaximumNArgs(1)},
+			func(ctx context.Context, s localserver.Server, file string) (cli.Result, error) {
+				return orNone(s.Restore(ctx, file))
+			}),
+		p.serverUpgradeCommand(),
+		p.setServerWork(&cobra.Command{Use: "uninstall", Short: "Remove the Server, its settings and its keys, and keep the data", Args: cobra.NoArgs},
+			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
+				return orNone(s.Uninstall(ctx))
+			}),
+	)
+}
+
+// orNone keeps a nil pointer from becoming a Result.
+func orNone[T any, P interface {
+	*T
+	cli.Result
+}](result P, err error) (cli.Result, error) {
+	if result == nil {
+		return nil, err
+	}
+	return result, err
+}
+
+func (p *program) setServerWork(cmd *cobra.Command, work func(ctx context.Context, s localserver.Server, arg string) (cli.Result, error)) *cobra.Command {
+	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
+		s, err := localserver.Locate(platform.Current(), tell)
+		if err != nil {
+			return nil, err
+		}
+		return work(ctx, s, strings.Join(args, ""))
+	})
+}
+
+// addStartFlags adds those that setup has too.
+func addStartFlags(cmd *cobra.Command) func() *localserver.Options {
+	port := cmd.Flags().Uint16("port", 0, fmt.Sprintf("the Server's `PORT`, at first %d", localserver.DefaultPort))
+	atLogin := cmd.Flags().Bool("at-login", true, "have the service manager start the Server at each login")
+	return func() *localserver.Options {
+		return &localserver.Options{Port: ifGiven(cmd, "port", port), AtLogin: ifGiven(cmd, "at-login", atLogin)}
+	}
+}
+
+func (p *program) serverStartCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "start",
+		Short: "Start the Server, and install it first if need be",
+		Long: `Starts the Server on this machine, or restarts it with the settings that you change. Settings are remembered.
+A key is read from OPENAI_API_KEY or ANTHROPIC_API_KEY. A change of models is made on a copy of the data, and on any
+failure the Server goes back to how it was.`,
+		Example: `  pcgen server start
+  pcgen server start --model gpt-5-mini --embeddings text-embedding-3-small
+  pcgen server start --embeddings nomic-embed-text --embeddings-url http://127.0.0.1:11434/v1
+  pcgen server start --model none`,
+		Args: cobra.NoArgs,
+	}
+	var model, embeddings localserver.Model
+	flags, options := cmd.Flags(), addStartFlags(cmd)
+	flags.StringVar(&model.Name, "model", "", "learn from prompts with the model of this `NAME`, or with "+localserver.None)
+	flags.StringVar(&model.URL, "model-url", "", "that model's OpenAI-compatible `URL`, unless OpenAI or Anthropic hosts it")
+	flags.StringVar(&embeddings.Name, "embeddings", "", "match by meaning with the embedding model of this `NAME`, or with "+localserver.None)
+	flags.StringVar(&embeddings.URL, "embeddings-url", "", "that model's OpenAI-compatible `URL`, unless OpenAI hosts it")
+	set := flags.StringArray("set", nil, "give another of the Server's settings as `NAME=VALUE`, or remove it with no value")
+	return p.setServerWork(cmd, func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
+		o := options()
+		o.Model, o.Embeddings, o.Set = model, embeddings, *set
+		o.HostsURL, o.IsGiven = setup.Sought(ctx, hosts.All())
+		status, err := s.Start(ctx, *o)
+		if err == nil {
+			status.Notices = setup.Strays(ctx, hosts.All(), status)
+		}
+		return orNone(status, err)
+	})
+}
+
+func (p *program) serverLogsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "logs", Short: "Print the end of the Server's log", Args: cobra.NoArgs}
+	limit := addLimitFlag(cmd, 50)
+	return p.setServerWork(cmd, func(_ context.Context, s localserver.Server, _ string) (cli.Result, error) {
+		return orNone(s.Logs(limit()))
+	})
+}
+
+func (p *program) serverUpgradeCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "upgrade", Short: "Move the Server and its data to a newer release, and regenerate the plugins", Args: cobra.NoArgs}
+	release := cmd.Flags().String("to", "", "the `RELEASE`, by default the one that this pcgen was built for")
+	return p.setServerWork(cmd, func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
+		summary := &setup.Summary{}
+		return summary, summary.Upgrade(ctx, s, *release, tell)
+	})
+}

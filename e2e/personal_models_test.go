@@ -1,0 +1,132 @@
+//go:build e2e && personal
+
+package e2e
+
+import (
+	"crypto/rand"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
+)
+
+const (
+	embedderKey = "orchard-lantern-key"
+	byMeaning   = "Any whitespace convention?"
+)
+
+// ownerWithMemory has a Server with no model, and some of all that it can hold.
+func ownerWithMemory(t *testing.T) (o owner, scope string) {
+	t.Helper()
+	o = newOwner(t, "server")
+	o.server(0, "start")
+	o.run("setup", "claude-code").OK(t)
+	o.add("--pin", tabsDecision)
+	o.memory("forget", o.add("Given up long ago"))
+	scope = sandbox.Text(o.decoded("scope"), "scope_id")
+	o.api.HandOff(t, scope, "Move billing to the queue", "Write the consumer")
+	return o, scope
+}
+
+func (o owner) mustBeWhole() {
+	o.t.Helper()
+	mustHave(o.t, "the entries", o.entries(), "decision*: "+tabsDecision)
+	mustLack(o.t, "the entries", o.entries(), "Given up")
+	mustHave(o.t, "the Handoffs", o.memory("handoffs"), "Move billing to the queue")
+}
+
+func (o owner) capture(scope, text string) {
+	o.api.Call(o.t, http.MethodPost, "/v1/sources/content", object{"scope_id": scope, "source_id": rand.Text(), "content": text})
+}
+
+func TestPersonalServerGainsAModel(t *testing.T) {
+	t.Parallel()
+	o, scope := ownerWithMemory(t)
+	o.capture(scope, "We decided that invoices are numbered by year.")
+	mustHave(t, "an address with no model", o.server(1, "start", "--model", "scripted", "--model-url", o.api.URL), "answered 404", "Nothing was changed")
+
+	// This stands for a hosted provider, whose address and key are in the environment.
+	o.home.Env["OPENAI_BASE_URL"], o.home.Env["OPENAI_API_KEY"] = server.StartModel(t).URL+"/v1", "dummy"
+	o.paste(o.check("server.extraction"), "NAME", "scripted")
+	mustHave(t, "the check after its fix", o.check("server.extraction"), "ok ")
+	o.mustBeWhole()
+
+	o.server(0, "start", "--set", "RUNTIME_MEMORY_SCHEDULE_SECONDS=")
+	o.paste(o.check("server.extraction"), "=60", "=1")
+	sandbox.Until(t, "a prompt from before the model is learned", func() bool { return strings.Contains(o.entries(), "invoices are numbered") })
+
+	o.capture(scope, strings.Repeat("word ", 25_000)+"We decided that logs are kept a week.")
+	var fix string
+	sandbox.Until(t, "the stuck extraction", func() bool { fix = o.check("server.extraction"); return strings.HasPrefix(fix, "warn") })
+	o.paste(fix)
+	sandbox.Until(t, "the long prompt is learned", func() bool { return strings.Contains(o.entries(), "logs are kept") })
+
+	mustHave(t, "a bad setting", o.server(1, "start", "--set", "LOGGING_LEVEL=loud"), "did not start", "as they were")
+	mustHave(t, "going back", o.server(0, "start", "--model", "none"), "none;")
+	o.mustBeWhole()
+}
+
+func TestPersonalServerGainsEmbeddings(t *testing.T) {
+	t.Parallel()
+	o, scope := ownerWithMemory(t)
+	theirs := object{"integration": "codex", "kind": "workspace", "external_id": "elsewhere"}
+	other := o.api.NewScope(t)
+	o.api.Remember(t, other, "decision", pnpmEntry)
+	o.api.Call(t, http.MethodPut, "/v1/scope-bindings", object{"key": theirs, "scope_id": other})
+	o.capture(scope, "We decided that invoices are numbered by year.")
+	mustHave(t, "the check", o.check("server.matching"), "ok by words")
+
+	embedder := model.StartEmbedder(t, embedderKey)
+	start := []string{"start", "--embeddings", "scripted", "--embeddings-url", embedder.URL}
+	mustHave(t, "a start without the key", o.server(1, start...), "Set OPENAI_API_KEY")
+	o.home.Env["OPENAI_API_KEY"] = embedderKey
+
+	embedder.Answers.Store(1)
+	mustHave(t, "an embedder that fails midway", o.server(1, start...), "archive restore", "as they were")
+	o.mustBeWhole()
+
+	embedder.Answers.Store(1 << 30)
+	killed := o.home.Start(t, o.dir, "pcgen", append([]string{"server"}, start...)...)
+	killed.Until(t, "the migration", func() bool { return strings.Contains(killed.Output(), "Carrying") })
+	killed.Stop()
+	mustHave(t, "the start after a kill", o.server(0, "start"), "Undoing a change")
+	o.mustBeWhole()
+
+	learner := server.StartModel(t)
+	output := o.server(0, append(start, "--model", "llama3.2:3b", "--model-url", learner.URL+"/v1/", "--set", "RUNTIME_MEMORY_SCHEDULE_SECONDS=1")...)
+	t.Log(output)
+	delete(o.home.Env, "OPENAI_API_KEY")
+	o.mustBeWhole()
+	mustHave(t, "recall by meaning", o.run("recall", byMeaning).OK(t).Stdout, tabsDecision)
+	mustHave(t, "the check", o.check("server.matching"), "ok by meaning")
+	bound := o.api.Call(t, http.MethodPost, "/v1/scope-bindings/resolve", object{"binding_keys": []any{theirs}})
+	mustEqual(t, "another program's Scope", sandbox.Text(bound, "scope_id"), other)
+	sandbox.Until(t, "the earlier prompt is learned", func() bool { return strings.Contains(o.entries(), "invoices are numbered") })
+	o.memory("forget", o.add("invoices are numbered by year"))
+	holders := o.home.Run(t, o.dir, "/bin/grep", "-rl", embedderKey, o.home.Dir).Stdout
+	mustEqual(t, "the files with the key", holders, o.home.Path(".local/state/pcgen/server/server.env")+"\n")
+
+	embedder.Delay.Store(int64(1200 * time.Millisecond))
+	fix := o.check("server.matching")
+	mustHave(t, "a slow embedder", fix, "warn embeddings time out")
+	o.paste(fix)
+	mustHave(t, "the check after its fix", o.check("server.matching"), "ok by meaning")
+
+	embedder.Answers.Store(0)
+	mustHave(t, "a write with the embedder down", o.refused(1, "add", portDecision), "embedder")
+	mustHave(t, "the tool's error", o.world.Open(t, o.dir).Use("pc_remember", object{"kind": "decision", "text": portDecision}).Result(), "embedder")
+	fix = o.check("server.matching")
+	mustHave(t, "a dead embedder", fix, "fail the Server's embedder does not answer")
+	o.paste(fix)
+	o.add(portDecision)
+	o.mustBeWhole()
+	o.api.Call(t, http.MethodPost, "/v1/memory/flush", object{"scope_id": scope})
+	mustLack(t, "what was learned and then forgotten", o.entries(), "invoices")
+	backups, _ := filepath.Glob(filepath.Join(o.data(), "pcgen-backups", "*.db"))
+	mustEqual(t, "the old databases", len(backups), 2)
+}

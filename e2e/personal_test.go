@@ -1,0 +1,200 @@
+//go:build e2e && personal
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
+	"pcgen/e2e/internal/world"
+)
+
+// This is the README's first command. It installs from PyPI, held to the pins of the other tests.
+func TestPersonalServerOnAFreshMachine(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "")
+	host.OpenCode2.Prepare(t, o.home, o.world.Model.URL, host.Config{})
+	for _, pair := range os.Environ() {
+		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "PIP_") || strings.Contains(name, "CERT") || strings.Contains(name, "CA_BUNDLE") {
+			o.home.Env[name] = value
+		}
+	}
+	// The pins were resolved on a newer 3.11 than Debian's.
+	o.home.Env["PIP_CONSTRAINT"], o.home.Env["PIP_IGNORE_REQUIRES_PYTHON"] = filepath.Join(sandbox.Root(), "tools", "requirements.txt"), "1"
+	python, err := filepath.EvalSymlinks(sandbox.Pinned(t, "server/bin/python"))
+	sandbox.Must(t, err)
+	o.home.Link(t, "python3", python)
+
+	o.home.Env["PIP_NO_INDEX"] = "1"
+	mustHave(t, "an installation that fails", o.server(1, "start"), "was not installed", "reaches PyPI")
+	left, _ := filepath.Glob(o.home.Path(".local/state/pcgen/server/releases/*"))
+	mustEqual(t, "what it left", len(left), 0)
+	delete(o.home.Env, "PIP_NO_INDEX")
+
+	output, err := o.home.Command(t.Context(), o.dir, "pcgen", "setup", "--start-server").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	t.Log(string(output))
+	mustHave(t, "the output", string(output), "Installing PowerContext", "no service manager", "Started the Server at "+o.api.URL, "0 failures", "restart OpenCode and Claude Code")
+	remember(t, o.world, o.dir, tabsDecision)
+	mustHave(t, "a new conversation", recalled(o.world.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
+	mustHave(t, "OpenCode's recall", o.run("recall", "--host", "opencode", tabsQuestion).OK(t).Stdout, tabsDecision)
+
+	mustHave(t, "uninstall", o.run("uninstall", "--all").OK(t).Stdout, "'pcgen server uninstall'", o.data())
+	mustHave(t, "the Server's uninstall", o.server(0, "uninstall"), o.data())
+	left, _ = filepath.Glob(o.home.Path(".local/state/pcgen/server/*"))
+	mustEqual(t, "what is left beside the lock", len(left), 1)
+}
+
+func TestPersonalServerTakesOverEarlierData(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	sandbox.Write(t, filepath.Join(o.dir, ".env"), "DATABASE_URL=postgres://${HOST}/shop\n")
+	own := server.Start(t, server.Options{Data: o.data()})
+	o.run("setup", "claude-code", "--server-url", own.URL).OK(t)
+	o.add(tabsDecision)
+
+	mustHave(t, "a start on the same data", o.server(1, "start"), "another program has", "open")
+	delete(o.home.Env, "POWERCONTEXT_SERVER_HTTP_PORT")
+	mustHave(t, "a start beside it", o.server(0, "start"), "pcgen did not start", own.URL)
+	mustHave(t, "a stop", o.server(0, "stop"), "is not running")
+	mustHave(t, "a change", o.server(1, "start", "--set", "LOGGING_LEVEL=DEBUG"), "leaves it alone")
+	fix := o.check("server.extraction")
+	mustHave(t, "the advice", fix, "stop this Server and run 'pcgen setup --start-server'")
+
+	own.Process.Stop()
+	fix = o.check("server.reachable")
+	var starts sync.WaitGroup
+	for range 2 {
+		starts.Go(func() { o.paste(strings.Split(fix, "If your")[0]) })
+	}
+	starts.Wait()
+	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)
+	mustEqual(t, "starts in the log", strings.Count(o.server(0, "logs", "--limit", "500"), "Server is ready"), 1)
+	mustBePrivate(t, o.data(), filepath.Join(o.data(), "powercontext.db"), o.home.Path(".local/state/pcgen/server/server.env"))
+	mustHave(t, "the dashboard", o.memory("open"), own.URL+"/dashboard/home")
+
+	backup := sandbox.Text(o.decoded("server", "backup"), "backup")
+	o.add(portDecision)
+	mustHave(t, "no backup", o.server(2, "restore", ".env"), "is no backup")
+	later := sandbox.Text(o.decoded("server", "restore", filepath.Base(backup)), "backup")
+	mustEqual(t, "the restored entries", o.entries(), "decision: "+tabsDecision)
+
+	o.server(0, "stop")
+	mustHave(t, "the status", o.server(1, "status"), "not running")
+	sandbox.Write(t, filepath.Join(o.data(), "powercontext.db"), strings.Repeat("damaged", 1000))
+	mustHave(t, "a start on damaged data", o.server(1, "start"), "is damaged", "pcgen server restore")
+	o.server(0, "restore", later)
+	mustHave(t, "what the first restore replaced", o.entries(), portDecision)
+}
+
+func TestPersonalServerMovesToAnotherPort(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	app := httptest.NewServer(http.NotFoundHandler())
+	defer app.Close()
+	mustHave(t, "a start on a web app's port", o.server(1, "start", "--port", app.URL[len("http://127.0.0.1:"):]), "taken by another program", "--port")
+
+	o.run("setup", "opencode", "--server-url", "https://memory.test").OK(t)
+	result := o.decoded("setup", "claude", "--start-server")
+	mustEqual(t, "the host's Server", sandbox.Text(result, "plugin", "server_url"), o.api.URL)
+	mustHave(t, "the notices", sandbox.JSON(sandbox.Get(result, "notices")), "different Servers", "opencode: https://memory.test")
+	o.run("uninstall", "opencode").OK(t)
+	scope := o.api.NewScope(t)
+	o.run("scope", "--bind", scope).OK(t)
+
+	// A process id is given out again, but never with the Server's command line.
+	pid := int(sandbox.Get(o.decoded("server", "status"), "pid").(float64))
+	sandbox.Must(t, syscall.Kill(pid, syscall.SIGKILL))
+	bystander := o.home.Start(t, o.dir, "/usr/bin/tail", "-f", o.home.Path(".local/state/pcgen/server/server.env"))
+	o.world.Open(t, o.dir).Say("A prompt that has to wait")
+	sandbox.Until(t, "the notice of the outage", func() bool {
+		return strings.Contains(strings.Join(o.world.Host().Notices(), "\n"), "`pcgen server start`")
+	})
+	o.world.Restart()
+	o.server(0, "stop")
+	bystander.Until(t, "the check", func() bool { return bystander.Output() != "" })
+
+	port := server.FreePort(t)
+	o.run("setup", "--start-server", "--port", port).OK(t)
+	mustHave(t, "the Scope", o.run("scope").OK(t).Stdout, scope, port)
+	mustHave(t, "the stored prompts", sandbox.JSON(sandbox.Get(o.json("prompts"), "captured")), "A prompt that has to wait")
+}
+
+// The manager is a stand-in. The Server's own "service install" and its launcher are real.
+func TestPersonalServerComesBackAtLogin(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	sandbox.Must(t, os.Remove(o.home.Program("systemctl")))
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' \"$@\"\n", sandbox.Pinned(t, "server/bin/python"), filepath.Join(sandbox.Root(), "e2e/testdata/systemctl.py"))
+	sandbox.Must(t, os.WriteFile(o.home.Program("systemctl"), []byte(script), 0o755))
+	unit := o.home.Path(".config/systemd/user/powercontext.service")
+
+	mustHave(t, "the start", o.server(0, "start"), "it starts by itself")
+	o.run("setup", "claude-code").OK(t)
+	o.add(tabsDecision)
+	o.home.Run(t, o.dir, "systemctl", "--user", "reboot").OK(t)
+	sandbox.Until(t, "the Server's return", func() bool { return o.run("server", "status").Code == 0 })
+	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)
+	mustHave(t, "a second start", o.server(0, "start"), "is running")
+
+	mustHave(t, "a start with a new setting", o.server(0, "start", "--set", "LOGGING_ACCESS=false"), "it starts by itself")
+	mustHave(t, "a start that is not for login", o.server(0, "start", "--at-login=false"), "it runs detached")
+	if _, err := os.Stat(unit); err == nil {
+		t.Error("the service is still registered")
+	}
+}
+
+func TestPersonalServerIsUpgraded(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "servers/previous")
+	mustHave(t, "the first setup", o.run("setup", "--start-server").OK(t).Stdout, "for API 1.3.0")
+	o.add(tabsDecision)
+	o.memory("forget", o.add("Given up long ago"))
+	o.add("--kind", "constraint", pnpmEntry)
+	mustHave(t, "a model on that release", o.server(1, "start", "--model", "scripted", "--model-url", server.StartModel(t).URL+"/v1"), "pcgen server upgrade")
+
+	sandbox.Must(t, os.Remove(o.home.Program("powercontext")))
+	o.home.Link(t, "powercontext", sandbox.Pinned(t, "server/bin/powercontext"))
+	output := o.server(0, "upgrade")
+	t.Log(output)
+	mustHave(t, "the upgrade", output, "from 1.3.0 to 1.4.1", "From API 1.3.0 to 1.4.1", "regenerated")
+	mustHave(t, "the entries", o.entries(), "constraint: "+pnpmEntry, "decision: "+tabsDecision)
+	mustLack(t, "the entries", o.entries(), "Given up")
+	mustHave(t, "the plugin", o.check("claude-code.drift"), "ok the plugin fits the Server's API, 1.4.1")
+	mustHave(t, "a conversation", recalled(o.world.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
+	mustHave(t, "a second upgrade", o.server(0, "upgrade"), "already")
+}
+
+func TestPersonalServerGetsAToken(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	open := server.Start(t, server.Options{Data: o.data()})
+	o.run("setup", "claude-code", "--server-url", open.URL).OK(t)
+	o.add(tabsDecision)
+	open.Process.Stop()
+
+	guarded := server.Start(t, server.Options{Data: o.data(), Token: world.Token})
+	o.home.Env["POWERCONTEXT_CLIENT_SERVER_URL"], o.home.Env["POWERCONTEXT_CLIENT_API_TOKEN"] = guarded.URL, world.Token
+	o.home.Env["POWERCONTEXT_CLAUDE_AUTHORIZATION"] = guarded.Authorization
+	o.add(portDecision)
+	fix := o.check("claude-code.entries")
+	mustHave(t, "the check", fix, "warn the token cannot change or forget 1 of 2")
+	create, rest, _ := strings.Cut(fix, "and run")
+	made := o.home.Run(t, o.dir, "/bin/sh", "-c", quotedCommand.FindStringSubmatch(create)[1]).OK(t).Stdout
+	o.paste(rest, "ID", regexp.MustCompile(`scp_\w+`).FindString(made))
+	mustEqual(t, "the check after its fix", o.check("claude-code.entries"), "no such check")
+	o.memory("forget", o.add(tabsDecision))
+}

@@ -1,0 +1,120 @@
+package localserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+
+	"pcgen/internal/problem"
+)
+
+// Start makes sure that a Server answers, with the settings that the options ask for.
+func (s Server) Start(ctx context.Context, o Options) (status *Status, err error) {
+	err = s.locked(ctx, func() error {
+		current, err := s.load()
+		if err != nil {
+			return err
+		}
+		port, isNamed, err := s.port(o, current)
+		if err != nil {
+			return err
+		}
+		isRunning := s.isRunning(ctx)
+		if !isRunning || current != nil && port != current.Settings[portSetting] {
+			others := []string{urlOf(port)}
+			if !isNamed && o.HostsURL != "" {
+				others = []string{o.HostsURL, urlOf(port)}
+			}
+			for _, url := range others {
+				if !isRunning && s.answers(ctx, url) {
+					status, err = s.useForeign(ctx, url, o)
+					return err
+				}
+			}
+			if err := portIsFree(ctx, port); err != nil {
+				return err
+			}
+		}
+		next, err := s.wanted(ctx, o, current, port)
+		if err != nil {
+			return err
+		}
+		if next.Program, err = s.find(ctx, next.Program, needOf(next)); err != nil {
+			return err
+		}
+		backup, isAsWanted := "", isRunning && reflect.DeepEqual(current, next) && s.answers(ctx, next.Settings.url())
+		if !isAsWanted {
+			if backup, err = s.change(ctx, current, next, ""); err != nil {
+				return err
+			}
+		}
+		status = s.statusOf(ctx, next)
+		status.Changed, status.Backup = !isAsWanted, backup
+		return nil
+	})
+	return status, err
+}
+
+// needOf takes an older release too, since moving to a newer one is for upgrade. The data's own release is the oldest.
+func needOf(next *setup) need {
+	var data label
+	_, _ = readRecord(labelPath(next.Settings.database()), &data) // the change reports a damaged one
+	n := need{release: EmbeddedRelease(), orOlder: true, extensions: next.Settings.embeds()}
+	if data.Release != "" && !isOlder(data.Release, n.release) {
+		n.release, n.orOlder = data.Release, false
+	}
+	return n
+}
+
+func (s Server) useForeign(ctx context.Context, url string, o Options) (*Status, error) {
+	if o.changesSettings() {
+		return nil, problem.Errorf("pcgen did not start the Server at %s, and leaves it alone", url).
+			WithRemedy("Stop that Server, and run 'pcgen setup --start-server', which takes over its data. Then run this command again")
+	}
+	return s.foreignStatus(ctx, url), nil
+}
+
+// Stop also keeps the Server from starting at login, until the next start.
+func (s Server) Stop(ctx context.Context) (stopped *Outcome, err error) {
+	err = s.locked(ctx, func() error {
+		stopped = &Outcome{Changed: s.isRunning(ctx), words: "pcgen's Server is not running."}
+		if stopped.Changed {
+			stopped.words = "Stopped the Server. It stays off, after a reboot too, until 'pcgen server start'."
+		}
+		var known record // the settings need not be sound
+		_, _ = readRecord(s.recordPath(), &known)
+		return s.halt(ctx, known.Program)
+	})
+	return stopped, err
+}
+
+// Upgrade moves to a release, by default the one that the embedded contract came from.
+func (s Server) Upgrade(ctx context.Context, release string) (status *Status, err error) {
+	if release = cmp.Or(release, EmbeddedRelease()); releaseNumber.FindString(release) != release {
+		return nil, problem.BadInput(fmt.Errorf("%q is no release", release)).WithRemedy("Give --to a number such as %s", EmbeddedRelease())
+	}
+	err = s.locked(ctx, func() error {
+		current, err := s.mustLoad()
+		if err != nil {
+			return err
+		}
+		next, backup := &setup{current.record, current.Settings}, ""
+		if next.Program, err = s.find(ctx, current.Program, need{release: release, extensions: next.Settings.embeds()}); err != nil {
+			return err
+		}
+		if next.Program != current.Program || !s.isRunning(ctx) {
+			if backup, err = s.change(ctx, current, next, ""); err != nil {
+				return err
+			}
+		}
+		status = s.statusOf(ctx, next)
+		status.Changed, status.Backup = next.Program.Release != current.Program.Release, backup
+		status.heading = "The Server runs PowerContext " + next.Program.Release + " already. 'pcgen server upgrade --to RELEASE' names a newer one."
+		if status.Changed {
+			status.heading = fmt.Sprintf("Upgraded the Server from %s to %s.", current.Program.Release, next.Program.Release)
+		}
+		return nil
+	})
+	return status, err
+}

@@ -1,0 +1,139 @@
+package localserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/problem"
+)
+
+// Status is the result of status, start, restore and upgrade.
+type Status struct {
+	// Managed is false for a Server that pcgen did not start. Only its URL and its release are known.
+	Managed bool   `json:"managed"`
+	Running bool   `json:"running"`
+	URL     string `json:"url"`
+	Release string `json:"release,omitempty"`
+	// AtLogin tells whether a service manager brings it back after a reboot.
+	AtLogin    bool   `json:"at_login"`
+	PID        int32  `json:"pid,omitempty"`
+	Model      string `json:"model,omitempty"`
+	Embeddings string `json:"embeddings,omitempty"`
+	Program    string `json:"program,omitempty"`
+	Settings   string `json:"settings,omitempty"`
+	DataDir    string `json:"data_dir,omitempty"`
+	// Changed tells whether the command did anything, and Backup has the database that it replaced.
+	Changed bool   `json:"changed"`
+	Backup  string `json:"backup,omitempty"`
+	// Notices are for the caller to fill.
+	Notices []string `json:"notices,omitempty"`
+	// EarlierURLs are those that this Server has had.
+	EarlierURLs []string `json:"-"`
+
+	heading string
+}
+
+func (s Server) statusOf(ctx context.Context, current *setup) *Status {
+	with := current.Settings
+	status := &Status{
+		Managed: true, URL: with.url(), Release: current.Program.Release, AtLogin: exists(s.serviceMark()), EarlierURLs: current.EarlierURLs,
+		Model: with[generation+"MODEL"], Embeddings: with[embedding+"MODEL"], Program: current.Program.Path, Settings: s.settingsPath(), DataDir: with.dataDir(),
+	}
+	if found := s.processes(ctx); len(found) > 0 {
+		status.PID, status.Running = found[0].Pid, s.answers(ctx, status.URL)
+	}
+	return status
+}
+
+func (s Server) foreignStatus(ctx context.Context, url string) *Status {
+	return &Status{Running: true, URL: url, Release: s.client(url).Release(ctx)}
+}
+
+// Known gives pcgen's own Server as its files describe it, or nil. It asks no process and no port.
+func (s Server) Known() *Status {
+	current, _ := s.load() // the server commands say what is wrong
+	if current == nil {
+		return nil
+	}
+	return &Status{Managed: true, URL: current.Settings.url(), Release: current.Program.Release, DataDir: current.Settings.dataDir(), EarlierURLs: current.EarlierURLs}
+}
+
+// Status changes nothing. Its error is a finding when pcgen's Server does not answer.
+func (s Server) Status(ctx context.Context, hostsURL string) (*Status, error) {
+	current, err := s.load()
+	if err != nil {
+		return nil, err
+	}
+	if current == nil {
+		if hostsURL != "" && s.answers(ctx, hostsURL) {
+			return s.foreignStatus(ctx, hostsURL), nil
+		}
+		return nil, problem.Errorf("pcgen runs no Server on this machine").WithRemedy("'pcgen setup --start-server' starts one, and points the hosts at it")
+	}
+	status := s.statusOf(ctx, current)
+	if status.PID == 0 && s.answers(ctx, status.URL) {
+		return s.foreignStatus(ctx, status.URL), nil
+	}
+	if exists(s.journalPath()) {
+		status.Notices = append(status.Notices, "A change is under way, or was interrupted. 'pcgen server start' waits for it, finishes it or undoes it.")
+	}
+	if !status.Running {
+		return status, cli.Finding("the Server is not running")
+	}
+	return status, nil
+}
+
+// Headline says in one sentence whether there is a Server, and where.
+func (s *Status) Headline() string {
+	switch {
+	case s.heading != "":
+		return s.heading
+	case !s.Managed:
+		return "A Server that pcgen did not start answers at " + s.URL + ". It is used, and left alone."
+	case s.Changed:
+		return "Started the Server at " + s.URL + "."
+	case s.Running:
+		return "The Server is running at " + s.URL + "."
+	case s.PID != 0:
+		return "The Server is starting, or hangs. 'pcgen server start' starts it afresh."
+	}
+	return "The Server is not running. 'pcgen server start' starts it at " + s.URL + "."
+}
+
+func (s *Status) Print(w io.Writer) {
+	cli.Printf(w, "%s\n", s.Headline())
+	row := func(name, value string) {
+		if value != "" && s.Managed {
+			cli.Printf(w, "  %-11s %s\n", name, value)
+		}
+	}
+	bare := func(model string) string { return model[strings.Index(model, ":")+1:] }
+	row("Release", fmt.Sprintf("%s (%s)", s.Release, s.Program))
+	if s.Running {
+		row("Dashboard", s.URL+"/dashboard/home")
+		row("At login", map[bool]string{true: "it starts by itself", false: "no, it runs detached: after a reboot, run 'pcgen server start'"}[s.AtLogin])
+	}
+	row("Model", cmp.Or(bare(s.Model), "none; 'pcgen server start --model NAME' has it learn from your prompts"))
+	row("Embeddings", cmp.Or(bare(s.Embeddings), "none; 'pcgen server start --embeddings NAME' has it match by meaning"))
+	row("Data", s.DataDir)
+	row("Settings", s.Settings)
+	row("Backup", s.Backup)
+	for _, notice := range s.Notices {
+		cli.Printf(w, "\n%s\n", notice)
+	}
+}
+
+// Outcome is the result of stop, backup and uninstall.
+type Outcome struct {
+	Changed bool   `json:"changed"`
+	Backup  string `json:"backup,omitempty"`
+	DataDir string `json:"data_dir,omitempty"`
+
+	words string
+}
+
+func (o *Outcome) Print(w io.Writer) { cli.Printf(w, "%s\n", o.words) }

@@ -1,0 +1,130 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+
+	"pcgen/internal/changes"
+	"pcgen/internal/cli"
+	"pcgen/internal/doctor"
+	"pcgen/internal/host"
+	"pcgen/internal/hosts"
+	"pcgen/internal/installed"
+	"pcgen/internal/localserver"
+	"pcgen/internal/platform"
+	"pcgen/internal/problem"
+	"pcgen/internal/server"
+)
+
+// Found gives each host that is on the PATH or is set up.
+func Found() ([]host.Host, error) {
+	var found []host.Host
+	var missing []string
+	for _, site := range installed.Sites(hosts.All()) {
+		program := site.Host.Program()
+		if _, err := exec.LookPath(program.Command); err == nil || len(site.Manifests()) > 0 {
+			found = append(found, site.Host)
+		}
+		missing = append(missing, program.Command)
+	}
+	if found == nil {
+		return nil, problem.BadInput(fmt.Errorf("no host was found: %s is not on the PATH", cli.List(missing, "or"))).
+			WithRemedy("Install one, or name a host that you will install later: %s", cli.List(hosts.Names(), "or"))
+	}
+	return found, nil
+}
+
+// LacksServer tells whether the hosts would look for a Server on this machine, and find none.
+func LacksServer(ctx context.Context, selected []host.Host, local localserver.Server) bool {
+	url, _ := Sought(ctx, selected)
+	if known := local.Known(); known != nil && url != "" && len(Installed(selected)) == 0 {
+		url = known.URL
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return url != "" && !server.NewClient(server.Endpoint{URL: url}, platform.Current().Getenv).IsLive(ctx)
+}
+
+// Setup installs the plugins. With start it first starts the local Server, and ends with doctor's verdict.
+func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, local localserver.Server, start *localserver.Options, tell func(string)) (err error) {
+	o.Local = local.Known()
+	if start != nil && s.DryRun {
+		s.notices = append(s.notices, "A real run would also start the Server, and point at it each host that has no other.")
+	} else if start != nil {
+		// A fault in the flags or the policy should not wait for an installation.
+		if err := (&Summary{IsOfOne: s.IsOfOne, DryRun: true}).Apply(ctx, selected, o.offline().Install, tell); problem.IsBadInput(err) {
+			return err
+		}
+		start.HostsURL, start.IsGiven = Sought(ctx, selected)
+		if s.server, err = local.Start(ctx, *start); err != nil {
+			return err
+		}
+		o.Local = s.server
+	}
+	err = s.Apply(ctx, selected, o.Install, tell)
+	if !s.DryRun {
+		s.notices = append(s.notices, apart(ctx, hosts.All())...)
+	}
+	if err != nil || s.server == nil {
+		return err
+	}
+	tell("Checking that each host loads its plugin.")
+	if s.verdict, err = doctor.Diagnose(ctx, selected, true); err != nil {
+		return err
+	}
+	return s.verdict.Err()
+}
+
+// offline leaves out the one option that needs the Server.
+func (o Options) offline() Options {
+	if o.Contract != nil && o.Contract.FromServer {
+		o.Contract = nil
+	}
+	return o
+}
+
+// UninstallAll removes each installation, and says what is left.
+func (s *Summary) UninstallAll(ctx context.Context, local localserver.Server, tell func(string)) error {
+	var selected []host.Host
+	for _, site := range installed.Sites(hosts.All()) {
+		if site.WasSetUp() {
+			selected = append(selected, site.Host)
+		}
+	}
+	err := s.Apply(ctx, selected, Uninstall, tell)
+	left := "These are left:"
+	if selected == nil {
+		left = "No host is set up. " + left
+	}
+	if known := local.Known(); known != nil {
+		left += fmt.Sprintf("\n  the Server at %s, which 'pcgen server uninstall' removes\n  all Memory, in %s", known.URL, known.DataDir)
+	} else {
+		left += "\n  all Memory, on its Server"
+	}
+	state, _ := platform.Current().StateDir()
+	s.notices = append(s.notices, left+"\n  backups for 'pcgen rollback HOST', logs and each project's choices, in "+state)
+	return err
+}
+
+// Upgrade moves the local Server to a release, and fits to it the plugins that use it.
+func (s *Summary) Upgrade(ctx context.Context, local localserver.Server, release string, tell func(string)) (err error) {
+	if s.server, err = local.Upgrade(ctx, release); err != nil {
+		return err
+	}
+	using := slices.DeleteFunc(hosts.All(), func(h host.Host) bool {
+		return !slices.ContainsFunc(endpoints(ctx, Installed([]host.Host{h})), func(e server.Endpoint) bool { return e.URL == s.server.URL })
+	})
+	if s.isQuiet = true; len(using) > 0 {
+		if s.diff, err = changes.Compare(ctx, [2]string{"installed", "server"}, "", using[0].Name()); err != nil {
+			s.notices = append(s.notices, "Warning: the two APIs were not compared: "+err.Error())
+		}
+	}
+	err = s.Apply(ctx, using, Options{Local: s.server}.Install, tell)
+	if slices.ContainsFunc(s.hosts, func(outcome hostOutcome) bool { return outcome.Changed }) {
+		s.notices = append(s.notices, "The plugins are regenerated. Restart their hosts.")
+	}
+	return err
+}
