@@ -43,7 +43,7 @@ test-e2e: $(NODE_TOOLS) $(SERVER)
 test-matrix: $(NODE_TOOLS) $(SERVER)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
 
-test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER)
+test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER)
 	go test -tags e2e,personal -count=1 -timeout 60m ./e2e $(if $(RUN),-v) -run '$(or $(RUN),^TestPersonalServer)'
 
 test-old-server: $(NODE_TOOLS) $(OLD_SERVER)

@@ -25,8 +25,8 @@ func ownerWithMemory(t *testing.T) (o owner, scope string) {
 	t.Helper()
 	o = newOwner(t, "server")
 	o.server(0, "start")
-	o.run("setup", "claude-code").OK(t)
 	o.add("--pin", tabsDecision)
+	o.run("setup", "claude-code").OK(t)
 	o.memory("forget", o.add("Given up long ago"))
 	scope = sandbox.Text(o.decoded("scope"), "scope_id")
 	o.api.HandOff(t, scope, "Move billing to the queue", "Write the consumer")
@@ -66,7 +66,10 @@ func TestPersonalServerGainsAModel(t *testing.T) {
 	o.paste(fix)
 	sandbox.Until(t, "the long prompt is learned", func() bool { return strings.Contains(o.entries(), "logs are kept") })
 
-	mustHave(t, "a bad setting", o.server(1, "start", "--set", "LOGGING_LEVEL=loud"), "did not start", "as they were")
+	file := o.home.Path(".local/state/pcgen/server/server.env")
+	sandbox.Write(t, file, fileText(t, file)+"POWERCONTEXT_SERVER_LOGGING_LEVEL=loud\n")
+	mustHave(t, "a bad edit", o.server(1, "start"), "did not start", "as they were")
+	mustHave(t, "the settings", fileText(t, file), "# Taken back, as the Server did not start: POWERCONTEXT_SERVER_LOGGING_LEVEL='loud'", "Bearer dummy")
 	mustHave(t, "going back", o.server(0, "start", "--model", "none"), "none;")
 	o.mustBeWhole()
 }

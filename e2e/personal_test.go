@@ -178,6 +178,24 @@ func TestPersonalServerIsUpgraded(t *testing.T) {
 	mustHave(t, "a second upgrade", o.server(0, "upgrade"), "already")
 }
 
+func TestPersonalServerNamesTheWayFromDataThatIsTooOld(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	old := server.Start(t, server.Options{Data: o.data(), Release: "0.2.0"})
+	o.run("setup", "claude-code", "--server-url", old.URL, "--from-server").OK(t)
+	o.add(tabsDecision)
+	mustLack(t, "doctor's advice", o.check("server.extraction"), "takes over")
+	exported := o.memory("export")
+	old.Process.Stop()
+	delete(o.home.Env, "POWERCONTEXT_SERVER_HTTP_PORT")
+
+	mustHave(t, "a start on that data", o.server(1, "start"), "cannot migrate", "pcgen memory export", "POWERCONTEXT_HOME")
+	o.home.Env["POWERCONTEXT_HOME"] = o.home.Path("new")
+	o.run("setup", "--start-server").OK(t)
+	o.home.Feed(t, exported, o.dir, "pcgen", "memory", "import", "-").OK(t)
+	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)
+}
+
 func TestPersonalServerGetsAToken(t *testing.T) {
 	t.Parallel()
 	o := newOwner(t, "server")

@@ -23,8 +23,8 @@ type connection struct {
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
 	can    server.Capabilities
-	// isOwn tells that "pcgen server" runs it.
-	isOwn bool
+	// isOwn tells that "pcgen server" runs it, and canBeTakenOver that it could.
+	isOwn, canBeTakenOver bool
 }
 
 // checkServers checks the Server of each installation, and each installation against its Server. Hosts that
@@ -112,6 +112,7 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server did not say what it can do")
 	}
 	c.can = capabilities
+	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(c.Release(ctx))
 	return append(checks, c.extraction(), c.models(), c.matching(ctx))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pcgen/internal/host"
+	"pcgen/internal/localserver"
 	"pcgen/internal/platform"
 	"pcgen/internal/safetext"
 	"pcgen/internal/server"
@@ -43,6 +44,9 @@ func Cores(ctx context.Context, hosts []host.Host, dir string) (cores []Core, no
 		if err == nil {
 			core, err = core.WithServer(ctx)
 		}
+		if err == nil && len(setUp) == 0 && core.Server.IsDefault {
+			core, err = core.withLocalServer(ctx)
+		}
 		if site.IsFirstRelease() && site.Unrecorded() {
 			notes = append(notes, fmt.Sprintf("Warning: this machine has no record of how %s was set up, so the default policy "+
 				"stands in for the plugin's own. Run 'pcgen setup %s' with the flags that you gave it before.", site.Host.Program().Title, site.Host.Name()))
@@ -59,6 +63,18 @@ func Cores(ctx context.Context, hosts []host.Host, dir string) (cores []Core, no
 		}
 	}
 	return cores, notes, nil
+}
+
+// withLocalServer has the Server that "pcgen server" runs, if there is one, as a new setup would.
+func (c Core) withLocalServer(ctx context.Context) (Core, error) {
+	local, err := localserver.Locate(c.Env, nil)
+	known := local.Known()
+	if err != nil || known == nil {
+		return c, nil //nolint:nilerr // without a state folder there is none
+	}
+	c, err = c.WithSavedServer(Choices{ServerURL: known.URL}).WithServer(ctx)
+	c.Server.From, c.Server.IsForThisHost = "pcgen server", false
+	return c, err
 }
 
 // Differences says, for each host that is set up and would act otherwise than the first core, how to ask about it.

@@ -28,7 +28,8 @@ func (s Server) Backup(ctx context.Context, path string) (done *Outcome, err err
 		if err != nil {
 			return err
 		}
-		done = &Outcome{Changed: true, Backup: path, words: "Saved a copy of all projects' Memory and prompts in " + path}
+		done = &Outcome{Changed: true, Backup: path, words: "Saved a copy of all projects' Memory and prompts in " + path +
+			"\nKeep " + filepath.Base(labelPath(path)) + " beside it, which names its release and its embeddings."}
 		return nil
 	})
 	return done, err
@@ -45,7 +46,7 @@ func (s Server) Restore(ctx context.Context, path string) (status *Status, err e
 			return err
 		}
 		next := &setup{current.record, current.Settings}
-		if next.Program, err = s.find(ctx, current.Program, needOf(next)); err != nil {
+		if next.Program, err = s.programFor(ctx, next); err != nil {
 			return err
 		}
 		if have, err := s.inspect(ctx, next.Program, path); ctx.Err() == nil && (err != nil || len(have.Scopes) == 0) {

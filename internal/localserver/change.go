@@ -14,8 +14,10 @@ import (
 // journal exists while a change is under way, and has all that going back takes.
 type journal struct {
 	// Before is nil when pcgen had no Server.
-	Before     *setup `json:"before"`
-	WasRunning bool   `json:"was_running"`
+	Before *setup `json:"before"`
+	// Edits are the user's own to the settings file, which Before lacks.
+	Edits      []string `json:"edits,omitempty"`
+	WasRunning bool     `json:"was_running"`
 	// Program and Database are those that the change works with.
 	Program  program `json:"program"`
 	Database string  `json:"database"`
@@ -32,7 +34,10 @@ func (s Server) journalPath() string { return s.path("journal.json") }
 // goes back to how things were. It gives the backup, if the database was replaced.
 func (s Server) change(ctx context.Context, current, next *setup, source string) (backup string, err error) {
 	database := next.Settings.database()
-	j := &journal{Before: current, WasRunning: s.isRunning(ctx), Program: next.Program, Database: database, IsNew: !exists(database)}
+	j := &journal{WasRunning: s.isRunning(ctx), Program: next.Program, Database: database, IsNew: !exists(database)}
+	if next.Started = next.Settings.masked(); current != nil {
+		j.Before, j.Edits = current.lastStarted()
+	}
 	needsCopy := source != ""
 	if from := cmp.Or(source, database); exists(from) {
 		have, err := s.inspect(ctx, next.Program, from)
@@ -173,7 +178,7 @@ func (s Server) undo(ctx context.Context, j *journal) error {
 			}
 		}
 	}
-	if err := s.save(j.Before); err != nil {
+	if err := s.save(j.Before, j.Edits...); err != nil {
 		return err
 	}
 	if j.WasRunning && j.Before != nil && !s.isRunning(ctx) {

@@ -55,11 +55,24 @@ type holdings struct {
 	Scopes           []string
 	Entries          int
 	HasModel, Embeds bool
+	// IsVersioned tells that its tables are those of firstToMigrate or later.
+	IsVersioned bool
+}
+
+// oldestRelease is the oldest that can open it, if that is known.
+func (h holdings) oldestRelease() string {
+	if h.label.Release == "" && h.IsVersioned {
+		return firstToMigrate
+	}
+	return h.label.Release
 }
 
 func (s Server) inspect(ctx context.Context, with program, database string) (found holdings, err error) {
 	if _, err = readRecord(labelPath(database), &found.label); err == nil {
 		err = s.sqlite(ctx, with, &found, "inspect", database)
+	}
+	if found.Embeds && len(found.label.Embeddings) == 0 {
+		found.label.Embeddings = profileIn(s.env.Getenv)
 	}
 	return found, err
 }

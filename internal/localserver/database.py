@@ -51,6 +51,7 @@ def inspect(path):
         "scopes": [scope for (scope,) in rows(db, "pc_scopes", "scope_id")],
         "entries": len(entries(db)),
         "hasModel": any(json.loads(manifest)["capabilities"] for (manifest,) in manifests),
+        "isVersioned": bool(rows(db, "pc_schema_revision")),
         "embeds": bool(rows(db, "pc_topic_memory_retrieval_shape", where="shape = 'hybrid'")),
     }
 

@@ -59,7 +59,8 @@ func (s Server) install(ctx context.Context, n need) (found program, err error) 
 	for _, step := range steps {
 		if err := s.runShowing(ctx, step); err != nil {
 			return found, problem.Errorf("PowerContext %s was not installed: %w", n.release, err).
-				WithRemedy("Check that this machine reaches PyPI, or name your mirror in PIP_INDEX_URL or UV_DEFAULT_INDEX. Then run the command again")
+				WithRemedy("If the cause is the network, check that this machine reaches PyPI, or name your mirror in PIP_INDEX_URL or UV_DEFAULT_INDEX.\n"+
+					"Otherwise install '%s' yourself, so that powercontext is on the PATH. Then run the command again", wanted)
 		}
 	}
 	if found, err = s.describe(ctx, s.inVenv(venv, "powercontext")); err != nil {

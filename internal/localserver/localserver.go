@@ -58,6 +58,8 @@ func (s Server) settingsPath() string { return s.path("server.env") }
 type record struct {
 	Program program `json:"program"`
 	AtLogin bool    `json:"at_login"`
+	// Started has the settings of the last start, masked. The file may have been edited since.
+	Started settings `json:"started"`
 	// EarlierURLs are those that it has had, so that setup knows a host that still has one.
 	EarlierURLs []string `json:"earlier_urls,omitempty"`
 }
@@ -77,6 +79,8 @@ func (s Server) load() (*setup, error) {
 	}
 	if err != nil || !exists {
 		return nil, err
+	} else if found.Started == nil {
+		found.Started = found.Settings.masked()
 	}
 	return &found, nil
 }
@@ -91,11 +95,11 @@ func (s Server) mustLoad() (*setup, error) {
 }
 
 // save forgets the Server when given nil.
-func (s Server) save(wanted *setup) error {
+func (s Server) save(wanted *setup, comments ...string) error {
 	if wanted == nil {
 		return errors.Join(os.RemoveAll(s.recordPath()), os.RemoveAll(s.settingsPath()))
 	}
-	if err := wanted.Settings.write(s.settingsPath()); err != nil {
+	if err := wanted.Settings.write(s.settingsPath(), comments...); err != nil {
 		return err
 	}
 	return writeRecord(s.recordPath(), wanted.record)

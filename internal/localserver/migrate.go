@@ -37,15 +37,15 @@ func planMigration(have holdings, next *setup) (m migration, err error) {
 		return m, nil
 	}
 	release, wanted := next.Program.Release, next.Settings
-	if isOlder(release, have.label.Release) {
-		return m, problem.Errorf("the data is of PowerContext %s, which %s cannot open", have.label.Release, release).
-			WithRemedy("Run 'pcgen server upgrade --to %s'", have.label.Release)
-	} else if have.Embeds && len(have.label.Embeddings) == 0 && !wanted.embeds() {
+	if isOlder(release, have.oldestRelease()) {
+		return m, problem.Errorf("the data needs PowerContext %s or newer, and the Server is %s", have.oldestRelease(), release).
+			WithRemedy("Run 'pcgen server upgrade', with --to RELEASE if that is not enough")
+	} else if have.Embeds && len(have.label.Embeddings) == 0 {
 		return m, problem.Errorf("the data was made with embeddings, and pcgen does not know which").
-			WithRemedy("Nothing was changed. Run this with the POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_ variables that its Server had")
+			WithRemedy("Nothing was changed. Run this again with the %sMODEL, _PROFILE_ID and _DIMENSION that its Server had", embedding)
 	}
 	changesModel := have.HasModel != wanted.hasModel()
-	changesVectors := have.Embeds != wanted.embeds() || len(have.label.Embeddings) > 0 && !maps.Equal(have.label.Embeddings, wanted.profile())
+	changesVectors := have.Embeds != wanted.embeds() || have.Embeds && !maps.Equal(have.label.Embeddings, wanted.profile())
 	m.rebuild = changesVectors || changesModel && have.Embeds
 	m.model = changesModel && !m.rebuild
 	if !isOlder(release, firstToMigrate) {
@@ -66,10 +66,7 @@ func earlierSettings(have holdings, wanted settings) settings {
 			earlier[generation+"MODEL"], earlier[generation+"BASE_URL"] = "openai-chat:earlier", nowhere
 		}
 	}
-	if !have.Embeds || len(have.label.Embeddings) > 0 {
-		earlier.drop(embedding)
-	}
-	if have.Embeds && len(have.label.Embeddings) > 0 {
+	if earlier.drop(embedding); have.Embeds {
 		maps.Copy(earlier, have.label.Embeddings)
 		earlier[embedding+"BASE_URL"] = nowhere
 	}
@@ -160,7 +157,14 @@ func (s Server) migrate(ctx context.Context, source, dir string, next *setup) (d
 	}
 	if err == nil && needed.release {
 		s.tell("Bringing a copy of the data up to PowerContext " + next.Program.Release + ".")
-		err = copied.migrateTables(ctx)
+		if err = copied.migrateTables(ctx); err != nil && strings.Contains(err.Error(), "unknown_baseline") {
+			return "", problem.Errorf("the data in %s is of a release that PowerContext cannot migrate, such as one before %s", next.Settings.dataDir(), oldestSupported).
+				WithRemedy("It is unchanged. Start your earlier Server, and run 'pcgen memory export > memory.jsonl' in each project. Then stop it,\n"+
+					"run this command with %s set to a new folder, and run 'pcgen memory import memory.jsonl' in each", dataVariable)
+		}
+	}
+	if err == nil && have.HasModel && !next.Settings.hasModel() && have.label.Release == "" {
+		s.tell("Warning: this data's Server had a model, and this one has none, so it learns nothing until 'pcgen server start --model NAME'.")
 	}
 	if err == nil && needed.model {
 		s.tell("Recording the change of model in a copy of the data.")

@@ -101,6 +101,21 @@ func (s Server) setEmbeddings(ctx context.Context, into settings, m Model) error
 	return nil
 }
 
+// takeOverKey keeps the key that the Server would have read for a model. The Server gives OpenAI's and Anthropic's to any
+// address that speaks their API, so those are tied to the address that they had.
+func (s Server) takeOverKey(into settings, use string) {
+	name, _, _ := strings.Cut(into[use+"MODEL"], ":")
+	variable := strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(name, "-chat"), "-responses")) + "_"
+	key := strings.TrimSpace(s.env.Getenv(variable + "API_KEY"))
+	known, isKnown := map[string]provider{openAI.variable: openAI, anthropic.variable: anthropic}[variable]
+	switch {
+	case isKnown && into[use+"HEADERS"] == "":
+		endpoint{provider: known, url: cmp.Or(into[use+"BASE_URL"], s.env.Getenv(variable+"BASE_URL"), known.url), key: key}.saveIn(into, use)
+	case !isKnown && name != "" && key != "":
+		into[variable+"API_KEY"] = key
+	}
+}
+
 // endpoint is a model's address, with the key that it turned out to need.
 type endpoint struct {
 	provider             provider

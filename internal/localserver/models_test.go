@@ -41,3 +41,20 @@ func TestAKeyGoesOnlyWhereItIsAskedFor(t *testing.T) {
 		t.Errorf("a refusal gives %v", err)
 	}
 }
+
+func TestAKeyThatIsTakenOverStaysWithItsAddress(t *testing.T) {
+	for name, value := range map[string]string{
+		"HOME": "/home/ann", generation + "MODEL": "openai-chat:m", "OPENAI_API_KEY": "my-key", "OPENAI_BASE_URL": "https://gateway.test/v1",
+		database + "URL": "sqlite+aiosqlite:////srv/memory/powercontext.db",
+	} {
+		t.Setenv(name, value)
+	}
+	s := Server{env: platform.Current()}
+	first, err := s.firstSetup()
+	if err != nil || first.Settings.dataDir() != "/srv/memory" || first.Settings[generation+"BASE_URL"] != "https://gateway.test/v1" || !strings.Contains(first.Settings[generation+"HEADERS"], "my-key") {
+		t.Fatalf("got %v, %v", first, err)
+	}
+	if err := s.setModel(t.Context(), first.Settings, Model{Name: None}); err != nil || strings.Contains(fmt.Sprint(first.Settings), "my-key") {
+		t.Errorf("without the model: %v, %v", first.Settings, err)
+	}
+}

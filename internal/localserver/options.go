@@ -1,13 +1,13 @@
 package localserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,9 +52,16 @@ func (s Server) port(o Options, current *setup) (port string, isNamed bool, err 
 	return port, isNamed, nil
 }
 
-// firstSetup takes over the models that "powercontext server run" would have had in this terminal.
+// firstSetup takes over the data and the models that "powercontext server run" would have had in this terminal.
 func (s Server) firstSetup() (*setup, error) {
 	data, err := defaultDataDir(s.env)
+	if named := s.env.Getenv(database + "URL"); err == nil && named != "" {
+		file, isSQLite := strings.CutPrefix(named, "sqlite+aiosqlite:///")
+		if data = filepath.Dir(file); !isSQLite || !filepath.IsAbs(file) || filepath.Base(file) != databaseName {
+			err = problem.Errorf("%sURL names a database that pcgen cannot run", database).
+				WithRemedy("pcgen runs a SQLite file named %s, in the folder %s. Move the file and unset that variable, or run this Server yourself", databaseName, dataVariable)
+		}
+	}
 	if err != nil {
 		return nil, problem.BadInput(err)
 	}
@@ -65,15 +72,8 @@ func (s Server) firstSetup() (*setup, error) {
 			first[name] = value
 		}
 	}
-	for _, use := range []string{generation, embedding} {
-		provider, _, _ := strings.Cut(first[use+"MODEL"], ":")
-		variable := strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(provider, "-chat"), "-responses")) + "_"
-		for _, name := range []string{variable + "API_KEY", variable + "BASE_URL"} {
-			if value := strings.TrimSpace(s.env.Getenv(name)); provider != "" && value != "" {
-				first[name] = value
-			}
-		}
-	}
+	s.takeOverKey(first, generation)
+	s.takeOverKey(first, embedding)
 	return &setup{record{AtLogin: true}, first}, nil
 }
 
@@ -81,8 +81,8 @@ func (s Server) firstSetup() (*setup, error) {
 func (s Server) wanted(ctx context.Context, o Options, current *setup, port string) (next *setup, err error) {
 	if current != nil {
 		next = &setup{current.record, maps.Clone(current.Settings)}
-		if port != current.Settings[portSetting] {
-			next.EarlierURLs = append(slices.Clone(next.EarlierURLs), current.Settings.url())
+		if port != current.Started[portSetting] {
+			next.EarlierURLs = append(slices.Clone(next.EarlierURLs), current.Started.url())
 		}
 	} else if next, err = s.firstSetup(); err != nil {
 		return nil, err
@@ -111,6 +111,7 @@ func (s Server) wanted(ctx context.Context, o Options, current *setup, port stri
 
 var (
 	secretSetting = regexp.MustCompile(`_(?:KEY|TOKEN|HEADERS|PASSWORD|SECRET)$`)
+	modelSetting  = regexp.MustCompile(`_(?:BASE_URL|GENERATION_MODEL|EMBEDDING_MODEL)$`)
 	fixedSetting  = regexp.MustCompile(`^` + prefix + `(?:HTTP_HOST|HTTP_PORT|DATABASE|ACCESS|AUTH|LOGGING_DIRECTORY)`)
 )
 
@@ -126,8 +127,10 @@ func parseSet(pairs []string) (settings, error) {
 		switch {
 		case secretSetting.MatchString(name):
 			return nil, problem.Errorf("--set takes no secret, as others can see a command line").WithRemedy("A model's key is read from OPENAI_API_KEY or ANTHROPIC_API_KEY")
+		case modelSetting.MatchString(name):
+			return nil, problem.Errorf("--set cannot change %s, which would take a key to another address", found[1]).WithRemedy("Use --model or --embeddings, with its URL")
 		case fixedSetting.MatchString(name) || strings.HasSuffix(name, dataVariable):
-			return nil, problem.Errorf("--set cannot change %s", cmp.Or(found[1], name)).
+			return nil, problem.Errorf("--set cannot change %s", found[1]).
 				WithRemedy("pcgen's Server is for one person: it has SQLite and no token, and listens on this machine alone. --port sets its port")
 		}
 		set[name] = found[2]

@@ -21,8 +21,8 @@ import (
 	"pcgen/openapi"
 )
 
-// oldestRelease is the first whose database the later ones can migrate.
-const oldestRelease = "1.3.0"
+// oldestSupported is the first whose database the later ones can migrate.
+const oldestSupported = "1.3.0"
 
 // program is an installed powercontext.
 type program struct {
@@ -43,6 +43,9 @@ func EmbeddedRelease() string {
 	return string(regexp.MustCompile(`(?m)^  version: (.*)$`).FindSubmatch(openapi.Contract)[1])
 }
 
+// CanTakeOver tells whether the data of a Server of that release can be migrated.
+func CanTakeOver(release string) bool { return !isOlder(release, oldestSupported) }
+
 // isOlder counts a pre-release as its release, and a text without a number as older than any.
 func isOlder(release, than string) bool {
 	a, errA := semver.NewVersion(releaseNumber.FindString(release))
@@ -58,7 +61,7 @@ type need struct {
 }
 
 func (n need) isMetBy(p program) bool {
-	return !isOlder(p.Release, oldestRelease) && (n.orOlder || !isOlder(p.Release, n.release)) && (p.LoadsExtensions || !n.extensions)
+	return !isOlder(p.Release, oldestSupported) && (n.orOlder || !isOlder(p.Release, n.release)) && (p.LoadsExtensions || !n.extensions)
 }
 
 // find gives the program in use, or else the one on the PATH, or else installs one.

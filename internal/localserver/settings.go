@@ -14,6 +14,7 @@ import (
 	"github.com/google/shlex"
 
 	"pcgen/internal/atomicfile"
+	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
 )
 
@@ -22,6 +23,7 @@ const (
 	dataVariable = "POWERCONTEXT_HOME"
 	hostSetting  = prefix + "HTTP_HOST"
 	portSetting  = prefix + "HTTP_PORT"
+	database     = prefix + "DATABASE_"
 	generation   = prefix + "INFERENCE_GENERATION_"
 	embedding    = prefix + "INFERENCE_EMBEDDING_"
 	schedule     = prefix + "RUNTIME_MEMORY_SCHEDULE_SECONDS"
@@ -52,13 +54,50 @@ func (s settings) drop(parts ...string) {
 
 // profile tells which vectors a database holds. It has no key and no address.
 func (s settings) profile() settings {
+	return profileIn(func(name string) string { return s[name] })
+}
+
+func profileIn(get func(name string) string) settings {
 	profile := settings{}
 	for _, name := range []string{"MODEL", "PROFILE_ID", "DIMENSION", "NORMALIZATION"} {
-		if value := s[embedding+name]; value != "" {
+		if value := get(embedding + name); value != "" {
 			profile[embedding+name] = value
 		}
 	}
 	return profile
+}
+
+// masked has a digest in place of each secret.
+func (s settings) masked() settings {
+	masked := maps.Clone(s)
+	for name, value := range masked {
+		if secretSetting.MatchString(name) {
+			masked[name] = manifest.Hash([]byte(value))
+		}
+	}
+	return masked
+}
+
+// lastStarted takes back what has been edited in the file since the last start, and gives those lines as comments.
+func (s setup) lastStarted() (before *setup, edits []string) {
+	before, now := &setup{s.record, maps.Clone(s.Started)}, s.Settings.masked()
+	for name := range s.Started {
+		if secretSetting.MatchString(name) {
+			delete(before.Settings, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		if now[name] == s.Started[name] {
+			before.Settings[name] = s.Settings[name]
+		} else {
+			edits = append(edits, "# Taken back, as the Server did not start: "+s.Settings.line(name))
+		}
+	}
+	return before, edits
+}
+
+func (s settings) line(name string) string {
+	return name + "='" + strings.ReplaceAll(s[name], "'", `'\''`) + "'"
 }
 
 var assignment = regexp.MustCompile(`(?s)^([A-Za-z_]\w*)=(.*)$`)
@@ -84,7 +123,11 @@ func readSettings(path string) (settings, error) {
 			return nil, problem.BadInput(fmt.Errorf("%s:%d: this is no setting", path, i+1)).WithRemedy("Write it as NAME='VALUE'")
 		}
 		name, value, _ := strings.Cut(words[0], "=")
-		read[strings.ToUpper(name)] = value
+		if name = strings.ToUpper(name); strings.HasPrefix(name, database) {
+			return nil, problem.BadInput(fmt.Errorf("%s:%d: pcgen could not back up or migrate another database", path, i+1)).
+				WithRemedy("Remove the line. %s names the folder of %s", dataVariable, databaseName)
+		}
+		read[name] = value
 	}
 	for _, name := range []string{dataVariable, portSetting} {
 		if read[name] == "" {
@@ -97,20 +140,20 @@ func readSettings(path string) (settings, error) {
 
 const heading = "# The settings of pcgen's Server. Change them with 'pcgen server start --set NAME=VALUE'."
 
-// write keeps the file's comments. It leaves alone a file that is right, since a registered service refuses a newer one.
-func (s settings) write(path string) error {
+// write keeps the file's comments, and adds some. It leaves alone a file that is right, since a registered service refuses a newer one.
+func (s settings) write(path string, comments ...string) error {
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	lines := []string{heading}
-	for _, line := range linesOf(old) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") && line != heading {
+	for _, line := range append(linesOf(old), comments...) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		lines = append(lines, name+"='"+strings.ReplaceAll(s[name], "'", `'\''`)+"'")
+		lines = append(lines, s.line(name))
 	}
 	text := strings.Join(lines, "\n") + "\n"
 	if old != nil {

@@ -39,7 +39,7 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestSetRefusesWhatWouldExposeTheServerOrAKey(t *testing.T) {
-	for _, pair := range []string{"http_host=0.0.0.0", prefix + "AUTH_TOKEN=x", "OPENAI_API_KEY=x", "INFERENCE_GENERATION_HEADERS={}", "DATABASE_KIND=oceanbase", "POWERCONTEXT_HOME=/x", "A=1\nB=2", "A"} {
+	for _, pair := range []string{"http_host=0.0.0.0", prefix + "AUTH_TOKEN=x", "OPENAI_API_KEY=x", "INFERENCE_GENERATION_HEADERS={}", "DATABASE_KIND=oceanbase", "POWERCONTEXT_HOME=/x", "INFERENCE_EMBEDDING_BASE_URL=http://b", "A=1\nB=2", "A"} {
 		if _, err := parseSet([]string{pair}); err == nil {
 			t.Errorf("%q was accepted", pair)
 		}
@@ -62,7 +62,7 @@ func TestWhichMigrationADatabaseNeeds(t *testing.T) {
 		"other vectors":      {have: embedded, with: settings{embedding + "MODEL": "other"}, want: migration{rebuild: true}},
 		"another's data":     {have: holdings{Entries: 1, HasModel: true}, want: migration{release: true, model: true}},
 		"another's vectors":  {have: holdings{Entries: 1, Embeds: true}, refusal: "does not know which"},
-		"a later release":    {have: holdings{label: label{Release: "1.10.0"}, Entries: 1}, refusal: "upgrade --to 1.10.0"},
+		"a later release":    {have: holdings{label: label{Release: "1.10.0"}, Entries: 1}, refusal: "1.10.0 or newer"},
 	} {
 		got, err := planMigration(c.have, &setup{record{Program: program{Release: "1.4.1"}}, c.with})
 		if got != c.want || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {

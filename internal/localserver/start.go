@@ -40,9 +40,10 @@ func (s Server) Start(ctx context.Context, o Options) (status *Status, err error
 		if err != nil {
 			return err
 		}
-		if next.Program, err = s.find(ctx, next.Program, needOf(next)); err != nil {
+		if next.Program, err = s.programFor(ctx, next); err != nil {
 			return err
 		}
+		next.Started = next.Settings.masked()
 		backup, isAsWanted := "", isRunning && reflect.DeepEqual(current, next) && s.answers(ctx, next.Settings.url())
 		if !isAsWanted {
 			if backup, err = s.change(ctx, current, next, ""); err != nil {
@@ -56,15 +57,20 @@ func (s Server) Start(ctx context.Context, o Options) (status *Status, err error
 	return status, err
 }
 
-// needOf takes an older release too, since moving to a newer one is for upgrade. The data's own release is the oldest.
-func needOf(next *setup) need {
-	var data label
-	_, _ = readRecord(labelPath(next.Settings.database()), &data) // the change reports a damaged one
+// programFor takes an older release too, since moving to a newer one is for upgrade. It must not be older than the data.
+func (s Server) programFor(ctx context.Context, next *setup) (program, error) {
 	n := need{release: EmbeddedRelease(), orOlder: true, extensions: next.Settings.embeds()}
-	if data.Release != "" && !isOlder(data.Release, n.release) {
-		n.release, n.orOlder = data.Release, false
+	found, err := s.find(ctx, next.Program, n)
+	if err != nil || !exists(next.Settings.database()) {
+		return found, err
 	}
-	return n
+	data, _ := s.inspect(ctx, found, next.Settings.database()) // the change reports damaged data
+	if !isOlder(found.Release, data.oldestRelease()) {
+		return found, nil
+	} else if n.orOlder = false; isOlder(n.release, data.oldestRelease()) {
+		n.release = data.oldestRelease()
+	}
+	return s.find(ctx, found, n)
 }
 
 func (s Server) useForeign(ctx context.Context, url string, o Options) (*Status, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"pcgen/internal/cli"
@@ -77,6 +78,9 @@ func (s Server) Status(ctx context.Context, hostsURL string) (*Status, error) {
 	status := s.statusOf(ctx, current)
 	if status.PID == 0 && s.answers(ctx, status.URL) {
 		return s.foreignStatus(ctx, status.URL), nil
+	}
+	if !maps.Equal(current.Started, current.Settings.masked()) {
+		status.Notices = append(status.Notices, "The settings have been edited since the last start. 'pcgen server start' applies them.")
 	}
 	if exists(s.journalPath()) {
 		status.Notices = append(status.Notices, "A change is under way, or was interrupted. 'pcgen server start' waits for it, finishes it or undoes it.")
