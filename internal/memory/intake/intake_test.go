@@ -71,6 +71,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestNoBreakSpacesKeepAListAList(t *testing.T) {
+	files := []txtar.File{{Name: "a.md", Data: []byte("## Decisions\n\n- Orders are kept in PostgreSQL.\n- Money is kept in whole cents.\n")}}
+	got, want := read(t, "a.md", files, strings.NewReplacer(" ", "\u00a0").Replace), read(t, "a.md", files, asWritten)
+	if got != want || strings.Count(got, "[decision]") != 2 {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
+
 func TestBadFilesNameTheirLine(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.md", "- fine\n- caf\xe9\n", "a.md:2: this is not UTF-8 text"},

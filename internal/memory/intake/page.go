@@ -76,6 +76,8 @@ func blanked(text string) string { return strings.Repeat("\n", strings.Count(tex
 
 func parsePage(name, text string) *page {
 	p := &page{name: name, front: map[string]string{}, sections: []section{{}}}
+	// Text pasted from a web page has no-break spaces, after which Markdown sees no list item or heading.
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 	if front := frontMatter.FindStringSubmatch(text); front != nil {
 		for _, field := range frontField.FindAllStringSubmatch(front[1], -1) {
 			p.front[strings.ToLower(field[1])] = field[2]
