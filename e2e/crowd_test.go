@@ -107,9 +107,12 @@ func TestAnEntryForgottenFromOutsideIsTakenBack(t *testing.T) {
 
 		w.Server.Forget(t, c.scope, id)
 		w.Proxy.Forget()
-		chat.Say(question)
-		sandbox.Until(t, "the check", func() bool { return strings.Contains(sandbox.JSON(w.Proxy.Seen(id+proxy.State)), "forgotten") })
-		w.Proxy.Settle(t)
+		// A prompt starts no check while the last one's is still under way, as it can be on a loaded machine.
+		sandbox.Until(t, "the check", func() bool {
+			chat.Say(question)
+			w.Proxy.Settle(t)
+			return strings.Contains(sandbox.JSON(w.Proxy.Seen(id+proxy.State)), "forgotten")
+		})
 		mustEqual(t, "recall one prompt later", recalled(chat.Say(question)), kept)
 	})
 }

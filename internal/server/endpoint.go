@@ -116,7 +116,7 @@ func StatusOf(err error) int {
 	return refusal.status
 }
 
-var errorCode = regexp.MustCompile(`^[a-z_]{1,64}$`)
+var errorCode = regexp.MustCompile(`^[a-z_-]{1,64}$`)
 
 // Refused is the error for a reply that is no success. It keeps only the status and the Server's code for it,
 // since the Server's message can repeat what it was sent.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -48,6 +49,7 @@ type Exchange struct {
 	// Status is 0 until the Server has answered.
 	Status int
 	Reply  string
+	Took   time.Duration
 }
 
 // Field is a string in the request's JSON body.
@@ -75,7 +77,7 @@ type Proxy struct {
 // writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
 var writing sync.Map
 
-var reads = regexp.MustCompile(`/(context/prepare|search|list)$`)
+var reads = regexp.MustCompile(`/(context/prepare|search|list|resolve)$`)
 
 // Start listens on loopback in front of the Server at target, with TLS if given a certificate.
 func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
@@ -227,6 +229,15 @@ func (p *Proxy) Settle(t testing.TB) {
 	})
 }
 
+// Recent describes the newest requests, for the reader of a failed test.
+func (p *Proxy) Recent() (lines string) {
+	seen := p.Seen("/")
+	for _, e := range seen[max(0, len(seen)-20):] {
+		lines += fmt.Sprintf("\n%s %s %s: %d in %d ms %.160s", e.At.Format(time.TimeOnly), e.Method, e.Path, e.Status, e.Took.Milliseconds(), e.Reply)
+	}
+	return lines
+}
+
 // Forget empties the record.
 func (p *Proxy) Forget() {
 	p.mu.Lock()
@@ -268,7 +279,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.passedOn--
-		exchange.Status, exchange.Reply = reply.Code, reply.Body.String()
+		exchange.Status, exchange.Reply, exchange.Took = reply.Code, reply.Body.String(), time.Since(exchange.At)
 		return reply
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 )
 
@@ -108,10 +109,16 @@ func (a API) Try(ctx context.Context, method, path string, body any) (any, error
 	return value, nil
 }
 
-// Call is Try for a request that must succeed.
-func (a API) Call(t testing.TB, method, path string, body any) any {
+// Call is Try for a request that must succeed. It repeats one that conflicts with another test's, as one can on a
+// Server with a token.
+func (a API) Call(t testing.TB, method, path string, body any) (value any) {
 	t.Helper()
-	value, err := a.Try(t.Context(), method, path, body)
-	Must(t, err)
+	Until(t, method+" "+path, func() bool {
+		var err error
+		if value, err = a.Try(t.Context(), method, path, body); err != nil && !strings.Contains(err.Error(), "binding-version") {
+			t.Fatal(err)
+		}
+		return err == nil
+	})
 	return value
 }

@@ -5,24 +5,10 @@ package server
 import (
 	"crypto/rand"
 	"net/http"
-	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/sandbox"
 )
-
-// post repeats a request that conflicts with another test's, as one can on a Server with a token.
-func (s *Server) post(t testing.TB, path string, body object) (reply any) {
-	t.Helper()
-	sandbox.Until(t, "POST "+path, func() bool {
-		var err error
-		if reply, err = s.Try(t.Context(), http.MethodPost, path, body); err != nil && !strings.Contains(err.Error(), "binding-version") {
-			t.Fatal(err)
-		}
-		return err == nil
-	})
-	return reply
-}
 
 // NewScope creates a Scope, as an administrator would. Its prepared context also covers the references.
 func (s *Server) NewScope(t testing.TB, references ...string) (id string) {
@@ -31,13 +17,13 @@ func (s *Server) NewScope(t testing.TB, references ...string) (id string) {
 	if len(references) > 0 {
 		body["context_references"] = references
 	}
-	return sandbox.Text(s.post(t, "/v1/scopes", body), "scope_id")
+	return sandbox.Text(s.Call(t, http.MethodPost, "/v1/scopes", body), "scope_id")
 }
 
 // Remember saves an entry, even one that is there already, and gives its id.
 func (s *Server) Remember(t testing.TB, scope, kind, text string) (id string) {
 	t.Helper()
-	reply := s.post(t, "/v1/memory/remember", object{"scope_id": scope, "kind": kind, "text": text})
+	reply := s.Call(t, http.MethodPost, "/v1/memory/remember", object{"scope_id": scope, "kind": kind, "text": text})
 	return sandbox.Text(reply, "records", 0, "artifact", "artifact_id")
 }
 
@@ -45,7 +31,7 @@ func (s *Server) Remember(t testing.TB, scope, kind, text string) (id string) {
 func (s *Server) Forget(t testing.TB, scope, id string) {
 	t.Helper()
 	target := object{"artifact": object{"family": "atomic-memory", "artifact_id": id, "revision": 1}, "state_version": 0}
-	s.post(t, "/v1/atomic-memory/lifecycle", object{"scope_id": scope, "state": "forgotten", "target": target})
+	s.Call(t, http.MethodPost, "/v1/atomic-memory/lifecycle", object{"scope_id": scope, "state": "forgotten", "target": target})
 }
 
 // Pin tags an entry for the start of a conversation.
@@ -67,9 +53,9 @@ func (s *Server) Pin(t testing.TB, scope, id string) {
 func (s *Server) HandOff(t testing.TB, scope, objective, nextStep string) {
 	t.Helper()
 	claim := func(text string) object { return object{"text": text, "basis": "declared", "evidence": []any{}} }
-	draft := s.post(t, "/v1/work/handoffs/prepare-current", object{"scope_id": scope, "source_id": rand.Text(), "handoff": object{
+	draft := s.Call(t, http.MethodPost, "/v1/work/handoffs/prepare-current", object{"scope_id": scope, "source_id": rand.Text(), "handoff": object{
 		"schema": "powercontext.current-work-handoff.v1", "trust": "untrusted_input", "objective": objective, "disposition": "continuable",
 		"state": []object{claim("It is half done.")}, "next_action": claim(nextStep), "omissions": []any{},
 	}})
-	s.post(t, "/v1/handoff/commit", object{"scope_id": scope, "handoff": sandbox.Get(draft, "handoff")})
+	s.Call(t, http.MethodPost, "/v1/handoff/commit", object{"scope_id": scope, "handoff": sandbox.Get(draft, "handoff")})
 }

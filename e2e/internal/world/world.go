@@ -129,6 +129,7 @@ func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 	w = onceBy(t, &suite.worlds, key, func(t testing.TB) *World { return build(t, kind, options) })
 	t.Cleanup(func() {
 		if t.Failed() {
+			t.Log("the Server's last requests:", w.Proxy.Recent())
 			w.Restart() // It may be in the middle of a turn.
 		}
 	})

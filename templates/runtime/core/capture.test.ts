@@ -73,6 +73,15 @@ test("prompts missed while only capture hangs are stored once, in any order, wit
   expect(stored().sort()).toEqual(["one", "one", "two"]);
 });
 
+test("a prompt is kept while the Server is busy granting rights", async () => {
+  world.fault = on("/sources/content", () => error(409, "binding-version"));
+  await capturing("kept");
+  await pass(20_000);
+  world.fault = () => undefined;
+  await pass(20_000);
+  expect(stored()).toEqual(["kept"]);
+});
+
 test.each([
   [422, "invalid_request"],
   [500, "internal_error"],

@@ -139,6 +139,7 @@ export class Capture {
       const failure = Failure.from(error);
       this.#link.notices.failed("Capture", failure);
       this.#timedOut = failure.kind === "timeout";
+      if (failure.isGranting) return false;
       if (this.#mayBeAboutThePrompt(failure)) item.failures++;
       if (failure.isEarly || failure.kind !== "refused" || !finalStatuses.includes(failure.answer?.status ?? 0))
         return false;

@@ -4,14 +4,14 @@ import type { Json, JsonObject, Plan, Route } from "./plan.ts";
 import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "./port.ts";
 import type { Settings } from "./settings.ts";
 import { byteLength } from "./text.ts";
-import { timeLimit } from "./time.ts";
+import { pause, timeLimit } from "./time.ts";
 import type { ServerUrl } from "./url.ts";
 import { Verdict } from "./verdict.ts";
 
 export const maxReplyBytes = 1024 * 1024;
 
 const markHeader = "x-powercontext-request-id";
-const maxConflictTries = 8;
+const maxConflictPauseMs = 100;
 
 export interface Parts {
   readonly path?: JsonObject;
@@ -76,14 +76,15 @@ export class Client {
       .require(() => this.#check())
       .catch((error) => Promise.reject(Object.assign(Failure.from(error), { isEarly: true })));
     const request = this.#requestOf(route, parts, this.#connection.authorization, limits.timeoutMs);
-    for (let tries = 1; ; tries++) {
+    const deadline = Date.now() + request.timeoutMs;
+    for (let tries = 0; ; tries++) {
       try {
         return this.#read(await this.#exchange(request, limits.signal));
       } catch (error) {
-        // With access control on, a token's first request for a Scope grants it rights there. The Server refuses that
-        // request, and does nothing, while it grants any others.
-        if (Failure.from(error).code !== "binding-version" || tries === maxConflictTries) throw error;
+        if (!Failure.from(error).isGranting || Date.now() >= deadline) throw error;
       }
+      // Tries at a fixed pace can each meet the next write of a colleague's import.
+      if (tries > 0) await pause((tries * 37) % maxConflictPauseMs);
     }
   }
 

@@ -62,6 +62,11 @@ export class Failure extends Error {
     return [409, 412].includes(this.answer?.status ?? 0);
   }
 
+  /** With access control on, the Server refuses to grant rights, as for a new Scope, while it grants any others. */
+  get isGranting(): boolean {
+    return this.code === "binding-version";
+  }
+
   get isMissingArtifact(): boolean {
     return this.answer?.status === 404 && this.answer.code === "artifact_not_found";
   }

@@ -102,12 +102,13 @@ test("an unknown route tells the user once to run the doctor", async () => {
   expect(world.notices).toEqual([expect.stringContaining("Run `pcgen doctor`")]);
 });
 
-test("a request that meets the Server's granting of rights is tried again, eight times at most", async () => {
+test("a request that meets the Server's granting of rights is tried again, for as long as one may take", async () => {
   const memory = await world.load();
-  world.fault = onPrepare(() => (world.sent("/prepare").length < 8 ? error(409, "binding-version") : undefined));
-  expect(await memory.recall("q")).toBeDefined();
+  world.fault = onPrepare(() => (world.sent("/prepare").length < 12 ? error(409, "binding-version") : undefined));
+  expect((await timed(memory.recall("q"))).value).toBeDefined();
   world.fault = onPrepare(() => error(409, "binding-version"));
-  expect([await memory.recall("q"), world.sent("/prepare").length]).toEqual([undefined, 16]);
+  const { value, waited } = await timed(memory.recall("q"));
+  expect([value, waited < 4000]).toEqual([undefined, true]);
 });
 
 test("with notices off the loss is only logged", async () => {

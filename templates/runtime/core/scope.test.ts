@@ -91,6 +91,7 @@ test.each([
   [2, ["scp_1"]],
   [Infinity, []],
 ])("a Server that is busy granting rights %d times is asked again, within a bound", async (times, scopes) => {
+  world.env.REQUEST_TIMEOUT_MS = times === Infinity ? "200" : "30000";
   const busy = () => world.sent("/v1/scopes").length <= times;
   world.fault = ({ path }) => (path === "/v1/scopes" && busy() ? error(409, "binding-version") : undefined);
   await recall();

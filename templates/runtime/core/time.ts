@@ -13,6 +13,8 @@ export function timeLimit(ms: number, expire: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** The result of `work`, or undefined once `ms` have passed. The work goes on. */
 export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
@@ -31,8 +33,8 @@ export class Backoff {
 
   schedule(action: () => void): void {
     clearTimeout(this.#timer);
-    const pause = pausesMs[this.#attempts++];
-    if (pause !== undefined && !this.#stopped) this.#timer = setTimeout(action, pause);
+    const ms = pausesMs[this.#attempts++];
+    if (ms !== undefined && !this.#stopped) this.#timer = setTimeout(action, ms);
   }
 
   reset(): void {

@@ -6,13 +6,13 @@ import { type Briefing, briefingHeading } from "../../core/briefing.ts";
 import { type Earlier, recallFirst } from "../../core/earlier.ts";
 import { type Held, heldIn } from "../../core/held.ts";
 import type { Memory } from "../../core/memory.ts";
+import { pause } from "../../core/time.ts";
 import type { Row } from "./api.ts";
 import type { Session } from "./session.ts";
 
 const summaryStart = "This session is being continued from a previous conversation";
 
 const requestLeadMs = 2;
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const hasBriefing = (frames: Iterable<string>) => [...frames].some((frame) => frame.includes(`\n${briefingHeading}\n`));
 
