@@ -49,7 +49,8 @@ type Exchange struct {
 	// Status is 0 until the Server has answered.
 	Status int
 	Reply  string
-	Took   time.Duration
+	// Took stays out of the JSON that tests search for leaked digits.
+	Took time.Duration `json:"-"`
 }
 
 // Field is a string in the request's JSON body.
@@ -77,7 +78,7 @@ type Proxy struct {
 // writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
 var writing sync.Map
 
-var reads = regexp.MustCompile(`/(context/prepare|search|list|resolve)$`)
+var reads = regexp.MustCompile(`/(context/prepare|search|list)$`)
 
 // Start listens on loopback in front of the Server at target, with TLS if given a certificate.
 func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
