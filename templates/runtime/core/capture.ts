@@ -15,8 +15,6 @@ export interface Prompt {
   readonly text: string;
 }
 
-/** Answers about the prompt itself, which sending it again would not change. */
-const finalStatuses = [400, 409, 413, 422];
 const busyStatuses = [429, 503];
 
 /** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
@@ -141,8 +139,7 @@ export class Capture {
       this.#timedOut = failure.kind === "timeout";
       if (failure.isGranting) return false;
       if (this.#mayBeAboutThePrompt(failure)) item.failures++;
-      if (failure.isEarly || failure.kind !== "refused" || !finalStatuses.includes(failure.answer?.status ?? 0))
-        return false;
+      if (!failure.isAboutContent) return false;
     }
     await this.outbox.remove(item.key);
     return true;

@@ -59,7 +59,13 @@ export class Failure extends Error {
 
   /** What the request meant to change was changed by somebody else. */
   get isConflict(): boolean {
-    return [409, 412].includes(this.answer?.status ?? 0);
+    return !this.isGranting && [409, 412].includes(this.answer?.status ?? 0);
+  }
+
+  /** The Server refused what this one request holds: it would refuse it again, and may well take the next. */
+  get isAboutContent(): boolean {
+    if (this.isEarly || this.isGranting || this.kind !== "refused") return false;
+    return [400, 409, 413, 422].includes(this.answer?.status ?? 0);
   }
 
   /** With access control on, the Server refuses to grant rights, as for a new Scope, while it grants any others. */

@@ -83,7 +83,7 @@ async function saveAll(call: Permitted, entries: readonly JsonObject[]): Promise
     let outcome = "not saved";
     if (reply instanceof Failure) {
       outcome = `${reply.isUncertain ? "perhaps saved" : "not saved"} (${reply.message})`;
-      isStopped = ![400, 409, 413, 422].includes(reply.answer?.status ?? 0);
+      isStopped = !reply.isAboutContent;
       failures++;
     } else if (reply) outcome = member(reply.data, "changed") === false ? "there already" : "saved";
     outcomes.push(`${outcome}: ${oneLine(String(entry.text), 80)}`);

@@ -172,8 +172,7 @@ export async function importEntries(link: Link, drafts: readonly (Draft & { addr
       if (pinned && link.plan.lookups.setTags) await shelf.setPinned(entry, true);
       reasons.push("");
     } catch (error) {
-      const isAboutIt = error instanceof Failure && [400, 413, 422].includes(error.answer?.status ?? 0);
-      if (!isAboutIt) throw new Unfinished(reasons, error);
+      if (!(error instanceof Failure && error.isAboutContent)) throw new Unfinished(reasons, error);
       reasons.push(error.message);
     }
   }
