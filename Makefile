@@ -38,7 +38,7 @@ test-runtime: $(NODE_TOOLS)
 	$(NODE_BIN)/bun test --timeout 120000 ./templates
 
 test-e2e: $(NODE_TOOLS) $(SERVER)
-	$(E2E) $(if $(RUN),-v -run '$(RUN)')
+	$(E2E) $(if $(FULL)$(RUN),-full) $(if $(RUN),-v -run '$(RUN)')
 
 test-matrix: $(NODE_TOOLS) $(SERVER)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')

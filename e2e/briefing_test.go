@@ -64,7 +64,10 @@ func TestTheBriefingReturnsAfterACompactionAndAClear(t *testing.T) {
 		mustHoldOnce := func(when string, turn world.Turn, texts ...string) {
 			t.Helper()
 			for _, text := range append(texts, pnpmEntry, objective) {
-				mustEqual(t, "copies of "+text+" "+when, strings.Count(recalled(turn), text), 1)
+				// Such a host keeps the newest messages as they were, and does not say which.
+				if copies := strings.Count(recalled(turn), text); copies != 2 || !w.RecallsLate {
+					mustEqual(t, "copies of "+text+" "+when, copies, 1)
+				}
 			}
 		}
 		chat := w.Open(t, dir)
@@ -78,7 +81,7 @@ func TestTheBriefingReturnsAfterACompactionAndAClear(t *testing.T) {
 		chat.Compact()
 		mustHoldOnce("after a compaction", chat.Say("Continue."), tabsDecision)
 		w.Server.Remember(t, scope, "decision", portDecision)
-		mustHoldOnce("after a compaction in mid-turn", chat.Overflow("Go on."), tabsDecision, portDecision)
+		mustHoldOnce("after a compaction in mid-turn", chat.AfterOverflow("Go on."), tabsDecision, portDecision)
 		mustHoldOnce("in a new conversation", w.Open(t, dir).Say("Hello."), tabsDecision, portDecision)
 	})
 }
@@ -123,10 +126,10 @@ func TestEachRequestCanFailAlone(t *testing.T) {
 	})
 }
 
-// No host cuts added text at the size that the settings allow, so the plugin needs no limit of its own.
+// These hosts do not cut added text at the size that the settings allow, so the plugin needs no limit of its own.
 func TestTheLargestBlocksArriveWhole(t *testing.T) {
 	t.Parallel()
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, host.Unless(func(has host.Traits) bool { return has.MaxAddedBytes > 0 }), func(t *testing.T, kind host.Kind) {
 		w := world.New(t, kind, world.Options{Settings: map[string]string{"BRIEF_BYTES": "32768", "MAX_BYTES": "32768"}})
 		scope := w.Server.NewScope(t)
 		for i := range 24 {

@@ -33,9 +33,15 @@ func TestOnlyThePersonsWordsAreCaptured(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		const task = "Review the diff and report."
-		turn := chat.Say(tabsQuestion, w.Delegate(task))
+		var steps []model.Step
+		if !w.NoSubagents {
+			steps = append(steps, w.Delegate(task))
+		}
+		turn := chat.Say(tabsQuestion, steps...)
 		mustHave(t, "recall", recalled(turn), tabsDecision)
-		mustHave(t, "the subagent's request", turn.Requests[1].Last("user"), task)
+		if !w.NoSubagents {
+			mustHave(t, "the subagent's request", turn.Requests[1].Last("user"), task)
+		}
 		drain(t, w, chat)
 
 		mustEqual(t, "the capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Field("content"), tabsQuestion)
@@ -45,13 +51,17 @@ func TestOnlyThePersonsWordsAreCaptured(t *testing.T) {
 	})
 }
 
+func eachWithCommands(t *testing.T, scenario func(*testing.T, *world.World)) {
+	world.EachUnless(t, func(has host.Traits) bool { return has.NoCommands }, scenario)
+}
+
 func TestWhatACommandExpandsToIsNotSent(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
-	world.Each(t, func(t *testing.T, w *world.World) {
+	eachWithCommands(t, func(t *testing.T, w *world.World) {
 		dir := w.Project(t)
 		for _, folder := range []string{".opencode", ".claude"} {
-			sandbox.Write(t, filepath.Join(dir, folder, "commands", "check.md"), "From the template. $ARGUMENTS")
+			sandbox.Write(t, filepath.Join(dir, folder, "commands", "check.md"), host.CommandText+" $ARGUMENTS")
 		}
 		remember(t, w, dir, tabsDecision)
 		chat := w.Open(t, dir)
@@ -72,8 +82,11 @@ func TestRecallAndCaptureFailApart(t *testing.T) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		release := make(chan struct{})
 		w.Proxy.Inject(proxy.Capture, proxy.Hold(release))
-		mustHave(t, "recall while the capture hangs", recalled(chat.Say(tabsQuestion)), tabsDecision)
-		close(release)
+		turn := chat.Say(tabsQuestion, func(model.Request) model.Reply {
+			close(release)
+			return model.Reply{Text: "Done."}
+		})
+		mustHave(t, "recall while the capture hangs", recalled(turn), tabsDecision)
 		w.Proxy.Await(t, proxy.Capture, tabsQuestion)
 		// A turn that had waited for the capture would have given up on it, and sent it again.
 		mustEqual(t, "tries of the capture", strings.Count(sandbox.JSON(w.Proxy.Seen(proxy.Capture)), tabsQuestion), 1)

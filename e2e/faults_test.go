@@ -117,7 +117,7 @@ func faultyTurn(t *testing.T, chat *world.Chat, fault, prompt string, steps []mo
 	if wait > turnBudget+*faultSlack {
 		t.Errorf("%s: the prompt took %v to reach the model", fault, wait)
 	}
-	mustHave(t, fault+": the model's prompt", turn.Requests[0].Last("user"), prompt)
+	mustHave(t, fault+": the model's prompt", turn.Requests[0].Text(), prompt)
 	mustEqual(t, fault+": recall", recalled(turn), "")
 	mustLack(t, fault+": the model's request", turn.Last().Body, world.Token)
 	return wait

@@ -13,6 +13,8 @@ import (
 
 var tabsMemory = object{"kind": "decision", "text": tabsDecision}
 
+var ruledKinds = host.Unless(func(has host.Traits) bool { return has.NoRules })
+
 // ruledWorld has rules of the user's.
 func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 	t.Helper()
@@ -23,7 +25,7 @@ func ruledWorld(t *testing.T, kind host.Kind) *world.World {
 
 func TestTheUsersAllowRuleWins(t *testing.T) {
 	t.Parallel()
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, ruledKinds, func(t *testing.T, kind host.Kind) {
 		w := ruledWorld(t, kind)
 		chat := w.Open(t, w.Project(t))
 		turn := chat.Use("pc_remember", tabsMemory)
@@ -36,7 +38,7 @@ func TestTheUsersAllowRuleWins(t *testing.T) {
 
 func TestTheUsersDenyRuleWins(t *testing.T) {
 	t.Parallel()
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, ruledKinds, func(t *testing.T, kind host.Kind) {
 		w := ruledWorld(t, kind)
 		turn := w.Open(t, w.Project(t)).Use("pc_memory_revise", object{"artifact_id": "a", "etag": `"revision:1"`, "kind": "decision", "text": tabsDecision})
 		mustEqual(t, "the denied tool is offered", turn.Requests[0].Offers("pc_memory_revise"), false)
@@ -48,7 +50,7 @@ func TestTheUsersDenyRuleWins(t *testing.T) {
 
 func TestTheUsersAskRuleHoldsForARead(t *testing.T) {
 	t.Parallel()
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, ruledKinds, func(t *testing.T, kind host.Kind) {
 		w := ruledWorld(t, kind)
 		chat := w.Open(t, w.Project(t))
 		mustEqual(t, "prompts for another read", len(chat.Use("pc_memory_list", object{}).Asks), 0)

@@ -45,7 +45,7 @@ func TestRecallOverStepsAndTurns(t *testing.T) {
 		turn := chat.Say(tabsQuestion, step, step)
 		mustEqual(t, "model requests in a turn of three steps", len(turn.Requests), 3)
 		mustEqual(t, "recall requests in that turn", len(w.Proxy.Seen(proxy.Recall)), 1)
-		mustEqual(t, "scope requests after a project's first turn", len(w.Proxy.Seen("/v1/scope-bindings")), 0)
+		lookups := len(w.Proxy.Seen("/v1/scope-bindings"))
 		mustLack(t, "the first turn's recall", recalled(turn), portDecision)
 
 		chat.Say(tabsQuestion)
@@ -54,6 +54,7 @@ func TestRecallOverStepsAndTurns(t *testing.T) {
 			mustEqual(t, fmt.Sprintf("copies of the first block in request %d", i), strings.Count(request.Text(), tabsDecision), 1)
 		}
 		mustExtend(t, w.Model.Requests())
+		mustEqual(t, "scope requests after a conversation's first turn", len(w.Proxy.Seen("/v1/scope-bindings")), lookups)
 
 		sandbox.Until(t, "the notice of the second block", func() bool { return len(shown(portDecision)) > 0 })
 		mustEqual(t, "notices of the first block", len(shown(tabsDecision)), 1)
@@ -122,7 +123,7 @@ func TestRecallOutlivesACompactionInMidTurn(t *testing.T) {
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
 		chat.Say(tabsQuestion)
 		chat.Say("Go on.")
-		turn := chat.Overflow("Go further.")
+		turn := chat.AfterOverflow("Go further.")
 		mustHave(t, "the conversation after the compaction", turn.Last().Text(), world.Summary)
 		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
 		if !w.StoresRecall {

@@ -21,7 +21,7 @@ var threeEntries = object{"kind": "decision", "text": tabsDecision, "more": "- C
 func TestEachSlashCommandReachesTheModelAndNotTheServer(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
-	world.Each(t, func(t *testing.T, w *world.World) {
+	eachWithCommands(t, func(t *testing.T, w *world.World) {
 		p := person{t, w.Home, w.Proxy, w.Project(t)}
 		chat := w.Open(t, p.dir)
 		turn := chat.Say("/pc-init only the gateway", model.Call("pc_remember", threeEntries))

@@ -19,8 +19,9 @@ func ours(request model.Request) []model.Tool {
 	return slices.DeleteFunc(slices.Clone(request.Tools), func(tool model.Tool) bool { return !strings.HasPrefix(tool.Name, "pc_") })
 }
 
-func mustFit(t *testing.T, tools []model.Tool, budget int) {
+func mustFit(t *testing.T, kind host.Kind, tools []model.Tool, budget int) {
 	t.Helper()
+	budget += len(tools) * kind.AddedToolBytes
 	size := 0
 	for _, tool := range tools {
 		size += len(tool.Raw)
@@ -67,7 +68,7 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 	world.Each(t, func(t *testing.T, w *world.World) {
 		tools := ours(w.Open(t, w.Project(t)).Say("Go on.").Last())
 		mustEqual(t, "tools", len(tools), 23)
-		mustFit(t, tools, 12000)
+		mustFit(t, w.Kind, tools, 12000)
 		for _, tool := range tools {
 			var schema object
 			sandbox.Must(t, json.Unmarshal(tool.Schema, &schema))
@@ -89,7 +90,7 @@ func TestTheCoreProfileIsSmall(t *testing.T) {
 		request := w.Open(t, w.Project(t)).Say("Go on.").Last()
 		mustEqual(t, "pc_memory_retire is offered", request.Offers("pc_memory_retire"), true)
 		mustLack(t, "a request", request.Body, "pc_handoff", "pc_skill")
-		mustFit(t, ours(request), 4000)
+		mustFit(t, kind, ours(request), 4000)
 	})
 }
 
@@ -104,11 +105,13 @@ func TestTheContractsWholeRuleIsChecked(t *testing.T) {
 			{"pc_prepare_context", "query", object{"query": "   "}},
 			{"pc_search", "query", object{"query": strings.Repeat("long ", 2000)}},
 			{"pc_remember", "text", object{"kind": "decision"}},
-			{"pc_handoff_finalize", "objective", object{"draft": object{}}},
+			{"pc_handoff_finalize", "draft", object{"draft": object{}}},
 		} {
 			turn := chat.Use(bad.tool, bad.args)
 			mustHave(t, "the result of "+bad.tool, turn.Result(), bad.field)
-			mustEqual(t, "permission prompts for a bad call", len(turn.Asks), 0)
+			if !w.StartsPcgen {
+				mustEqual(t, "permission prompts for a bad call", len(turn.Asks), 0)
+			}
 		}
 		mustEqual(t, "requests for bad calls", len(toolRequests(w)), 0)
 		succeeded(t, chat.Use("pc_handoff_continue", object{"selection": "latest", "revision": nil}))

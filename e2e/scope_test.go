@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"testing"
 
+	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
@@ -52,7 +53,7 @@ func TestAProjectWithoutAScopeHasNoMemory(t *testing.T) {
 
 func TestAScopeOfUpstreamsPluginIsKept(t *testing.T) {
 	t.Parallel()
-	world.Each(t, func(t *testing.T, w *world.World) {
+	world.EachUnless(t, func(has host.Traits) bool { return has.NoUpstream }, func(t *testing.T, w *world.World) {
 		remote, scope := world.Remote(), w.Server.NewScope(t)
 		dir := w.Home.Clone(t, remote)
 		key := object{"integration": w.Target, "kind": "workspace", "external_id": fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))}

@@ -50,7 +50,7 @@ func TestSecretsStayOnTheMachine(t *testing.T) {
 			mustHave(t, "the model's prompt", turn.Last().Text(), text)
 			mustHave(t, "recall", recalled(turn), portDecision)
 			mustHave(t, "the result of a write", turn.Result(), "secret_detected")
-			mustEqual(t, "permission prompts", len(turn.Asks), 0)
+			mustEqual(t, "the user was asked before the check", len(turn.Asks) > 0, w.StartsPcgen)
 		}
 		redacted := slices.DeleteFunc(w.Proxy.Seen(proxy.Recall), func(sent proxy.Exchange) bool { return !strings.Contains(sent.Body, "[REDACTED]") })
 		mustEqual(t, "recall requests of prompts and searches with a secret removed", len(redacted), 2*len(planted))

@@ -52,7 +52,7 @@ export default {
 
 func TestOtherHooksAndPlugins(t *testing.T) {
 	t.Parallel()
-	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, host.Unless(func(has host.Traits) bool { return has.StartsPcgen }), func(t *testing.T, kind host.Kind) {
 		var config host.Config
 		if kind.Target == "claude-code" {
 			refuse := object{"type": "command", "command": "if grep -q PATIENT; then echo refused >&2; exit 2; fi"}
@@ -62,6 +62,8 @@ func TestOtherHooksAndPlugins(t *testing.T) {
 		for name, code := range otherPlugins {
 			sandbox.Write(t, filepath.Join(w.Home.Path(".config", "opencode", "plugins"), name), code)
 		}
+		sandbox.Write(t, w.Home.Path(".pi", "agent", "extensions", "z-after.js"),
+			`export default (pi) => pi.on("input", ({ text }) => ({ action: text.includes("PATIENT") ? "handled" : "continue" }));`)
 		dir := w.Project(t)
 		w.Run(t, w.Home, dir, "PATIENT 4471 cannot log in")
 		mustEqual(t, "requests to the model for the refused prompt", len(w.Model.Requests()), 0)
@@ -91,7 +93,10 @@ func TestAPromptFromWhileMemoryWasOffIsNeverAQuery(t *testing.T) {
 		w.Restart()
 		w.Proxy.Forget()
 		w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say("Continue.")
-		w.Proxy.Await(t, proxy.Recall, portQuestion)
+		w.Proxy.Await(t, proxy.Recall, "Continue.")
+		if !w.StartsPcgen {
+			w.Proxy.Await(t, proxy.Recall, portQuestion)
+		}
 		mustLack(t, "what the Server was sent", sent(w), "merger")
 	})
 }

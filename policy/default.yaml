@@ -486,7 +486,7 @@ forbidden:
 advisor:
   enabled: false
 
-  opencode:
+  opencode: &whole-session
     # provider/model#variant. The first that is connected is used.
     models:
       - anthropic/claude-fable-5-1#max
@@ -521,6 +521,8 @@ advisor:
       plan: Choose an approach, say why it beats the others, and put its steps in order.
       debug: Name the likeliest cause, the evidence for it, and the quickest check that would confirm it.
       review: Look for defects and unmet requirements in the work, the most serious first. Say so if you find none.
+
+  pi: *whole-session
 
   claude-code:
     model: opus

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"os/signal"
 	"regexp"
@@ -55,7 +56,7 @@ func run(ctx context.Context, args []string) int {
 	root.SetOut(out)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		if started = err == nil; started {
+		if started = err == nil; started && !maps.Equal(cmd.Annotations, startedByHosts) {
 			undoInterrupted(cmd.Context())
 		}
 		return err

@@ -18,6 +18,7 @@ func (p *program) rootCommand() *cobra.Command {
 		p.generateCommand(), p.diffCommand(), p.contractCommand(), p.policyCommand(),
 		p.setupCommand(), p.rollbackCommand(), p.uninstallCommand(), p.doctorCommand(), p.serverCommand(),
 		p.statusCommand(), p.memoryCommand(), p.recallCommand(), p.scopeCommand(), p.enableCommand(), p.disableCommand(), p.reportCommand(),
+		mcpCommand(), hookCommand(),
 	)
 	return root
 }

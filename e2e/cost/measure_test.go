@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 )
@@ -53,7 +54,9 @@ func (p *pair) starts(results *table) {
 		})
 	}
 	load := loads[p.with]
-	results.set("Loading the bundle", "20 ms", "%.0f ms (%.0f to %.0f)", load.median(), slices.Min(load), slices.Max(load))
+	if !p.with.StartsPcgen {
+		results.set("Loading the bundle", "20 ms", "%.0f ms (%.0f to %.0f)", load.median(), slices.Min(load), slices.Max(load))
+	}
 	results.set("Start to first model request, with / without", "", "%s", starts.ratio())
 	if p.floor != nil {
 		results.set("Loading the bundle / the floor", "1.5×", "%s", ratio(load, loads[p.floor]))
@@ -66,6 +69,7 @@ func (p *pair) turns(results *table) {
 	var bare samples
 	var firsts comparison
 	var requests, checks, recalled int
+	var waits []span
 	turn := func(c *comparison) {
 		if len(c.with)%conversation == 0 {
 			p.openAll()
@@ -88,6 +92,9 @@ func (p *pair) turns(results *table) {
 				if strings.Contains(request.Last("user"), note(topic)) {
 					recalled++
 				}
+				for _, exchange := range slices.Concat(u.Proxy.Seen(proxy.Recall), u.Proxy.Seen(proxy.Search)) {
+					waits = append(waits, between(exchange.At, exchange.At.Add(exchange.Took)))
+				}
 			}
 			return took
 		})
@@ -108,12 +115,19 @@ func (p *pair) turns(results *table) {
 	for range turnPairs {
 		turn(&turns)
 	}
-	own := p.with.stopwatch.read(p).own(turns.with)
+	record := p.with.stopwatch.read(p)
+	if p.with.StartsPcgen { // nothing inside pcgen tells when it waits, so only the Server's own time is taken off
+		record.Waits = waits
+	}
+	own := record.own(turns.with)
 	results.set("Turns that recalled their note", "all", "%d of %d", recalled, turnPairs)
 	results.set("Requests that a turn waits for, at most", "2", "%d", requests)
 	results.set("Requests that check earlier recall, at most", "", "%d", checks)
 	results.set("Child processes added in 9 turns", "0", "%d", processes)
-	results.set("Own time in a turn, median / 95th percentile", "5 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
+	results.set("Own time in a turn, median / 95th percentile", "5 ms; Codex 15 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
+	if cpu := record.cpu(turns.with); len(cpu) > 0 {
+		results.set("CPU time of a hook's process, median / 95th percentile", "80 ms", "%.0f / %.0f ms", cpu.median(), cpu.quantile(0.95))
+	}
 	results.set("Prompt to model request, with / without", "", "%s", turns.ratio())
 	results.set("Added to a turn (quartiles)", "", "%s", turns.spread())
 	results.set("Added / a bare prepare request", "2×", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
@@ -159,7 +173,7 @@ func (p *pair) outage(results *table) {
 	// No prompt follows, so the plugin has to notice by itself.
 	p.with.Proxy.Heal(p)
 	healed := time.Now()
-	p.with.Proxy.Await(p, proxy.Recall, "")
+	p.with.Proxy.Await(p, proxy.Capture, missed[0])
 	back := time.Since(healed)
 	once := 0
 	for _, prompt := range missed {
@@ -180,12 +194,16 @@ func (p *pair) outage(results *table) {
 	results.set("Hung Server: added to the first turn", "3,000 ms", "%.0f ms", first.added().median())
 	results.set("Hung Server: later turns in hooks, median / 95th", "5 ms", "%.1f / %.1f ms", lost.median(), lost.quantile(0.95))
 	results.set("Hung Server: later turns, with / without", "", "%s", later.ratio())
-	results.set("Hung Server: recall is back after", "by itself", "%.1f s", back.Seconds())
+	results.set("Hung Server: its return is noticed after", "by itself", "%.1f s", back.Seconds())
 	results.set("Hung Server: missed prompts stored once", "all", "%d of %d", once, len(missed))
 }
 
 // scale is more turns than a real host could take in minutes, so scale.ts plays the host to the installed bundle.
+// Pi keeps its conversations in the same code as OpenCode, and a host that starts pcgen keeps them on disk.
 func (p *pair) scale(results *table) {
+	if p.with.StartsPcgen || p.with.Target == host.Pi.Target {
+		return
+	}
 	var figures struct{ EarlyKB, LateKB, ShortMs, LongMs float64 }
 	output := p.with.runScript(p, "scale.ts", p.with.Name, p.with.stopwatch.bundle())
 	sandbox.Must(p, json.Unmarshal([]byte(output), &figures))

@@ -24,6 +24,8 @@ type record struct {
 	Load, Register float64
 	// Hooks are the times in the plugin's hooks, and Waits those in which a recall request was under way.
 	Hooks, Waits []span
+	// CPU has the milliseconds of each of Hooks, where a hook is a process.
+	CPU samples
 }
 
 // own is the time in the hooks within each window, less the recall request.
@@ -34,36 +36,50 @@ func (r record) own(windows []span) (own samples) {
 	return own
 }
 
+// cpu is that of the hooks within the windows.
+func (r record) cpu(windows []span) (cpu samples) {
+	for at, ms := range r.CPU {
+		if covered(r.Hooks[at], windows) > 0 {
+			cpu = append(cpu, ms)
+		}
+	}
+	return cpu
+}
+
 // A stopwatch times the plugin inside a real host.
 type stopwatch interface {
 	// read returns the running host's record, once that is complete.
 	read(t testing.TB) record
-	// bundle is the path of the installed plugin's code.
+	// bundle is the path of the installed plugin's code, or empty where the host starts pcgen.
 	bundle() string
 }
 
 var stopwatches = map[string]func(testing.TB, *world.World) stopwatch{
-	"opencode":    wrapOpenCode,
+	"opencode":    wrap(".config", "opencode", opencode.PluginDir, opencode.PluginFile),
+	"pi":          wrap(".pi", "agent", "extensions", "pcgen", "index.js"),
+	"codex":       standInWith(relayScript),
+	"gemini-cli":  standInWith(hookScript),
 	"claude-code": func(_ testing.TB, w *world.World) stopwatch { return claudeLog{w} },
 }
 
 // flushTime is longer than a record waits to be written.
 const flushTime = 1200 * time.Millisecond
 
-// wrapper is wrapper.ts in the plugin's place, since OpenCode does not time hooks.
+// wrapper is wrapper.ts in the plugin's place, for a host that does not time hooks.
 type wrapper struct{ *world.World }
 
-func wrapOpenCode(t testing.TB, w *world.World) stopwatch {
-	t.Helper()
-	plugins := w.Home.Path(".config", "opencode", opencode.PluginDir)
-	s := wrapper{w}
-	sandbox.Must(t, os.Rename(filepath.Join(plugins, opencode.PluginFile), s.bundle()))
-	sandbox.Write(t, filepath.Join(plugins, "wrapper.ts"), sandbox.ReadAll(t, filepath.Join(sandbox.Root(), "e2e", "cost", "wrapper.ts")))
-	w.Home.Env["COST_BUNDLE"], w.Home.Env["COST_RECORD"] = s.bundle(), w.Home.Path("record.json")
-	return s
+func wrap(plugin ...string) func(testing.TB, *world.World) stopwatch {
+	return func(t testing.TB, w *world.World) stopwatch {
+		t.Helper()
+		s, installed := wrapper{w}, w.Home.Path(plugin...)
+		sandbox.Must(t, os.Rename(installed, s.bundle()))
+		sandbox.Write(t, strings.TrimSuffix(installed, ".js")+".ts", sandbox.ReadAll(t, filepath.Join(sandbox.Root(), "e2e", "cost", "wrapper.ts")))
+		w.Home.Env["COST_BUNDLE"], w.Home.Env["COST_RECORD"] = s.bundle(), w.Home.Path("record.json")
+		return s
+	}
 }
 
-func (s wrapper) bundle() string { return s.Home.Path(opencode.PluginFile) }
+func (s wrapper) bundle() string { return s.Home.Path("bundle.js") }
 
 func (s wrapper) read(t testing.TB) (r record) {
 	t.Helper()

@@ -1,4 +1,4 @@
-// Stands in the plugin's place in OpenCode, and times the real bundle: its load, its hooks and its recall requests.
+// Stands in the plugin's place in OpenCode or Pi, and times the real bundle: its load, its hooks and its recall requests.
 
 import { renameSync, writeFileSync } from "node:fs";
 
@@ -43,7 +43,13 @@ globalThis.fetch = Object.assign(
 
 const { default: plugin } = await loading(() => import(process.env.COST_BUNDLE));
 
-export default {
+function forPi(pi) {
+  const on = (name, work) =>
+    pi.on(name, name === "session_start" ? (...args) => loading(() => work(...args)) : timed(record.hooks, work));
+  plugin({ ...pi, on });
+}
+
+const forOpenCode = {
   id: plugin.id,
   async server(...args) {
     const { tool, ...hooks } = await loading(() => plugin.server(...args));
@@ -57,3 +63,5 @@ export default {
     return loading(() => plugin.setup({ ...context, session: context.session && { ...context.session, hook } }));
   },
 };
+
+export default typeof plugin === "function" ? forPi : forOpenCode;

@@ -16,8 +16,8 @@ const (
 	skillPart  = "skill"
 	skillFile  = "SKILL.md"
 	// skillCommand is the Skill of a host that loads it as a command.
-	skillCommand = "project-context.md"
-	commandsDir  = "commands"
+	skillCommand  = "project-context.md"
+	commandPrefix = "pc-"
 )
 
 func setupState(s Subject) Check {
@@ -92,7 +92,7 @@ func byStatus(s Subject, part string) (paths map[install.Status][]string, obstac
 		case c.Status == install.FromUpstream && c.Action() == install.Update:
 			paths[install.Missing] = append(paths[install.Missing], c.Path)
 		case c.Kind == install.Config && c.Status == install.Edited, // the file is the user's to edit
-			c.Status == install.Missing && part == pluginPart && path.Base(path.Dir(c.Name)) == commandsDir: // memory works without them
+			c.Status == install.Missing && part == pluginPart && strings.HasPrefix(path.Base(c.Name), commandPrefix): // memory works without them
 			paths[install.Outdated] = append(paths[install.Outdated], c.Path)
 		case c.Kind == install.File, c.Kind == install.Config && c.Status != install.Current:
 			paths[c.Status] = append(paths[c.Status], c.Path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ type PluginStatus struct {
 	CapturePrompts   bool
 	FlushOnCapture   bool
 	Warnings         []struct{ Setting, Message string }
-	// Advisor is set while OpenCode's advisor tool is on.
+	// Advisor is set while the tool "advisor" is on.
 	Advisor *Advisor
 	// LastFailure is the kind of the newest failed request, unless one has succeeded since.
 	LastFailure string
@@ -64,7 +65,7 @@ type PluginStatus struct {
 	Service *Service `json:"-"`
 }
 
-// Advisor is what OpenCode's advisor says of itself.
+// Advisor is what that tool says of itself.
 type Advisor struct {
 	// Model is the connected one, with its variant.
 	Model string
@@ -121,6 +122,7 @@ func checkHost(ctx context.Context, s Subject, prober Prober) Installation {
 	s.Found = found
 	checks = append(checks, setupState(s), upstreamFiles(s))
 	checks = append(checks, files(s, pluginPart)...)
+	checks = append(checks, programCopy(s)...)
 	plugin, loaded := load(ctx, s, prober)
 	checks = append(checks, loaded)
 	checks = append(checks, files(s, skillPart)...)
@@ -147,6 +149,20 @@ func program(ctx context.Context, p host.Program) (host.Found, []Check) {
 		return host.Found{Path: found.Path}, []Check{present, Fail("version", err.Error(), run(p.Upgrade))}
 	}
 	return found, []Check{present, Fail("version", err.Error(), fmt.Sprintf("Install a release of %s with '%s'.", p.Title, p.Install))}
+}
+
+// programCopy judges the pcgen that the host starts, if it starts one.
+func programCopy(s Subject) []Check {
+	const id = "program"
+	switch _, err := exec.LookPath(s.Program()); {
+	case s.Program() == "" || s.origin().Build == "":
+		return nil
+	case err != nil:
+		return []Check{Fail(id, "the copy of pcgen that the host starts is missing: "+s.Program(), run(s.Setup()))}
+	case !s.ProgramIsCurrent():
+		return []Check{Warn(id, "the host starts another build of pcgen than this one", run(s.Setup()))}
+	}
+	return []Check{Pass(id, s.Program()).Quiet()}
 }
 
 func load(ctx context.Context, s Subject, prober Prober) (*PluginStatus, Check) {
@@ -207,3 +223,6 @@ func (p *PluginStatus) Summary() string {
 }
 
 func run(command string) string { return "Run '" + command + "'." }
+
+// BesideAnotherHook is for a host that runs all hooks of a prompt at once, and tells none what the others decide.
+const BesideAnotherHook = "another hook gets each prompt too, and a prompt that it refuses still goes to the Server"

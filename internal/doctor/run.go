@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -70,4 +71,21 @@ func (s Subject) Feed(ctx context.Context, input string, env []string, args ...s
 	output.Stdout, err1 = os.ReadFile(stdout.Name())
 	output.Stderr, err2 = os.ReadFile(stderr.Name())
 	return output, errors.Join(err1, err2)
+}
+
+// StatusFrom gives what a plugin writes to the file that a variable names, while start runs its host. Without a status it is nil.
+func StatusFrom(start func(variable string) error) (*PluginStatus, error) {
+	dir, err := TempDir()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "status")
+	if err := start("PCGEN_STATUS_FILE=" + file); err != nil {
+		return nil, err
+	}
+	var plugin *PluginStatus
+	data, _ := os.ReadFile(file)
+	_ = json.Unmarshal(data, &plugin) // the caller knows why there may be none
+	return plugin, nil
 }

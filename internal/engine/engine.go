@@ -71,6 +71,11 @@ func run(ctx context.Context, bytecode []byte, env platform.Env, input, result a
 	if err != nil {
 		return err
 	}
+	return port.decode(ending, result)
+}
+
+// decode gives the value and the error of a script, or of one of its answers.
+func (p *port) decode(ending []byte, result any) error {
 	outcome := struct {
 		Value any
 		Error *fault
@@ -79,7 +84,9 @@ func run(ctx context.Context, bytecode []byte, env platform.Env, input, result a
 		return err
 	}
 	if request := outcome.Error.Request; request != nil {
-		request.Phrase, request.Transport = outcome.Error.Cause, port.transportError
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		request.Phrase, request.Transport = outcome.Error.Cause, p.transportError
 		return request
 	}
 	return &problem.Error{Cause: errors.New(outcome.Error.Cause), Remedy: outcome.Error.Remedy, BadInput: outcome.Error.BadInput}

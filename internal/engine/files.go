@@ -1,12 +1,15 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -82,6 +85,56 @@ func (p *port) lock(ctx context.Context, in struct{ Path string }) (any, error) 
 	owner.Inherit(in.Path)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.locks = append(p.locks, lock)
+	p.locks[in.Path] = lock
 	return nil, nil
+}
+
+// tryLock tells whether this script has the lock, which it then keeps.
+func (p *port) tryLock(path string) (bool, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.locks[path] == nil {
+		if err := owner.MkdirAll(filepath.Dir(path), privateFolder); err != nil {
+			return false, err
+		}
+		p.locks[path] = flock.New(path)
+	}
+	return p.locks[path].TryLock()
+}
+
+// appendLog adds a line to a log. A full one replaces the one before it.
+func appendLog(in struct{ Folder, Name, Line string }) (any, error) {
+	const maxBytes = 256 << 10
+	path := filepath.Join(in.Folder, in.Name)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
+		_ = os.Rename(path, path+".old") // another process may have done so
+	}
+	if err := owner.MkdirAll(in.Folder, privateFolder); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, privateFile)
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteString(in.Line)
+	return nil, errors.Join(err, file.Close())
+}
+
+type searchCall struct {
+	Path  string
+	From  int64
+	Texts []string
+}
+
+// search looks for texts in what has been added to a file. A file that has shrunk counts as having one.
+func search(in searchCall) (map[string]any, error) {
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return map[string]any{"size": in.From}, nil // a host need not keep the file
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	added, _ := io.ReadAll(io.NewSectionReader(file, in.From, max(0, size-in.From)))
+	found := size < in.From || slices.ContainsFunc(in.Texts, func(text string) bool { return bytes.Contains(added, []byte(text)) })
+	return map[string]any{"size": size, "found": found}, nil
 }

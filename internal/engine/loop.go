@@ -76,7 +76,8 @@ func (l *loop) run(ctx context.Context, bytecode []byte, input string) error {
 			continue
 		}
 		if len(l.running) == 0 {
-			return errors.New("it waits for something that nothing will do")
+			// A script with no memory left cannot even report that.
+			return errors.New("it is out of memory, or waits for something that nothing will do")
 		}
 		select {
 		case s := <-l.settled:

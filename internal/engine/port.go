@@ -32,7 +32,8 @@ type port struct {
 	mu             sync.Mutex
 	transport      *server.Transport
 	transportError error
-	locks          []*flock.Flock
+	// locks are held until the script has finished.
+	locks map[string]*flock.Flock
 }
 
 type operation func(ctx context.Context, input []byte) (any, error)
@@ -54,19 +55,22 @@ func instant[In, Out any](do func(In) (Out, error)) operation {
 }
 
 func newPort(env platform.Env) *port {
-	p := &port{env: env}
+	p := &port{env: env, locks: map[string]*flock.Flock{}}
 	p.operations = map[string]operation{
 		"env":         instant(func(name string) (string, error) { return env.Getenv(name), nil }),
 		"home":        instant(func(any) (string, error) { return env.Home() }),
 		"parseUrl":    instant(parseURL),
 		"randomUuid":  instant(func(any) (uuid.UUID, error) { return uuid.NewRandom() }),
-		"sha256":      instant(func(data []byte) ([sha256.Size]byte, error) { return sha256.Sum256(data), nil }),
+		"sha256":      instant(func(text string) ([sha256.Size]byte, error) { return sha256.Sum256([]byte(text)), nil }),
 		"readFile":    instant(readFile),
 		"createFile":  instant(createFile),
 		"replaceFile": instant(replaceFile),
 		"rename":      instant(rename),
 		"remove":      instant(remove),
 		"list":        instant(list),
+		"appendLog":   instant(appendLog),
+		"search":      instant(search),
+		"tryLock":     instant(p.tryLock),
 		"lock":        decoding(p.lock),
 		"sleep":       decoding(sleep),
 		"run":         decoding(runProgram),

@@ -2,8 +2,12 @@
 package host
 
 import (
+	"bytes"
 	"context"
+	"maps"
+	"slices"
 
+	"pcgen/internal/cli"
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
 	"pcgen/internal/platform"
@@ -45,6 +49,22 @@ type Request struct {
 	Flags map[string]bool
 	// Advisor is whether the advisor is on, by choice or by policy.
 	Advisor bool
+	// Program is the pcgen that a Starter is to start.
+	Program string
+}
+
+// Starter is a Host that runs no code of ours, and starts a copy of pcgen instead.
+type Starter interface {
+	StartsPcgen()
+}
+
+// WithCommand gives the units with the JSON field "command" of one of the plugin's files changed from one text to another.
+func WithCommand(units []manifest.Unit, file, from, to string) []manifest.Unit {
+	field := func(command string) []byte { return append([]byte(`"command": `), cli.Marshal(command)...) }
+	units = slices.Clone(units)
+	units[0].Files = maps.Clone(units[0].Files)
+	units[0].Files[file] = bytes.Replace(units[0].Files[file], field(from), field(to), 1)
+	return units
 }
 
 // AdvisorSwitch is a Host whose user can turn the advisor on in the host's own config, without setup.

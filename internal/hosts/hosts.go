@@ -7,7 +7,10 @@ import (
 	"pcgen/internal/doctor"
 	"pcgen/internal/host"
 	"pcgen/internal/hosts/claudecode"
+	"pcgen/internal/hosts/codex"
+	"pcgen/internal/hosts/geminicli"
 	"pcgen/internal/hosts/opencode"
+	"pcgen/internal/hosts/pi"
 	"pcgen/internal/installed"
 	"pcgen/internal/platform"
 	"pcgen/internal/problem"
@@ -19,6 +22,9 @@ var list = []interface {
 }{
 	opencode.OpenCode{},
 	claudecode.ClaudeCode{},
+	pi.Pi{},
+	codex.Codex{},
+	geminicli.GeminiCLI{},
 }
 
 // All returns every host.

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 
 	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/install/tomledit"
 	"pcgen/internal/jsonc"
 	"pcgen/internal/problem"
 )
 
-// InvalidConfig is the error for a user's config file that jsonedit refused with err, which starts with line:column.
+// InvalidConfig is the error for a user's config file that was refused with err, which starts with line:column.
 func InvalidConfig(path string, err error) error {
 	return problem.BadInput(fmt.Errorf("%s:%w", path, err)).WithRemedy("Correct the file, and try again")
 }
@@ -32,7 +34,11 @@ func (p *ChangeSet) planConfig(name string, edits []jsonedit.Edit) (Change, erro
 
 // edit makes the change bring its config file from the edits that were made to those that are wanted.
 func (c *Change) edit(made editedFile, edits []jsonedit.Edit) (editedFile, error) {
-	result, err := jsonedit.Apply(c.before.bytes(), made.Record, edits)
+	apply := jsonedit.Apply
+	if path.Ext(c.Name) == ".toml" {
+		apply = tomledit.Apply
+	}
+	result, err := apply(c.before.bytes(), made.Record, edits)
 	if err != nil {
 		return editedFile{}, InvalidConfig(c.Path, err)
 	}

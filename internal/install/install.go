@@ -44,7 +44,7 @@ type Upstream struct {
 // Wanted is an installation. With no units it is the state after uninstall.
 type Wanted struct {
 	Units []manifest.Unit
-	// Edits maps the name of a user's JSON or JSONC file to what must hold in it.
+	// Edits maps the name of a user's JSON, JSONC or TOML file to what must hold in it.
 	Edits map[string][]jsonedit.Edit
 	// State maps names in Destination.State to their bytes, or to nil for none. They are rolled back with the rest.
 	State map[string][]byte

@@ -96,12 +96,21 @@ func (c Core) StateDir() string {
 // Client asks the Server about itself. Call WithServer first.
 func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.Getenv) }
 
+func (c Core) input(command string, argument any, p plan) map[string]any {
+	return map[string]any{
+		"command": command, "argument": argument, "host": c.Host.Name(), "plan": p, "saved": c.saved,
+		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectSettings": c.projectSettings,
+	}
+}
+
+// Serve starts the core as a plugin with its tools. See templates/runtime/hosts/command/serve.ts.
+func (c Core) Serve(isStartedByHost bool) *engine.Service {
+	return engine.Serve(c.Env, c.input("serve", isStartedByHost, c.plan))
+}
+
 // Run runs one of the commands in templates/runtime/hosts/command/commands.ts. One that sends a request needs WithServer first.
 func (c Core) Run(ctx context.Context, command string, argument, result any) error {
-	err := engine.Run(ctx, c.Env, map[string]any{
-		"command": command, "argument": argument, "host": c.Host.Name(), "plan": c.plan, "saved": c.saved,
-		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectSettings": c.projectSettings,
-	}, result)
+	err := engine.Run(ctx, c.Env, c.input(command, argument, c.plan.withoutTools()), result)
 	failed, ok := errors.AsType[*engine.RequestError](err)
 	switch {
 	case !ok:

@@ -3,6 +3,7 @@ package installed
 import (
 	_ "embed"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,13 +16,19 @@ import (
 // plan is a plan file's fields.
 type plan map[string]json.RawMessage
 
-// readPlan leaves the tools out. No command calls one, and reading them would double the time of each run of the core.
 func readPlan(data []byte) (p plan, version int) {
 	if json.Unmarshal(data, &p) != nil || json.Unmarshal(p["version"], &version) != nil {
 		return nil, 0
 	}
-	p["tools"], p["schemas"] = json.RawMessage("[]"), json.RawMessage("{}")
 	return p, version
+}
+
+// withoutTools is for a run of the core that calls none, whose time reading them would double.
+func (p plan) withoutTools() plan {
+	lean := plan{}
+	maps.Copy(lean, p)
+	lean["tools"], lean["schemas"] = json.RawMessage("[]"), json.RawMessage("{}")
+	return lean
 }
 
 // defaultPlanFile is made ahead of time, since making it would take longer than a recall. 'make generate' writes it.

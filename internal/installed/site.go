@@ -49,7 +49,7 @@ func (s Site) PluginManifest() (m manifest.Manifest, dir string) {
 
 // Request describes a setup of this site.
 func (s Site) Request(units []manifest.Unit, choices Choices, advisor bool) host.Request {
-	return host.Request{Env: s.Env, ConfigDir: s.Config, Units: units, Flags: choices.Flags, Advisor: advisor}
+	return host.Request{Env: s.Env, ConfigDir: s.Config, Units: units, Flags: choices.Flags, Advisor: advisor, Program: s.Program()}
 }
 
 // PlanSetup lists the changes that would install the request and remember the choices.

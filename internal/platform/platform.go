@@ -51,7 +51,7 @@ func (e Env) Folder(variable string, below ...string) (string, error) {
 	return "", fmt.Errorf("%s is %q, which is not an absolute path; give the whole path, or unset it", variable, dir)
 }
 
-// XDG is a path below the folder that an XDG variable names, or else below its default in the home folder.
+// XDG is a path below the folder that a variable such as XDG_STATE_HOME names, or else below its default in the home folder.
 func (e Env) XDG(variable, inHome, below string) (string, error) {
 	if dir, err := e.Folder(variable, below); dir != "" || err != nil {
 		return dir, err

@@ -23,8 +23,9 @@ type pluginReport struct {
 	Advisor         bool     `json:"advisor"`
 	AdvisorModels   []string `json:"advisor_models,omitempty"`
 
-	host   host.Host
-	server server.Endpoint
+	host         host.Host
+	server       server.Endpoint
+	lacksAdvisor bool
 }
 
 var rowLabels = []string{"Server", "Tools", "Recall", "Capture", "Writes", "Advisor"}
@@ -47,9 +48,12 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 		rows["Writes"] = "Without asking, the plugin captures prompts, registers each project's Scope once,\nand flushes if " + prefix + "FLUSH_ON_CAPTURE=true."
 	}
 	const sends = "On. A consultation sends the transcript, at your cost, to "
-	if len(p.AdvisorModels) > 1 {
+	switch {
+	case p.lacksAdvisor:
+		rows["Advisor"] = "Not available."
+	case len(p.AdvisorModels) > 1:
 		rows["Advisor"] = sends + "the first connected model of:\n" + strings.Join(p.AdvisorModels, ", ")
-	} else if p.Advisor {
+	case p.Advisor:
 		rows["Advisor"] = sends + strings.Join(p.AdvisorModels, "") + "."
 	}
 	return rows
@@ -74,11 +78,20 @@ func closing(plugins []*pluginReport) string {
 			row(label, first)
 			continue
 		}
-		var each []string
+		// Hosts that say the same share a line.
+		var texts, lines []string
+		titles := map[string][]string{}
 		for _, p := range plugins {
-			each = append(each, p.host.Program().Title+": "+cmp.Or(p.rows(p.host.Variable(""))[label], "none."))
+			words := cmp.Or(p.rows(prefix)[label], "None.")
+			if titles[words] == nil {
+				texts = append(texts, words)
+			}
+			titles[words] = append(titles[words], p.host.Program().Title)
 		}
-		row(label, strings.Join(each, "\n"))
+		for _, words := range texts {
+			lines = append(lines, cli.List(titles[words], "and")+": "+words)
+		}
+		row(label, strings.Join(lines, "\n"))
 	}
 	for _, p := range plugins {
 		names = append(names, strings.Trim(strings.TrimPrefix(p.host.Variable(""), shared), "_"))

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -96,4 +97,13 @@ func (c changedFile) remark(dryRun bool) string {
 		return " (from PowerContext's installer)"
 	}
 	return ""
+}
+
+// listProgram lists the copy of pcgen that the host starts.
+func (r *Report) listProgram(path string) {
+	file := changedFile{Path: path, Kind: install.State, Status: install.Outdated, Action: install.Update, name: path}
+	if _, err := os.Stat(path); err != nil {
+		file.Status, file.Action = install.Missing, install.Create
+	}
+	r.Changes = append(r.Changes, file)
 }

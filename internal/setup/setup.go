@@ -49,13 +49,16 @@ func run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 		if result, err = changes.Apply(); err != nil {
 			return err
 		}
+		if err := site.SettleProgram(); err != nil {
+			r.Notices = append(r.Notices, "Warning: "+err.Error())
+		}
 		if r.afterChange != nil {
 			if err := r.afterChange(); err != nil {
 				r.Notices = append(r.Notices, "Warning: bindings and waiting prompts did not follow to the new address: "+err.Error())
 			}
 		}
 	}
-	r.Changed, r.finished = len(changes.Pending()) > 0, true
+	r.Changed, r.finished = len(changes.Pending())+len(r.Changes) > 0, true
 	r.list(changes, result)
 	return nil
 }
@@ -125,8 +128,15 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		plugin.Advisor, plugin.AdvisorModels = true, advisorModels
 	}
 
+	if advisorModels == nil && o.Advisor != nil && *o.Advisor {
+		r.Notices = append(r.Notices, "--advisor does nothing on "+site.Host.Program().Title+", which offers no safe way to a second model.")
+	}
+	plugin.lacksAdvisor = advisorModels == nil
 	if site.IsFirstRelease() {
 		r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "noteFirstRelease", nil, nil) }
+	} else if site.Program() != "" && !site.ProgramIsCurrent() {
+		r.beforeChange = site.PlaceProgram
+		r.listProgram(site.Program())
 	}
 
 	core, err := site.CoreOf(units).WithServer(ctx)

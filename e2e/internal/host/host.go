@@ -4,6 +4,7 @@
 package host
 
 import (
+	"slices"
 	"testing"
 
 	"pcgen/e2e/internal/model"
@@ -11,10 +12,15 @@ import (
 )
 
 // Kinds are all the pinned hosts. The last runs the tests of the core: Claude Code's sandbox gives the core least to rely on.
-var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2, ClaudeCode}
+var Kinds = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2, Pi, Codex, GeminiCLI, ClaudeCode}
 
 // OpenCodes are the hosts of the scenarios that concern OpenCode alone.
 var OpenCodes = []Kind{OpenCode1Oldest, OpenCode1, OpenCode2}
+
+// Unless lists the hosts that lack a trait.
+func Unless(has func(Traits) bool) []Kind {
+	return slices.DeleteFunc(slices.Clone(Kinds), func(kind Kind) bool { return has(kind.Traits) })
+}
 
 // Kind is one pinned release of a host.
 type Kind struct {
@@ -26,6 +32,8 @@ type Kind struct {
 	Prefix string
 	// Oldest marks the oldest supported release of a host whose newest is pinned too.
 	Oldest bool
+	// Setup has the flags that the scenarios need setup to be given.
+	Setup []string
 	Traits
 	Driver
 }
@@ -44,6 +52,23 @@ type Traits struct {
 	SharesClient bool
 	// HasStderr: a plugin can write to the standard error of a headless run.
 	HasStderr bool
+	// NoSubagents: the driver cannot have it delegate a task.
+	NoSubagents bool
+	// NoRules: the driver cannot give it Config.Rules.
+	NoRules bool
+	// NoCommands: a session of the driver takes no slash command, not even the one that compacts.
+	NoCommands bool
+	// NoUpstream: PowerContext has no plugin of its own for it.
+	NoUpstream bool
+	// RecallsLate: no hook runs after a compaction, so recall returns only with the next prompt.
+	RecallsLate bool
+	// AddedToolBytes is what it adds to the definition of each tool.
+	AddedToolBytes int
+	// StartsPcgen: it runs no code of ours. Its permission step comes before any check of a call, its list of tools is
+	// fixed, and it lets the plugin neither read the conversation nor learn that another hook has refused a prompt.
+	StartsPcgen bool
+	// MaxAddedBytes is the most that it lets a plugin add to a prompt, if it has a limit.
+	MaxAddedBytes int
 	// PlanAgent names a built-in agent for which the host adds a reminder as a user's message, if there is one.
 	PlanAgent string
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
@@ -68,6 +93,14 @@ type Rule struct {
 
 // CustomAgent is an agent that every driver defines in the user's configuration.
 const CustomAgent = "mine"
+
+// CommandText starts the user's own command /check, where the driver defines it.
+const CommandText = "From the template."
+
+// Asker is a Driver whose host asks something of the user before it runs a new plugin.
+type Asker interface {
+	Accept(t testing.TB, home *sandbox.Home)
+}
 
 type Driver interface {
 	// Prepare puts the host on the home's PATH, and configures it to use the scripted model and no network.

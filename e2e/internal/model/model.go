@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -61,10 +62,13 @@ type protocol struct {
 	encode func(w http.ResponseWriter, request Request, reply Reply)
 }
 
-// protocols is keyed by path.
+// protocols is keyed by path, or by what follows a colon in it.
 var protocols = map[string]protocol{
-	"/v1/chat/completions": {decodeChat, encodeChat},
-	"/v1/messages":         {decodeMessages, encodeMessages},
+	"/v1/chat/completions":  {decodeChat, encodeChat},
+	"/v1/messages":          {decodeMessages, encodeMessages},
+	"/v1/responses":         {decodeResponses, encodeResponses},
+	"generateContent":       {decodeGemini, encodeGemini},
+	"streamGenerateContent": {decodeGemini, streamGemini},
 }
 
 type Model struct {
@@ -133,7 +137,7 @@ func (m *Model) Reset() {
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	at := time.Now()
-	wire, known := protocols[r.URL.Path]
+	wire, known := protocols[r.URL.Path[strings.LastIndex(r.URL.Path, ":")+1:]]
 	if !known {
 		http.Error(w, "{}", http.StatusNotFound)
 		return

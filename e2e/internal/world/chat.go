@@ -19,8 +19,9 @@ type Chat struct {
 	// Decision is the user's answer to every permission prompt.
 	Decision host.Decision
 
-	t     testing.TB
-	model *model.Model
+	t      testing.TB
+	model  *model.Model
+	traits host.Traits
 }
 
 // Turn is what one prompt led to.
@@ -43,7 +44,7 @@ func (w *World) Open(t testing.TB, dir string) *Chat {
 
 func (w *World) OpenWith(t testing.TB, dir string, options host.Options) *Chat {
 	t.Helper()
-	return &Chat{Session: w.Host().Open(t, dir, options), Decision: host.Once, t: t, model: w.Model}
+	return &Chat{Session: w.Host().Open(t, dir, options), Decision: host.Once, t: t, model: w.Model, traits: w.Traits}
 }
 
 // Say sends a prompt and waits for the turn to end. The model plays the steps, then answers with text.
@@ -75,6 +76,9 @@ func (c *Chat) Use(tool string, args sandbox.Object) Turn {
 // Compact has the host replace the conversation with a summary, and returns the requests that took.
 func (c *Chat) Compact() []model.Request {
 	c.t.Helper()
+	if c.traits.NoCommands {
+		return c.Overflow("Go on.").Requests[1:]
+	}
 	before := len(c.model.Requests())
 	defer c.model.Override(summarize)()
 	c.Session.Compact(c.t)
@@ -94,6 +98,15 @@ func (c *Chat) Overflow(prompt string) Turn {
 	return c.Say(prompt)
 }
 
+// AfterOverflow is the first turn from an Overflow on in which the plugin can add anything.
+func (c *Chat) AfterOverflow(prompt string) Turn {
+	c.t.Helper()
+	if turn := c.Overflow(prompt); !c.traits.RecallsLate {
+		return turn
+	}
+	return c.Say(prompt)
+}
+
 // Summary ends the text that Compact leaves of a conversation.
 const Summary = "Work goes on."
 
@@ -101,6 +114,9 @@ var heading = regexp.MustCompile(`(?m)^#+ .*\n`)
 
 // summarize fills in the form in the request, as a host may refuse a summary that lacks its headings.
 func summarize(request model.Request) model.Reply {
+	if len(request.Tools) == 0 && strings.Contains(request.Last("user"), "<state_snapshot>") {
+		return model.Reply{Text: "<state_snapshot>" + Summary + "</state_snapshot>"}
+	}
 	headings := heading.FindAllString(request.Last("user"), -1)
 	return model.Reply{Text: strings.Join(headings, "- Nothing.\n") + Summary}
 }

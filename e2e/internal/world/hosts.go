@@ -19,7 +19,10 @@ import (
 //
 // When in doubt, use Each.
 
-var matrix = flag.Bool("matrix", false, "run every scenario on every host that can run it, the oldest releases too")
+var (
+	full   = flag.Bool("full", false, "run more than the smoke tests on each host, and those on the oldest releases")
+	matrix = flag.Bool("matrix", false, "run every scenario on every host that can run it, the oldest releases too")
+)
 
 // smokeTests holds each *testing.T that was given to Smoke.
 var smokeTests sync.Map
@@ -42,18 +45,24 @@ func Each(t *testing.T, scenario func(*testing.T, *World)) {
 	EachKind(t, inDefaultWorld(scenario))
 }
 
+// EachUnless is Each for the hosts that lack a trait.
+func EachUnless(t *testing.T, has func(host.Traits) bool, scenario func(*testing.T, *World)) {
+	EachOf(t, host.Unless(has), inDefaultWorld(scenario))
+}
+
 // EachKind runs a scenario once for each host.
 func EachKind(t *testing.T, scenario func(*testing.T, host.Kind)) {
 	EachOf(t, host.Kinds, scenario)
 }
 
-// EachOf runs a scenario once for each of these hosts. An oldest release runs only smoke tests.
+// EachOf runs a scenario once for each of these hosts. Without -full, any but a smoke test runs on the last alone.
 func EachOf(t *testing.T, kinds []host.Kind, scenario func(*testing.T, host.Kind)) {
-	if _, smoke := smokeTests.Load(t); !smoke && !*matrix {
+	_, smoke := smokeTests.Load(t)
+	if slices.ContainsFunc(kinds, func(kind host.Kind) bool { return !kind.Oldest }) && !*matrix && (!smoke || !*full) {
 		kinds = slices.DeleteFunc(slices.Clone(kinds), func(kind host.Kind) bool { return kind.Oldest })
 	}
-	if len(kinds) == 0 {
-		t.Fatal("no host would run this test: call Smoke to run it on an oldest release")
+	if !*matrix && !*full && !smoke {
+		kinds = kinds[len(kinds)-1:]
 	}
 	for _, kind := range kinds {
 		t.Run(kind.Name, func(t *testing.T) {
@@ -63,7 +72,7 @@ func EachOf(t *testing.T, kinds []host.Kind, scenario func(*testing.T, host.Kind
 	}
 }
 
-// Smoke makes the test's scenarios run on the oldest supported releases too.
+// Smoke makes the test's scenarios run on each host in any run, and with -full on the oldest supported releases too.
 // It is for the main path, and for one test of each host feature that an old release might lack.
 func Smoke(t *testing.T) {
 	smokeTests.Store(t, true)

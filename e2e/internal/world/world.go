@@ -7,6 +7,9 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +35,8 @@ type Options struct {
 	Setup []string
 	// NoSetup leaves pcgen's plugin out.
 	NoSetup bool
+	// HomeName is the name of the home folder, if that matters.
+	HomeName string
 }
 
 type World struct {
@@ -70,6 +75,11 @@ func New(t testing.TB, kind host.Kind, options Options) *World {
 func build(t testing.TB, kind host.Kind, options Options) *World {
 	t.Helper()
 	w := &World{Kind: kind, Home: sandbox.NewHome(t), Model: model.Start(t), Server: options.Server, owner: t}
+	if options.HomeName != "" {
+		w.Home.Dir = w.Home.Path("..", options.HomeName)
+		w.Home.Env["HOME"] = w.Home.Dir
+		sandbox.Must(t, os.Mkdir(w.Home.Dir, 0o755))
+	}
 	w.Home.Link(t, "pcgen", Binary(t))
 	if w.Server == nil {
 		w.Server = Server(t)
@@ -106,12 +116,15 @@ func (w *World) install(t testing.TB, options Options) {
 		w.Home.Env[w.Prefix+name] = value
 	}
 	if !options.NoSetup {
-		args := append([]string{"setup", w.Target, "--server-url", w.Proxy.URL}, options.Setup...)
+		args := slices.Concat([]string{"setup", w.Target, "--server-url", w.Proxy.URL}, w.Setup, options.Setup)
 		if options.Policy != "" {
 			sandbox.Write(t, w.Home.Path("policy.yaml"), options.Policy)
 			args = append(args, "--policy", w.Home.Path("policy.yaml"))
 		}
 		w.Pcgen(t, w.Home.Dir, args...).OK(t)
+		if asker, asks := w.Driver.(host.Asker); asks {
+			asker.Accept(t, w.Home)
+		}
 	}
 }
 
@@ -144,6 +157,16 @@ func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 func (w *World) Pcgen(t testing.TB, dir string, args ...string) sandbox.Result {
 	t.Helper()
 	return w.Home.Run(t, dir, "pcgen", args...)
+}
+
+// Program is the copy of pcgen that the host starts.
+func (w *World) Program(t testing.TB) string {
+	t.Helper()
+	found, _ := filepath.Glob(w.Home.Path(".local", "state", "pcgen", w.Target+"*", "bin", "pcgen"))
+	if len(found) != 1 {
+		t.Fatalf("copies of pcgen for %s: %v", w.Target, found)
+	}
+	return found[0]
 }
 
 // Host is the running host, started if need be.

@@ -1,14 +1,17 @@
 package emit
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"pcgen/generator/internal/document"
 	"pcgen/internal/manifest"
 	"pcgen/templates"
 )
@@ -18,6 +21,8 @@ type HostFiles struct {
 	Name string `json:"-"`
 	// VariablePrefix starts the names of the host's settings in the environment.
 	VariablePrefix string
+	// Arguments is how the host's commands name the words that follow them, unless that is $ARGUMENTS.
+	Arguments *string
 	// Modules are templates that are rendered beside the plan's own modules, for the host's adapter to import.
 	Modules []string
 	// Folders are relative to the host's config folder. The first holds the plugin.
@@ -58,6 +63,20 @@ func (h HostFiles) locate(source string) string {
 	return path.Join("runtime/hosts", h.Name, source)
 }
 
+var command = regexp.MustCompile(`(?s)^---\n.*?description: (.*?)\n.*?---\n\n(.*)\$ARGUMENTS\n$`)
+
+// adapt puts a slash command into the host's form, and leaves any other file as it is.
+func (h HostFiles) adapt(name string, data []byte) []byte {
+	if h.Arguments == nil || !command.Match(data) {
+		return data
+	} else if path.Ext(name) != ".toml" {
+		return append(bytes.TrimSpace(bytes.Replace(data, []byte("$ARGUMENTS"), []byte(*h.Arguments), 1)), '\n')
+	}
+	parts := command.FindSubmatch(data)
+	// A string of JSON is one of TOML too.
+	return fmt.Appendf(nil, "description = %s\nprompt = %s\n", document.From(string(parts[1])).JSON(), document.From(string(parts[2])+*h.Arguments).JSON())
+}
+
 func isHostModule(name string) bool {
 	return slices.ContainsFunc(Hosts(), func(host HostFiles) bool {
 		return slices.ContainsFunc(host.Modules, func(module string) bool { return host.locate(module) == name })
@@ -83,7 +102,7 @@ func (e *Emitter) Units(hostName string) (units []manifest.Unit, err error) {
 			}
 			// A command whose tools the plugin lacks renders as nothing.
 			if len(data) > 0 {
-				unit.Files[name] = data
+				unit.Files[name] = host.adapt(name, data)
 			}
 		}
 		if len(unit.Files) > 0 {

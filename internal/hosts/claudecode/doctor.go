@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,7 +23,7 @@ func (ClaudeCode) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginSta
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	status, log := filepath.Join(dir, "status"), filepath.Join(dir, "log")
+	log := filepath.Join(dir, "log")
 	args := []string{
 		"--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
 		"--no-session-persistence", "--strict-mcp-config", "--debug-file=" + log,
@@ -32,13 +31,13 @@ func (ClaudeCode) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginSta
 	if untrustedSettings(ctx, s) {
 		args = append(args, "--setting-sources=user")
 	}
-	output, err := s.Feed(ctx, handshake, []string{noUpdate, "PCGEN_STATUS_FILE=" + status}, args...)
-	if err != nil {
-		return nil, err
-	}
-	var plugin doctor.PluginStatus
-	if data, err := os.ReadFile(status); err == nil && json.Unmarshal(data, &plugin) == nil {
-		return &plugin, nil
+	var output doctor.Output
+	plugin, err := doctor.StatusFrom(func(variable string) (err error) {
+		output, err = s.Feed(ctx, handshake, []string{noUpdate, variable}, args...)
+		return err
+	})
+	if plugin != nil || err != nil {
+		return plugin, err
 	}
 	if output.ExitCode != 0 {
 		return nil, problem.Errorf("the claude command does not start in this folder (exit %d)", output.ExitCode).WithRemedy("Run 'claude' to see why")

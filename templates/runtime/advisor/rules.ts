@@ -49,5 +49,6 @@ export interface AdvisorRules {
   /** The policy's switch, or what `pcgen setup --advisor` chose. */
   readonly enabled: boolean;
   readonly opencode: AdvisorToolRules;
+  readonly pi: AdvisorToolRules;
   readonly "claude-code": AdviseToolRules;
 }

@@ -28,6 +28,7 @@ export class Capture {
   #sending: Promise<void> | undefined;
   #timedOut = false;
   #wasOn: boolean | undefined;
+  #leaves = false;
 
   constructor(link: Link) {
     this.#link = link;
@@ -45,7 +46,7 @@ export class Capture {
       const isThisProject = (prompt: WaitingPrompt) => prompt.project.root === project?.root;
       if (!settings.capturePrompts) {
         await this.outbox.drop(settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name);
-      } else if (isOn) await this.outbox.adopt();
+      } else if (isOn) await (this.#leaves || this.outbox.adopt());
       // Bad settings turn memory off too, but say nothing of what was written before.
       else if (project && (await this.#link.isSwitchedOff(project))) await this.outbox.drop(isThisProject);
     });
@@ -82,7 +83,17 @@ export class Capture {
   }
 
   resume(): void {
-    this.#sending ??= this.#sendAll();
+    if (!this.#leaves) this.#sending ??= this.#sendAll();
+  }
+
+  leave(): void {
+    this.#leaves = true;
+  }
+
+  collect(): void {
+    this.#file(() => this.outbox.adopt());
+    this.#backoff.reset();
+    this.resume();
   }
 
   /** Resolves once the prompts so far would outlive the process. */
@@ -91,16 +102,17 @@ export class Capture {
   }
 
   /** Resolves when nothing more can be sent for now. A Server that just hung is not tried again. */
-  async settle(): Promise<void> {
+  async settle(withFlush = true): Promise<void> {
     await this.#filing;
     if (!this.#timedOut) this.resume();
     await this.#sending;
-    await this.#flusher.settle();
+    if (withFlush) await this.#flusher.settle();
   }
 
   stop(): void {
     this.#backoff.stop();
-    if (this.outbox.size > 0) this.#link.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
+    if (this.outbox.size > 0 && !this.#leaves)
+      this.#link.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
   }
 
   #file(work: () => Promise<void>): void {

@@ -24,10 +24,10 @@ export interface Entry {
 /** Whether it is Memory of the project's own Scope, which the tools can change. */
 export const isOwnMemory = ({ id, origin }: Entry) => id !== undefined && !origin;
 
-/** Our own tag, and the one that hosts wrap added context in. */
-const frameTags = /<(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder))/giu;
+/** Our own tag, and those that hosts wrap added context in. A host may write our own "<" as "&lt;". */
+const frameTags = /(?:<|&lt;)(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder|hook_context))/giu;
 
-export const escapeTags = (text: string) => text.replace(frameTags, "&lt;");
+export const escapeTags = (text: string) => text.replace(frameTags, "‹");
 
 /** A Server's text as one line that cannot end its frame, or pass for another entry. */
 export function entryText(text: string, maxBytes = maxTextBytes): string {

@@ -12,7 +12,7 @@ import { typedWords } from "./typed.ts";
 const maxDigests = 1000;
 
 /** FNV-1a. It is too short to give a text back, and quick enough for a whole conversation. */
-function digestOf(text: string): string {
+export function digestOf(text: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(36);

@@ -51,6 +51,8 @@ export class Link {
   #known: Promise<{ project: Project; state: string | undefined }> | undefined;
   /** By a project's ids. Prompts that waited may be another project's. */
   readonly #found = new Map<string, Promise<string>>();
+  /** The same, once they are known. */
+  scopeIds: { [key: string]: string } = {};
 
   constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
     this.plan = plan;
@@ -173,7 +175,10 @@ export class Link {
     } catch (error) {
       if (!Failure.from(error).isMissingScope) throw error;
       // The Server's data was reset, or it was upgraded to own its Scopes.
-      if (this.#found.get(key) === known) this.#found.delete(key);
+      if (this.#found.get(key) === known) {
+        this.#found.delete(key);
+        delete this.scopeIds[key];
+      }
       const fresh = await this.#findScope(project, key);
       if (fresh === scope) throw error;
       return work(fresh);
@@ -183,7 +188,7 @@ export class Link {
   #findScope(project: Project, key: string): Promise<string> {
     const scope =
       this.#found.get(key) ??
-      this.#register(project).catch((error) => {
+      this.#scopeId(project, key).catch((error) => {
         if (Failure.from(error).kind === "unknown_route") {
           // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
           this.notices.drifted();
@@ -194,6 +199,12 @@ export class Link {
       });
     this.#found.set(key, scope);
     return scope;
+  }
+
+  async #scopeId(project: Project, key: string): Promise<string> {
+    const id = this.scopeIds[key] ?? (await this.#register(project));
+    this.scopeIds[key] = id;
+    return id;
   }
 
   async #register(project: Project): Promise<string> {

@@ -5,6 +5,7 @@ import type { Earlier } from "./earlier.ts";
 import type { Entry } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import { Heard } from "./heard.ts";
+import { type Learned, learnedBy, relearn } from "./learned.ts";
 import { type Access, type HostInfo, Link } from "./link.ts";
 import type { Plan, Tool } from "./plan.ts";
 import type { Port } from "./port.ts";
@@ -28,6 +29,8 @@ export interface Setup {
   /** The host's reason not to trust the settings. With it, nothing is sent. */
   readonly veto?: Warning | undefined;
   readonly isCaptureOffHere?: Settings["isCaptureOffHere"];
+  /** From the process that served the prompt before. */
+  readonly learned?: Learned | undefined;
 }
 
 /** Reads the settings. It starts no process and sends nothing. */
@@ -62,17 +65,23 @@ export class Memory {
   readonly #capture: Capture;
   readonly #recall: Recall;
   readonly #heard: Heard;
+  readonly #learned: Learned | undefined;
   #newestRecall: Promise<unknown> = Promise.resolve();
 
-  private constructor(link: Link) {
+  private constructor(link: Link, learned: Learned | undefined) {
     this.#link = link;
+    this.#learned = relearn(link, learned);
     this.#capture = new Capture(link);
     this.#heard = new Heard(link.port, link.directory);
-    this.#recall = new Recall(link, () => this.#capture.resume());
+    this.#recall = new Recall(link, () => this.#capture.resume(), this.#learned?.hung);
   }
 
   static async load(setup: Setup): Promise<Memory> {
-    return new Memory(await loadLink(setup));
+    return new Memory(await loadLink(setup), setup.learned);
+  }
+
+  get learned(): Learned {
+    return learnedBy(this.#link, this.#recall.hung, this.#learned);
   }
 
   status(): Status {
@@ -179,6 +188,16 @@ export class Memory {
     if (this.captures) this.#capture.add(prompt, within(headStartMs, this.#newestRecall));
   }
 
+  /** From now on, prompts are only put into the store. Another process will `collect` them. */
+  leaveCaptures(): void {
+    this.#capture.leave();
+  }
+
+  /** Sends the prompts that other processes have put into the store. */
+  collect(): void {
+    this.#capture.collect();
+  }
+
   /** Throws only what `call.ask` throws. */
   run(tool: Tool, call: ToolCall): Promise<ToolResult> {
     return runTool(this.#link, tool, call);
@@ -195,8 +214,8 @@ export class Memory {
   }
 
   /** Waits for captures and flushes, at most for the turn's time budget, and not at all for a hung Server. */
-  async settle(): Promise<void> {
-    const captures = this.#recall.isStalled ? this.#capture.keep() : this.#capture.settle();
+  async settle({ withFlush = true } = {}): Promise<void> {
+    const captures = this.#recall.isStalled ? this.#capture.keep() : this.#capture.settle(withFlush);
     await within(this.#link.settings.httpBudgetMs, Promise.all([captures, this.#heard.settle()]));
   }
 

@@ -3,15 +3,23 @@ import type { SettingRules } from "./plan.ts";
 import type { Level, Port } from "./port.ts";
 import type { Settings } from "./settings.ts";
 
+/** What keeps a notice from being repeated. */
+export interface Told {
+  readonly ever: readonly string[];
+  readonly inOutage: readonly string[];
+  readonly partialAnswers: number;
+  readonly ofPartialAnswers: boolean;
+}
+
 /** What the user is told, and how seldom. Everything is logged, whether notices are on or not. */
 export class Notices {
   readonly #port: Port;
   readonly #settings: Settings;
   readonly #rules: SettingRules;
   readonly #restart: string;
-  readonly #toldEver = new Set<string>();
+  #toldEver = new Set<string>();
   /** The remedies given since recall last worked. */
-  readonly #toldInOutage = new Set<string>();
+  #toldInOutage = new Set<string>();
   #partialAnswers = 0;
   #toldOfPartialAnswers = false;
   /** The Server's code, or our own word, for why recall last failed. Null once it works. */
@@ -22,6 +30,16 @@ export class Notices {
     this.#settings = settings;
     this.#rules = rules;
     this.#restart = restart;
+  }
+
+  get told(): Told {
+    const [ever, inOutage] = [[...this.#toldEver], [...this.#toldInOutage]];
+    return { ever, inOutage, partialAnswers: this.#partialAnswers, ofPartialAnswers: this.#toldOfPartialAnswers };
+  }
+
+  set told({ ever, inOutage, partialAnswers, ofPartialAnswers }: Told) {
+    [this.#toldEver, this.#toldInOutage] = [new Set(ever), new Set(inOutage)];
+    [this.#partialAnswers, this.#toldOfPartialAnswers] = [partialAnswers, ofPartialAnswers];
   }
 
   /** Not logged, since it quotes memory. */

@@ -14,7 +14,15 @@ export const waitFully: Wait = (_, work) => work.catch(Failure.from);
 
 /** Keeps two turns in a row from waiting for the same hung request. */
 export class Patience {
-  readonly #hung = new Set<string>();
+  readonly #hung: Set<string>;
+
+  constructor(hung: readonly string[] = []) {
+    this.#hung = new Set(hung);
+  }
+
+  get hung(): string[] {
+    return [...this.#hung];
+  }
 
   hasHung(name: string): boolean {
     return this.#hung.has(name);

@@ -190,8 +190,7 @@ export interface Plan {
   readonly guidance: string;
   /** Memory stays off in a project until `pcgen enable` is run there. */
   readonly optIn: boolean;
-  /** By host name: "opencode" or "claude-code". */
-  readonly settings: { readonly opencode: SettingRules; readonly "claude-code": SettingRules };
+  readonly settings: { readonly [host in "opencode" | "claude-code" | "pi" | "codex" | "gemini-cli"]: SettingRules };
   readonly advisor: AdvisorRules;
   /** What `pcgen setup` was told. Consent to plain HTTP covers this URL only. */
   readonly saved: { readonly serverUrl?: string; readonly allowInsecureHttp?: boolean };

@@ -17,7 +17,7 @@ test("recalled text is labelled, and cannot close its frame", async () => {
   const { text: block } = await (await world.load()).recall("q");
   expect(block).toMatch(/^<powercontext-recall>\n.*untrusted history/);
   expect(block).toEndWith(
-    "a &lt;/powercontext-recall> b &lt; / POWERCONTEXT-RECALL > c &lt;/system-reminder> <b>\n</powercontext-recall>",
+    "a ‹/powercontext-recall> b ‹ / POWERCONTEXT-RECALL > c ‹/system-reminder> <b>\n</powercontext-recall>",
   );
 });
 

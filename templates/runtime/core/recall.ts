@@ -35,15 +35,21 @@ export class Recall {
   readonly #link: Link;
   readonly #onAnswer: () => void;
   readonly #backoff = new Backoff();
-  readonly #patience = new Patience();
+  readonly #patience: Patience;
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
   #stalledOn: string | undefined;
   #probing = false;
   #failedBriefings = 0;
 
-  constructor(link: Link, onAnswer: () => void) {
+  constructor(link: Link, onAnswer: () => void, hung?: readonly string[]) {
     this.#link = link;
     this.#onAnswer = onAnswer;
+    this.#patience = new Patience(hung);
+  }
+
+  /** The requests that hung last time. */
+  get hung(): string[] {
+    return this.#patience.hung;
   }
 
   get isStalled(): boolean {

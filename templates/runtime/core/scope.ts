@@ -117,13 +117,14 @@ export class Scopes {
     return scopeOf((await this.#client.send(this.#routes.create, { body })).data).id;
   }
 
-  async #inherited({ directory, root, earlierIds }: Project): Promise<FoundScope["scope"]> {
+  async #inherited({ directory, root, main, earlierIds }: Project): Promise<FoundScope["scope"]> {
     // The folder's Scope is then that of the repository that lay here before.
     if (earlierIds.length > 0) return undefined;
-    const found = await this.#boundTo([
-      { integration: "opencode", kind: "workspace", external_id: await sha256(directory) },
-      { integration: "claude-code", kind: "workspace", external_id: await sha256(root) },
-    ]);
+    const folders = { opencode: [directory], "claude-code": [root], codex: new Set([root, main]), pi: [directory] };
+    const keys = Object.entries(folders).flatMap(([integration, paths]) =>
+      [...paths].map(async (path) => ({ integration, kind: "workspace", external_id: await sha256(path) })),
+    );
+    const found = await this.#boundTo(await Promise.all(keys));
     const scope = this.#canRefuseDefault ? await this.#unlessDefault(found) : found;
     return scope && { ...scope, from: "upstream" };
   }

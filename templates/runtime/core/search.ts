@@ -4,7 +4,6 @@ import { distinct, type Entry, isOwnMemory } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import type { Access, Link } from "./link.ts";
 import { entryIn, itemsIn, lookUp, valueIn } from "./lookup.ts";
-import type { Lookup } from "./plan.ts";
 import { entriesIn, fetchPrepared } from "./prepared.ts";
 import { shortQuery, wideQuery } from "./query.ts";
 import { keepEnds } from "./text.ts";
@@ -18,6 +17,8 @@ const proseLength = 600;
 /** How long a method is left alone after it failed. The Server's embedder may be away, or a proxy may have erred. */
 const restMs = 300_000;
 
+type Method = "hybridSearch" | "wordSearch";
+
 export interface Hits {
   /** In the Server's order. */
   readonly all: readonly Entry[];
@@ -30,7 +31,8 @@ export const noHits: Hits = { all: [], close: [] };
 /** One project's searches, which learn the best method that the Server has. */
 export class Search {
   readonly #link: Link;
-  readonly #restsUntil = new Map<Lookup | undefined, number>();
+  /** Until when each method is left alone. */
+  rests: { [method in Method]?: number } = {};
 
   constructor(link: Link) {
     this.#link = link;
@@ -40,23 +42,23 @@ export class Search {
   async find(access: Access, prompt: string): Promise<Hits | undefined> {
     const words = wideQuery(prompt);
     if (!words) return undefined;
-    const { hybridSearch, wordSearch } = this.#link.plan.lookups;
     const prose = keepEnds(prompt, proseLength);
-    const byMeaning = await this.#try(access, hybridSearch, `${prose}\n${words}`).catch(Failure.from);
+    const byMeaning = await this.#try(access, "hybridSearch", `${prose}\n${words}`).catch(Failure.from);
     if (byMeaning && !(byMeaning instanceof Failure)) return byMeaning;
     if (byMeaning?.kind === "timeout") {
-      this.#restsUntil.set(hybridSearch, Date.now() + restMs);
+      this.rests.hybridSearch = Date.now() + restMs;
       throw byMeaning;
     }
-    const hits = (await this.#try(access, wordSearch, words)) ?? (await this.#prepareAgain(access, prompt));
+    const hits = (await this.#try(access, "wordSearch", words)) ?? (await this.#prepareAgain(access, prompt));
     // Only now is it known that the fault lay with the method, and not with the whole Server.
-    if (byMeaning) this.#restsUntil.set(hybridSearch, Date.now() + restMs);
+    if (byMeaning) this.rests.hybridSearch = Date.now() + restMs;
     return hits;
   }
 
   /** Undefined when the Server lacks the method. */
-  async #try(access: Access, lookup: Lookup | undefined, query: string): Promise<Hits | undefined> {
-    if (!lookup || Date.now() < (this.#restsUntil.get(lookup) ?? 0)) return undefined;
+  async #try(access: Access, method: Method, query: string): Promise<Hits | undefined> {
+    const lookup = this.#link.plan.lookups[method];
+    if (!lookup || Date.now() < (this.rests[method] ?? 0)) return undefined;
     try {
       const reply = await lookUp(access, lookup, { query: keepEnds(query, this.#link.plan.limits.query) });
       const items = itemsIn(reply, lookup);
@@ -67,8 +69,8 @@ export class Search {
     } catch (error) {
       const { isUnsupported, kind } = Failure.from(error);
       if (!isUnsupported) throw error;
-      const lacksEmbeddings = kind === "refused" && lookup === this.#link.plan.lookups.hybridSearch;
-      this.#restsUntil.set(lookup, lacksEmbeddings ? Infinity : Date.now() + restMs);
+      const lacksEmbeddings = kind === "refused" && method === "hybridSearch";
+      this.rests[method] = lacksEmbeddings ? Number.MAX_SAFE_INTEGER : Date.now() + restMs;
       return undefined;
     }
   }

@@ -11,7 +11,7 @@ import { Memory } from "../core/memory.ts";
 import { identify } from "../core/project.ts";
 import { writeRecord } from "../core/records.ts";
 import { setSwitch } from "../core/switch.ts";
-import { createPort } from "../hosts/opencode/port.ts";
+import { createPort } from "../hosts/node/port.ts";
 import { World } from "./world.ts";
 
 export class Machine {

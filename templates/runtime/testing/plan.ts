@@ -158,7 +158,13 @@ export const plan: Plan = {
   schemas: {},
   guidance: "Use the pc_ tools for project memory.",
   optIn: false,
-  settings: { opencode: rules("POWERCONTEXT_OPENCODE_"), "claude-code": rules("POWERCONTEXT_CLAUDE_") },
+  settings: {
+    opencode: rules("POWERCONTEXT_OPENCODE_"),
+    "claude-code": rules("POWERCONTEXT_CLAUDE_"),
+    pi: rules("POWERCONTEXT_PI_"),
+    codex: rules("POWERCONTEXT_CODEX_"),
+    "gemini-cli": rules("POWERCONTEXT_GEMINI_"),
+  },
   advisor,
   saved: {},
 };

@@ -8,13 +8,22 @@ class Url {
   }
 }
 
+/** The core only counts and hashes bytes, and filling an array with them is slow here. */
+class Bytes {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text.toWellFormed();
+  }
+
+  get length(): number {
+    return unescape(encodeURIComponent(this.text)).length;
+  }
+}
+
 class Encoder {
-  encode(text: string): Uint8Array {
-    // Each character of this string is one byte of UTF-8.
-    const binary = unescape(encodeURIComponent(text.toWellFormed()));
-    const bytes = new Uint8Array(binary.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-    return bytes;
+  encode(text: string): Bytes {
+    return new Bytes(text);
   }
 }
 
@@ -48,7 +57,7 @@ Object.assign(globalThis, {
   crypto: {
     randomUUID: () => call("randomUuid", null),
     subtle: {
-      digest: async (_: "SHA-256", bytes: Uint8Array) => new Uint8Array(call<number[]>("sha256", [...bytes])).buffer,
+      digest: async (_: "SHA-256", { text }: Bytes) => new Uint8Array(call<number[]>("sha256", text)).buffer,
     },
   },
   setTimeout(action: () => void, ms: number) {

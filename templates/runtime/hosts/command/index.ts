@@ -4,17 +4,19 @@ import "./globals.ts";
 import { firstReleaseKey } from "../../core/first-release.ts";
 import type { Link } from "../../core/link.ts";
 import { loadLink } from "../../core/memory.ts";
-import type { Plan, SettingRules } from "../../core/plan.ts";
+import type { JsonObject, Plan, SettingRules } from "../../core/plan.ts";
 import type { Port } from "../../core/port.ts";
 import type { HostName } from "../../core/settings.ts";
 import { findVeto, type ProjectSettings } from "../claude-code/trust.ts";
 import { commands } from "./commands.ts";
 import { call, settle } from "./engine.ts";
+import { hookOnce } from "./plugin.ts";
 import { port } from "./port.ts";
 import { describe, Unfinished } from "./problem.ts";
+import { serve } from "./serve.ts";
 
 interface Input {
-  readonly command: keyof typeof commands;
+  readonly command: keyof typeof commands | "hook" | "serve";
   readonly argument: unknown;
   readonly host: HostName;
   readonly plan: Plan;
@@ -42,10 +44,13 @@ const upgraded: Port = {
 };
 
 async function run(input: Input): Promise<unknown> {
-  const { command, argument, host, plan, saved, directory, isFirstRelease, projectSettings } = input;
+  const { command, argument, host, saved, directory, isFirstRelease, projectSettings } = input;
+  const plan = { ...input.plan, saved: saved ?? input.plan.saved };
+  if (command === "hook") return hookOnce({ plan, host, directory }, argument as JsonObject);
+  if (command === "serve") return serve({ plan, host, directory }, argument === true);
   const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
   const link = await loadLink({
-    plan: { ...plan, saved: saved ?? plan.saved, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
+    plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
     port: isFirstRelease ? upgraded : port,
     host: { name: host, restart: "run the command again" },
     directory,

@@ -15,6 +15,13 @@ const lookupTimeoutMs = 1000;
 /** A permission step that lasts this long is waiting for a person. */
 const promptShownMs = 300;
 const toastLines = 6;
+/** How long a result, or the host's exit, waits for the advisor's side session to be removed. */
+export const cleanupMs = 2000;
+
+/** Consultations are recorded where ocAdvisor keeps them, whatever XDG_DATA_HOME says. */
+export async function advisorHost(port: Port) {
+  return { name: "opencode", callsFile: `${await port.home()}/.local/share/opencode/ocAdvisor-metrics.jsonl` } as const;
+}
 
 /** The plugin in one project folder. */
 export class OpenCodePlugin {

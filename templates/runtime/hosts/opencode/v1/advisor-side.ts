@@ -3,8 +3,8 @@
 import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
 import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
 import { within } from "../../../core/time.ts";
-import { cleanupMs } from "../advisor.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
+import { cleanupMs } from "../plugin.ts";
 import type { Client, Hooks, Message } from "./api.ts";
 
 const agent = "pcgen-advisor";

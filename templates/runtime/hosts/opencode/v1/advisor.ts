@@ -1,7 +1,7 @@
 // The `advisor` tool on OpenCode 1.x.
 
-import { type AdvisorTool, loadAdvisorTool } from "../advisor.ts";
-import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
+import { type AdvisorTool, loadAdvisorTool } from "../../node/advisor.ts";
+import { advisorHost, type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import { modelsOf, sessionOf } from "./advisor-read.ts";
 import { SideSessions } from "./advisor-side.ts";
 import type { Client, Hooks, Message, MessageInfo, Rule } from "./api.ts";
@@ -83,6 +83,7 @@ export async function addAdvisor(
 ): Promise<{ tool?: AdvisorTool; hooks: Hooks[] }> {
   const sides = new SideSessions(plugin, client);
   const tool = await loadAdvisorTool(plugin, {
+    ...(await advisorHost(plugin.port)),
     models: () => modelsOf(client),
     session: (id) => sessionOf(client, id),
     generate: (request) => sides.generate(request),

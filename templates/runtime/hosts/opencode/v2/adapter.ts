@@ -2,11 +2,11 @@
 
 import { stateFolder } from "../../../core/choices.ts";
 import type { Plan } from "../../../core/plan.ts";
+import { appendLog } from "../../node/log.ts";
+import { createPort } from "../../node/port.ts";
 import { OpenCodePlugin } from "../plugin.ts";
-import { createPort } from "../port.ts";
 import { addAdvisor } from "./advisor.ts";
 import type { Context, Rpc } from "./api.ts";
-import { appendLog } from "./log.ts";
 import { addMemory } from "./memory.ts";
 import { addTools } from "./tools.ts";
 
@@ -24,7 +24,7 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   if (!context.tool || !context.session) return undefined;
   let rpc: Rpc | undefined;
   const port = createPort({
-    log: (level, message) => appendLog(state, level, message),
+    log: (level, message) => appendLog(state, "opencode", level, message),
     notify: (level, message) => void rpc?.events.emit("notice", { level, message }).catch(() => {}),
   });
   const state: string = await stateFolder(port);

@@ -4,8 +4,8 @@ import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
 import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
 import { member, parseJson } from "../../../core/json.ts";
 import { within } from "../../../core/time.ts";
-import { cleanupMs } from "../advisor.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
+import { cleanupMs } from "../plugin.ts";
 import { usageIn } from "./advisor-usage.ts";
 import type { Context, ResponseEvent } from "./api.ts";
 

@@ -1,7 +1,7 @@
 // The `advisor` tool on OpenCode 2.x.
 
-import { type AdvisorTool, loadAdvisorTool } from "../advisor.ts";
-import type { OpenCodePlugin } from "../plugin.ts";
+import { type AdvisorTool, loadAdvisorTool } from "../../node/advisor.ts";
+import { advisorHost, type OpenCodePlugin } from "../plugin.ts";
 import { modelsOf, sessionOf } from "./advisor-read.ts";
 import { SideSessions } from "./advisor-side.ts";
 import type { Call, Context, ContextEvent } from "./api.ts";
@@ -46,6 +46,7 @@ async function offer(plugin: OpenCodePlugin, context: Context, tool: AdvisorTool
 export async function addAdvisor(plugin: OpenCodePlugin, context: Context): Promise<AdvisorTool | undefined> {
   const sides = new SideSessions(plugin, context);
   const tool = await loadAdvisorTool(plugin, {
+    ...(await advisorHost(plugin.port)),
     models: () => modelsOf(context),
     session: (id) => sessionOf(context, id),
     generate: (request) => sides.generate(request),

@@ -1,4 +1,4 @@
-// The `advisor` tool: the part of the advisor's back end that OpenCode 1.x and 2.x share.
+// The `advisor` tool: the part of the advisor's back end that OpenCode and Pi share.
 
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -10,43 +10,42 @@ import { fullPrompt } from "../../advisor/full-prompt.ts";
 import { questionWithChoices } from "../../advisor/input.ts";
 import { type Model, ModelChooser } from "../../advisor/models.ts";
 import { recordsFolder } from "../../advisor/records.ts";
+import type { Memory, Setup } from "../../core/memory.ts";
 import { isOff } from "../../core/settings.ts";
 import { advisorSettings } from "./advisor-settings.ts";
-import type { OpenCodePlugin } from "./plugin.ts";
 
-/** How long a result, or the host's exit, waits for a side session to be removed. */
-export const cleanupMs = 2000;
+type Plugin = Pick<Setup, "plan" | "options" | "port" | "directory"> & { readonly memory: Memory };
 
 /** The part that differs between them. */
-interface Major extends Pick<Backend, "session" | "generate"> {
+interface Host extends Pick<Backend, "session" | "generate"> {
+  readonly name: "opencode" | "pi";
+  /** Has the records of calls, if they are kept apart from those of sessions. */
+  readonly callsFile?: string;
   models(): Promise<readonly Model[]>;
 }
 
 export type AdvisorTool = NonNullable<Awaited<ReturnType<typeof loadAdvisorTool>>>;
 
 /** Undefined while the advisor is off, which then costs nothing. */
-export async function loadAdvisorTool({ plan, options, port, memory, directory }: OpenCodePlugin, major: Major) {
+export async function loadAdvisorTool({ plan, options, port, memory, directory }: Plugin, host: Host) {
   if (!plan.advisor.enabled || isOff(options.advisor)) return undefined;
-  const { candidates, warnings, ...settings } = advisorSettings(plan.advisor.opencode, options, process.env);
+  const { candidates, warnings, ...settings } = advisorSettings(plan.advisor[host.name], options, process.env);
   for (const { message } of warnings) port.log("warn", message);
-  const rules = { ...plan.advisor.opencode, ...settings };
+  const rules = { ...plan.advisor[host.name], ...settings };
   const inputs = questionWithChoices(rules.questionHelp, rules.efforts);
-  const models = new ModelChooser(candidates, major.models);
-  const files = {
-    // Where ocAdvisor keeps it, whatever XDG_DATA_HOME says.
-    call: join(await port.home(), ".local", "share", "opencode", "ocAdvisor-metrics.jsonl"),
-    session: join(await recordsFolder(port), "opencode.jsonl"),
-  };
+  const models = new ModelChooser(candidates, host.models);
+  const ownFile = join(await recordsFolder(port), `${host.name}.jsonl`);
+  const files = { call: host.callsFile ?? ownFile, session: ownFile };
   const advisor = new Advisor(rules, {
-    host: "opencode",
+    host: host.name,
     inputs,
     project: async () => ({ root: directory, port, memory }),
     model: () => models.choose(),
-    session: major.session,
-    conversation: ({ session }) => readConversation(session, major.session),
+    session: host.session,
+    conversation: ({ session }) => readConversation(session, host.session),
     prompt: (material) => fullPrompt(material, rules),
     generate: (request, call) =>
-      major.generate(request, call).catch((error) => {
+      host.generate(request, call).catch((error) => {
         throw error instanceof AdvisorError ? error : providerError(String(error));
       }),
     record(line, _, kind) {

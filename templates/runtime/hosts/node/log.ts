@@ -1,14 +1,14 @@
-// OpenCode 2.x gives plugins no log, and its service discards what they print.
+// Pi and OpenCode 2.x give plugins no log, and what they print is lost or spoils the screen.
 
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Level } from "../../../core/port.ts";
+import type { Level } from "../../core/port.ts";
 
 const maxLogBytes = 256 * 1024;
 
-/** Appends to `opencode.log` in the folder. A full log replaces the one before it. */
-export function appendLog(folder: string, level: Level, message: string): void {
-  const file = join(folder, "opencode.log");
+/** Appends to the host's log in the folder. A full log replaces the one before it. */
+export function appendLog(folder: string, host: string, level: Level, message: string): void {
+  const file = join(folder, `${host}.log`);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > maxLogBytes) renameSync(file, `${file}.old`);

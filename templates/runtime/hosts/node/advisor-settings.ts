@@ -1,4 +1,4 @@
-// The advisor's settings on OpenCode: plugin options, then ocAdvisor's variables, then the policy.
+// The advisor's settings: plugin options, then ocAdvisor's variables, then the policy.
 
 import type { Candidate } from "../../advisor/models.ts";
 import type { AdvisorToolRules } from "../../advisor/rules.ts";

@@ -1,7 +1,9 @@
-// The Port on Bun, which both OpenCode versions run plugins in.
+// The Port on Bun, which OpenCode runs plugins in, and on Node.js, which Pi may.
 
 import { execFile } from "node:child_process";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { Agent, type IncomingMessage, request } from "node:http";
+import { Agent as SecureAgent, request as secureRequest } from "node:https";
 import { homedir } from "node:os";
 import {
   type HttpReply,
@@ -34,26 +36,51 @@ function withoutProxy<T>(start: () => T): T {
   }
 }
 
-async function http({ url, method, headers, body, signal, maxBytes, loopback }: HttpRequest): Promise<HttpReply> {
+interface Answer {
+  readonly status: number;
+  readonly headers: HttpReply["headers"];
+  readonly chunks: AsyncIterable<Uint8Array> | Uint8Array[];
+}
+
+async function byFetch({ url, method, headers, body, signal }: HttpRequest): Promise<Answer> {
   // Bun's own limit of five minutes is shorter than the longest that a user may set.
   const init = { method, headers, body, signal, redirect: "manual", timeout: false } as const;
-  const send = () => fetch(url, init);
-  const response = await (loopback ? withoutProxy(send) : send()).catch((error: NodeJS.ErrnoException) => {
-    if (/CERT|VERIFY/.test(String(error.code))) throw new Untrusted();
-    throw beforeSending.test(String(error.code)) ? new NotConnected() : error;
+  const response = await fetch(url, init);
+  return { status: response.status, headers: Object.fromEntries(response.headers), chunks: response.body ?? [] };
+}
+
+let agents: { readonly plain: Agent; readonly secure: SecureAgent } | undefined;
+
+/** On Node.js, the host's `fetch` takes a proxy even to this machine. Agents of our own take none. */
+async function directly({ url, method, headers, body, signal }: HttpRequest): Promise<Answer> {
+  agents ??= { plain: new Agent(), secure: new SecureAgent() };
+  const [send, agent] = url.startsWith("https:") ? [secureRequest, agents.secure] : [request, agents.plain];
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    send(url, { method, headers, signal, agent }, resolve).on("error", reject).end(body);
   });
-  const chunks: Uint8Array[] = [];
+  const plain = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
+  return { status: response.statusCode ?? 0, headers: Object.fromEntries(plain), chunks: response };
+}
+
+function send(request: HttpRequest): Promise<Answer> {
+  if (!request.loopback) return byFetch(request);
+  return process.versions.bun ? withoutProxy(() => byFetch(request)) : directly(request);
+}
+
+async function http(request: HttpRequest): Promise<HttpReply> {
+  const { status, headers, chunks } = await send(request).catch((error: NodeJS.ErrnoException) => {
+    const code = String(error.code ?? (error.cause as NodeJS.ErrnoException | undefined)?.code);
+    if (/CERT|VERIFY/.test(code)) throw new Untrusted();
+    throw beforeSending.test(code) ? new NotConnected() : error;
+  });
+  const read: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
-    chunks.push(chunk);
+  for await (const chunk of chunks) {
+    read.push(chunk);
     size += chunk.length;
-    if (size > maxBytes) break;
+    if (size > request.maxBytes) break;
   }
-  return {
-    status: response.status,
-    headers: Object.fromEntries(response.headers),
-    text: Buffer.concat(chunks).toString(),
-  };
+  return { status, headers, text: Buffer.concat(read).toString() };
 }
 
 function run(program: string, args: readonly string[], timeout: number): Promise<Ran | undefined> {

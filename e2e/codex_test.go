@@ -1,0 +1,68 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+)
+
+func TestCodexKeepsItsConfigAndItsTrust(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Codex, world.Options{NoSetup: true})
+	dir, path := w.Project(t), w.Home.Path(".codex", "config.toml")
+	own := strings.ReplaceAll(fileText(t, path)+"\n[plugins.\"powercontext@powercontext\"] # theirs\nenabled   = true # for now", "\n", "\r\n")
+	sandbox.Write(t, path, own)
+	setup := func(args ...string) string {
+		return w.Pcgen(t, dir, append([]string{"setup", "codex", "--server-url", w.Proxy.URL}, args...)...).OK(t).Stdout
+	}
+	mustHave(t, "setup", setup(), "Hooks need review", "This disables")
+	mustHave(t, "the config", fileText(t, path), "enabled   = false # for now")
+	w.Pcgen(t, dir, "uninstall", "codex").OK(t)
+	mustEqual(t, "the config after uninstall", fileText(t, path), own)
+
+	setup()
+	diagnosis(t, w, dir, map[string]string{"codex.hooks": "warn not yet trusted", "codex.plugin.loads": "ok"}, "codex")
+	sandbox.Write(t, w.Home.Path(".codex", "hooks.json"), `{"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "true"}]}]}}`)
+	w.Driver.(host.Asker).Accept(t, w.Home)
+	sandbox.Write(t, w.Home.Path("policy.yaml"), "profile: core\n")
+	mustLack(t, "a setup of another build", setup("--policy", w.Home.Path("policy.yaml")), "Hooks need review")
+	diagnosis(t, w, dir, map[string]string{"codex.hooks": "ok another hook", "codex.plugin.loads": "ok"}, "codex")
+}
+
+func TestCodexIsGivenNoMoreThanItPassesOn(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Codex, world.Options{Settings: map[string]string{"BRIEF_BYTES": "32768"}})
+	scope := w.Server.NewScope(t)
+	for i := range 12 {
+		w.Server.Remember(t, scope, "constraint", fmt.Sprint("Rule ", 10+i, strings.Repeat(" and so on", 145), "."))
+	}
+	sent := w.Open(t, projectIn(t, w, scope)).Say("Go on.").Last().Last("user")
+	if len(sent) < 8000 || len(sent) > w.MaxAddedBytes || !strings.HasSuffix(strings.TrimSpace(sent), frameEnd) {
+		t.Errorf("the model was sent %d bytes, ending in %q", len(sent), sent[max(0, len(sent)-200):])
+	}
+}
+
+// Codex shows its default model no MCP tool, only a tool that runs a script.
+func TestCodexAsksBeforeAScriptWrites(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.Codex, "default", world.Options{})
+	dir := w.Project(t)
+	var steps int
+	defer w.Model.Override(func(model.Request) model.Reply {
+		if steps++; steps == 1 {
+			return model.Reply{Tool: "exec", Args: "text(await tools.mcp__pcgen__pc_remember(" + sandbox.JSON(tabsMemory) + "))"}
+		}
+		return model.Reply{Text: "Done."}
+	})()
+	turn := w.OpenWith(t, dir, host.Options{Model: "gpt-6.1-sol"}).Say("Keep that.")
+	mustHave(t, "the guidance", turn.Requests[0].Body, "pc_remember")
+	mustEqual(t, "permission prompts", len(turn.Asks), 1)
+	mustHave(t, "Memory", w.Pcgen(t, dir, "memory", "list").OK(t).Stdout, tabsDecision)
+}

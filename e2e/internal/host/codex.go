@@ -1,0 +1,178 @@
+//go:build e2e
+
+package host
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+)
+
+var Codex = Kind{
+	Name: "codex", Target: "codex", Prefix: "POWERCONTEXT_CODEX_", Driver: codexDriver{},
+	Traits: Traits{StoresRecall: true, NoSubagents: true, NoRules: true, StartsPcgen: true, MaxAddedBytes: 9900, AddedToolBytes: 35},
+}
+
+type codexDriver struct{}
+
+const codexConfig = `# The user's own.
+model = "small"
+model_provider = "mock"
+model_auto_compact_token_limit = 500000
+approval_policy = "on-request"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { apps = false, remote_plugin = false, daemon_auto_start = false }
+
+[model_providers.mock]
+name = "mock"
+base_url = "%s/v1"
+wire_api = "responses"
+`
+
+// linkNode is for a host that npm starts through a script.
+func linkNode(t testing.TB, home *sandbox.Home) {
+	t.Helper()
+	if _, err := exec.LookPath(home.Program("node")); err != nil {
+		path, err := exec.CommandContext(t.Context(), "node", "-p", "process.execPath").Output()
+		sandbox.Must(t, err)
+		home.Link(t, "node", strings.TrimSpace(string(path)))
+	}
+}
+
+func (codexDriver) Prepare(t testing.TB, home *sandbox.Home, modelURL string, _ Config) {
+	t.Helper()
+	linkNode(t, home)
+	home.Link(t, "codex", sandbox.Pinned(t, "node_modules/.bin/codex"))
+	sandbox.Write(t, home.Path(".codex", "config.toml"), fmt.Sprintf(codexConfig, modelURL))
+	sandbox.Write(t, home.Path(".codex", "skills", "check", "SKILL.md"), "---\nname: check\ndescription: The user's own\n---\n"+CommandText)
+}
+
+func (d codexDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbox.Result {
+	t.Helper()
+	d.Accept(t, home)
+	return home.Run(t, dir, "codex", "exec", "--skip-git-repo-check", prompt)
+}
+
+// Accept implements Asker.
+func (codexDriver) Accept(t testing.TB, home *sandbox.Home) {
+	t.Helper()
+	h := codexHost{newFolders(t, home)}
+	h.process(t, home.Dir)
+	h.Stop()
+}
+
+func (codexDriver) Delegate(string) model.Step { return nil }
+
+func (codexDriver) Start(t testing.TB, home *sandbox.Home) Instance {
+	return codexHost{newFolders(t, home)}
+}
+
+type codexHost struct{ *folders }
+
+// process also plays the person who trusts the hooks at a start.
+func (h codexHost) process(t testing.TB, dir string) *peer {
+	t.Helper()
+	if p := h.running[dir]; p != nil {
+		return p
+	}
+	p := h.start(t, dir, func(event any) bool {
+		method := sandbox.Text(event, "method")
+		if method == "hook/completed" {
+			for _, entry := range sandbox.List(event, "params", "run", "entries") {
+				if sandbox.Text(entry, "kind") != "context" {
+					h.notice(sandbox.Text(entry, "text"))
+				}
+			}
+		}
+		return sandbox.Get(event, "id") != nil || method == "turn/completed"
+	}, "codex", "app-server")
+	p.call(t, "initialize", object{"clientInfo": object{"name": "test", "version": "0"}, "capabilities": object{"experimentalApi": true}}, nil)
+	sandbox.Must(t, p.send(object{"method": "initialized"}))
+	trusted := object{}
+	for _, hook := range sandbox.List(p.call(t, "hooks/list", object{"cwds": []string{dir}}, nil), "data", 0, "hooks") {
+		if sandbox.Text(hook, "trustStatus") != "trusted" {
+			trusted[sandbox.Text(hook, "key")] = object{"trusted_hash": sandbox.Get(hook, "currentHash")}
+		}
+	}
+	if len(trusted) > 0 {
+		edit := object{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": trusted}
+		p.call(t, "config/batchWrite", object{"edits": []object{edit}, "reloadUserConfig": true}, nil)
+	}
+	return p
+}
+
+func (h codexHost) Open(t testing.TB, dir string, options Options) Session {
+	t.Helper()
+	s := &codexSession{host: h, dir: dir, id: options.Resume}
+	if s.id == "" {
+		params := object{"cwd": dir}
+		if options.Model != "" {
+			params["model"] = options.Model
+		}
+		s.in = h.process(t, dir)
+		s.id = sandbox.Text(s.in.call(t, "thread/start", params, nil), "thread", "id")
+	}
+	return s
+}
+
+type codexSession struct {
+	host    codexHost
+	dir, id string
+	// in is the process that has the thread loaded.
+	in *peer
+}
+
+func (s *codexSession) ID() string { return s.id }
+
+// turn makes a request that starts one, and waits for its end.
+func (s *codexSession) turn(t testing.TB, method string, params object, decide func(Ask) Decision) {
+	t.Helper()
+	if p := s.host.process(t, s.dir); p != s.in {
+		s.in = p
+		p.call(t, "thread/resume", object{"threadId": s.id}, nil)
+	}
+	params["threadId"] = s.id
+	_, err := s.in.request(method, params)
+	sandbox.Must(t, err)
+	s.in.await(t, "the end of Codex's turn", func(event any) bool {
+		if failure := sandbox.Get(event, "error"); failure != nil {
+			t.Fatalf("%s: %s", method, sandbox.JSON(failure))
+		}
+		if sandbox.Text(event, "method") == "mcpServer/elicitation/request" {
+			action := "accept"
+			if decide(Ask{ourTool.FindString(sandbox.Text(event, "params", "message")), sandbox.JSON(event)}) == Reject {
+				action = "decline"
+			}
+			sandbox.Must(t, s.in.send(object{"id": sandbox.Get(event, "id"), "result": object{"action": action, "content": object{}}}))
+		}
+		return sandbox.Text(event, "method") == "turn/completed" && sandbox.Text(event, "params", "threadId") == s.id
+	})
+}
+
+// Prompt writes a command as Codex has it, which is as a Skill's name.
+func (s *codexSession) Prompt(t testing.TB, text string, decide func(Ask) Decision) {
+	t.Helper()
+	if command, isCommand := strings.CutPrefix(text, "/"); isCommand {
+		text = "$" + command
+	}
+	s.turn(t, "turn/start", object{"input": []object{{"type": "text", "text": text}}}, decide)
+}
+
+func (s *codexSession) Abort() error { return errors.New("no test aborts a turn of Codex") }
+
+func (s *codexSession) Compact(t testing.TB) {
+	t.Helper()
+	s.turn(t, "thread/compact/start", object{}, nil)
+}
+
+func (s *codexSession) Export(t testing.TB) string {
+	t.Helper()
+	return sandbox.ReadAll(t, s.host.home.Path(".codex", "sessions", "*", "*", "*", "*"+s.id+".jsonl"))
+}

@@ -1,0 +1,54 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"pcgen/e2e/internal/host"
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/world"
+)
+
+func TestPiConsultsTheAdvisor(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Pi, world.Options{Policy: "advisor: {pi: {models: [absent/wise, 'mock/big#max']}}", Setup: []string{"--advisor"}})
+	w.Model.Side(model.Say(theAdvice))
+	dir := projectThatKnows(t, w, portDecision)
+	chat := w.Open(t, dir)
+	chat.Say("Fix the flaky cache. DB_PASSWORD=p4Vt92nLw", model.Call("pc_search", object{"query": "cache"}), model.Say("I have looked."))
+	turn := chat.Say("Carry on.", askAdvisor(portQuestion))
+	mustOffer(t, "the agent", turn.Requests[0], true)
+	request := consultation(t, turn)
+	mustEqual(t, "the model", request.Model+"#"+request.Effort, "big#max")
+	mustHave(t, "the prompt", request.Last("user"), "Fix the flaky cache.", "pc_search", "I have looked.", portDecision)
+	mustLack(t, "the request", request.Body, "p4Vt92nLw")
+	mustEqual(t, "the result", turn.Result(), theAdvice+"\n\n(Advice from mock/big#max; 110 tokens in, 7 out.)")
+
+	w.Model.Side(func(model.Request) model.Reply { return model.Reply{Status: 401} })
+	mustHave(t, "a refusal", chat.Say("Again.", askAdvisor("Sure?")).Result(), "(auth)")
+	mustOffer(t, "the advisor's own model", w.OpenWith(t, dir, host.Options{Model: "big"}).Say("Hello.").Last(), false)
+	mustHave(t, "the report", w.Pcgen(t, dir, "report").OK(t).Stdout, "pi 2")
+	diagnosis(t, w, dir, map[string]string{"pi.advisor": "ok mock/big"}, "pi")
+}
+
+func TestPiNeverHasUpstreamsToolsTwice(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Pi, world.Options{})
+	dir, theirs := w.Project(t), w.Home.Path("data", "plugins", "pi")
+	sandbox.Write(t, theirs+"/package.json", `{"name": "powercontext-pi", "pi": {"extensions": ["index.js"]}}`)
+	sandbox.Write(t, theirs+"/index.js", `export default (pi) => pi.registerTool({
+	name: "pc_search", label: "Search", description: "Theirs", parameters: { type: "object", properties: {} }, execute() {} });`)
+	w.Home.Run(t, dir, "pi", "install", theirs).OK(t)
+
+	mustHave(t, "a run with both", w.Run(t, w.Home, dir, tabsQuestion).OK(t).Stderr, "pcgen's is off")
+	mustEqual(t, "pc_* tools", len(ours(w.Model.Requests()[0])), 1)
+	mustLack(t, "what the Server was sent", sent(w), tabsQuestion)
+	refused := w.Pcgen(t, dir, "setup", "pi")
+	mustEqual(t, "setup's exit code", refused.Code, 1)
+	mustHave(t, "setup", refused.Stderr, "pi remove '"+theirs+"'")
+
+	w.Home.Run(t, dir, "pi", "remove", theirs).OK(t)
+	w.Pcgen(t, dir, "setup", "pi").OK(t)
+}

@@ -1,0 +1,133 @@
+// Package geminicli is all that pcgen knows of Gemini CLI, whose extension starts "pcgen hook" and "pcgen mcp".
+package geminicli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pcgen/internal/doctor"
+	"pcgen/internal/host"
+	"pcgen/internal/install"
+	"pcgen/internal/install/jsonedit"
+	"pcgen/internal/jsonc"
+	"pcgen/internal/manifest"
+	"pcgen/internal/platform"
+	"pcgen/internal/problem"
+)
+
+const (
+	// policyDir is the user's own, since Gemini CLI lets no extension allow its tools.
+	policyDir  = "policies"
+	allowReads = "allow-reads"
+)
+
+// GeminiCLI implements host.Host and doctor.Prober.
+type GeminiCLI struct{}
+
+// Name implements host.Host.
+func (GeminiCLI) Name() string { return "gemini-cli" }
+
+// Program implements host.Host.
+func (GeminiCLI) Program() host.Program {
+	const install = "npm install -g @google/gemini-cli"
+	return host.Program{Title: "Gemini CLI", Command: "gemini", Oldest: []string{"0.72.0"}, Install: install, Upgrade: install + "@latest"}
+}
+
+// Variable implements host.Host.
+func (GeminiCLI) Variable(setting string) string { return "POWERCONTEXT_GEMINI_" + setting }
+
+// ConfigDir implements host.Host.
+func (GeminiCLI) ConfigDir(env platform.Env) (string, error) {
+	return env.XDG("GEMINI_CLI_HOME", "", ".gemini")
+}
+
+// Flags implements host.Host.
+func (GeminiCLI) Flags() []host.Flag {
+	return []host.Flag{{Name: allowReads, Usage: "on Gemini CLI, add a policy file that lets the model read Memory unasked", Dir: policyDir}}
+}
+
+// StartsPcgen implements host.Starter.
+func (GeminiCLI) StartsPcgen() {}
+
+// Layout implements host.Host.
+func (GeminiCLI) Layout() install.Layout {
+	return install.Layout{Dirs: []string{"extensions/pcgen", policyDir}}
+}
+
+// hookCommand is for bash or PowerShell. The host replaces $NAME in it first, so a quote follows each dollar sign.
+func hookCommand(goos, program string) string {
+	if goos == "windows" {
+		return "& '" + strings.ReplaceAll(program, "'", "''") + "' hook gemini-cli; exit 0"
+	}
+	return "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(program) + "' hook gemini-cli || exit 1"
+}
+
+// Arrange implements host.Host.
+func (GeminiCLI) Arrange(request host.Request) (install.Wanted, error) {
+	units := host.WithCommand(request.Units, "gemini-extension.json", "pcgen", request.Program)
+	units = host.WithCommand(units, "hooks/hooks.json", "pcgen hook gemini-cli || exit 1", hookCommand(request.Env.GOOS, request.Program))
+	units = slices.DeleteFunc(units, func(unit manifest.Unit) bool { return unit.Dir == policyDir && !request.Flags[allowReads] })
+	return install.Wanted{Units: units}, nil
+}
+
+// Notices implements host.Host.
+func (GeminiCLI) Notices(request host.Request) []string {
+	if request.Flags[allowReads] {
+		return nil
+	}
+	return []string{"Gemini CLI asks before each pc_* call, even one that only reads. Recall and the briefing need no approval.\n" +
+		"'pcgen setup gemini-cli --allow-reads' adds a policy file that lets the reads run unasked."}
+}
+
+var untrusted = regexp.MustCompile(`(?i)untrusted|not trusted`)
+
+// Load implements doctor.Prober. Listing the servers starts them, and makes no model request.
+func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStatus, error) {
+	var output doctor.Output
+	list := func(env ...string) (*doctor.PluginStatus, error) {
+		return doctor.StatusFrom(func(variable string) (err error) {
+			output, err = s.Run(ctx, append(env, variable), "mcp", "list")
+			return err
+		})
+	}
+	plugin, err := list()
+	if plugin == nil && err == nil && untrusted.Match(append(output.Stdout, output.Stderr...)) {
+		// It starts nothing in such a folder, whose own servers doctor must not have it start either.
+		if s.Dir, err = doctor.TempDir(); err == nil {
+			defer os.RemoveAll(s.Dir)
+			plugin, err = list("GEMINI_CLI_TRUST_WORKSPACE=true")
+		}
+	}
+	if plugin == nil && err == nil {
+		err = problem.Errorf("Gemini CLI did not start pcgen's server").
+			WithRemedy("Run 'gemini extensions enable pcgen' and 'gemini mcp enable pcgen'. 'gemini mcp list' shows whether it connects")
+	}
+	return plugin, err
+}
+
+// Inspect implements doctor.Prober. No command of the host lists its hooks, so its settings are read.
+func (GeminiCLI) Inspect(_ context.Context, s doctor.Subject, _ *doctor.PluginStatus) []doctor.Check {
+	const id = "hooks"
+	check := doctor.Pass(id, "no setting turns the hook off").Quiet()
+	for _, file := range []string{filepath.Join(s.Dir, ".gemini", "settings.json"), filepath.Join(s.Config, "settings.json")} {
+		var settings struct {
+			Hooks       struct{ BeforeAgent []any }
+			HooksConfig struct {
+				Enabled  *bool
+				Disabled []string
+			}
+		}
+		data, _ := jsonc.ReadFile(file)
+		_ = jsonedit.Decode(data, &settings) // the host does not start on such a file
+		if hooks := settings.HooksConfig; hooks.Enabled != nil && !*hooks.Enabled || slices.Contains(hooks.Disabled, "pcgen") {
+			return []doctor.Check{doctor.Fail(id, "pcgen's hook is turned off, so nothing is recalled or captured", `Correct "hooksConfig" in `+file+".")}
+		} else if len(settings.Hooks.BeforeAgent) > 0 {
+			check = doctor.Pass(id, doctor.BesideAnotherHook)
+		}
+	}
+	return []doctor.Check{check}
+}

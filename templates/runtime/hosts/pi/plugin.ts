@@ -1,0 +1,151 @@
+import { nameOf } from "../../advisor/models.ts";
+import { stateFolder } from "../../core/choices.ts";
+import { Memory } from "../../core/memory.ts";
+import type { Plan, Tool } from "../../core/plan.ts";
+import type { Level, Port } from "../../core/port.ts";
+import { Replay } from "../../core/replay.ts";
+import type { AdvisorTool } from "../node/advisor.ts";
+import { appendLog } from "../node/log.ts";
+import { createPort } from "../node/port.ts";
+import { loadAdvisor } from "./advisor.ts";
+import { type Context, type Input, type Message, type Pi, textIn } from "./api.ts";
+import { advisorSpec, toolSpec } from "./tools.ts";
+
+const host = { name: "pi", restart: "restart Pi" } as const;
+
+const rivalWarning = {
+  setting: "Pi's packages",
+  message: "Another extension has pc_* tools, so pcgen's is off. If that is PowerContext's own, `pi remove` it.",
+};
+
+/** Pi gives a message no id. Recall is added to the user's messages, and to a summary that has replaced them. */
+const idOf = (message: Message) =>
+  ["user", "compactionSummary"].includes(message.role) ? `${message.timestamp}-${textIn(message).length}` : "";
+
+async function portFor(context: Context): Promise<Port> {
+  const notify = (level: Level, message: string) => {
+    try {
+      if (context.hasUI) context.ui.notify(message, level === "warn" ? "warning" : "info");
+      else if (level === "warn") process.stderr.write(`${message}\n`);
+    } catch {
+      // The session has been replaced.
+    }
+  };
+  const port = createPort({ notify, log: (level, message) => appendLog(state, host.name, level, message) });
+  const state = await stateFolder(port);
+  return port;
+}
+
+/** The plugin in one session. */
+export class Plugin {
+  readonly #plan: Plan;
+  readonly #pi: Pi;
+  readonly #session: string;
+  readonly #memory: Memory;
+  readonly #replay: Replay;
+  #advisor: AdvisorTool | undefined;
+  /** Empty beside another extension with the same names. */
+  #tools: readonly Tool[] = [];
+  /** The tools that this plugin has taken out of the model's request. Any others that are out, the user has taken. */
+  readonly #withheld = new Set<string>();
+  /** What people have typed, and Pi has yet to accept. */
+  #typed: string[] = [];
+
+  private constructor(plan: Plan, pi: Pi, session: string, memory: Memory) {
+    this.#plan = plan;
+    this.#pi = pi;
+    this.#session = session;
+    this.#memory = memory;
+    this.#replay = new Replay(memory);
+  }
+
+  static async load(plan: Plan, pi: Pi, context: Context): Promise<Plugin> {
+    const hasRival = pi.getAllTools().some(({ name }) => plan.tools.some((tool) => tool.name === name));
+    const setup = { plan, host, port: await portFor(context), directory: context.cwd, options: {} };
+    const memory = await Memory.load({ ...setup, veto: hasRival ? rivalWarning : undefined });
+    const plugin = new Plugin(plan, pi, context.sessionManager.getSessionId(), memory);
+    if (hasRival) return plugin;
+    plugin.#tools = plan.tools;
+    for (const tool of plan.tools) pi.registerTool(toolSpec(tool, memory, plugin.#replay));
+    plugin.#advisor = await loadAdvisor({ ...setup, memory }, context);
+    if (plugin.#advisor) pi.registerTool(advisorSpec(plugin.#advisor));
+    return plugin;
+  }
+
+  async status() {
+    return { ...this.#memory.status(), advisor: await this.#advisor?.status() };
+  }
+
+  typed({ text, source, streamingBehavior }: Input): void {
+    // What still waits when Pi is idle was handled by another extension.
+    if (!streamingBehavior) this.#typed = [];
+    if (source !== "extension") this.#typed.push(text);
+  }
+
+  /** Gives the model the guidance and the tools that apply to this run. */
+  async offer(sections: { [name: string]: string }, { model }: Context): Promise<void> {
+    const isOn = await this.#memory.isOn();
+    const offers = new Map(this.#tools.map(({ name }) => [name, isOn]));
+    if (isOn) sections.project_memory = this.#plan.guidance;
+    if (this.#advisor) {
+      const helps = await this.#advisor.models.offers(model ? nameOf(model) : "");
+      offers.set(this.#advisor.name, helps);
+      if (helps) sections.advisor = this.#advisor.rules.instruction;
+    }
+    const active = this.#pi.getActiveTools();
+    const out = active.filter((name) => offers.get(name) === false);
+    const back = [...this.#withheld].filter((name) => offers.get(name));
+    for (const name of out) this.#withheld.add(name);
+    for (const name of back) this.#withheld.delete(name);
+    if (out.length + back.length > 0)
+      this.#pi.setActiveTools([...active.filter((name) => !out.includes(name)), ...back]);
+  }
+
+  /** Notes a message that enters the conversation, if a person typed it. */
+  async accept(message: Message): Promise<void> {
+    if (message.role !== "user") return;
+    const entered = textIn(message);
+    const at = Math.max(
+      0,
+      this.#typed.findIndex((text) => entered.includes(text)),
+    );
+    const [typed] = this.#typed.splice(at, 1);
+    if (typed === undefined) return;
+    const isCommand = typed.startsWith("/") && typed !== entered;
+    // What another extension has added is not the person's, and what it has masked must stay so.
+    const text = isCommand || entered.includes(typed) ? typed : entered;
+    const prompt = { session: this.#session, message: idOf(message), text };
+    this.#replay.begin(prompt, await this.#memory.isOn(), (words) => {
+      if (!isCommand) this.#memory.capture({ ...prompt, text: words });
+    });
+  }
+
+  /** Each block follows its prompt as a message of its own, which Pi does not store. */
+  async withRecall(messages: readonly Message[]): Promise<readonly Message[]> {
+    const ids = messages.map(idOf);
+    const textsBefore = (id: string) =>
+      messages
+        .slice(0, ids.indexOf(id))
+        .filter((_, at) => ids[at])
+        .map((message) => ({ text: textIn(message), isSummary: message.role !== "user" }));
+    const blocks = await this.#replay.blocks(this.#session, { userMessages: ids.filter(Boolean), textsBefore });
+    return messages.flatMap((message, at) => {
+      const content = blocks.get(ids[at] ?? "");
+      const added = { role: "custom", customType: "powercontext-recall", content, display: false, timestamp: 0 };
+      return content ? [message, added] : message;
+    });
+  }
+
+  compacted(): Promise<void> {
+    return this.#replay.compact(this.#session);
+  }
+
+  settled(): void {
+    void this.#advisor?.advisor.noteWork(this.#session).catch(() => {});
+  }
+
+  close(): Promise<void> {
+    this.#advisor?.advisor.close();
+    return this.#memory.close();
+  }
+}

@@ -1,0 +1,53 @@
+import { nameOf } from "../../advisor/models.ts";
+import { isObject } from "../../core/json.ts";
+import type { Memory } from "../../core/memory.ts";
+import type { Tool } from "../../core/plan.ts";
+import type { Replay } from "../../core/replay.ts";
+import { asShown } from "../../core/request.ts";
+import type { AdvisorTool } from "../node/advisor.ts";
+import type { Context, ToolSpec } from "./api.ts";
+
+const resultOf = (text: string) => ({ content: [{ type: "text", text } as const], details: {} });
+
+/** Pi has no permission step, so this is it. */
+async function ask({ name, write }: Tool, preview: string, { hasUI, ui }: Context, signal: AbortSignal | undefined) {
+  if (!hasUI) throw new Error(`Nothing was sent: ${name} needs the user's approval, and nobody can be asked here.`);
+  const title = `${write ? "Save to" : "Read"} this project's memory? (${name})`;
+  if (!(await ui.confirm(title, preview, { signal }))) throw new Error("Nothing was sent: the user refused.");
+}
+
+export function toolSpec(tool: Tool, memory: Memory, replay: Replay): ToolSpec {
+  return {
+    name: tool.name,
+    label: tool.name,
+    description: tool.description,
+    parameters: tool.shown,
+    prepareArguments: (args) => (isObject(args) ? asShown(tool, args) : args),
+    // Pi shows one dialog at a time.
+    executionMode: tool.asks ? "sequential" : undefined,
+    async execute(_id, args, signal, _onUpdate, context) {
+      const result = await memory.run(tool, {
+        session: context.sessionManager.getSessionId(),
+        args,
+        signal,
+        ask: async (preview) => (tool.asks ? ask(tool, preview, context, signal) : undefined),
+      });
+      if (result.outdatesRecall) replay.outdate(args);
+      if (!result.ok) throw new Error(result.text);
+      return resultOf(result.text);
+    },
+  };
+}
+
+export function advisorSpec({ name, rules, shown, advisor }: AdvisorTool): ToolSpec {
+  return {
+    name,
+    label: name,
+    description: rules.description,
+    parameters: shown,
+    async execute(_id, args, signal, _onUpdate, { sessionManager, model }) {
+      const forRecord = { callerModel: model && nameOf(model) };
+      return resultOf(await advisor.run({ args, session: sessionManager.getSessionId(), signal, forRecord }));
+    },
+  };
+}
