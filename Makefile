@@ -24,7 +24,7 @@ PREVIOUS_SERVER := $(call stamp,previous-server-$(PREVIOUS_RELEASE),tools/requir
 OLD_SERVER := $(call stamp,old-server,tools/requirements-old-server.txt)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: test test-go test-runtime test-e2e test-matrix test-personal-server test-old-server test-servers test-contracts faults lint generate check-generated tools
+.PHONY: test test-go test-runtime test-e2e test-matrix test-terminals picture test-personal-server test-old-server test-servers test-contracts faults lint generate check-generated tools
 
 # The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
 test: $(NODE_TOOLS) $(SERVER)
@@ -42,6 +42,13 @@ test-e2e: $(NODE_TOOLS) $(SERVER)
 
 test-matrix: $(NODE_TOOLS) $(SERVER)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
+
+# These two need tmux.
+test-terminals: $(NODE_TOOLS) $(SERVER)
+	go test -tags e2e -count=1 ./e2e/terminal
+
+picture: $(NODE_TOOLS) $(SERVER)
+	go test -tags e2e -count=1 ./e2e/terminal -run CrossesTerminals -picture '$(CURDIR)/docs/picture.svg'
 
 test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER)
 	go test -tags e2e,personal -count=1 -timeout 60m ./e2e $(if $(RUN),-v) -run '$(or $(RUN),^TestPersonalServer)'

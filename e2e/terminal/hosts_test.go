@@ -31,7 +31,6 @@ var manners = map[string]struct{ program, ready, asks string }{
 type user struct {
 	*world.World
 	screen
-	dir string
 }
 
 // start opens a host in a new user's clone, past the questions that the host asks about itself.
@@ -49,7 +48,7 @@ func start(t *testing.T, kind host.Kind, remote string) user {
 	sandbox.Write(t, config, fmt.Sprintf("%s\n[projects.%q]\ntrust_level = \"trusted\"\n", sandbox.ReadAll(t, config), dir))
 	w.Pcgen(t, dir, "setup", w.Target, "--server-url", w.Proxy.URL).OK(t)
 
-	u := user{w, open(t, w.Home, dir, manners[w.Target].program), dir}
+	u := user{w, open(t, w.Home, dir, manners[w.Target].program)}
 	if _, asks := w.Driver.(host.Asker); asks {
 		u.await("Hooks need review")
 		u.press("Down", "Enter")
@@ -59,17 +58,19 @@ func start(t *testing.T, kind host.Kind, remote string) user {
 	return u
 }
 
-func (u user) save() {
+// save returns the screen that asks for the approval.
+func (u user) save() (asking string) {
 	u.t.Helper()
 	u.Model.Script(model.Call("pc_remember", sandbox.Object{"kind": "decision", "text": decision}), model.Say("Saved for this project."))
 	u.enter(request)
 	u.await(manners[u.Target].asks)
-	u.t.Log(u.text())
-	if _, after, _ := strings.Cut(u.text(), request); !strings.Contains(after, "Money is stored") {
-		u.t.Error("the approval does not show what will be saved")
+	asking = u.text()
+	if _, after, _ := strings.Cut(asking, request); !strings.Contains(after, "Money is stored") {
+		u.t.Errorf("the approval does not show what will be saved:\n%s", asking)
 	}
 	u.press("Enter")
 	u.await("Saved for this project.")
+	return asking
 }
 
 func (u user) recall() {
@@ -83,7 +84,6 @@ func (u user) recall() {
 	u.enter(question)
 	u.await("refund_cents")
 	u.await("Recalled")
-	u.t.Log(u.text())
 }
 
 func TestTerminals(t *testing.T) {
