@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 
 	"pcgen/internal/installed"
 	"pcgen/internal/project"
@@ -17,6 +18,7 @@ const maxEventBytes = 8 << 20
 
 // Hook reads one of the host's events, and gives the answer in the host's form.
 func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer json.RawMessage, err error) {
+	debug.SetGCPercent(800) // the process ends before its garbage matters
 	var event map[string]any
 	if err := json.NewDecoder(io.LimitReader(input, maxEventBytes)).Decode(&event); err != nil {
 		return nil, fmt.Errorf("standard input must be one event of at most %d MiB: %w", maxEventBytes>>20, err)

@@ -44,7 +44,7 @@ var (
 )
 
 func wholeHeading(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^[\d.\PL]*(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
+	return regexp.MustCompile(`^\PL*(?i)(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
 }
 
 // entries reads the page in the way that fits it.

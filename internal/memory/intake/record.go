@@ -18,7 +18,7 @@ var (
 	statusField   = regexp.MustCompile(`(?i)\bstatus[*_ ]*[:;][*_ ]*(?:value: )?(.+)`)
 	// adr-tools spells it "superceded". A record that "supersedes" another is in force.
 	replaced   = regexp.MustCompile(`(?i)\b(?:super[sc]eded|replaced) by\b`)
-	statusWord = regexp.MustCompile(`(?i)(?:^|[\n\d,;.→>(]|\b(?:later|then|now)\b)\PL*` +
+	statusWord = regexp.MustCompile(`(?i)(?:^|[\n\d,;.→>(]|\b(?:later|then|now)\b)(?-i:\PL*)` +
 		`(accepted|approved|adopted|super[sc]eded|deprecated|rejected|obsolete|withdrawn|proposed|draft)\b( by\b)?`)
 	struckOrLinked = regexp.MustCompile(`~~.*?~~|\[[^\]]*\]\([^)]*\)`)
 	titleNumber    = regexp.MustCompile(`(?i)^\[?(?:adr[ #-]*\d+\]?[\s.:—–-]*|\d+\s*[.:—–-]\s+|\d{3,}\s+)`)

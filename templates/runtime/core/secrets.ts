@@ -15,13 +15,13 @@ interface Pattern {
   readonly ignoreCase?: boolean;
 }
 
-interface Rule {
-  readonly find: RegExp;
-  readonly unless: readonly RegExp[];
+interface Rule extends Pattern {
+  /** The names of harmless forms. */
+  readonly unless: readonly string[];
   /** Set when a match can be of any length, across words. It is text that each match holds. */
-  readonly marker: string | undefined;
-  /** A cheaper pattern that each match holds. Rules share it, so one scan spares most text several. */
-  readonly needs: RegExp | undefined;
+  readonly marker?: string;
+  /** A cheaper part that each match holds. Rules share it, so one scan spares most text several. */
+  readonly needs?: string;
 }
 
 /** The start and end of a part of a text. */
@@ -33,8 +33,8 @@ export const maxContext = 1500;
 /** The letters of such a word. */
 const wordLetter = /[!#-&(-+\--:=?-[\]-_a-~À-ÿ]/;
 
-let rules: readonly Rule[] | undefined;
-
+const rules: readonly Rule[] = data.rules;
+const harmless = new Map(Object.entries<Pattern>(data.harmless));
 const parts = new Map(Object.entries<string>(data.parts));
 
 /** A pattern with each `{{part}}` written out. */
@@ -45,20 +45,25 @@ export function expand(pattern: string): string {
   });
 }
 
-function compileRules(): Rule[] {
-  const compile = ({ pattern, ignoreCase }: Pattern, flags: string) =>
-    new RegExp(expand(pattern), ignoreCase ? `${flags}i` : flags);
-  const harmless = new Map(Object.entries<Pattern>(data.harmless).map(([name, form]) => [name, compile(form, "")]));
-  const hints = new Map<string, RegExp>();
-  return data.rules.map(({ needs, ...rule }: Pattern & { unless: string[]; marker?: string; needs?: string }) => {
-    if (needs && !hints.has(needs)) hints.set(needs, compile({ pattern: `{{${needs}}}` }, "i"));
-    return {
-      find: compile(rule, "dg"),
-      unless: rule.unless.flatMap((name) => harmless.get(name) ?? []),
-      marker: rule.marker,
-      needs: needs ? hints.get(needs) : undefined,
-    };
-  });
+const regExps = new Map<string, RegExp>();
+
+/** Most prompts need few of the patterns, and a hook's process compiles them anew for each. */
+function compiled({ pattern, ignoreCase }: Pattern, given = ""): RegExp {
+  const flags = ignoreCase ? `${given}i` : given;
+  const regExp = regExps.get(`${flags}/${pattern}`) ?? new RegExp(expand(pattern), flags);
+  regExps.set(`${flags}/${pattern}`, regExp);
+  return regExp;
+}
+
+/** `matchAll` would compile a copy of the pattern. No rule matches an empty text. */
+function* matchesOf(find: RegExp, text: string) {
+  find.lastIndex = 0;
+  for (let match = find.exec(text); match; match = find.exec(text)) yield match;
+}
+
+function hasForm(name: string, text: string): boolean {
+  const form = harmless.get(name);
+  return form !== undefined && compiled(form).test(text);
 }
 
 /**
@@ -66,21 +71,22 @@ function compileRules(): Rule[] {
  * Only the windows are searched, except by the rules that have a marker.
  */
 function secretsIn(text: string, windows: readonly Span[]): Span[] {
-  rules ??= compileRules();
   const found: Span[] = [];
-  const met = new Map<RegExp, boolean>();
-  for (const { find, unless, marker, needs } of rules) {
+  const met = new Map<string, boolean>();
+  for (const rule of rules) {
+    const { unless, marker, needs } = rule;
     if (marker && !text.includes(marker)) continue;
     if (needs) {
-      const holds = met.get(needs) ?? windows.some((window) => needs.test(text.slice(...window)));
+      const hint = compiled({ pattern: `{{${needs}}}` }, "i");
+      const holds = met.get(needs) ?? windows.some((window) => hint.test(text.slice(...window)));
       met.set(needs, holds);
       if (!holds) continue;
     }
     for (const [from, to] of marker ? [[0, text.length] as const] : windows) {
       const part = text.slice(from, to);
-      for (const match of part.matchAll(find)) {
+      for (const match of matchesOf(compiled(rule, "dg"), part)) {
         const span = match.indices?.slice(1).find(Boolean);
-        if (span && !unless.some((form) => form.test(part.slice(...span))))
+        if (span && !unless.some((name) => hasForm(name, part.slice(...span))))
           found.push([from + span[0], from + span[1]]);
       }
     }

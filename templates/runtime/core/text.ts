@@ -27,7 +27,9 @@ export function keepEnds(text: string, limit: number): string {
 
 /** Outside text as one line that is safe on a terminal, of at most `limit` code points. */
 export function oneLine(text: string, limit: number): string {
-  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  // A lone space is left alone, as each replacement is slow in pcgen's engine.
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]{2,}|(?! )[\s\p{Cc}\p{Bidi_Control}]/gu, " ").trim();
+  if (line.length <= limit) return line;
   const start = Array.from(line.slice(0, 2 * limit + 2));
   return start.length > limit ? `${start.slice(0, limit - 1).join("")}…` : line;
 }

@@ -3,6 +3,7 @@
 import type { Memory, Setup } from "../../core/memory.ts";
 import type { Noted } from "../../core/noted.ts";
 import type { JsonObject } from "../../core/plan.ts";
+import { pause } from "../../core/time.ts";
 
 /** The host's side of a conversation, for the length of one event. */
 export interface Conversation {
@@ -42,6 +43,8 @@ export async function takePrompt({ id, memory, noted }: Conversation, turn: Turn
   const words = memory.hear(prompt, isOn);
   if (!isOn) return "";
   const added = noted.recall(memory, words, since, turn.maxBytes);
+  // The capture is filed while the Server works.
+  await pause(0);
   if (!turn.isCommand) memory.capture({ ...prompt, text: words });
   return added;
 }
