@@ -1,4 +1,4 @@
-# docs/testing.md describes these targets.
+# docs/contributing/testing.md describes these targets.
 
 GOLANGCI_LINT_VERSION := v2.15.0
 # CI runs the first, whose dependencies are pinned. Only test-servers runs the others.
@@ -74,6 +74,7 @@ lint: $(NODE_TOOLS) $(LINTER)
 generate:
 	go run ./cmd/pcgen generate
 	go run ./tools/embed
+	go test ./cmd/pcgen -count=1 -run PageOfCommands -update-manual
 
 check-generated:
 	go run ./cmd/pcgen generate --check

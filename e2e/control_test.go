@@ -84,7 +84,7 @@ func TestTheManualsStepsForAPerson(t *testing.T) {
 	w.Home.Link(t, "powercontext", sandbox.Pinned(t, "server/bin/powercontext"))
 	dir, scope := w.Project(t), scopeHolding(t, w, "Indent with tabs")
 	w.Pcgen(t, dir, "scope", "--bind", scope).OK(t)
-	blocks := shellBlock.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "projects.md")), -1)
+	blocks := shellBlock.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "reference", "projects.md")), -1)
 	// follow runs the block that sets variables, the reader's own, and the block that holds words.
 	follow := func(words, variables string) string {
 		t.Helper()

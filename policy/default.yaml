@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema.json
 #
-# The default policy. docs/policy.md explains every key. A user's file holds only what differs.
+# The default policy. docs/reference/policy.md explains every key. A user's file holds only what differs.
 version: 1
 profile: full
 optIn: false

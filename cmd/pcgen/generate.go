@@ -91,7 +91,7 @@ func (p *program) contractCommand() *cobra.Command {
 }
 
 func (p *program) policyCommand() *cobra.Command {
-	show := &cobra.Command{Use: "show", Short: "Print the effective policy, as a policy file", Args: cobra.NoArgs}
+	show := &cobra.Command{Use: "show", Short: "Print the effective policy, as a policy file", Example: "  pcgen policy show --policy team.yaml", Args: cobra.NoArgs}
 	path := addPolicyFlag(show)
 	p.setWork(show, func(ctx context.Context, _ []string) (cli.Result, error) {
 		input, err := source.Policy(ctx, *path)
@@ -100,7 +100,7 @@ func (p *program) policyCommand() *cobra.Command {
 		}
 		return textOrError(generator.EffectivePolicy(input))
 	})
-	schema := &cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files, for an editor", Args: cobra.NoArgs}
+	schema := &cobra.Command{Use: "schema", Short: "Print the JSON Schema of policy files, for an editor", Example: "  pcgen policy schema > policy.schema.json", Args: cobra.NoArgs}
 	p.setWork(schema, func(context.Context, []string) (cli.Result, error) { return textOrError(policy.Schema, nil) })
 	return group("policy", "Work with the policy, which says what the tools are", show, schema)
 }

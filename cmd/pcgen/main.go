@@ -51,9 +51,8 @@ type program struct {
 // run is the one path by which a result or an error leaves pcgen.
 func run(ctx context.Context, args []string) int {
 	p, out, started := &program{}, &cli.Output{Writer: os.Stdout}, false
-	root := p.rootCommand()
+	root := p.rootCommand(out)
 	root.SetArgs(args)
-	root.SetOut(out)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		if started = err == nil; started && !maps.Equal(cmd.Annotations, startedByHosts) {

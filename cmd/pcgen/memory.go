@@ -17,8 +17,9 @@ import (
 
 func (p *program) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "status",
-		Short: "Show whether memory works in this project",
+		Use:     "status",
+		Short:   "Show whether memory works in this project",
+		Example: "  pcgen status",
 		Long: `Shows the project, whether memory is on, the Server, the entries, the latest Handoff, waiting prompts and the hosts.
 It exits with 1 when memory is on but would not work. 'pcgen doctor' also starts each host, to see the plugin load.`,
 		Args: cobra.NoArgs,
@@ -79,7 +80,7 @@ func addKindFlag(cmd *cobra.Command, value, usage string) *string {
 }
 
 func (p *program) listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the entries, the newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the entries, the newest first", Example: "  pcgen memory list --kind constraint", Args: cobra.NoArgs}
 	kind, all := addKindFlag(cmd, "", "list only this `KIND`"), cmd.Flags().Bool("all", false, "list the forgotten entries too")
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
 		return m.List(ctx, *kind, *all)
@@ -87,7 +88,7 @@ func (p *program) listCommand() *cobra.Command {
 }
 
 func (p *program) searchCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "search QUERY", Short: "Find entries, as recall does", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{Use: "search QUERY", Short: "Find entries, as recall does", Example: "  pcgen memory search retry budget", Args: cobra.MinimumNArgs(1)}
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
 		query := strings.TrimSpace(strings.Join(args, " "))
 		if query == "" {
@@ -98,7 +99,7 @@ func (p *program) searchCommand() *cobra.Command {
 }
 
 func (p *program) showCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Print one entry. The start of its id is enough", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "show ID", Short: "Print one entry. The start of its id is enough", Example: "  pcgen memory show 7c1e", Args: cobra.ExactArgs(1)}
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
 		return m.Show(ctx, args[0])
 	})
@@ -124,7 +125,7 @@ func (p *program) addCommand() *cobra.Command {
 }
 
 func (p *program) editCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "edit ID", Short: "Change an entry, in $EDITOR unless a flag is given", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "edit ID", Short: "Change an entry, in $EDITOR unless a flag is given", Example: "  pcgen memory edit 7c1e --text \"Always use pnpm 10.\"", Args: cobra.ExactArgs(1)}
 	text, kind := cmd.Flags().String("text", "", "the whole new `TEXT`"), addKindFlag(cmd, "", "the new `KIND`")
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error) {
 		return m.Edit(ctx, args[0], *kind, ifGiven(cmd, "text", text))
@@ -132,7 +133,7 @@ func (p *program) editCommand() *cobra.Command {
 }
 
 func (p *program) changeCommand(action, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: action + " ID...", Short: short, Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{Use: action + " ID...", Short: short, Example: "  pcgen memory " + action + " 7c1e", Args: cobra.MinimumNArgs(1)}
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, ids []string) (cli.Result, error) {
 		return m.Change(ctx, action, ids)
 	})
@@ -173,7 +174,7 @@ func addLimitFlag(cmd *cobra.Command, value uint16) func() int {
 }
 
 func (p *program) promptsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "prompts", Short: "Show the prompts that were captured, and those that wait", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "prompts", Short: "Show the prompts that were captured, and those that wait", Example: "  pcgen memory prompts --limit 5", Args: cobra.NoArgs}
 	limit := addLimitFlag(cmd, 20)
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
 		return m.Prompts(ctx, limit())
@@ -181,7 +182,7 @@ func (p *program) promptsCommand() *cobra.Command {
 }
 
 func (p *program) handoffsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "handoffs", Short: "List the Handoffs of all branches, the newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "handoffs", Short: "List the Handoffs of all branches, the newest first", Example: "  pcgen memory handoffs", Args: cobra.NoArgs}
 	limit := addLimitFlag(cmd, 10)
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) {
 		return m.Handoffs(ctx, limit())
@@ -189,6 +190,6 @@ func (p *program) handoffsCommand() *cobra.Command {
 }
 
 func (p *program) openCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "open", Short: "Open the Server's dashboard at this project", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "open", Short: "Open the Server's dashboard at this project", Example: "  pcgen memory open", Args: cobra.NoArgs}
 	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, _ []string) (cli.Result, error) { return m.Open(ctx) })
 }

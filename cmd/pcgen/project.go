@@ -93,8 +93,9 @@ func coresFor(ctx context.Context, hostName string) ([]installed.Core, error) {
 
 func (p *program) enableCommand() *cobra.Command {
 	return p.switchCommand(true, &cobra.Command{
-		Use:   "enable",
-		Short: "Turn memory on for this project",
+		Use:     "enable",
+		Short:   "Turn memory on for this project",
+		Example: "  pcgen enable",
 		Long: `Turns memory on for the project in this folder, on every host, from the next prompt on.
 It is needed after 'pcgen disable', and in every project when the policy makes projects opt-in.`,
 	})
@@ -102,8 +103,9 @@ It is needed after 'pcgen disable', and in every project when the policy makes p
 
 func (p *program) disableCommand() *cobra.Command {
 	return p.switchCommand(false, &cobra.Command{
-		Use:   "disable",
-		Short: "Turn memory off for this project",
+		Use:     "disable",
+		Short:   "Turn memory off for this project",
+		Example: "  pcgen disable",
 		Long: `Turns memory off for the project in this folder, in all its clones and in every folder below,
 on every host, from the next prompt on. The plugin then sends the Server nothing from there, and prompts that were
 waiting are dropped. What the Server already holds stays there.`,

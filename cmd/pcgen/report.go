@@ -17,10 +17,11 @@ const maxReportDays = 36500
 
 func (p *program) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "report",
-		Short: "Show how the advisor has been used",
-		Long:  "Sum up the advisor's calls on every host, ocAdvisor's included, from the records on this machine.",
-		Args:  cobra.NoArgs,
+		Use:     "report",
+		Short:   "Show how the advisor has been used",
+		Example: "  pcgen report --days 7",
+		Long:    "Sum up the advisor's calls on every host, ocAdvisor's included, from the records on this machine.",
+		Args:    cobra.NoArgs,
 	}
 	days := cmd.Flags().Int("days", 30, "cover the last `N` days")
 	return p.setWork(cmd, func(context.Context, []string) (cli.Result, error) {

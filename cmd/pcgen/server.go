@@ -17,26 +17,26 @@ import (
 func (p *program) serverCommand() *cobra.Command {
 	return group("server", "Run a personal Server on this machine",
 		p.serverStartCommand(),
-		p.setServerWork(&cobra.Command{Use: "stop", Short: "Stop the Server, until the next start", Args: cobra.NoArgs},
+		p.setServerWork(&cobra.Command{Use: "stop", Short: "Stop the Server, until the next start", Example: "  pcgen server stop", Args: cobra.NoArgs},
 			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 				return orNone(s.Stop(ctx))
 			}),
-		p.setServerWork(&cobra.Command{Use: "status", Short: "Show whether the Server runs, and how; exit 1 if it does not", Args: cobra.NoArgs},
+		p.setServerWork(&cobra.Command{Use: "status", Short: "Show whether the Server runs, and how; exit 1 if it does not", Example: "  pcgen server status --json", Args: cobra.NoArgs},
 			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 				url, _ := setup.Sought(ctx, hosts.All())
 				return orNone(s.Status(ctx, url))
 			}),
 		p.serverLogsCommand(),
-		p.setServerWork(&cobra.Command{Use: "backup [FILE]", Short: "Copy the database, even while the Server runs", Args: cobra.MaximumNArgs(1)},
+		p.setServerWork(&cobra.Command{Use: "backup [FILE]", Short: "Copy the database, even while the Server runs", Example: "  pcgen server backup memory.db", Args: cobra.MaximumNArgs(1)},
 			func(ctx context.Context, s localserver.Server, file string) (cli.Result, error) {
 				return orNone(s.Backup(ctx, file))
 			}),
-		p.setServerWork(&cobra.Command{Use: "restore FILE", Short: "Start the Server on a backup, and keep the present data as another", Args: cobra.MaximumNArgs(1)},
+		p.setServerWork(&cobra.Command{Use: "restore FILE", Short: "Start the Server on a backup, and keep the present data as another", Example: "  pcgen server restore memory.db", Args: cobra.MaximumNArgs(1)},
 			func(ctx context.Context, s localserver.Server, file string) (cli.Result, error) {
 				return orNone(s.Restore(ctx, file))
 			}),
 		p.serverUpgradeCommand(),
-		p.setServerWork(&cobra.Command{Use: "uninstall", Short: "Remove the Server, its settings and its keys, and keep the data", Args: cobra.NoArgs},
+		p.setServerWork(&cobra.Command{Use: "uninstall", Short: "Remove the Server, its settings and its keys, and keep the data", Example: "  pcgen server uninstall", Args: cobra.NoArgs},
 			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 				return orNone(s.Uninstall(ctx))
 			}),
@@ -106,7 +106,7 @@ failure the Server goes back to how it was.`,
 }
 
 func (p *program) serverLogsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "logs", Short: "Print the end of the Server's log", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "logs", Short: "Print the end of the Server's log", Example: "  pcgen server logs --limit 200", Args: cobra.NoArgs}
 	limit := addLimitFlag(cmd, 50)
 	return p.setServerWork(cmd, func(_ context.Context, s localserver.Server, _ string) (cli.Result, error) {
 		return orNone(s.Logs(limit()))
@@ -114,7 +114,7 @@ func (p *program) serverLogsCommand() *cobra.Command {
 }
 
 func (p *program) serverUpgradeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "upgrade", Short: "Move the Server and its data to a newer release, and regenerate the plugins", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "upgrade", Short: "Move the Server and its data to a newer release, and regenerate the plugins", Example: "  pcgen server upgrade", Args: cobra.NoArgs}
 	release := cmd.Flags().String("to", "", "the `RELEASE`, by default the one that this pcgen was built for")
 	return p.setServerWork(cmd, func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 		summary := &setup.Summary{}

@@ -81,8 +81,9 @@ func (p *program) setupCommand() *cobra.Command {
 
 func (p *program) rollbackCommand() *cobra.Command {
 	return p.changesInstallation(&cobra.Command{
-		Use:   "rollback HOST",
-		Short: "Restore the previous installation",
+		Use:     "rollback HOST",
+		Short:   "Restore the previous installation",
+		Example: "  pcgen rollback opencode",
 		Long: fmt.Sprintf("Reverse the last setup or uninstall, with the choices that it remembered.\n"+
 			"Each run goes one step further back, up to %d.", install.KeptBackups),
 		Args: func(_ *cobra.Command, args []string) error {
@@ -98,8 +99,9 @@ func (p *program) rollbackCommand() *cobra.Command {
 
 func (p *program) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "uninstall HOST... | --all",
-		Short: "Remove pcgen's files and config edits",
+		Use:     "uninstall HOST... | --all",
+		Short:   "Remove pcgen's files and config edits",
+		Example: "  pcgen uninstall codex --dry-run\n  pcgen uninstall --all",
 		Long: "Remove pcgen's files and config edits, and restore what setup took over from PowerContext's own installer.\n" +
 			"Memory stays on the Server. 'pcgen rollback HOST' brings the installation back.",
 	}

@@ -1,6 +1,6 @@
 // Package doctor finds out whether an installation works, and says how to mend it.
 //
-// Findings are values. Their ids are public and never renamed; docs/doctor.md lists them.
+// Findings are values. Their ids are public and never renamed; docs/reference/doctor.md lists them.
 package doctor
 
 import (

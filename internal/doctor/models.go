@@ -35,7 +35,7 @@ func (c *connection) addModel() string {
 	case c.canBeTakenOver:
 		return "If you want that, stop this Server and run 'pcgen setup --start-server', which takes over its data. Then run " + start
 	}
-	return "If you want that, ask whoever runs the Server. Its database must be migrated first, as \"A team's Server\" in pcgen's manual shows."
+	return "If you want that, ask whoever runs the Server. Its database must be migrated first, as \"A team's Server\" in pcgen's docs/reference/server.md shows."
 }
 
 func (c *connection) unblockExtraction() string {

@@ -88,7 +88,9 @@ func DocumentedIDs(t testing.TB, checkout string) (facts Facts) {
 	t.Helper()
 	pages, err := filepath.Glob(filepath.Join(checkout, "docs", "*.md"))
 	must(t, err)
-	for _, page := range pages {
+	below, err := filepath.Glob(filepath.Join(checkout, "docs", "*", "*.md"))
+	must(t, err)
+	for _, page := range append(pages, below...) {
 		text, err := os.ReadFile(page)
 		must(t, err)
 		for _, table := range idTable.FindAllStringSubmatch(string(text), -1) {

@@ -120,9 +120,11 @@ func (s *Status) Print(w io.Writer) {
 	row("Waiting", "%s", cli.Count(s.WaitingHere, "prompt"))
 	var hosts []string
 	for _, h := range s.Hosts {
-		hosts = append(hosts, h.Name+" is "+h.State)
+		if h.State != "not set up" {
+			hosts = append(hosts, h.Name+" is "+h.State)
+		}
 	}
-	row("Hosts", "%s", strings.Join(hosts, ", "))
+	row("Hosts", "%s", cmp.Or(strings.Join(hosts, ", "), "none is set up"))
 	if s.Next != "" {
 		cli.Printf(w, "\nNext: %s\n", s.Next)
 	}

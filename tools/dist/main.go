@@ -47,8 +47,11 @@ func sharedFiles(program string) (files []file) {
 	for shell, name := range map[string]string{"bash": "pcgen.bash", "zsh": "_pcgen", "fish": "pcgen.fish", "powershell": "pcgen.ps1"} {
 		files = append(files, file{"completions/" + name, run(nil, program, "completion", shell), 0o644})
 	}
-	pages, err := filepath.Glob("docs/*.md")
+	pages, err := filepath.Glob("docs/*.*")
 	must(err)
+	below, err := filepath.Glob("docs/*/*.md")
+	must(err)
+	pages = append(pages, below...)
 	for _, name := range append(pages, "README.md", "LICENSE", "NOTICE", "out/reference.md", "policy/default.yaml", "policy/schema.json") {
 		files = append(files, file{filepath.ToSlash(name), read(name), 0o644})
 	}

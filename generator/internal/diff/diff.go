@@ -17,7 +17,7 @@ const (
 	Info  = "info"
 )
 
-// Finding is one effect of the change. docs/regenerating.md lists the ids, which never change.
+// Finding is one effect of the change. docs/reference/contracts.md lists the ids, which never change.
 type Finding struct {
 	ID, Level string
 	// Subject is a tool, an operation, or "recall", "briefing", "capture", "flush", "scope", "handoff", "pcgen memory", "server check", "pcgen scope" or "server".

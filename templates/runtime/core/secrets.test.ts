@@ -26,7 +26,7 @@ test.each([
   const harmless = cases.filter((one) => one.set === set && !one.secret);
   const missed = secrets.filter(isMissed).length;
   const alarms = harmless.filter(({ text }) => redact(text) !== text).length;
-  const manual = await Bun.file(new URL("../../../docs/secrets.md", import.meta.url)).text();
+  const manual = await Bun.file(new URL("../../../docs/performance.md", import.meta.url)).text();
   expect(manual).toContain(`| ${title} | ${missed} of ${secrets.length} | ${alarms} of ${harmless.length} |`);
 });
 
