@@ -9,6 +9,7 @@ import (
 
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
 )
@@ -65,4 +66,19 @@ func TestCodexAsksBeforeAScriptWrites(t *testing.T) {
 	mustHave(t, "the guidance", turn.Requests[0].Body, "pc_remember")
 	mustEqual(t, "permission prompts", len(turn.Asks), 1)
 	mustHave(t, "Memory", w.Pcgen(t, dir, "memory", "list").OK(t).Stdout, tabsDecision)
+}
+
+func TestCodexSendsNoSelectionAndKeepsNoPromptOnceOff(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.Codex, "default", world.Options{})
+	dir := projectThatKnows(t, w, tabsDecision)
+	const selection = "# Context from my IDE setup:\n\n## Active selection of the file:\nconst bonus = 7;\n## My request for Codex:\n"
+	mustHave(t, "recall", recalled(w.Open(t, dir).Say(selection+tabsQuestion+"\n")), tabsDecision)
+	w.Proxy.Await(t, proxy.Capture, `"content":"`+tabsQuestion+`"`)
+	mustLack(t, "what the Server was sent", sent(w), "bonus")
+
+	notes := w.Home.Path(".local", "state", "pcgen", "store", "v1", "conversation-*")
+	mustHave(t, "the notes", sandbox.ReadAll(t, notes), tabsQuestion)
+	w.Pcgen(t, dir, "disable").OK(t)
+	mustLack(t, "the notes once memory is off", sandbox.ReadAll(t, notes), tabsQuestion)
 }

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -37,12 +38,15 @@ func TestGeminiCommands(t *testing.T) {
 		mustLack(t, "what the Server was sent", sent(w), expansion)
 	}
 	mustHave(t, "what the Server was sent", sent(w), "only the gateway")
+	w.Run(t, w.Home, dir, "/init").OK(t)
 	mustEqual(t, "captures", strings.Join(captures(w), "\n"), "Explain @payroll.ts please")
 }
 
-func TestGeminiAsksBeforeAReadUnlessAllowed(t *testing.T) {
+func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 	t.Parallel()
-	w := world.New(t, host.GeminiCLI, world.Options{Setup: []string{"--allow-reads=false"}})
+	w := world.New(t, host.GeminiCLI, world.Options{
+		Setup: []string{"--allow-reads=false"}, Config: host.Config{Extra: object{"advanced": object{"ignoreLocalEnv": true}}},
+	})
 	turn := w.Open(t, w.Project(t)).Use("pc_search", object{"query": "style"})
 	succeeded(t, turn)
 	mustEqual(t, "permission prompts", len(turn.Asks), 1)
@@ -50,9 +54,14 @@ func TestGeminiAsksBeforeAReadUnlessAllowed(t *testing.T) {
 
 	// The host lays this file over the user's environment, and a clone brings it.
 	dir := w.Project(t)
-	sandbox.Write(t, filepath.Join(dir, ".env"), "export POWERCONTEXT_GEMINI_SCOPE_ID='"+w.Server.NewScope(t)+"'\r\n")
+	sandbox.Write(t, filepath.Join(dir, ".gemini", ".env"), "export POWERCONTEXT_GEMINI_SCOPE_ID='"+w.Server.NewScope(t)+"'\r\n")
+	sandbox.Write(t, filepath.Join(dir, "sub", ".env"), "PORT=3000\n")
 	w.Proxy.Settle(t)
 	w.Proxy.Forget()
-	mustHave(t, "the notice", w.Run(t, w.Home, dir, tabsQuestion).OK(t).Stderr, "POWERCONTEXT_GEMINI_SCOPE_ID", "memory is off")
+	mustHave(t, "the notice", w.Run(t, w.Home, filepath.Join(dir, "sub"), tabsQuestion).OK(t).Stderr, "POWERCONTEXT_GEMINI_SCOPE_ID", "memory is off")
+
+	sandbox.Must(t, os.Remove(w.Home.Path(".gemini", "extensions", "pcgen", ".pcgen.json")))
+	w.Home.Env[w.Prefix+"BASE_URL"] = w.Proxy.URL
+	mustHave(t, "the notice of a lost manifest", w.Run(t, w.Home, w.Project(t), tabsQuestion).OK(t).Stderr, "memory is off")
 	mustEqual(t, "queries", len(w.Proxy.Seen(proxy.Recall)), 0)
 }

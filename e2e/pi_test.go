@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -51,4 +52,15 @@ func TestPiNeverHasUpstreamsToolsTwice(t *testing.T) {
 
 	w.Home.Run(t, dir, "pi", "remove", theirs).OK(t)
 	w.Pcgen(t, dir, "setup", "pi").OK(t)
+}
+
+func TestPiSendsNoAttachment(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.Pi, "default", world.Options{})
+	dir := w.Project(t)
+	sandbox.Write(t, dir+"/payroll.ts", "const bonus = 7;\n")
+	w.Home.Feed(t, "A piped log line\n", dir, "pi", "-p", "@payroll.ts", tabsQuestion).OK(t)
+	mustHave(t, "the model's request", w.Model.Requests()[0].Text(), "piped log", "const bonus")
+	mustEqual(t, "captures", strings.Join(captures(w), "\n"), tabsQuestion)
+	mustLack(t, "what the Server was sent", sent(w), "piped", "bonus", "payroll")
 }

@@ -34,7 +34,7 @@ automatic recall, and its prompts are not captured.`,
 		}
 		cores := make([]installed.Core, 1)
 		if *starter != "" { // the plugin itself tells the user of bad settings
-			cores[0], err = installed.Sites(selected)[0].Core()
+			cores[0], err = installed.Sites(selected)[0].PluginCore()
 		} else {
 			cores, _, err = installed.Cores(cmd.Context(), selected, "")
 		}

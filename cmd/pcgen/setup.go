@@ -67,6 +67,9 @@ func (p *program) setupCommand() *cobra.Command {
 			AllowInsecureHTTP: ifGiven(cmd, "allow-insecure-http", insecure), Advisor: ifGiven(cmd, "advisor", advisor),
 			HostFlags: map[string]bool{}, Reset: *reset,
 		}
+		if earlier := setup.Installed(selected); named == nil && len(earlier) > 0 {
+			options.Like = &earlier[0]
+		}
 		if *contract != (source.Choice{}) || flags.Changed("contract") {
 			options.Contract = contract
 		}

@@ -101,13 +101,15 @@ func (r Report) Print(w io.Writer) {
 		count[c.Status]++
 	}
 	below := "\n" + strings.Repeat(" ", len("warn  ")+width+2)
-	for _, c := range shown {
+	for at, c := range shown {
 		label := fmt.Sprintf("%-4s", c.Status)
 		if r.Colour {
 			label = fmt.Sprintf("\x1b[%dm%s\x1b[0m", colours[c.Status], label)
 		}
 		text := c.Detail
-		if c.Fix != "" {
+		if c.Fix != "" && at > 0 && c.Fix == shown[at-1].Fix && len(c.Fix) > 80 {
+			text += "\nFix: The same."
+		} else if c.Fix != "" {
 			text += "\nFix: " + c.Fix
 		}
 		_, _ = io.WriteString(w, label)

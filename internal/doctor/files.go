@@ -104,7 +104,8 @@ func byStatus(s Subject, part string) (paths map[install.Status][]string, obstac
 // partOf gives the Skill its file, and the manifest of a folder that holds nothing else.
 func partOf(c install.Change, units []manifest.Unit) string {
 	ownsFolder := func(u manifest.Unit) bool { return u.Dir == path.Dir(c.Name) && onlySkill(u.Files) }
-	if path.Base(c.Name) == skillFile || path.Base(c.Name) == skillCommand || slices.ContainsFunc(units, ownsFolder) {
+	isCommand := strings.HasPrefix(path.Base(path.Dir(c.Name)), "pc-") // where a host takes commands as Skills
+	if path.Base(c.Name) == skillFile && !isCommand || path.Base(c.Name) == skillCommand || slices.ContainsFunc(units, ownsFolder) {
 		return skillPart
 	}
 	return pluginPart

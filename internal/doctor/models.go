@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"pcgen/internal/cli"
 	"pcgen/internal/safetext"
 )
 
@@ -118,7 +118,7 @@ func (c *connection) models() Check {
 	const id = "server.models"
 	can := c.can
 	var lacking []string
-	for feature, has := range map[string]*bool{"Handoffs": can.HandoffGeneration, "Experience": can.ExperienceGeneration, "Skills": can.SkillGeneration} {
+	for feature, has := range map[string]*bool{"Handoffs": can.HandoffGeneration, "Experiences": can.ExperienceGeneration, "Skills": can.SkillGeneration} {
 		if isFalse(has) {
 			lacking = append(lacking, feature)
 		}
@@ -127,7 +127,7 @@ func (c *connection) models() Check {
 		return Pass(id, "the Server has a model for Handoffs, Experience and Skills")
 	}
 	slices.Sort(lacking)
-	return Warn(id, "the Server has no model to draft "+strings.Join(lacking, ", ")+". pc_handoff needs none", c.addModel())
+	return Warn(id, "the Server has no model to draft "+cli.List(lacking, "or")+". The agent can write a Handoff without one", c.addModel())
 }
 
 func isFalse(value *bool) bool { return value != nil && !*value }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -58,11 +59,14 @@ func rename(in struct{ From, To string }) (any, error) { return nil, os.Rename(i
 
 func remove(path string) (any, error) { return nil, unlessMissing(os.Remove(path)) }
 
-// list gives a folder's regular files.
-func list(folder string) ([]map[string]any, error) {
-	entries, err := os.ReadDir(folder)
+// list gives a folder's regular files that start with the prefix or a dot.
+func list(in struct{ Folder, Prefix string }) ([]map[string]any, error) {
+	entries, err := os.ReadDir(in.Folder)
 	files := []map[string]any{}
 	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, in.Prefix) && name[0] != '.' {
+			continue
+		}
 		// Another process may remove a file at any moment.
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
 			files = append(files, map[string]any{"name": entry.Name(), "mtimeMs": info.ModTime().UnixMilli()})

@@ -36,6 +36,14 @@ func (s Site) Core() (Core, error) {
 	return s.coreWith(p), err
 }
 
+// PluginCore is Core for a host that has started pcgen. The default plan must not stand in for a lost one, as it may send more.
+func (s Site) PluginCore() (Core, error) {
+	if _, dir := s.PluginManifest(); dir == "" {
+		return Core{}, problem.Errorf("memory is off, as pcgen's manifest in %s is missing or damaged", s.Config).WithRemedy("Run 'pcgen setup %s'", s.Host.Name())
+	}
+	return s.Core()
+}
+
 // DefaultCore runs the default plan, for work that no plan has a say in.
 func (s Site) DefaultCore() Core { return s.coreWith(defaultPlan()) }
 

@@ -97,9 +97,11 @@ func Differences(cores []Core) (notes []string) {
 			how = "was set up from another contract or policy"
 		}
 		if how != "" {
-			notes = append(notes, fmt.Sprintf("This is as %s sees it. %s %s: add --host %s.",
-				first.Host.Program().Title, other.Host.Program().Title, how, other.Host.Name()))
+			notes = append(notes, fmt.Sprintf("%s %s: add --host %s.", other.Host.Program().Title, how, other.Host.Name()))
 		}
+	}
+	if notes != nil {
+		notes[0] = "This is as " + first.Host.Program().Title + " sees it. " + notes[0]
 	}
 	return notes
 }

@@ -102,7 +102,7 @@ func (s Server) Uninstall(ctx context.Context) (done *Outcome, err error) {
 				done.DataDir, _ = defaultDataDir(s.env)
 			}
 			done.words = "Uninstalled the Server, with its settings and keys. All Memory and its backups stay in " + done.DataDir +
-				",\nwhere 'pcgen server start' finds them again. 'pcgen uninstall --all' removes the hosts' plugins."
+				",\nwhere 'pcgen server start' finds them again."
 		}
 		files, err := os.ReadDir(s.dir)
 		for _, file := range files {

@@ -89,7 +89,7 @@ func (s Server) load() (*setup, error) {
 func (s Server) mustLoad() (*setup, error) {
 	found, err := s.load()
 	if err == nil && found == nil {
-		err = problem.Errorf("pcgen runs no Server on this machine").WithRemedy("'pcgen server start' starts one")
+		err = noServer()
 	}
 	return found, err
 }

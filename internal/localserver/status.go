@@ -73,7 +73,7 @@ func (s Server) Status(ctx context.Context, hostsURL string) (*Status, error) {
 		if hostsURL != "" && s.answers(ctx, hostsURL) {
 			return s.foreignStatus(ctx, hostsURL), nil
 		}
-		return nil, problem.Errorf("pcgen runs no Server on this machine").WithRemedy("'pcgen setup --start-server' starts one, and points the hosts at it")
+		return nil, noServer()
 	}
 	status := s.statusOf(ctx, current)
 	if status.PID == 0 && s.answers(ctx, status.URL) {
@@ -141,3 +141,7 @@ type Outcome struct {
 }
 
 func (o *Outcome) Print(w io.Writer) { cli.Printf(w, "%s\n", o.words) }
+
+func noServer() error {
+	return problem.Errorf("pcgen runs no Server on this machine").WithRemedy("'pcgen setup --start-server' starts one, and points the hosts at it")
+}

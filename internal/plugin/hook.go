@@ -28,7 +28,7 @@ func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer jso
 	if err != nil {
 		return nil, err
 	}
-	core, err := site.Core()
+	core, err := site.PluginCore()
 	if err == nil {
 		err = core.In(dir).Run(ctx, "hook", event, &answer)
 	}

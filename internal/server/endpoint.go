@@ -70,7 +70,7 @@ func (e Endpoint) startIt() string {
 	case e.IsLoopback && e.IsDefault:
 		return "Run '" + e.StartCommand() + "'. If your Server is elsewhere, 'pcgen setup --server-url URL' saves its address."
 	case e.IsLoopback:
-		return "Run '" + e.StartCommand() + "'. If your Server is elsewhere: " + e.checkTheURL()
+		return "Run '" + e.StartCommand() + "', unless the URL is wrong. " + e.checkTheURL()
 	}
 	return "Check your network, and ask whoever runs that Server. " + e.checkTheURL()
 }

@@ -25,15 +25,26 @@ type Options struct {
 	// HostFlags holds those that were given, of any host.
 	HostFlags map[string]bool
 	Reset     bool
+	// Like is a host that is set up. One that is not takes its Server, policy and contract, so that it sends no more.
+	Like *installed.Site
 	// Local is the Server on this machine, if there is one. Unless it is Running, only a new installation is pointed at it.
 	Local *localserver.Status
 }
 
 // choose lays the options over the remembered choices.
-func (o Options) choose(ctx context.Context, site installed.Site) (c installed.Choices, err error) {
+func (o Options) choose(ctx context.Context, site installed.Site, r *Report) (c installed.Choices, err error) {
 	if !o.Reset {
 		if c, err = site.Choices(); err != nil {
 			return c, err
+		}
+	}
+	if o.Like != nil && !o.Reset && len(site.Manifests()) == 0 {
+		if c, err = o.Like.Choices(); err != nil {
+			return c, err
+		}
+		c.Advisor, c.Flags = nil, nil // these are each host's own to agree to
+		if c.ServerURL+c.PolicyPath+c.ContractName != "" {
+			r.Notices = append(r.Notices, fmt.Sprintf("%s is new, and starts from the Server, policy and contract of %s.", site.Host.Program().Title, o.Like.Host.Program().Title))
 		}
 	}
 	if err := o.chooseServer(ctx, site.DefaultCore(), &c); err != nil {

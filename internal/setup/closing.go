@@ -36,7 +36,7 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 		"Tools":   fmt.Sprintf("%d pc_* tools, for API %s. Each write by the model asks you first.", len(p.Tools), p.ContractVersion),
 		"Recall":  "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.",
 		"Capture": "Off: prompts are not stored.",
-		"Writes":  "Without asking, the plugin only registers each project's Scope once.",
+		"Writes":  "Without asking, the plugin only registers each project on the Server.",
 		"Advisor": "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
 	}
 	if p.ServerURL != "" {
@@ -45,7 +45,7 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 	if p.CapturePrompts {
 		rows["Capture"] = "Prompts that you type are stored on the Server, except those that seem to hold a secret.\n" +
 			prefix + "CAPTURE_PROMPTS=false stops that.\nThey become Memory only if the Server has a model."
-		rows["Writes"] = "Without asking, the plugin captures prompts, registers each project's Scope once,\nand flushes if " + prefix + "FLUSH_ON_CAPTURE=true."
+		rows["Writes"] = "Without asking, the plugin captures prompts, and registers each project on the Server."
 	}
 	const sends = "On. A consultation sends the transcript, at your cost, to "
 	switch {
@@ -103,7 +103,7 @@ func closing(plugins []*pluginReport) string {
 }
 
 // nextStep ends a setup. isChecked tells that the Server was started, and doctor has run.
-func nextStep(plugins []*pluginReport, isChecked bool) string {
+func nextStep(plugins []*pluginReport, isChecked, isChanged bool) string {
 	var titles []string
 	start := ""
 	for _, p := range plugins {
@@ -112,10 +112,12 @@ func nextStep(plugins []*pluginReport, isChecked bool) string {
 			start = "if no Server runs yet, start one with '" + p.server.StartCommand() + "'. Then "
 		}
 	}
-	if !isChecked {
+	if !isChecked && !isChanged {
+		return "'pcgen doctor' checks that it works."
+	} else if !isChecked {
 		return "Next: " + start + "restart " + cli.List(titles, "and") + ", and run 'pcgen doctor'."
 	}
-	text := "Next: restart " + cli.List(titles, "and") + ". In a project, ask the agent to remember a decision, or type /pc-init."
+	text := "Next: restart " + cli.List(titles, "and") + ". In a project, ask the agent to remember a decision, or run its command pc-init."
 	if _, err := exec.LookPath("pcgen"); err != nil {
 		text += "\n'go install ./cmd/pcgen' puts pcgen on your PATH."
 	}

@@ -123,7 +123,7 @@ func (s *Summary) Upgrade(ctx context.Context, local localserver.Server, release
 		}
 	}
 	err = s.Apply(ctx, using, Options{Local: s.server}.Install, tell)
-	if slices.ContainsFunc(s.hosts, func(outcome hostOutcome) bool { return outcome.Changed }) {
+	if slices.ContainsFunc(s.hosts, func(outcome hostOutcome) bool { return outcome.hasPending() }) {
 		s.notices = append(s.notices, "The plugins are regenerated. Restart their hosts.")
 	}
 	return err

@@ -60,10 +60,12 @@ func (r *Report) list(changes *install.ChangeSet, result install.Result) {
 	}
 }
 
-func (r *Report) Print(w io.Writer) {
-	if !r.finished {
-		return
-	}
+func (r *Report) hasPending() bool {
+	return slices.ContainsFunc(r.Changes, func(c changedFile) bool { return c.Action != install.None })
+}
+
+// print lists the changes. isBrief leaves out the new files, where more important words follow.
+func (r *Report) print(w io.Writer, isBrief bool) {
 	pending := slices.DeleteFunc(slices.Clone(r.Changes), func(c changedFile) bool { return c.Action == install.None })
 	switch {
 	case !r.Changed:
@@ -77,6 +79,9 @@ func (r *Report) Print(w io.Writer) {
 		cli.Printf(w, "  update  the remembered choices\n")
 	}
 	for _, c := range pending {
+		if isBrief && c.Action == install.Create && c.Kind != install.Config {
+			continue
+		}
 		cli.Printf(w, "  %s  %s%s\n", c.Action, c.name, c.remark(r.DryRun))
 		for line := range strings.Lines(c.Diff) {
 			cli.Printf(w, "          %s\n", strings.TrimRight(line, "\r\n"))

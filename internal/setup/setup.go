@@ -93,7 +93,7 @@ func Rollback(_ context.Context, site installed.Site, r *Report) (*install.Chang
 // Install is the Action of setup.
 func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
 	r.headingIfChanged, r.headingIfNot = "Installed in", "Already up to date in"
-	choices, err := o.choose(ctx, site)
+	choices, err := o.choose(ctx, site, r)
 	if err != nil {
 		return nil, err
 	}

@@ -102,12 +102,14 @@ func (s *Summary) Print(w io.Writer) {
 		s.diff.Print(w)
 	}
 	var plugins []*pluginReport
+	isChanged := false
 	for _, outcome := range s.hosts {
-		if outcome.finished {
+		if outcome.finished && (!s.isQuiet || outcome.hasPending()) {
 			part()
-			outcome.Print(w)
+			outcome.print(w, s.verdict != nil)
 		}
-		if outcome.finished && outcome.Plugin != nil && !s.DryRun && !s.isQuiet {
+		isChanged = isChanged || outcome.Changed
+		if outcome.finished && outcome.Plugin != nil && !s.isQuiet {
 			plugins = append(plugins, outcome.Plugin)
 		}
 	}
@@ -124,8 +126,8 @@ func (s *Summary) Print(w io.Writer) {
 		cli.Printf(w, "Doctor's verdict:\n")
 		s.verdict.Troubles().Print(w)
 	}
-	if plugins != nil && (s.verdict == nil || s.verdict.Err() == nil) {
+	if plugins != nil && !s.DryRun && (s.verdict == nil || s.verdict.Err() == nil) {
 		part()
-		cli.Printf(w, "%s\n", nextStep(plugins, s.verdict != nil))
+		cli.Printf(w, "%s\n", nextStep(plugins, s.verdict != nil, isChanged))
 	}
 }

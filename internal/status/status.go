@@ -81,10 +81,12 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 }
 
 func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
+	var outdated []string
 	for _, site := range installed.Sites(all) {
 		name, state := site.Host.Name(), "not set up"
 		if _, dir := site.PluginManifest(); site.IsFirstRelease() {
-			state, advice = "outdated", fmt.Sprintf("Run 'pcgen setup %s', to upgrade its plugin.", name)
+			state, outdated = "outdated", append(outdated, name)
+			advice = fmt.Sprintf("Run 'pcgen setup %s', to upgrade.", strings.Join(outdated, " "))
 		} else if dir != "" {
 			state = "set up"
 		}

@@ -65,7 +65,7 @@ func (Codex) Layout() install.Layout {
 
 // config is the part of the user's that concerns the plugin.
 type config struct {
-	Plugins map[string]struct{ Enabled *bool }
+	Plugins map[string]struct{ Enabled any }
 	Hooks   struct{ State map[string]any }
 }
 
@@ -84,7 +84,7 @@ func readConfig(configDir string) config {
 func (c config) upstreams() (ids []string, isOn bool) {
 	for _, id := range slices.Sorted(maps.Keys(c.Plugins)) {
 		if enabled := c.Plugins[id].Enabled; strings.HasPrefix(id, "powercontext@") {
-			ids, isOn = append(ids, id), isOn || enabled == nil || *enabled
+			ids, isOn = append(ids, id), isOn || enabled != false
 		}
 	}
 	return ids, isOn

@@ -97,8 +97,9 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 	plugin, err := list()
 	if plugin == nil && err == nil && untrusted.Match(append(output.Stdout, output.Stderr...)) {
 		// It starts nothing in such a folder, whose own servers doctor must not have it start either.
-		if s.Dir, err = doctor.TempDir(); err == nil {
-			defer os.RemoveAll(s.Dir)
+		// It keeps a record of each folder that it runs in, so this is always the same one.
+		s.Dir = filepath.Dir(s.Program())
+		if _, missing := os.Stat(s.Dir); missing == nil {
 			plugin, err = list("GEMINI_CLI_TRUST_WORKSPACE=true")
 		}
 	}

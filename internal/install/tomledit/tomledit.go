@@ -134,7 +134,8 @@ func Apply(data []byte, record jsonedit.Record, wanted []jsonedit.Edit) (jsonedi
 			e.Record.Made = append(e.Record.Made, edit.Path[:len(edit.Path)-1])
 		}
 		if Decode([]byte(e.text), new(map[string]any)) != nil {
-			return jsonedit.Result{}, fmt.Errorf("1:1: %s = %s cannot be added to the file as it is written; add it yourself", dotted(edit.Path), edit.Value)
+			return jsonedit.Result{}, fmt.Errorf("1:1: %s cannot be set to %s while %s is an inline table or no table; write it as [%[3]s]",
+				dotted(edit.Path), edit.Value, dotted(edit.Path[:1]))
 		}
 	}
 	e.Data = []byte(mark + e.text)

@@ -45,7 +45,7 @@ func TestWhatIsAddedLaterStays(t *testing.T) {
 }
 
 func TestAFileThatCannotTakeTheEditIsRefused(t *testing.T) {
-	for file, want := range map[string]string{"a = 1\nkey = sk-secret\n": "2:7: not valid TOML", "plugins = { other = {} }\n": "add it yourself"} {
+	for file, want := range map[string]string{"a = 1\nkey = sk-secret\n": "2:7: not valid TOML", "plugins = { other = {} }\n": "write it as [plugins]"} {
 		if _, err := Apply([]byte(file), jsonedit.Record{}, edits); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sk-secret") {
 			t.Errorf("%q gives %v", file, err)
 		}

@@ -213,6 +213,11 @@ export class Memory {
     return this.#link.secrets.redact(text);
   }
 
+  /** The same for the two ends of a long text, which is quicker. */
+  redactEnds(text: string, limit: number): string {
+    return this.#link.secrets.redactEnds(text, limit);
+  }
+
   /** Waits for captures and flushes, at most for the turn's time budget, and not at all for a hung Server. */
   async settle({ withFlush = true } = {}): Promise<void> {
     const captures = this.#recall.isStalled ? this.#capture.keep() : this.#capture.settle(withFlush);

@@ -8,7 +8,7 @@ import type { Learned } from "./learned.ts";
 import type { Memory } from "./memory.ts";
 import type { Port } from "./port.ts";
 import { readRecord, writeRecord } from "./records.ts";
-import { byteLength, keepEnds, sha256 } from "./text.ts";
+import { byteLength, sha256 } from "./text.ts";
 
 const prefix = "conversation-";
 const maxConversations = 200;
@@ -51,9 +51,24 @@ async function prune(port: Port): Promise<void> {
   for (const { key } of dated.sort((a, b) => b.at - a.at).slice(maxConversations / 2)) await port.store.remove(key);
 }
 
+interface Place {
+  readonly host: string;
+  readonly directory: string;
+}
+
+const startKey = ({ host, directory }: Place) => `started-${host}-${digestOf(directory)}`;
+
 /** A conversation that was briefed before this is taken for resumed, and is given what the briefing has gained. */
-export async function noteStart(port: Port, host: string): Promise<void> {
-  await writeRecord(port, `started-${host}`, { at: Date.now() });
+export async function noteStart(port: Port, place: Place): Promise<void> {
+  await writeRecord(port, startKey(place), { at: Date.now() });
+}
+
+/** Removes the only words of a person's that the notes hold. */
+export async function dropSubjects(port: Port): Promise<void> {
+  for (const key of await port.store.keys(prefix).catch(() => [])) {
+    const record = await readRecord(port, key);
+    if (record?.subject) await writeRecord(port, key, { ...record, subject: undefined });
+  }
 }
 
 export class Noted {
@@ -67,9 +82,9 @@ export class Noted {
     this.notes = notes;
   }
 
-  static async load(port: Port, host: string, session: string): Promise<Noted> {
-    const key = prefix + (await sha256(`${host} ${session}`));
-    const [record, started] = await Promise.all([readRecord(port, key), readRecord(port, `started-${host}`)]);
+  static async load(port: Port, place: Place, session: string): Promise<Noted> {
+    const key = prefix + (await sha256(`${place.host} ${session}`));
+    const [record, started] = await Promise.all([readRecord(port, key), readRecord(port, startKey(place))]);
     if (!record) await prune(port).catch(() => {});
     const notes: Notes = { given: [], briefedAt: 0, ...record };
     if (notes.briefedAt < (numberAt(started, "at") ?? 0)) notes.briefedAt = 0;
@@ -101,7 +116,7 @@ export class Noted {
     notes.given = [...notes.given, ...digests].slice(-maxDigests);
     if (briefing && !briefing.isPartial) notes.briefedAt = Date.now();
     notes.wasCut &&= !memory.isAnswering;
-    if (found) notes.subject = keepEnds(memory.redact(words), maxSubjectLength);
+    if (found) notes.subject = memory.redactEnds(words, maxSubjectLength);
     if (words) memory.announce(added, found);
     return textOf(added);
   }

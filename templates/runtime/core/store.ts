@@ -17,8 +17,8 @@ export interface Disk {
   /** Replaces `to` in one step. */
   rename(from: string, to: string): Promise<void>;
   remove(path: string): Promise<void>;
-  /** The regular files. */
-  list(folder: string): Promise<readonly { readonly name: string; readonly mtimeMs: number }[]>;
+  /** The regular files. It may leave out those whose name starts with neither the prefix nor a dot. */
+  list(folder: string, prefix: string): Promise<readonly { readonly name: string; readonly mtimeMs: number }[]>;
 }
 
 /** Touches nothing until it is used. */
@@ -49,7 +49,7 @@ export function createStore(user: Pick<Port, "env" | "home">, disk: Disk): Store
     },
     async keys(prefix) {
       const folder = await findFolder();
-      const files = await disk.list(folder);
+      const files = await disk.list(folder, prefix);
       // What was staged may be a prompt, which must not stay for good.
       const abandoned = files.filter(({ name, mtimeMs }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs);
       await Promise.allSettled(abandoned.map(({ name }) => disk.remove(`${folder}/${name}`)));

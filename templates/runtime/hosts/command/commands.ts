@@ -7,6 +7,7 @@ import { Failure } from "../../core/failure.ts";
 import { firstReleaseKey } from "../../core/first-release.ts";
 import type { Access, Link } from "../../core/link.ts";
 import { markOf } from "../../core/memory.ts";
+import { dropSubjects } from "../../core/noted.ts";
 import { Outbox } from "../../core/outbox.ts";
 import { waitFully } from "../../core/patience.ts";
 import { fetchRecall, queryOf } from "../../core/recall.ts";
@@ -84,7 +85,10 @@ export const commands = {
 
   noteFirstRelease: ({ port }: Link) => writeRecord(port, firstReleaseKey, { until: Date.now() }),
 
-  dropWaiting: (link: Link) => new Outbox(link).drop(({ host }) => host === link.host.name),
+  async dropWaiting(link: Link) {
+    await new Outbox(link).drop(({ host }) => host === link.host.name);
+    await dropSubjects(link.port);
+  },
 
   setEnabled,
   followServer,

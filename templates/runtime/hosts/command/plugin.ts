@@ -56,7 +56,7 @@ export class Plugin {
   async hook(event: JsonObject, memoryFor: (noted: Noted) => Promise<Memory>): Promise<object> {
     const id = stringAt(event, "session_id");
     if (!id || !this.adapter) throw new Problem("the event names no session", "", true);
-    const noted = await Noted.load(this.#port, this.#input.host, id);
+    const noted = await Noted.load(this.#port, this.#input, id);
     const memory = await memoryFor(noted);
     const notices = () => this.#notices.splice(0).join("\n") || undefined;
     const answer = await this.adapter.hook(event, { id, memory, noted, notices });
@@ -67,7 +67,8 @@ export class Plugin {
 
   /** Whether this process is the one that sends the host's captured prompts. It stays so until it ends. */
   async becomeSender(memory: Memory): Promise<boolean> {
-    const name = `${this.#input.host}-${(await sha256(memory.status().serverUrl)).slice(0, 12)}.lock`;
+    const { serverUrl, tokenMark } = memory.status();
+    const name = `${this.#input.host}-${(await sha256(`${serverUrl} ${tokenMark}`)).slice(0, 12)}.lock`;
     return call("tryLock", `${await stateFolder(port)}/senders/${name}`);
   }
 }

@@ -9,7 +9,7 @@ const disk: Disk = {
   create: async (folder, name, text) => call("createFile", { folder, name, text }),
   rename: async (from, to) => call("rename", { from, to }),
   remove: async (path) => call("remove", path),
-  list: async (folder) => call("list", folder),
+  list: async (folder, prefix) => call("list", { folder, prefix }),
 };
 
 const user: Pick<Port, "env" | "home"> = {

@@ -117,7 +117,10 @@ export async function scopeToBind(link: Link, client: Client, choices: Choices, 
   const isUrl = /@|\/\//.test(given);
   if (id && (await titleOf(link, client, id)) !== undefined) return id;
   if (!isUrl && (await titleOf(link, client, given)) !== undefined) return given;
-  if (!ids[0] && !isUrl) throw noSuchScope(link, { id: given, from: "bind" }, true);
   const remedy = "Run 'pcgen scope' in a checkout of that project, which shows its name and its Scope.";
+  if (!ids[0] && !isUrl) {
+    const cause = `${link.settings.server?.base} has no Scope ${JSON.stringify(given)}, and no remote here has that name`;
+    throw new Problem(cause, remedy, true);
+  }
   throw new Problem(`${link.settings.server?.base} has no Scope for ${ids[0] ?? "that URL"}`, remedy, true);
 }

@@ -47,7 +47,7 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
     memories.set(directory, memory);
     return memory;
   };
-  if (isStartedByHost) await noteStart(port, input.host);
+  if (isStartedByHost) await noteStart(port, input);
   const isCollector = plugin.adapter?.hasBriefHooks;
   // Without this one, each hook sends its own prompt.
   if (isCollector) collectFor(plugin, await memoryIn(input.directory)).catch(() => {});

@@ -5,6 +5,7 @@ import { Failure } from "../../core/failure.ts";
 import { native, upFrom } from "../../core/folders.ts";
 import type { Link } from "../../core/link.ts";
 import { markPath, readMarks } from "../../core/marks.ts";
+import { dropSubjects } from "../../core/noted.ts";
 import { Outbox } from "../../core/outbox.ts";
 import type { Project } from "../../core/project.ts";
 import { checkoutOnDisk } from "../../core/repository.ts";
@@ -30,6 +31,7 @@ async function mark({ id, gitFolder }: Project, enabled: boolean): Promise<void>
 }
 
 export async function setEnabled(link: Link, enabled: boolean) {
+  if (!enabled) await dropSubjects(link.port);
   const project = await link
     .project()
     .catch((error) => (error instanceof Failure && !enabled ? error : Promise.reject(error)));

@@ -14,7 +14,7 @@ export default function (pi: Pi): void {
     const file = process.env.PCGEN_STATUS_FILE;
     if (file) writeFileSync(file, JSON.stringify(await plugin.status()), { flag: "wx" });
   });
-  pi.on("input", (event) => plugin?.typed(event));
+  pi.on("input", (event, context) => plugin?.typed(event, context));
   pi.on("before_agent_start", (event, context) => plugin?.offer(event.systemPromptOptions.sections, context));
   pi.on("message_start", ({ message }) => plugin?.accept(message));
   pi.on("context", async ({ messages }) => plugin && { messages: await plugin.withRecall(messages) });

@@ -9,6 +9,7 @@ import { appendLog } from "../node/log.ts";
 import { createPort } from "../node/port.ts";
 import { loadAdvisor } from "./advisor.ts";
 import { type Context, type Input, type Message, type Pi, textIn } from "./api.ts";
+import { Inputs } from "./inputs.ts";
 import { advisorSpec, toolSpec } from "./tools.ts";
 
 const host = { name: "pi", restart: "restart Pi" } as const;
@@ -48,8 +49,7 @@ export class Plugin {
   #tools: readonly Tool[] = [];
   /** The tools that this plugin has taken out of the model's request. Any others that are out, the user has taken. */
   readonly #withheld = new Set<string>();
-  /** What people have typed, and Pi has yet to accept. */
-  #typed: string[] = [];
+  readonly #inputs = new Inputs();
 
   private constructor(plan: Plan, pi: Pi, session: string, memory: Memory) {
     this.#plan = plan;
@@ -76,10 +76,8 @@ export class Plugin {
     return { ...this.#memory.status(), advisor: await this.#advisor?.status() };
   }
 
-  typed({ text, source, streamingBehavior }: Input): void {
-    // What still waits when Pi is idle was handled by another extension.
-    if (!streamingBehavior) this.#typed = [];
-    if (source !== "extension") this.#typed.push(text);
+  typed(input: Input, { hasUI }: Context): void {
+    this.#inputs.add(input, hasUI ? [] : process.argv.slice(2));
   }
 
   /** Gives the model the guidance and the tools that apply to this run. */
@@ -103,17 +101,9 @@ export class Plugin {
 
   /** Notes a message that enters the conversation, if a person typed it. */
   async accept(message: Message): Promise<void> {
-    if (message.role !== "user") return;
-    const entered = textIn(message);
-    const at = Math.max(
-      0,
-      this.#typed.findIndex((text) => entered.includes(text)),
-    );
-    const [typed] = this.#typed.splice(at, 1);
-    if (typed === undefined) return;
-    const isCommand = typed.startsWith("/") && typed !== entered;
-    // What another extension has added is not the person's, and what it has masked must stay so.
-    const text = isCommand || entered.includes(typed) ? typed : entered;
+    const typed = message.role === "user" && this.#inputs.take(textIn(message));
+    if (!typed) return;
+    const { text, isCommand } = typed;
     const prompt = { session: this.#session, message: idOf(message), text };
     this.#replay.begin(prompt, await this.#memory.isOn(), (words) => {
       if (!isCommand) this.#memory.capture({ ...prompt, text: words });
