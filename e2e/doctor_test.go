@@ -171,7 +171,7 @@ func TestDoctorNamesTheToolsThatDriftBreaks(t *testing.T) {
 
 	want := map[string]string{
 		"opencode.drift":    "fail pc_review_list: the Server has no POST /v1/older/list",
-		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "warn Experience, Handoffs, Skills",
+		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "warn no model to draft",
 	}
 	diagnosis(t, w, dir, want)
 	w.Pcgen(t, dir, "setup", "opencode", "--from-server").OK(t)
