@@ -44,7 +44,7 @@ async function openCode2({ default: plugin }, serve) {
   const hooks = {};
   await plugin.setup({
     location: { directory: process.cwd() },
-    tool: { transform: nothing },
+    tool: { transform: nothing, hook: nothing },
     session: { get: nothing, hook: async (name, hook) => Object.assign(hooks, { [name]: hook }) },
     rpc: { register: async () => ({ events: { emit: nothing } }) },
   });
