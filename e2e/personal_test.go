@@ -78,7 +78,7 @@ func TestPersonalServerTakesOverEarlierData(t *testing.T) {
 	fix = o.check("server.reachable")
 	var starts sync.WaitGroup
 	for range 2 {
-		starts.Go(func() { o.paste(strings.Split(fix, "If your")[0]) })
+		starts.Go(func() { o.paste(strings.Split(fix, "unless the URL is wrong")[0]) })
 	}
 	starts.Wait()
 	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)

@@ -21,15 +21,15 @@ func TestAddedAndPrivateTextStaysOnTheMachine(t *testing.T) {
 		dir := projectThatKnows(t, w, tabsDecision)
 		chat := w.OpenWith(t, dir, host.Options{Agent: w.PlanAgent})
 		const selection = "<ide_selection>The user selected lines 1 to 2 from /srv/payroll.ts:\nconst bonus = 7;\n</ide_selection>\n"
-		turn := chat.Say(selection + "<private>the salary is 91k</private> " + tabsQuestion)
-		mustHave(t, "the model's prompt", turn.Last().Text(), "const bonus", "91k")
+		turn := chat.Say(selection + "<private>the salary is 91,000</private> " + tabsQuestion)
+		mustHave(t, "the model's prompt", turn.Last().Text(), "const bonus", "91,000")
 		mustHave(t, "recall", recalled(turn), tabsDecision)
 		w.Proxy.Await(t, proxy.Capture, `"content":"`+tabsQuestion+`"`)
 
 		const mention = "why is there an ide_selection tag, as in <ide_selection>, in my prompts?"
 		chat.Say(mention)
 		w.Proxy.Await(t, proxy.Capture, mention)
-		mustLack(t, "what the Server was sent", sent(w), "bonus", "payroll", "91k", "salary", "system-reminder", w.Home.Dir)
+		mustLack(t, "what the Server was sent", sent(w), "bonus", "payroll", "91,000", "salary", "system-reminder", w.Home.Dir)
 	})
 }
 
@@ -65,7 +65,7 @@ func TestOtherHooksAndPlugins(t *testing.T) {
 		sandbox.Write(t, w.Home.Path(".pi", "agent", "extensions", "z-after.js"),
 			`export default (pi) => pi.on("input", ({ text }) => ({ action: text.includes("PATIENT") ? "handled" : "continue" }));`)
 		dir := w.Project(t)
-		w.Run(t, w.Home, dir, "PATIENT 4471 cannot log in")
+		w.Run(t, w.Home, dir, "PATIENT Quillfeather cannot log in")
 		mustEqual(t, "requests to the model for the refused prompt", len(w.Model.Requests()), 0)
 
 		remember(t, w, dir, tabsDecision)
@@ -77,7 +77,7 @@ func TestOtherHooksAndPlugins(t *testing.T) {
 		mustEqual(t, "another plugin has added and posted text",
 			strings.Contains(last, "<turbo-mode>") && strings.Contains(last, "Posted by a plugin"), kind.SharesClient)
 		drain(t, w, chat)
-		mustLack(t, "what the Server was sent", sent(w), "4471", "turbo", "Posted by")
+		mustLack(t, "what the Server was sent", sent(w), "Quillfeather", "turbo", "Posted by")
 	})
 }
 

@@ -126,7 +126,7 @@ func TestServerFindings(t *testing.T) {
 		"warn opencode.backlog: Sources of this project that are not yet Memory: 3, and the last":               {capabilities: {200, stuck}, stats: pending(3)},
 		"ok opencode.backlog":                                                                                   {stats: pending(3)},
 		"warn opencode.backlog: Sources of this project that are not yet Memory: 101 If":                        {stats: pending(101)},
-		"warn server.models: the Server has no model to draft Skills. The agent":                               {capabilities: {200, `{"managed_skill_generation":false}`}},
+		"warn server.models: the Server has no model to draft Skills. The agent":                                {capabilities: {200, `{"managed_skill_generation":false}`}},
 		"fail opencode.project: the token may not look up":                                                      {resolve: refused(403, "forbidden")},
 		"as this Server does not own Scopes":                                                                    {resolve: {404, "{}"}},
 		"ok opencode.project: memory is on, with no Scope yet":                                                  {resolve: refused(404, "scope_not_found")},
