@@ -171,7 +171,7 @@ func TestDoctorNamesTheToolsThatDriftBreaks(t *testing.T) {
 
 	want := map[string]string{
 		"opencode.drift":    "fail pc_review_list: the Server has no POST /v1/older/list",
-		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "warn no model to draft",
+		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "warn no model to draft Experiences, Handoffs or Skills",
 	}
 	diagnosis(t, w, dir, want)
 	w.Pcgen(t, dir, "setup", "opencode", "--from-server").OK(t)
