@@ -64,6 +64,9 @@ func (m Memory) Import(ctx context.Context, paths []string, kind string, dryRun 
 		return nil, problem.BadInput(err)
 	}
 	m.warnOfKind(kind)
+	for _, warning := range found.Warnings {
+		m.Tell("Warning: " + safetext.Line(warning))
+	}
 	r := &Imported{DryRun: dryRun, Added: []intake.Entry{}, Refused: []intake.Skip{}, LeftOut: found.LeftOut}
 	wanted, err := m.planImport(ctx, found.Entries, r)
 	if err != nil {

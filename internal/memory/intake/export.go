@@ -88,9 +88,37 @@ func readExport(name, text, defaultKind string) (entries []Entry, err error) {
 			if one.Text == nil {
 				return nil, faultAt(name, i+1, errors.New(`an entry has no "text"`)).WithRemedy("Mend that line, or export again. Nothing was imported")
 			} else if one.State != "forgotten" {
-				entries = append(entries, Entry{placeOf(name, i+1), cmp.Or(one.Kind, defaultKind), *one.Text, one.Pinned})
+				entries = append(entries, Entry{Place: placeOf(name, i+1), Kind: cmp.Or(one.Kind, defaultKind), Text: *one.Text, Pinned: one.Pinned})
 			}
 		}
 	}
 	return entries, nil
+}
+
+// readMarkdownExport reads what "export --format markdown" printed, and gives nil for any other text. An entry's text
+// is not Markdown there, so it is taken as it stands.
+func readMarkdownExport(name, text string) (entries []Entry) {
+	lines, kind := strings.Split(text, "\n"), ""
+	if strings.TrimSpace(lines[0]) != "# Project memory" {
+		return nil
+	}
+	for i, line := range lines[1:] {
+		heading, isHeading := strings.CutPrefix(strings.TrimRight(line, " \t"), "## ")
+		switch last := len(entries) - 1; {
+		// An export starts with one of pcgen's own kinds. A person would write "## Decisions".
+		case isHeading && (kindHeadings[heading] != nil || kind != "" && heading == strings.ToLower(heading)):
+			kind = heading
+		case strings.HasPrefix(line, "- ") && kind != "":
+			text, isPinned := strings.CutPrefix(line[2:], PinMark)
+			entries = append(entries, Entry{Place: placeOf(name, i+2), Kind: kind, Text: text, Pinned: isPinned})
+		case strings.HasPrefix(line, "  ") && last >= 0:
+			entries[last].Text += "\n" + line[2:]
+		case strings.TrimSpace(line) != "":
+			return nil
+		}
+	}
+	for i := range entries {
+		entries[i].Text = strings.TrimSpace(entries[i].Text)
+	}
+	return entries
 }

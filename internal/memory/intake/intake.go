@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,6 +26,12 @@ const (
 	MaxEntries = 20_000
 )
 
+// Every briefing starts with the constraints, so one file's headings may make only so many.
+const (
+	maxConstraints     = 15
+	maxConstraintBytes = 2000
+)
+
 // Entry is one that a file holds.
 type Entry struct {
 	// Place is the file and the line.
@@ -32,6 +39,8 @@ type Entry struct {
 	Kind   string `json:"kind"`
 	Text   string `json:"text"`
 	Pinned bool   `json:"pinned"`
+	// Paths are the folders and patterns that it is limited to, from the project's top. Text names them too.
+	Paths []string `json:"-"`
 }
 
 // Skip is a file or an entry that is not imported. Reason follows the word "as".
@@ -44,10 +53,13 @@ type Skip struct {
 type Found struct {
 	Entries []Entry
 	LeftOut []Skip
+	// Warnings are whole sentences.
+	Warnings []string
 }
 
 var (
 	markdownEndings = []string{".md", ".markdown", ".mdx", ".mdc"}
+	indexName       = regexp.MustCompile(`(?i)^(?:readme|_?index|toc)\.|\btemplate\b`)
 	errTooLarge     = problem.Errorf("an import may have %d MiB and %d entries", MaxBytes>>20, MaxEntries).WithRemedy("Import it in parts")
 )
 
@@ -95,21 +107,45 @@ func (f *Found) addPages(pages []*page, kind string) {
 		}
 	}
 	for _, p := range pages {
-		if p.unclosedAt > 0 {
-			f.LeftOut = append(f.LeftOut, Skip{placeOf(p.name, p.unclosedAt) + " and below", "its <private> is never closed"})
-		}
 		// What lies among decision records is their index and their template.
 		dir := filepath.Dir(p.name)
 		isAmongRecords := records[dir] > others[dir] || records[dir] > 0 && indexName.MatchString(filepath.Base(p.name))
-		entries, leftOut := p.entries(isAmongRecords)
-		if f.LeftOut = append(f.LeftOut, leftOut...); len(entries)+len(leftOut) == 0 {
+		entries := p.entries(isAmongRecords)
+		if f.LeftOut = append(f.LeftOut, p.leftOut...); len(entries)+len(p.leftOut) == 0 {
 			f.LeftOut = append(f.LeftOut, Skip{p.name, "it holds no entry"})
+		}
+		if kind == "" && p.exported == nil {
+			f.limitConstraints(p.name, entries)
 		}
 		for _, entry := range entries {
 			entry.Kind = cmp.Or(kind, entry.Kind)
 			f.Entries = append(f.Entries, entry)
 		}
 	}
+}
+
+func (f *Found) limitConstraints(name string, entries []Entry) {
+	var constraints []*Entry
+	size := 0
+	for i, entry := range entries {
+		if entry.Kind == "constraint" {
+			constraints, size = append(constraints, &entries[i]), size+len(entry.Text)
+		}
+	}
+	if len(constraints) <= maxConstraints && size <= maxConstraintBytes {
+		return
+	}
+	for _, entry := range constraints {
+		entry.Kind = plainKind
+	}
+	f.Warnings = append(f.Warnings, name+" has more rules than a briefing can spare room for, so they are notes and not constraints. "+
+		"Use 'pcgen memory pin' on those that every conversation needs.")
+}
+
+// isSpecial is true for a pipe, a socket or a device, which may never end.
+func isSpecial(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.Mode().IsRegular()
 }
 
 func (f *Found) filesAt(path string) (names []string, err error) {
@@ -126,9 +162,12 @@ func (f *Found) filesAt(path string) (names []string, err error) {
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
+		case ending != ".jsonl" && !slices.Contains(markdownEndings, ending):
+		case isSpecial(name):
+			f.LeftOut = append(f.LeftOut, Skip{name, "it is not a regular file"})
 		case ending == ".jsonl" && !startsAsExport(name):
 			f.LeftOut = append(f.LeftOut, Skip{name, "it is no export"})
-		case ending == ".jsonl" || slices.Contains(markdownEndings, ending):
+		default:
 			names = append(names, name)
 		}
 		return nil
@@ -149,6 +188,9 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func ReadText(name string) (string, error) {
 	file := os.Stdin
 	if name != "-" {
+		if isSpecial(name) {
+			return "", problem.Errorf("%s is not a regular file", name).WithRemedy(`Name a file, or pipe the text in and give "-" as the path`)
+		}
 		var err error
 		if file, err = os.Open(name); err != nil {
 			return "", problem.From(err).WithRemedy("Check the path")

@@ -2,163 +2,229 @@ package intake
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 const (
-	// plainKind is for an entry whose file suggests none.
-	plainKind = "agent-note"
-	// shortSection is the most bytes of prose that stay one entry. Recall cuts an entry at 1,500.
-	shortSection = 1000
+	// shortContext is the most bytes, and maxRepeats the most items, at which each item is given its own copy of the
+	// headings. Beyond either, items share an entry, or one word of a heading would recall them all.
+	shortContext = 120
+	maxRepeats   = 20
 	// PinMark starts a pinned entry in Markdown.
 	PinMark = "(pinned) "
 )
 
-// kindHeadings say what kind the entries below them are, and nothing about their subject.
-var kindHeadings = map[string]*regexp.Regexp{
-	"decision":      wholeHeading(`(?:design |architecture |technical )?decisions?`),
-	"constraint":    wholeHeading(`constraints?|rules`),
-	"current-state": wholeHeading(`current[ -](?:state|status)`),
-	"task-outcome":  wholeHeading(`task[ -]outcomes?`),
-	"next-step":     wholeHeading(`next[ -]steps?|to-? ?dos?`),
-	plainKind:       wholeHeading(`agent[ -]notes?`),
-}
-
 var (
-	emptyHeading = wholeHeading(`notes?|memory|memories|overview|introduction|misc(?:ellaneous)?|general|other|facts|context|` +
-		`conventions|guidelines|instructions|learnings|lessons(?: learned)?|tips|(?:claude|agents|memory|notes|readme)(?:\.md)?`)
 	// onlyLink is a line of a table of contents, an image, or an import of another file.
-	onlyLink = regexp.MustCompile(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\n\s*- \[.*)*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+)$`)
+	onlyLink = regexp.MustCompile(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\n\s*(?:[-*+]|\d+\.) \[.*\))*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+\.\w+)$`)
 	// indexLine is how Claude Code's MEMORY.md names each of the other files.
 	indexLine = regexp.MustCompile(`^\[[^\]]*\]\([^:)]*\.md\)\s*[—–:-]\s`)
-	// verdict is in a heading without which the words below it would say the opposite.
-	verdict = regexp.MustCompile(`(?i)\b(?:no|not|never|don['’]?ts?|avoid|forbidden|banned|deprecated|rejected|obsolete|old|legacy|former|anti-?patterns?)\b`)
-	// projectFile speaks of the whole project, so its title is the project's name and tells nothing apart.
-	projectFile = regexp.MustCompile(`(?i)^(?:-|(?:readme|claude|agents|gemini|notes|memory|contributing)\..*)$`)
-	indexName   = regexp.MustCompile(`(?i)^(?:readme|_?index|toc)\.|\btemplate\b`)
+	// openEnd is a comma or the like, with at most a word as short as "and" after it.
+	openEnd = regexp.MustCompile(`(?:[,;] [*_]*\pL{1,3}|[,，、;；:：])[*_]*$`)
+	ticked  = regexp.MustCompile(`^\[[xX]\]\s`)
+	// projectFile starts by describing the project, which introduces none of its sections.
+	projectFile = regexp.MustCompile(`(?i)^(?:readme|claude|agents|gemini|notes|memory|contributing|copilot-instructions)\.`)
 )
 
-func wholeHeading(words string) *regexp.Regexp {
-	return regexp.MustCompile(`^\PL*(?i)(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
+// context is what stands above some blocks, and must go with each entry that is made of them.
+type context struct {
+	kind string
+	// limit says in words which paths the page is for.
+	limit string
+	// topics are the headings and lead-ins, the outermost first.
+	topics []string
+	// binds is set when the nearest topic may be the start of a sentence that all items end together.
+	binds bool
+	// isCrowded is set when the context stands above more than maxRepeats items.
+	isCrowded bool
+}
+
+// with adds the topic that stands above a section.
+func (c context) with(topic string, s *block) context {
+	c.topics = append(slices.Clip(c.topics), strings.TrimRight(topic, ".:："))
+	c.isCrowded = c.isCrowded || isCrowded(s)
+	return c
+}
+
+func isCrowded(s *block) bool {
+	return len(s.find(func(b *block) bool { return b.kind == item })) > maxRepeats
+}
+
+func (c context) String() string {
+	if len(c.topics) == 0 {
+		return c.limit
+	}
+	return c.limit + strings.Join(c.topics, ", ") + ": "
 }
 
 // entries reads the page in the way that fits it.
-func (p *page) entries(isAmongRecords bool) (entries []Entry, leftOut []Skip) {
-	switch {
+func (p *page) entries(isAmongRecords bool) (entries []Entry) {
+	c, paths, description := context{kind: plainKind}, p.paths(), p.front.text("description")
+	if paths != nil {
+		c.limit, c.isCrowded = "In `"+strings.Join(paths, "`, `")+"`: ", isCrowded(p.top)
+	}
+	// Cursor gives such a rule only where its description fits.
+	if isRule := filepath.Ext(p.name) == ".mdc" || p.front["alwaysapply"] != ""; isRule && description != "" && !p.alwaysApplies() && (paths == nil || p.title() == nil) {
+		c = c.with(description, p.top)
+	}
+	switch reason := p.outOfForce(); {
+	case p.exported != nil:
+		return p.exported
+	case reason != "" && (p.isRecord() || !isAmongRecords):
+		p.leftOut = append(p.leftOut, Skip{p.name, reason})
 	case p.isRecord():
-		return p.record(p.name)
+		entries = p.record(p.top, c, p.name)
 	case isAmongRecords:
-		return nil, []Skip{{p.name, "it is no decision record"}}
-	case p.front["description"] != "" && strings.EqualFold(p.front["type"], "user"):
-		return nil, []Skip{{p.name, "it is about you, and others may read this project's Memory"}}
-	case p.front["description"] != "" && p.front["type"] != "":
-		if entry, fits := p.claudeMemory(); fits {
-			return []Entry{entry}, nil
-		}
+		p.leftOut = append(p.leftOut, Skip{p.name, "it is no decision record"})
+	case description != "" && strings.EqualFold(p.front.text("type"), "user"):
+		p.leftOut = append(p.leftOut, Skip{p.name, "it is about you, and others may read this project's Memory"})
+	case description != "" && p.front["type"] != "" && len(p.top.String()) <= storedSize/2:
+		entries = []Entry{p.claudeMemory(c)}
+	default:
+		entries = p.section(p.top, c)
 	}
-	for at := 0; at < len(p.sections); at++ {
-		part := p.partAt(at)
-		if part == nil {
-			entries = append(entries, p.notesIn(p.sections[at])...)
-			continue
-		}
-		found, skipped := part.record(p.name + ", " + strconv.Quote(p.sections[at].heading()))
-		entries, leftOut = append(entries, found...), append(leftOut, skipped...)
-		at += len(part.sections) - 2
+	for i := range entries {
+		entries[i].Paths = paths
 	}
-	return entries, leftOut
+	return entries
 }
 
 // claudeMemory reads a file in which Claude Code keeps one fact, with its reason.
-func (p *page) claudeMemory() (entry Entry, fits bool) {
-	var blocks []block
-	for _, s := range p.sections {
-		blocks = append(blocks, s.blocks...)
-	}
-	text := joined(blocks)
-	if description := strings.TrimSuffix(p.front["description"], "."); !containsFold(text, description) {
+func (p *page) claudeMemory(c context) Entry {
+	text := p.top.String()
+	if description := strings.TrimSuffix(p.front.text("description"), "."); !containsFold(text, description) {
 		text = strings.TrimSpace(description + ". " + text)
 	}
-	kind := cmp.Or(map[string]string{"feedback": "constraint"}[strings.ToLower(p.front["type"])], plainKind)
-	return Entry{Place: placeOf(p.name, 1), Kind: kind, Text: text}, len(text) <= 4*shortSection
+	kind := cmp.Or(map[string]string{"feedback": "constraint"}[strings.ToLower(p.front.text("type"))], plainKind)
+	return Entry{Place: placeOf(p.name, 1), Kind: kind, Text: c.limit + text}
 }
 
 func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
 
-func spacedWords(text string) string {
-	return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
-}
-
-// tells is true for a text that needs no heading before it, since it has the heading's words.
-func tells(text, heading string) bool {
-	if verdict.MatchString(heading) {
-		return strings.HasPrefix(strings.ToLower(spacedWords(text)), strings.ToLower(spacedWords(heading)))
+func (p *page) section(s *block, c context) []Entry {
+	heading, isTop := bare(s.text), s == p.top || s == p.title()
+	if place := p.name + ", " + strconv.Quote(heading); !isTop && outOfForce(ownStatus(s)) != "" {
+		p.leftOut = append(p.leftOut, Skip{place, outOfForce(ownStatus(s))})
+		return nil
+	} else if !isTop && isRecordSection(s) {
+		return p.record(s, c, place)
 	}
-	return containsFold(spacedWords(text), spacedWords(heading))
-}
-
-// subject gives a section's kind, and the headings that say what it is about.
-func (p *page) subject(s section) (kind string, topics []string) {
-	kind = plainKind
-	for depth, heading := range s.headings {
-		isTopic := heading != "" && !emptyHeading.MatchString(heading)
-		for name, pattern := range kindHeadings {
-			if pattern.MatchString(heading) {
-				kind, isTopic = name, false
-			}
+	c.kind = cmp.Or(kindOf(heading), c.kind)
+	if !saysNothing(heading, isTop) {
+		// A whole sentence with nothing below it is a rule that was written as a heading.
+		if len(s.children) == 0 && (endsSentence(heading) || len(wordsOf(heading)) > 4) && !isTop {
+			return p.saved(c, piece{s.line, heading})
 		}
-		namesProject := depth == 0 && len(s.headings) > 1 && p.tops == 1 && projectFile.MatchString(filepath.Base(p.name))
-		if isTopic && (!namesProject || verdict.MatchString(heading)) {
-			topics = append(topics, heading)
-		}
+		c = c.with(heading, s)
+		c.binds = isPhrase(heading) || endsInColon(s.text)
 	}
-	return kind, topics
-}
-
-func (p *page) notesIn(s section) (entries []Entry) {
-	kind, topics := p.subject(s)
-	for _, note := range notesOf(s.blocks) {
-		isIndex := strings.EqualFold(filepath.Base(p.name), "MEMORY.md") && indexLine.MatchString(note.text)
-		if onlyLink.MatchString(note.text) || isIndex || note.isTicked && kind == "next-step" {
-			continue
-		}
-		text, pinned := strings.CutPrefix(note.text, PinMark)
-		if lacking := slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return tells(text, topic) }); len(lacking) > 0 {
-			text = strings.Join(lacking, ", ") + ": " + text
-		}
-		entries = append(entries, Entry{placeOf(p.name, note.line), kind, text, pinned})
+	body, sections := s.parts()
+	body = p.withoutLinks(body)
+	isIntro := len(body) > 0 && len(sections) > 0 && body[len(body)-1].kind == prose
+	// What opens a whole file mostly describes it. Only a colon shows that it leads into the sections.
+	mayLead := isIntro && (!isTop || endsInColon(joined(body)))
+	isOneSubject := mayLead || isIntro && s != p.top && !projectFile.MatchString(filepath.Base(p.name)) || countUp(sections) && len(c.topics) > 0
+	if whole := slices.Concat(body, sections); isOneSubject && len(c.String())+len(joined(whole)) <= recalledSize && s.find(standsApart) == nil {
+		return p.saved(c, split(whole, 0)...)
+	}
+	entries := p.body(body, c)
+	if mayLead && !introduces(body) {
+		body = body[len(body)-1:]
+	}
+	if mayLead && introduces(body) {
+		c = c.with(strings.ReplaceAll(joined(body), "\n", " "), s)
+	}
+	for _, sub := range sections {
+		entries = append(entries, p.section(sub, c)...)
 	}
 	return entries
 }
 
-// notesOf gives a note for each item, and joins prose while it is short. Code stays with the words before it, and the
-// words that lead into a list go before each item.
-func notesOf(blocks []block) (notes []block) {
-	leadIn := ""
+// standsApart is true for a section that has a kind or a status of its own.
+func standsApart(s *block) bool {
+	return s.kind == section && (kindOf(bare(s.text)) != "" || isRecordSection(s) || outOfForce(ownStatus(s)) != "")
+}
+
+// withoutLinks leaves out the paragraphs and lists that only point elsewhere, unless a sentence leads to them.
+func (p *page) withoutLinks(blocks []*block) (kept []*block) {
 	for i, b := range blocks {
-		last := len(notes) - 1
-		switch {
-		case b.kind == item:
-			b.text = leadIn + b.text
-			if notes = append(notes, b); !b.isLast {
-				continue
-			}
-		case b.kind == prose && strings.HasSuffix(strings.TrimRight(b.text, "*_"), ":") && len(b.text) < 200 && i+1 < len(blocks) && blocks[i+1].kind == item:
-			leadIn = b.text + " "
-			continue
-		case last >= 0 && b.kind == code, last >= 0 && notes[last].kind != item && len(notes[last].text)+len(b.text) < shortSection && !onlyLink.MatchString(b.text):
-			notes[last].text += "\n" + b.text
-		case !onlyLink.MatchString(b.text):
-			notes = append(notes, b)
+		isLinks := b.kind == prose && p.isLink(b.text) || b.kind == list && all(b.children, func(one *block) bool { return p.isLink(joined(one.children)) })
+		if !isLinks || i > 0 && blocks[i-1].kind == prose && endsInColon(blocks[i-1].text) {
+			kept = append(kept, b)
 		}
-		leadIn = ""
 	}
-	return notes
+	return kept
+}
+
+func (p *page) isLink(text string) bool {
+	return onlyLink.MatchString(text) || strings.EqualFold(filepath.Base(p.name), "MEMORY.md") && indexLine.MatchString(text)
+}
+
+// body gives the entries of the blocks between two headings. Any text among them may qualify any other, so they stay
+// together unless they are nothing but items that stand alone.
+func (p *page) body(blocks []*block, c context) (entries []Entry) {
+	switch {
+	case len(blocks) == 0:
+		return nil
+	case len(blocks) == 1 && blocks[0].kind == element:
+		return p.section(&block{kind: section, line: blocks[0].line, text: blocks[0].title() + ":", children: blocks[0].children}, c)
+	case !all(blocks, func(b *block) bool { return standAlone(b, len(blocks) == 1, c) }):
+		return p.parts(blocks, c)
+	}
+	var shared [][]*block
+	for _, b := range blocks {
+		for _, one := range b.children {
+			switch text := joined(one.children); {
+			case p.isLink(text) || c.kind == "next-step" && ticked.MatchString(text) && !strings.Contains(text, "[ ] "):
+			case (c.isCrowded || len(c.String()) > shortContext) && len(one.String()) < minRoom && !strings.HasPrefix(text, PinMark):
+				shared = append(shared, []*block{one})
+			default:
+				entries = append(entries, p.saved(c, packed(shared, len(c.String()))...)...)
+				entries, shared = append(entries, p.parts(one.children, c)...), nil
+			}
+		}
+	}
+	return append(entries, p.saved(c, packed(shared, len(c.String()))...)...)
+}
+
+// standAlone is true for a list whose items are neither steps, nor the ends of one sentence.
+func standAlone(b *block, isOnly bool, c context) bool {
+	if b.kind != list {
+		return false
+	} else if isOnly && len(b.children) == 1 {
+		return !b.isSteps || b.children[0].text == "1. "
+	}
+	goesOn := func(one *block) bool { return openEnd.MatchString(one.String()) }
+	isClause := func(one *block) bool { return startsSmall(one.children[0].text) }
+	return !b.isSteps && !c.binds && !slices.ContainsFunc(b.children, goesOn) && (len(c.topics) == 0 || !all(b.children, isClause))
+}
+
+// parts gives blocks as one entry, or as several that each say that they are not the whole.
+func (p *page) parts(blocks []*block, c context) []Entry {
+	pieces := split(blocks, len(c.String()))
+	entries := p.saved(c, pieces...)
+	if len(pieces) > 1 {
+		for i := range entries {
+			entries[i].Text = fmt.Sprintf("(part %d of %d) %s", i+1, len(pieces), entries[i].Text)
+		}
+	}
+	return entries
+}
+
+func (p *page) saved(c context, pieces ...piece) (entries []Entry) {
+	for _, one := range pieces {
+		text, isPinned := strings.CutPrefix(one.text, PinMark)
+		if c.kind == "next-step" {
+			text = strings.TrimPrefix(text, "[ ] ")
+		}
+		entries = append(entries, Entry{Place: placeOf(p.name, one.line), Kind: c.kind, Text: c.String() + text, Pinned: isPinned})
+	}
+	return entries
 }
