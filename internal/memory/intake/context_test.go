@@ -113,7 +113,7 @@ func TestPlainTextMayHaveAFactOnEachLine(t *testing.T) {
 		"Never run the migration on the\nProduction database.":        {"Never run the migration on the Production database."},
 		"DO NOT EVER\nPush to main\nSkip the hooks":                   {"DO NOT EVER Push to main Skip the hooks"},
 		"Verboten\nAuf main pushen":                                   {"Verboten Auf main pushen"},
-		"Never do this:\n\nPush to main.\nSkip the hooks.":            {"Never do this:\n- Push to main.\n- Skip the hooks."},
+		"Never do any of this.\n\nPush to main.\nSkip the hooks.":     {"Never do any of this.\n- Push to main.\n- Skip the hooks."},
 	} {
 		if got := textsOf(readOne(t, "facts.txt", text, "")); !slices.Equal(got, want) {
 			t.Errorf("%q gives %q, want %q", text, got, want)

@@ -247,7 +247,7 @@ func (r *reader) table(node *tables.Table) []*block {
 		case cells[0] == "" && len(rows) > 0: // it goes on from the row above
 			rows[len(rows)-1].children = append(rows[len(rows)-1].children, &block{line: r.lineOf(row), text: text})
 		default:
-			table.children = append(rows, newItem(r.lineOf(row), "| ", text))
+			table.children = append(table.children, newItem(r.lineOf(row), "| ", text))
 		}
 	}
 	if table.isSteps = countUp(table.children); table.String() == "" {

@@ -10,14 +10,8 @@ import (
 	"strings"
 )
 
-const (
-	// shortContext is the most bytes, and maxRepeats the most items, at which each item is given its own copy of the
-	// headings. Beyond either, items share an entry, or one word of a heading would recall them all.
-	shortContext = 120
-	maxRepeats   = 20
-	// PinMark starts a pinned entry in Markdown.
-	PinMark = "(pinned) "
-)
+// PinMark starts a pinned entry in Markdown.
+const PinMark = "(pinned) "
 
 var (
 	// onlyLink is a line of a table of contents, an image, or an import of another file.
@@ -30,37 +24,6 @@ var (
 	// projectFile starts by describing the project, which introduces none of its sections.
 	projectFile = regexp.MustCompile(`(?i)^(?:readme|claude|agents|gemini|notes|memory|contributing|copilot-instructions)\.`)
 )
-
-// context is what stands above some blocks, and must go with each entry that is made of them.
-type context struct {
-	kind string
-	// limit says in words which paths the page is for.
-	limit string
-	// topics are the headings and lead-ins, the outermost first.
-	topics []string
-	// binds is set when the nearest topic may be the start of a sentence that all items end together.
-	binds bool
-	// isCrowded is set when the context stands above more than maxRepeats items.
-	isCrowded bool
-}
-
-// with adds the topic that stands above a section.
-func (c context) with(topic string, s *block) context {
-	c.topics = append(slices.Clip(c.topics), strings.TrimRight(topic, ".:："))
-	c.isCrowded = c.isCrowded || isCrowded(s)
-	return c
-}
-
-func isCrowded(s *block) bool {
-	return len(s.find(func(b *block) bool { return b.kind == item })) > maxRepeats
-}
-
-func (c context) String() string {
-	if len(c.topics) == 0 {
-		return c.limit
-	}
-	return c.limit + strings.Join(c.topics, ", ") + ": "
-}
 
 // entries reads the page in the way that fits it.
 func (p *page) entries(isAmongRecords bool) (entries []Entry) {
@@ -132,7 +95,7 @@ func (p *page) section(s *block, c context) []Entry {
 	mayLead := isIntro && (!isTop || endsInColon(joined(body)))
 	isOneSubject := mayLead || isIntro && s != p.top && !projectFile.MatchString(filepath.Base(p.name)) || countUp(sections) && len(c.topics) > 0
 	if whole := slices.Concat(body, sections); isOneSubject && len(c.String())+len(joined(whole)) <= recalledSize && s.find(standsApart) == nil {
-		return p.saved(c, split(whole, 0)...)
+		return p.saved(c, c.splitter().split(whole)...)
 	}
 	entries := p.body(body, c)
 	if mayLead && !introduces(body) {
@@ -186,12 +149,12 @@ func (p *page) body(blocks []*block, c context) (entries []Entry) {
 			case (c.isCrowded || len(c.String()) > shortContext) && len(one.String()) < minRoom && !strings.HasPrefix(text, PinMark):
 				shared = append(shared, []*block{one})
 			default:
-				entries = append(entries, p.saved(c, packed(shared, len(c.String()))...)...)
+				entries = append(entries, p.saved(c, c.splitter().pack(shared)...)...)
 				entries, shared = append(entries, p.parts(one.children, c)...), nil
 			}
 		}
 	}
-	return append(entries, p.saved(c, packed(shared, len(c.String()))...)...)
+	return append(entries, p.saved(c, c.splitter().pack(shared)...)...)
 }
 
 // standAlone is true for a list whose items are neither steps, nor the ends of one sentence.
@@ -208,7 +171,7 @@ func standAlone(b *block, isOnly bool, c context) bool {
 
 // parts gives blocks as one entry, or as several that each say that they are not the whole.
 func (p *page) parts(blocks []*block, c context) []Entry {
-	pieces := split(blocks, len(c.String()))
+	pieces := c.splitter().split(blocks)
 	entries := p.saved(c, pieces...)
 	if len(pieces) > 1 {
 		for i := range entries {

@@ -3,7 +3,6 @@ package intake
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -73,11 +72,10 @@ func (p *page) outline(blocks []*block) []*block {
 			open = open[:len(open)-1]
 		}
 		parent := open[len(open)-1]
-		isLeadIn := i+1 < len(blocks) && blocks[i+1].kind != prose && blocks[i+1].kind != section
 		switch {
 		case struck.MatchString(b.text):
 		case i > 0 && blocks[i-1].kind == prose && struck.MatchString(blocks[i-1].text) && b.kind != prose && b.kind != section:
-		case strings.EqualFold(filepath.Ext(p.name), ".txt") && !isLeadIn && isFactPerLine(b):
+		case strings.EqualFold(filepath.Ext(p.name), ".txt") && !leadsIn(blocks[i:]) && isFactPerLine(b):
 			parent.children = append(parent.children, factList(b))
 		default:
 			parent.children = append(parent.children, b)
@@ -87,26 +85,4 @@ func (p *page) outline(blocks []*block) []*block {
 		}
 	}
 	return open[0].children
-}
-
-// isFactPerLine tells a paragraph whose lines stand alone from one that is wrapped, or has a label among its lines.
-func isFactPerLine(b *block) bool {
-	if b.kind != prose || b.text != strings.Join(b.written, " ") || b.written == nil {
-		return false
-	} else if endsSentence(b.text) || len(b.written) == 1 {
-		return all(b.written, func(line string) bool { return endsSentence(line) && !isLabel(line) })
-	}
-	return !slices.ContainsFunc(b.written, func(line string) bool {
-		isFragment := len(strings.Fields(line)) < 3 && !isPhrase(line) && !endsSentence(line)
-		return isFragment || isCapitals(line) || emphasized.MatchString(line) || endsIn(line, ":：,，;") || startsSmall(line) != startsSmall(b.text)
-	})
-}
-
-func factList(paragraph *block) *block {
-	facts := &block{kind: list, line: paragraph.line, written: paragraph.written}
-	for i, line := range paragraph.written {
-		facts.children = append(facts.children, newItem(paragraph.line+i, "- ", line))
-	}
-	facts.isSteps = countUp(facts.children)
-	return facts
 }

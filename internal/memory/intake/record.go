@@ -176,7 +176,7 @@ func (p *page) record(s *block, c context, place string) []Entry {
 	}
 	c = c.with(title, s)
 	c.kind = "decision"
-	pieces := split(blocks, len(c.String()))
+	pieces := c.splitter().split(blocks)
 	if len(pieces) > 1 {
 		pieces[0].text += "\n(" + filepath.Base(p.name) + " has the rest.)"
 	}

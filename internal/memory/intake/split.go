@@ -12,6 +12,8 @@ const (
 	storedSize = 8000
 	// minRoom is the least that a part is given beside the words that every part repeats.
 	minRoom = recalledSize / 2
+	// maxDepth bounds the work on a page that nests without end.
+	maxDepth = 20
 )
 
 // piece is the text of one entry, without its headings.
@@ -20,28 +22,32 @@ type piece struct {
 	text string
 }
 
-// split gives blocks as one piece if it can, and else as few, each with all that introduces it. used is the bytes that
-// go before each piece.
-func split(blocks []*block, used int) []piece {
+// splitter knows how many bytes go before each of its pieces, and how many splitters lie above it.
+type splitter struct{ used, depth int }
+
+func (s splitter) below(bytes int) splitter { return splitter{s.used + bytes, s.depth + 1} }
+
+// split gives blocks as one piece if it can, and else as few, each with all that introduces it.
+func (s splitter) split(blocks []*block) []piece {
 	whole := piece{blocks[0].line, joined(blocks)}
-	size := used + len(whole.text)
-	if size <= recalledSize || used > storedSize/2 {
+	size := s.used + len(whole.text)
+	if size <= recalledSize || s.used > storedSize/2 || s.depth > maxDepth {
 		return []piece{whole}
 	}
 	if only := blocks[0]; len(blocks) == 1 && only.kind != list {
 		if len(only.children) == 0 {
 			return []piece{whole}
 		}
-		return wrapped(split(only.children, size-len(joined(only.children))), only.line, only.around)
+		return wrapped(s.below(len(only.around(""))+1).split(only.children), only.line, only.around)
 	}
 	lead, groups := divide(blocks)
 	if size <= storedSize && (len(groups) == 1 || len(blocks) == 1) && hasSteps(blocks) {
 		return []piece{whole}
 	} else if lead == nil {
-		return packed(groups, used)
+		return s.below(0).pack(groups)
 	}
 	leadIn := joined(lead) + "\n"
-	return wrapped(packed(groups, used+len(leadIn)), whole.line, func(text string) string { return leadIn + text })
+	return wrapped(s.below(len(leadIn)).pack(groups), whole.line, func(text string) string { return leadIn + text })
 }
 
 func wrapped(pieces []piece, line int, wrap func(string) string) []piece {
@@ -52,18 +58,18 @@ func wrapped(pieces []piece, line int, wrap func(string) string) []piece {
 	return pieces
 }
 
-// packed fills each piece with as many groups as it has room for, and splits a group only when it has no room alone.
-func packed(groups [][]*block, used int) (pieces []piece) {
-	room := recalledSize - used
+// pack fills each piece with as many groups as it has room for, and splits a group only when it has no room alone.
+func (s splitter) pack(groups [][]*block) (pieces []piece) {
+	room := recalledSize - s.used
 	if room < minRoom {
 		// So long a lead-in would be most of each part.
-		room = storedSize - used
+		room = storedSize - s.used
 	}
 	isOpen := false
 	for _, group := range groups {
 		switch text, last := joined(group), len(pieces)-1; {
 		case len(text) > room:
-			pieces, isOpen = append(pieces, split(group, used)...), false
+			pieces, isOpen = append(pieces, s.split(group)...), false
 		case isOpen && len(pieces[last].text)+1+len(text) <= room:
 			pieces[last].text += "\n" + text
 		default:
