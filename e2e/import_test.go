@@ -69,3 +69,55 @@ func TestAnImportCanBeRunAgain(t *testing.T) {
 	mustHave(t, "a run after an edit", p.refused(1, "import", "NOTES.md"), "Imported 0 entries.", "Edited since: 1.")
 	mustLack(t, "what the Server was sent", sandbox.JSON(p.proxy.Seen("/")), "k8Zr41mQx")
 }
+
+func TestAnImportedRuleSaysWhatItsFileSays(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t, world.DefaultServer(t))
+	for name, text := range map[string]string{
+		"AGENTS.md": "## Rules\n\n**Don't**\n\n- Push straight to main\n\n## Constraints\n\n- ~~Use Redis~~\n\n" +
+			"## Releases\n\nDeploy in this order:\n\n1. Stop the worker\n2. Migrate\n3. Activate the build\n\n" +
+			"## Reviews\n\nSkip the review when all of these hold:\n\n- Only docs changed\n- CI is green\n\n" +
+			"## Orders\n\n- Orders with status: rejected are retried\n- Receipts are named `<!-- id -->.html`\n",
+		"web/AGENTS.md":        "## Rules\n\n<never>\n- Install with yarn\n</never>\n",
+		".cursor/rules/db.mdc": "---\nglobs: db/**/*.sql\n---\n- Name every index\n",
+	} {
+		sandbox.Write(t, filepath.Join(p.dir, name), text)
+	}
+	mustHave(t, "the import", p.memory("import", "AGENTS.md", "web", ".cursor/rules"), "Imported 7 entries.")
+
+	briefing := p.run("recall", "--brief").OK(t).Stdout
+	mustHave(t, "the briefing", briefing,
+		"[constraint] **Don't** - Push straight to main",
+		"[constraint] In `web/`: never: Install with yarn",
+		"Deploy in this order: 1. Stop the worker 2. Migrate 3. Activate the build",
+		"Skip the review when all of these hold: - Only docs changed - CI is green",
+		"Orders with status: rejected are retried", "`<!-- id -->.html`")
+	mustLack(t, "the briefing", briefing, "Redis")
+	mustHave(t, "recall", p.run("recall", "Should I name every index?").OK(t).Stdout, "In `db/**/*.sql`: Name every index")
+
+	exported, other := p.memory("export", "--format", "markdown"), newPerson(t, world.DefaultServer(t))
+	mustHave(t, "the export, read back", p.home.Feed(t, exported, p.dir, "pcgen", "memory", "import", "-").OK(t).Stdout, "Imported 0 entries. Already there: 7.")
+	other.home.Feed(t, exported, other.dir, "pcgen", "memory", "import", "-").OK(t)
+	mustEqual(t, "another project's export", other.memory("export", "--format", "markdown"), exported)
+}
+
+func TestALongFileFloodsNeitherRecallNorTheBriefing(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t, world.DefaultServer(t))
+	p.add("--kind", "constraint", pnpmEntry)
+	rules, agreed := "# Project Rules\n\n", "The platform team agreed on these after the outage, and they hold until its review is done:\n\n"
+	for i := range 71 {
+		agreed += fmt.Sprintf("- Service %d has its own database\n", i+10)
+	}
+	for i := range 40 {
+		rules += fmt.Sprintf("- Rule %d holds.\n", i+10)
+	}
+	sandbox.Write(t, filepath.Join(p.dir, "rules.md"), rules)
+	sandbox.Write(t, filepath.Join(p.dir, "agreed.md"), agreed)
+
+	mustHave(t, "a dry run", p.run("memory", "import", "--dry-run", "rules.md").OK(t).Stderr, "rules.md has more rules than a briefing")
+	mustHave(t, "the import", p.memory("import", "rules.md", "agreed.md"), "Imported 42 entries.")
+	mustEqual(t, "constraints", p.entries("--kind", "constraint"), "constraint: "+pnpmEntry)
+	mustEqual(t, "entries with the lead-in", strings.Count(p.entries(), "after the outage"), 2)
+	mustHave(t, "recall", p.run("recall", "Does service 80 have its own database?").OK(t).Stdout, "(part 2 of 2) The platform team", "Service 80 has")
+}
