@@ -6,6 +6,8 @@ OLD_RELEASE := $(shell sed -n 's/^powercontext==//p' tools/requirements-old-serv
 OTHER_RELEASES := 0.0.1 1.2.0 1.3.0
 # "pcgen server upgrade" is tested from this one, on the pinned Server's dependencies.
 PREVIOUS_RELEASE := 1.3.0
+# The tests start from homes that this release of pcgen makes.
+RELEASED_COMMIT := f2a34ff
 # The Server's vector index is an SQLite extension, which some builds of Python cannot load.
 loads_extensions = $(shell $(1) -c 'import ensurepip, sqlite3; sqlite3.Connection.enable_load_extension' 2>/dev/null && echo $(1))
 PYTHON ?= $(or $(call loads_extensions,python3),$(call loads_extensions,/usr/bin/python3),$(error \
@@ -22,6 +24,7 @@ NODE_TOOLS := $(call stamp,node,tools/package-lock.json)
 SERVER := $(call stamp,pinned-server,tools/requirements.txt)
 PREVIOUS_SERVER := $(call stamp,previous-server-$(PREVIOUS_RELEASE),tools/requirements.txt)
 OLD_SERVER := $(call stamp,old-server,tools/requirements-old-server.txt)
+RELEASED := .tools/stamps/released-$(RELEASED_COMMIT)
 LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .PHONY: test test-go test-runtime test-e2e test-matrix test-terminals picture test-personal-server test-old-server test-servers test-contracts faults lint generate check-generated tools
@@ -50,7 +53,7 @@ test-terminals: $(NODE_TOOLS) $(SERVER)
 picture: $(NODE_TOOLS) $(SERVER)
 	go test -tags e2e -count=1 ./e2e/terminal -run CrossesTerminals -picture '$(CURDIR)/docs/picture.svg'
 
-test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER)
+test-personal-server: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER) $(RELEASED)
 	go test -tags e2e,personal -count=1 -timeout 60m ./e2e $(if $(RUN),-v) -run '$(or $(RUN),^TestPersonalServer)'
 
 test-old-server: $(NODE_TOOLS) $(OLD_SERVER)
@@ -80,7 +83,7 @@ check-generated:
 	go run ./cmd/pcgen generate --check
 	go run ./tools/embed -check
 
-tools: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER) $(LINTER)
+tools: $(NODE_TOOLS) $(SERVER) $(PREVIOUS_SERVER) $(OLD_SERVER) $(RELEASED) $(LINTER)
 
 # Not `npm ci`, which refuses a lock file that lacks any platform's optional build. `npm install` keeps to the lock too.
 $(NODE_TOOLS):
@@ -111,6 +114,15 @@ $(OLD_SERVER):
 	mkdir -p $(@D)
 	$(PYTHON) -m venv --clear .tools/servers/$*
 	.tools/servers/$*/bin/pip install --quiet --disable-pip-version-check 'powercontext[cli,server]==$*'
+	touch $@
+
+$(RELEASED):
+	mkdir -p $(@D) && rm -rf $(@D)/released-* .tools/released && mkdir -p .tools/released/source
+	git cat-file -e $(RELEASED_COMMIT) || git fetch --unshallow
+	git archive -o .tools/released/source.tar $(RELEASED_COMMIT)
+	tar -xf .tools/released/source.tar -C .tools/released/source
+	go build -C .tools/released/source -buildvcs=false -o ../pcgen ./cmd/pcgen
+	rm -r .tools/released/source*
 	touch $@
 
 $(LINTER):

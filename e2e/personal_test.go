@@ -3,7 +3,7 @@
 package e2e
 
 import (
-	"fmt"
+	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -23,7 +22,7 @@ import (
 // This is the README's first command. It installs from PyPI, held to the pins of the other tests.
 func TestPersonalServerOnAFreshMachine(t *testing.T) {
 	t.Parallel()
-	o := newOwner(t, "")
+	o := newOwner(t, "servers/previous") // whose recall is weak, so it is passed over
 	host.OpenCode2.Prepare(t, o.home, o.world.Model.URL, host.Config{})
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "PIP_") || strings.Contains(name, "CERT") || strings.Contains(name, "CA_BUNDLE") {
@@ -47,10 +46,31 @@ func TestPersonalServerOnAFreshMachine(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	t.Log(string(output))
-	mustHave(t, "the output", string(output), "Installing PowerContext", "no service manager", "Started the Server at "+o.api.URL, "0 failures", "restart OpenCode and Claude Code")
+	mustHave(t, "the output", string(output), "Installing PowerContext 1.4.1", "no service manager", "Started the Server at "+o.api.URL, "0 failures", "restart OpenCode and Claude Code")
 	remember(t, o.world, o.dir, tabsDecision)
 	mustHave(t, "a new conversation", recalled(o.world.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
 	mustHave(t, "OpenCode's recall", o.run("recall", "--host", "opencode", tabsQuestion).OK(t).Stdout, tabsDecision)
+
+	// An upgrade of Python takes away the interpreter that the installation links to.
+	losePython := func() {
+		links, _ := filepath.Glob(o.home.Path(".local/state/pcgen/server/releases/*/bin/python*"))
+		for _, link := range links {
+			sandbox.Must(t, cmp.Or(os.Remove(link), os.Symlink(python+".old", link)))
+		}
+	}
+	token := o.token()
+	losePython()
+	o.crash()
+	o.awaitLog("Installing PowerContext 1.4.1")
+	// The command waits for the supervisor's installation, which takes longer than a test waits for a sign.
+	sandbox.Must(t, o.home.Command(t.Context(), o.dir, "pcgen", "server", "backup").Run())
+	o.awaitServer()
+	mustHave(t, "the entries on a new installation", o.entries(), tabsDecision)
+	losePython()
+	o.useServer("server")
+	mustHave(t, "a start without that Python", o.server(0, "start"), "Started the Server")
+	mustHave(t, "the entries after that", o.entries(), tabsDecision)
+	mustEqual(t, "the token", o.token(), token)
 
 	mustHave(t, "uninstall", o.run("uninstall", "--all").OK(t).Stdout, "'pcgen server uninstall'", o.data())
 	mustHave(t, "the Server's uninstall", o.server(0, "uninstall"), o.data())
@@ -112,12 +132,11 @@ func TestPersonalServerMovesToAnotherPort(t *testing.T) {
 	mustEqual(t, "the host's Server", sandbox.Text(result, "plugin", "server_url"), o.api.URL)
 	mustHave(t, "the notices", sandbox.JSON(sandbox.Get(result, "notices")), "different Servers", "opencode: https://memory.test")
 	o.run("uninstall", "opencode").OK(t)
-	scope := o.api.NewScope(t)
+	scope := o.own().NewScope(t)
 	o.run("scope", "--bind", scope).OK(t)
 
-	// A process id is given out again, but never with the Server's command line.
-	pid := int(sandbox.Get(o.decoded("server", "status"), "pid").(float64))
-	sandbox.Must(t, syscall.Kill(pid, syscall.SIGKILL))
+	// The Server is told by its command line, and not by any that names its settings.
+	o.server(0, "stop")
 	bystander := o.home.Start(t, o.dir, "/usr/bin/tail", "-f", o.home.Path(".local/state/pcgen/server/server.env"))
 	o.world.Open(t, o.dir).Say("A prompt that has to wait")
 	sandbox.Until(t, "the notice of the outage", func() bool {
@@ -131,43 +150,25 @@ func TestPersonalServerMovesToAnotherPort(t *testing.T) {
 	o.run("setup", "--start-server", "--port", port).OK(t)
 	mustHave(t, "the Scope", o.run("scope").OK(t).Stdout, scope, port)
 	mustHave(t, "the stored prompts", sandbox.JSON(sandbox.Get(o.json("prompts"), "captured")), "A prompt that has to wait")
-}
 
-// The manager is a stand-in. The Server's own "service install" and its launcher are real.
-func TestPersonalServerComesBackAtLogin(t *testing.T) {
-	t.Parallel()
-	o := newOwner(t, "server")
-	sandbox.Must(t, os.Remove(o.home.Program("systemctl")))
-	script := fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' \"$@\"\n", sandbox.Pinned(t, "server/bin/python"), filepath.Join(sandbox.Root(), "e2e/testdata/systemctl.py"))
-	sandbox.Must(t, os.WriteFile(o.home.Program("systemctl"), []byte(script), 0o755))
-	unit := o.home.Path(".config/systemd/user/powercontext.service")
-
-	mustHave(t, "the start", o.server(0, "start"), "it starts by itself")
-	o.run("setup", "claude-code").OK(t)
-	o.add(tabsDecision)
-	o.home.Run(t, o.dir, "systemctl", "--user", "reboot").OK(t)
-	sandbox.Until(t, "the Server's return", func() bool { return o.run("server", "status").Code == 0 })
-	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)
-	mustHave(t, "a second start", o.server(0, "start"), "is running")
-
-	mustHave(t, "a start with a new setting", o.server(0, "start", "--set", "LOGGING_ACCESS=false"), "it starts by itself")
-	mustHave(t, "a start that is not for login", o.server(0, "start", "--at-login=false"), "it runs detached")
-	if _, err := os.Stat(unit); err == nil {
-		t.Error("the service is still registered")
-	}
+	port = server.FreePort(t)
+	mustHave(t, "a bare start on another port", o.server(0, "start", "--port", port), "Renewed the plugin of Claude Code")
+	mustHave(t, "the Scope", o.run("scope").OK(t).Stdout, scope, port)
 }
 
 func TestPersonalServerIsUpgraded(t *testing.T) {
 	t.Parallel()
 	o := newOwner(t, "servers/previous")
-	mustHave(t, "the first setup", o.run("setup", "--start-server").OK(t).Stdout, "for API 1.3.0")
+	mustHave(t, "the first setup", o.released("setup", "--start-server"), "for API 1.3.0")
+	mustHave(t, "the start that makes it private", o.server(0, "start"), "lacks the wide search", "pcgen server upgrade")
+	mustHave(t, "the status", o.run("status").OK(t).Stdout, "1.3.0 lacks the wide search")
+	mustHave(t, "doctor", o.check("server.recall"), "warn PowerContext 1.3.0 lacks", "pcgen server upgrade")
 	o.add(tabsDecision)
 	o.memory("forget", o.add("Given up long ago"))
 	o.add("--kind", "constraint", pnpmEntry)
 	mustHave(t, "a model on that release", o.server(1, "start", "--model", "scripted", "--model-url", server.StartModel(t).URL+"/v1"), "pcgen server upgrade")
 
-	sandbox.Must(t, os.Remove(o.home.Program("powercontext")))
-	o.home.Link(t, "powercontext", sandbox.Pinned(t, "server/bin/powercontext"))
+	o.useServer("server")
 	output := o.server(0, "upgrade")
 	t.Log(output)
 	mustHave(t, "the upgrade", output, "from 1.3.0 to 1.4.1", "From API 1.3.0 to 1.4.1", "regenerated")

@@ -27,8 +27,7 @@ func TestPersonalServerTutorial(t *testing.T) {
 	const decision = "Money is stored as integer cents, never as floats."
 	o := newOwner(t, "server")
 	delete(o.home.Env, o.world.Prefix+"BRIEF_BYTES")
-	codex := &world.World{Kind: host.Codex, Home: o.home, Model: o.world.Model}
-	codex.Prepare(t, o.home, codex.Model.URL, host.Config{})
+	codex := o.with(host.Codex)
 	dir, prompts, ids := o.home.Dir, 0, map[string]string{}
 
 	for _, step := range tutorialStep.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "tutorial.md")), -1) {

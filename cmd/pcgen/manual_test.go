@@ -20,6 +20,9 @@ const commandsPage = "../../docs/reference/commands.md"
 // eachCommand visits pcgen's own commands, parents first.
 func eachCommand(parent *cobra.Command, visit func(*cobra.Command)) {
 	for _, cmd := range parent.Commands() {
+		if cmd.Hidden {
+			continue
+		}
 		if visit(cmd); cmd.Name() != "completion" {
 			eachCommand(cmd, visit)
 		}
@@ -101,7 +104,7 @@ func hasHeading(page []byte, slug string) bool {
 func TestTheManualsLinksAndCommandsHold(t *testing.T) {
 	top, _ := filepath.Glob("../../docs/*.md")
 	below, _ := filepath.Glob("../../docs/*/*.md")
-	for _, path := range append(append(top, below...), "../../README.md") {
+	for _, path := range append(append(top, below...), "../../README.md", "../../CHANGELOG.md") {
 		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/erase"
 	"pcgen/internal/hosts"
 	"pcgen/internal/memory"
 	"pcgen/internal/memory/intake"
 	"pcgen/internal/problem"
+	"pcgen/internal/setup"
 	"pcgen/internal/status"
 )
 
@@ -37,11 +39,11 @@ It exits with 1 when memory is on but would not work. 'pcgen doctor' also starts
 func (p *program) memoryCommand() *cobra.Command {
 	return group("memory", "Read, correct, fill and export this project's Memory",
 		p.listCommand(), p.searchCommand(), p.showCommand(), p.addCommand(), p.editCommand(),
-		p.changeCommand("forget", "Stop entries from being recalled; the Server does not erase them"),
+		p.changeCommand("forget", "Stop entries from being recalled, without erasing them"),
 		p.changeCommand("restore", "Bring forgotten entries back"),
 		p.changeCommand("pin", "Put entries first in every briefing"),
 		p.changeCommand("unpin", "Undo pin"),
-		p.importCommand(), p.exportCommand(), p.promptsCommand(), p.handoffsCommand(), p.openCommand())
+		p.eraseCommand(), p.importCommand(), p.exportCommand(), p.promptsCommand(), p.handoffsCommand(), p.openCommand())
 }
 
 type memoryWork func(ctx context.Context, m memory.Memory, args []string) (cli.Result, error)
@@ -139,12 +141,41 @@ func (p *program) changeCommand(action, short string) *cobra.Command {
 	})
 }
 
+func (p *program) eraseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "erase ID... | --matching TEXT | --project",
+		Short: "Remove entries and prompts for good, from your own Server",
+		Long: `Shows what would go, asks, and removes it with every version and copy, from the Server and from its backups. The Server
+is away for some seconds, and prompts wait meanwhile. Only a Server that 'pcgen server' runs can be erased from.`,
+		Example: "  pcgen memory erase 7c1e\n  pcgen memory erase --matching \"Jane Doe\" --dry-run\n  pcgen memory erase --project",
+	}
+	var o erase.Options
+	flags := cmd.Flags()
+	matching := flags.String("matching", "", "erase all that holds this `TEXT`, in any letter case; \"-\" reads it from standard input")
+	flags.BoolVar(&o.AllProjects, "all-projects", false, "with --matching, look in every project")
+	flags.BoolVar(&o.Project, "project", false, "erase all that the Server holds of this project")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "show what would go, and erase nothing")
+	flags.BoolVar(&o.Yes, "yes", false, "erase without asking")
+	flags.BoolVar(&o.DeleteBackups, "delete-backups", false, "delete each backup that cannot be cleaned, without asking")
+	return p.setMemoryWork(cmd, func(ctx context.Context, m memory.Memory, ids []string) (cli.Result, error) {
+		local, err := setup.Personal(tell)
+		if err == nil && *matching == "-" {
+			*matching, err = intake.ReadText("-")
+		}
+		if err != nil {
+			return nil, problem.BadInput(err)
+		}
+		o.IDs, o.Matching = ids, ifGiven(cmd, "matching", matching)
+		return erase.Run(ctx, m.Core, local, o, tell)
+	})
+}
+
 func (p *program) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
 		Short: "Save the entries of an export, Markdown, decision records or Claude Code's memory",
 		Long: `Saves the entries that files and folders hold, or standard input for "-". It skips those that Memory has or has
-forgotten, so it can be run again. The Server cannot erase an entry, so look at --dry-run first.`,
+forgotten, so it can be run again. A team's Server cannot erase an entry, so look at --dry-run first.`,
 		Example: "  pcgen memory import --dry-run docs/adr NOTES.md\n  pcgen memory import memory.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 	}

@@ -13,7 +13,7 @@ import (
 	"pcgen/internal/plugin"
 )
 
-// startedByHosts marks a command that a turn waits for, and that must therefore never wait for an installer.
+// startedByHosts marks a command that must never wait for an installer, as a turn or a login waits for it.
 var startedByHosts = map[string]string{"started by hosts": "yes"}
 
 func mcpCommand() *cobra.Command {

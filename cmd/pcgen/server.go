@@ -10,7 +10,6 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts"
 	"pcgen/internal/localserver"
-	"pcgen/internal/platform"
 	"pcgen/internal/setup"
 )
 
@@ -23,8 +22,11 @@ func (p *program) serverCommand() *cobra.Command {
 			}),
 		p.setServerWork(&cobra.Command{Use: "status", Short: "Show whether the Server runs, and how; exit 1 if it does not", Example: "  pcgen server status --json", Args: cobra.NoArgs},
 			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
-				url, _ := setup.Sought(ctx, hosts.All())
-				return orNone(s.Status(ctx, url))
+				return orNone(s.Status(ctx, setup.Sought(ctx, hosts.All())))
+			}),
+		p.setServerWork(&cobra.Command{Use: "token", Short: "Print the Server's token, for clients other than pcgen's", Example: "  pcgen server token", Args: cobra.NoArgs},
+			func(_ context.Context, s localserver.Server, _ string) (cli.Result, error) {
+				return orNone(s.Token())
 			}),
 		p.serverLogsCommand(),
 		p.setServerWork(&cobra.Command{Use: "backup [FILE]", Short: "Copy the database, even while the Server runs", Example: "  pcgen server backup memory.db", Args: cobra.MaximumNArgs(1)},
@@ -40,7 +42,17 @@ func (p *program) serverCommand() *cobra.Command {
 			func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 				return orNone(s.Uninstall(ctx))
 			}),
+		serverRunCommand(),
 	)
+}
+
+// serverRunCommand is what start and the service manager run.
+func serverRunCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "run", Hidden: true, Args: cobra.NoArgs, Annotations: startedByHosts}
+	settings := cmd.Flags().String("env-file", "", "the Server's settings")
+	_ = cmd.MarkFlagRequired("env-file") // the flag exists
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return localserver.Supervise(cmd.Context(), *settings) }
+	return cmd
 }
 
 // orNone keeps a nil pointer from becoming a Result.
@@ -56,7 +68,7 @@ func orNone[T any, P interface {
 
 func (p *program) setServerWork(cmd *cobra.Command, work func(ctx context.Context, s localserver.Server, arg string) (cli.Result, error)) *cobra.Command {
 	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
-		s, err := localserver.Locate(platform.Current(), tell)
+		s, err := setup.Personal(tell)
 		if err != nil {
 			return nil, err
 		}
@@ -96,12 +108,7 @@ failure the Server goes back to how it was.`,
 	return p.setServerWork(cmd, func(ctx context.Context, s localserver.Server, _ string) (cli.Result, error) {
 		o := options()
 		o.Model, o.Embeddings, o.Set = model, embeddings, *set
-		o.HostsURL, o.IsGiven = setup.Sought(ctx, hosts.All())
-		status, err := s.Start(ctx, *o)
-		if err == nil {
-			status.Notices = setup.Strays(ctx, hosts.All(), status)
-		}
-		return orNone(status, err)
+		return orNone(setup.StartServer(ctx, s, *o, tell))
 	})
 }
 

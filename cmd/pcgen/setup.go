@@ -14,8 +14,6 @@ import (
 	"pcgen/internal/host"
 	"pcgen/internal/hosts"
 	"pcgen/internal/install"
-	"pcgen/internal/localserver"
-	"pcgen/internal/platform"
 	"pcgen/internal/problem"
 	"pcgen/internal/setup"
 	"pcgen/internal/source"
@@ -51,7 +49,7 @@ func (p *program) setupCommand() *cobra.Command {
 				return err
 			}
 		}
-		local, err := localserver.Locate(platform.Current(), tell)
+		local, err := setup.Personal(tell)
 		if err != nil {
 			return err
 		}
@@ -119,7 +117,7 @@ func (p *program) uninstallCommand() *cobra.Command {
 		if !*all {
 			return summary.Apply(ctx, named, setup.Uninstall, tell)
 		}
-		local, err := localserver.Locate(platform.Current(), tell)
+		local, err := setup.Personal(tell)
 		if err != nil {
 			return err
 		}

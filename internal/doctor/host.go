@@ -13,6 +13,7 @@ import (
 	"pcgen/internal/install"
 	"pcgen/internal/installed"
 	"pcgen/internal/manifest"
+	"pcgen/internal/selfcopy"
 )
 
 // Prober is the part of doctor that knows one host. Its check ids leave out the host's name.
@@ -111,7 +112,7 @@ func programCopy(s Subject) []Check {
 		return nil
 	case err != nil:
 		return []Check{Fail(id, "the copy of pcgen that the host starts is missing: "+s.Program(), run(s.Setup()))}
-	case !s.ProgramIsCurrent():
+	case !selfcopy.IsCurrent(s.Program()):
 		return []Check{Warn(id, "the host starts another build of pcgen than this one", run(s.Setup()))}
 	}
 	return []Check{Pass(id, s.Program()).Quiet()}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/localserver"
 	"pcgen/internal/safetext"
 )
 
@@ -64,6 +65,18 @@ func (c *connection) matching(ctx context.Context) Check {
 		return Warn(id, "embeddings time out, so recall falls back to words", c.set("RUNTIME_RECALL_EMBEDDING_TIMEOUT_SECONDS=2.5")+", or use a faster embedder.")
 	}
 	return Pass(id, "by meaning and by words")
+}
+
+// recall warns of a release that recalls less, which nothing else would show.
+func (c *connection) recall(release string) []Check {
+	if !localserver.IsRecallWeak(release) {
+		return nil
+	}
+	fix := "Ask whoever runs the Server to upgrade it, and then run 'pcgen setup --from-server'."
+	if c.isOwn {
+		fix = run("pcgen server upgrade")
+	}
+	return []Check{Warn("server.recall", localserver.WeakRecall(release), fix)}
 }
 
 const embedderDown = "the Server's embedder does not answer, so nothing can be saved, and recall falls back to words"

@@ -13,6 +13,7 @@ type PluginStatus struct {
 	ServerURLFrom    string
 	HasAuthorization bool
 	TokenMark        int
+	HasOwnerToken    bool
 	ScopeID          string
 	CapturePrompts   bool
 	FlushOnCapture   bool
@@ -59,7 +60,9 @@ func (p *PluginStatus) Summary() string {
 	if p.ServerURL == "" {
 		parts[0] = "no usable Server URL"
 	}
-	if p.HasAuthorization {
+	if p.HasOwnerToken {
+		parts[1] = "its token"
+	} else if p.HasAuthorization {
 		parts[1] = "a token"
 	}
 	if p.CapturePrompts {

@@ -43,7 +43,7 @@ func (c *connection) project(ctx context.Context, user Installation) []Check {
 
 // frozen looks for entries from before the Server had a token, or from an archive. It lets nobody change those.
 func (c *connection) frozen(ctx context.Context, host, scope string) []Check {
-	if c.Authorization == "" {
+	if c.Authorization == "" || c.isOwn {
 		return nil
 	}
 	count, tried := c.Unchangeable(ctx, scope)

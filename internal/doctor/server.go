@@ -54,9 +54,10 @@ func checkServers(ctx context.Context, installations []Installation, fallback so
 	local, _ := localserver.Locate(platform.Current(), nil)
 	own := local.Known()
 	for _, c := range connections {
-		c.isOwn = own != nil && own.URL == c.URL
+		c.isOwn = c.OwnerToken != "" || own != nil && own.URL == c.URL
 		checks = append(checks, Pass("server.url", c.URL+", from "+c.From).Quiet())
 		checks = append(checks, c.check(ctx)...)
+		checks = append(checks, c.private()...)
 		checks = append(checks, c.drift(ctx)...)
 		for _, user := range c.users {
 			checks = append(checks, c.project(ctx, user)...)
@@ -112,8 +113,25 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server did not say what it can do")
 	}
 	c.can = capabilities
-	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(c.Release(ctx))
-	return append(checks, c.extraction(), c.models(), c.matching(ctx))
+	release := c.Release(ctx)
+	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(release)
+	return append(append(checks, c.extraction(), c.models(), c.matching(ctx)), c.recall(release)...)
+}
+
+// private is for the personal Server alone.
+func (c *connection) private() []Check {
+	const id = "server.private"
+	if !c.isOwn {
+		return nil
+	} else if c.OwnerToken == "" {
+		return []Check{Fail(id, "every account on this machine can read and change your Memory", run("pcgen setup"))}
+	}
+	for _, user := range c.users {
+		if user.Plugin != nil && !user.Plugin.HasOwnerToken {
+			return []Check{Fail(id, "the plugin of "+user.Host.Program().Title+" does not find the Server's token, so it is locked out", run(user.Setup()))}
+		}
+	}
+	return []Check{Pass(id, "only the holder of its token can use the Server")}
 }
 
 func (c *connection) ready(readiness server.Readiness) Check {
@@ -140,6 +158,8 @@ func (c *connection) authorized(err error) Check {
 	const id = "server.authorized"
 	status, hasToken := server.StatusOf(err), c.Authorization != ""
 	switch {
+	case err == nil && c.OwnerToken != "":
+		return Pass(id, "the Server has proved to be yours, and accepts its token")
 	case err == nil && hasToken:
 		return Pass(id, "the Server accepts the token in "+c.TokenVariable)
 	case err == nil:

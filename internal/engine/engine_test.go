@@ -195,7 +195,7 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 
 	got := evaluate[[]string](t, script(t, `import { Client } from "./core/client.ts";`, `
 		const plan = { routes: {}, headers: { "X-Team": "red" } };
-		const send = (base, path, timeoutMs) => new Client(plan, port, { server: { base }, requestTimeoutMs: 60_000 }, () => false)
+		const send = (base, path, timeoutMs) => new Client(plan, port, { server: { base }, ownerToken: "", requestTimeoutMs: 60_000 }, () => false)
 			.send({ method: "GET", path }, {}, { timeoutMs }).then(({ etag }) => etag, ({ kind }) => kind);
 		const [server, closed, untrusted] = input;
 		return [

@@ -125,6 +125,8 @@ func (c Core) Run(ctx context.Context, command string, argument, result any) err
 		return err
 	case failed.Kind == "not_a_server":
 		return c.Server.NotAServer(failed.Status)
+	case failed.Kind == "not_yours":
+		return c.Server.NotYours()
 	case failed.Status != 0 && failed.Status/100 != 2:
 		return c.Server.Refused(failed.Status, failed.Code)
 	case failed.Kind == "timeout":

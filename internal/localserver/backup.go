@@ -1,7 +1,9 @@
 package localserver
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +16,7 @@ import (
 // Backup copies the database, even while the Server runs, to a new file or else to the folder of backups.
 func (s Server) Backup(ctx context.Context, path string) (done *Outcome, err error) {
 	err = s.locked(ctx, func() error {
-		current, err := s.mustLoad()
+		current, err := s.mustWork(ctx)
 		if err != nil {
 			return err
 		}
@@ -23,7 +25,7 @@ func (s Server) Backup(ctx context.Context, path string) (done *Outcome, err err
 		} else if path, err = filepath.Abs(path); exists(path) {
 			return problem.BadInput(fmt.Errorf("%s exists", path)).WithRemedy("Name a new file")
 		} else if err == nil {
-			err = s.copyDatabase(ctx, current.Program, current.Settings.database(), path)
+			err = s.backUpTo(ctx, current, path)
 		}
 		if err != nil {
 			return err
@@ -33,6 +35,23 @@ func (s Server) Backup(ctx context.Context, path string) (done *Outcome, err err
 		return nil
 	})
 	return done, err
+}
+
+// backUpTo makes the copy in the data folder, so that a kill leaves none in the user's.
+func (s Server) backUpTo(ctx context.Context, current *setup, path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return problem.BadInput(err).WithRemedy("Name a file in a folder that exists")
+	}
+	staging, err := newStaging(current.Settings)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	staged := filepath.Join(staging, databaseName)
+	if err := s.copyDatabase(ctx, current.Program, current.Settings.database(), staged); err != nil {
+		return err
+	}
+	return s.moveDatabase(staged, path)
 }
 
 // Restore starts the Server on a copy of a backup, which is migrated to the present release and models.
@@ -49,10 +68,12 @@ func (s Server) Restore(ctx context.Context, path string) (status *Status, err e
 		if next.Program, err = s.programFor(ctx, next); err != nil {
 			return err
 		}
-		if have, err := s.inspect(ctx, next.Program, path); ctx.Err() == nil && (err != nil || len(have.Scopes) == 0) {
-			return problem.BadInput(fmt.Errorf("%s is no backup of a Server", path)).WithRemedy("'pcgen server restore' lists the backups")
+		if have, err := s.inspect(ctx, next.Program, path); errors.Is(err, errDamaged) || err == nil && len(have.Scopes) == 0 {
+			return problem.BadInput(fmt.Errorf("%s is no backup of a Server, or is damaged", path)).WithRemedy("'pcgen server restore' lists the backups")
+		} else if err != nil {
+			return err
 		}
-		backup, err := s.change(ctx, current, next, path)
+		backup, err := s.change(ctx, current, next, replacement{source: path})
 		if err != nil {
 			return err
 		}
@@ -70,21 +91,24 @@ func findBackup(with settings, given string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	var names []string
-	files, _ := os.ReadDir(backupFolder(with))
-	for _, file := range slices.Backward(files) {
-		if strings.HasSuffix(file.Name(), ".db") && len(names) < 20 {
-			names = append(names, file.Name())
-		}
-	}
 	failure := problem.BadInput(problem.Errorf("name the backup to restore"))
 	if given != "" {
 		failure = problem.BadInput(fmt.Errorf("there is no file %s", given))
 	}
-	if names == nil {
-		return "", failure.WithRemedy("%s has none. 'pcgen server backup' makes one", backupFolder(with))
+	return "", failure.WithRemedy("%s", cmp.Or(newestBackups(with), backupFolder(with)+" has none. 'pcgen server backup' makes one"))
+}
+
+// newestBackups lists them for a remedy, and is empty when there are none.
+func newestBackups(with settings) string {
+	const most = 20
+	var names []string
+	for _, path := range slices.Backward(filesIn(backupFolder(with), "*.db")) {
+		names = append(names, filepath.Base(path))
 	}
-	return "", failure.WithRemedy("The newest in %s are:\n  %s", backupFolder(with), strings.Join(names, "\n  "))
+	if names == nil {
+		return ""
+	}
+	return fmt.Sprintf("The newest in %s are:\n  %s", backupFolder(with), strings.Join(names[:min(most, len(names))], "\n  "))
 }
 
 // Uninstall removes the Server's program, its settings and its keys, and keeps the data.
@@ -103,6 +127,9 @@ func (s Server) Uninstall(ctx context.Context) (done *Outcome, err error) {
 			}
 			done.words = "Uninstalled the Server, with its settings and keys. All Memory and its backups stay in " + done.DataDir +
 				",\nwhere 'pcgen server start' finds them again."
+		}
+		if err := s.revokeAccess(); err != nil {
+			return err
 		}
 		files, err := os.ReadDir(s.dir)
 		for _, file := range files {

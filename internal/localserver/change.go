@@ -24,36 +24,40 @@ type journal struct {
 	// Backup is set before the database is replaced, and IsNew when there was none.
 	Backup string `json:"backup,omitempty"`
 	IsNew  bool   `json:"is_new,omitempty"`
-	// IsInPlace is set once only the start is left. The Server may then have taken writes that the backup lacks.
+	// IsErasure keeps the backup only until the Server has started.
+	IsErasure bool `json:"is_erasure,omitempty"`
+	// IsInPlace is set once only the start is left.
 	IsInPlace bool `json:"is_in_place,omitempty"`
 }
 
 func (s Server) journalPath() string { return s.path("journal.json") }
 
-// change stops the Server, and starts it as next says, on its own data or else on a copy of source. On any failure it
-// goes back to how things were. It gives the backup, if the database was replaced.
-func (s Server) change(ctx context.Context, current, next *setup, source string) (backup string, err error) {
+// isFinal tells that the Server may have taken writes that the backup lacks, so the change is never undone.
+func (s Server) isFinal(j *journal) bool { return j.IsInPlace && s.hasServed() }
+
+// replacement says what takes the database's place: a backup, or a copy without what is erased. The zero value keeps the data.
+type replacement struct {
+	source  string
+	erasure *Erasure
+}
+
+// change stops the Server, and starts it as next says. On any failure it goes back to how things were. It gives the
+// backup, if the database was replaced.
+func (s Server) change(ctx context.Context, current, next *setup, with replacement) (backup string, err error) {
 	database := next.Settings.database()
-	j := &journal{WasRunning: s.isRunning(ctx), Program: next.Program, Database: database, IsNew: !exists(database)}
-	if next.Started = next.Settings.masked(); current != nil {
+	j := &journal{WasRunning: s.isRunning(ctx), Program: next.Program, Database: database, IsNew: !exists(database), IsErasure: with.erasure != nil}
+	if next.Started, next.Launcher = next.Settings.masked(), launcherDigest(); current != nil {
 		j.Before, j.Edits = current.lastStarted()
 	}
-	needsCopy := source != ""
-	if from := cmp.Or(source, database); exists(from) {
-		have, err := s.inspect(ctx, next.Program, from)
-		if err != nil {
-			return "", problem.From(err).WithRemedy("Nothing was changed. 'pcgen server restore' lists the backups")
-		}
-		needed, err := planMigration(have, next)
-		if err != nil {
-			return "", err
-		}
-		needsCopy = needsCopy || needed.isNeeded()
-	}
-	if err := writeRecord(s.journalPath(), j); err != nil {
+	needsCopy, err := s.prepare(ctx, next, with)
+	if err != nil {
+		return "", err
+	} else if err := writeRecord(s.journalPath(), j); err != nil {
 		return "", err
 	}
-	if err = s.carryOut(ctx, j, next, source, needsCopy); err == nil {
+	if err = s.carryOut(ctx, j, next, with, needsCopy); err != nil && s.isFinal(j) {
+		return j.Backup, errors.Join(s.finish(j), s.launch(context.WithoutCancel(ctx), next))
+	} else if err == nil {
 		return j.Backup, s.finish(j)
 	}
 	failure := problem.From(err)
@@ -65,22 +69,52 @@ func (s Server) change(ctx context.Context, current, next *setup, source string)
 	return "", failure
 }
 
-func (s Server) carryOut(ctx context.Context, j *journal, next *setup, source string, needsCopy bool) error {
+// prepare does all that can fail while the Server still runs.
+func (s Server) prepare(ctx context.Context, next *setup, with replacement) (needsCopy bool, err error) {
+	needsCopy = with != replacement{}
+	if with.source == "" {
+		if err := s.mustHaveData(ctx, next); err != nil {
+			return false, err
+		}
+	}
+	if from := cmp.Or(with.source, next.Settings.database()); exists(from) {
+		have, err := s.inspect(ctx, next.Program, from)
+		if err != nil {
+			return false, problem.From(err).WithRemedy("Nothing was changed. 'pcgen server restore' lists the backups")
+		}
+		needed, err := planMigration(have, next)
+		if err == nil && needed.rebuild && next.Settings.embeds() {
+			err = s.tryEntries(ctx, next, from)
+		}
+		if needsCopy = needsCopy || needed.isNeeded(); err == nil && needsCopy {
+			err = mustHaveRoom(ctx, next.Settings, from)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	if err := s.placeLauncher(); err != nil {
+		return false, err
+	}
+	return needsCopy, s.renewPlugins(ctx, next.Settings.url())
+}
+
+func (s Server) carryOut(ctx context.Context, j *journal, next *setup, with replacement, needsCopy bool) error {
 	if err := s.halt(ctx, next.Program); err != nil {
 		return err
 	}
 	// A database that is too damaged to open can still be restored over.
 	if !j.IsNew {
-		if err := s.mustBeIdle(ctx, next.Program, j.Database); err != nil && (source == "" || !errors.Is(err, errDamaged)) {
+		if err := s.mustBeIdle(ctx, next.Program, j.Database); err != nil && (with.source == "" || !errors.Is(err, errDamaged)) {
 			return err
 		}
 	}
 	if needsCopy {
-		if err := s.replaceDatabase(ctx, j, next, source); err != nil {
+		if err := s.replaceDatabase(ctx, j, next, with); err != nil {
 			return err
 		}
 	}
-	if err := s.save(next); err != nil {
+	if err := cmp.Or(s.save(next), os.WriteFile(s.startingMark(), nil, privateFile)); err != nil {
 		return err
 	}
 	j.IsInPlace = true
@@ -90,38 +124,46 @@ func (s Server) carryOut(ctx context.Context, j *journal, next *setup, source st
 	return s.launch(ctx, next)
 }
 
-func (s Server) replaceDatabase(ctx context.Context, j *journal, next *setup, source string) error {
-	if err := os.MkdirAll(next.Settings.dataDir(), privateFolder); err != nil {
-		return err
-	}
-	// Each try has a folder of its own, since a migration can outlive a pcgen that was killed.
-	staging, err := os.MkdirTemp(next.Settings.dataDir(), stagingPrefix)
+func (s Server) replaceDatabase(ctx context.Context, j *journal, next *setup, with replacement) error {
+	staging, err := newStaging(next.Settings)
 	if err != nil {
 		return err
 	}
-	migrated, err := s.migrate(ctx, cmp.Or(source, j.Database), staging, next)
+	var replacing string
+	if with.erasure != nil {
+		replacing, err = s.cleanCopy(ctx, next.Program, j.Database, staging, *with.erasure)
+	} else {
+		replacing, err = s.migrate(ctx, cmp.Or(with.source, j.Database), staging, next)
+	}
 	if err != nil {
 		return err
 	}
 	if !j.IsNew {
-		backup, err := s.backUp(ctx, next, "-before-change")
+		backup := filepath.Join(staging, "before.db")
+		if with.erasure != nil {
+			err = cmp.Or(s.copyDatabase(ctx, next.Program, j.Database, backup), removeLogs(next.Settings))
+		} else {
+			backup, err = s.backUp(ctx, next, "-before-change")
+		}
 		switch {
 		case err == nil:
 			j.Backup = backup
-		case source != "" && errors.Is(err, errDamaged):
-			s.tell("The database is damaged, so it is kept as it is in " + backup + ".damaged")
-			if err := setAside(j.Database, backup+".damaged"); err != nil {
+		case with.source != "" && errors.Is(err, errDamaged):
+			s.tell("The database is damaged, so it is kept as it is in " + backup + damagedEnding)
+			if err := setAside(j.Database, backup+damagedEnding); err != nil {
 				return err
 			}
 		default:
 			return err
 		}
 	}
-	if err := cmp.Or(writeRecord(s.journalPath(), j), writeRecord(labelPath(migrated), labelOf(next))); err != nil {
+	if err := cmp.Or(writeRecord(s.journalPath(), j), writeRecord(labelPath(replacing), labelOf(next))); err != nil {
 		return err
 	}
-	return s.copyDatabase(ctx, next.Program, migrated, j.Database)
+	return s.moveDatabase(replacing, j.Database)
 }
+
+const damagedEnding = ".damaged"
 
 // setAside moves a database that cannot be copied, with its write-ahead log.
 func setAside(database, to string) error {
@@ -150,11 +192,10 @@ func (s Server) finish(j *journal) error {
 }
 
 func (s Server) closeJournal(j *journal) error {
-	staged, _ := filepath.Glob(filepath.Join(globEscaper.Replace(filepath.Dir(j.Database)), stagingPrefix+"*"))
-	for _, dir := range staged {
-		_ = os.RemoveAll(dir) // the next change tries again
+	if err := os.Remove(s.journalPath()); err != nil {
+		return err
 	}
-	return os.Remove(s.journalPath())
+	return s.sweep(filepath.Dir(j.Database))
 }
 
 // undo can itself be interrupted and repeated.
@@ -178,34 +219,44 @@ func (s Server) undo(ctx context.Context, j *journal) error {
 			}
 		}
 	}
+	// The journal goes before the start, or a kill would have the backup put over what the Server took since.
 	if err := s.save(j.Before, j.Edits...); err != nil {
+		return err
+	} else if err := s.closeJournal(j); err != nil {
 		return err
 	}
 	if j.WasRunning && j.Before != nil && !s.isRunning(ctx) {
-		return errors.Join(s.launch(ctx, j.Before), s.closeJournal(j))
+		return s.launch(ctx, j.Before)
 	}
-	return s.closeJournal(j)
+	return nil
 }
 
 // recover finishes a change that was killed with only its start left, and undoes any other.
 func (s Server) recover(ctx context.Context) error {
 	j := &journal{}
-	if found, err := readRecord(s.journalPath(), j); !found || err != nil {
+	found, err := readRecord(s.journalPath(), j)
+	next, _ := s.load()
+	if err != nil || !found && next == nil {
 		return err
+	} else if !found {
+		return s.sweep(next.Settings.dataDir())
 	}
-	if next, _ := s.load(); j.IsInPlace && next != nil {
+	if j.IsInPlace && next != nil {
 		s.tell("Finishing a change to the Server that was interrupted.")
-		if err := s.ensureRunning(ctx, next); err == nil {
+		if !s.hasServed() {
+			err = s.ensureRunning(ctx, next)
+		}
+		if s.isFinal(j) {
 			return s.finish(j)
 		} else if ctx.Err() != nil {
 			return err
-		} else if j.Backup != "" {
-			if _, err := s.backUp(ctx, next, "-interrupted"); err != nil {
-				return err
-			}
 		}
 	}
-	s.tell("Undoing a change to the Server that was interrupted.")
+	if j.IsErasure {
+		s.tell("Undoing an erase that was interrupted. The text is still in the database until you run that command again.")
+	} else {
+		s.tell("Undoing a change to the Server that was interrupted.")
+	}
 	return s.undo(context.WithoutCancel(ctx), j)
 }
 
@@ -214,5 +265,5 @@ func (s Server) ensureRunning(ctx context.Context, current *setup) error {
 	if !s.isRunning(ctx) {
 		return s.launch(ctx, current)
 	}
-	return s.await(ctx, current.Settings, func() bool { return s.isRunning(ctx) })
+	return s.await(ctx, current)
 }

@@ -2,41 +2,15 @@ package localserver
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"pcgen/internal/problem"
 )
 
 const databaseName = "powercontext.db"
-
-// databaseScript runs on the Server's own Python, which spares pcgen a SQLite of its own.
-//
-//go:embed database.py
-var databaseScript string
-
-// sqlite runs one action of database.py.
-func (s Server) sqlite(ctx context.Context, with program, result any, action string, paths ...string) error {
-	output, err := s.output(ctx, nil, with.Python, append([]string{"-I", "-S", "-c", databaseScript, action}, paths...)...)
-	if err == nil && result != nil {
-		err = json.Unmarshal(output, result)
-	}
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return err
-	case strings.HasPrefix(err.Error(), "DatabaseError"):
-		return fmt.Errorf("%s %w (%v)", paths[0], errDamaged, err) //nolint:errorlint // it is only text
-	}
-	return fmt.Errorf("%s: %w", paths[0], err)
-}
-
-var errDamaged = errors.New("is damaged")
 
 // label lies beside a database or a backup, and says what a migration cannot read from it.
 type label struct {
@@ -67,14 +41,36 @@ func (h holdings) oldestRelease() string {
 	return h.label.Release
 }
 
+// labelBeside counts a damaged label as none. Only the embeddings cannot be told without it.
+func labelBeside(database string) (found label, exists bool, err error) {
+	if exists, err = readRecord(labelPath(database), &found); errors.Is(err, errDamaged) {
+		return label{}, false, nil
+	}
+	return found, exists, err
+}
+
 func (s Server) inspect(ctx context.Context, with program, database string) (found holdings, err error) {
-	if _, err = readRecord(labelPath(database), &found.label); err == nil {
+	if found.label, _, err = labelBeside(database); err == nil {
 		err = s.sqlite(ctx, with, &found, "inspect", database)
 	}
 	if found.Embeds && len(found.label.Embeddings) == 0 {
 		found.label.Embeddings = profileIn(s.env.Getenv)
 	}
 	return found, err
+}
+
+// mustHaveData refuses a database that was emptied or deleted, on which the Server would start as if all were well.
+func (s Server) mustHaveData(ctx context.Context, current *setup) error {
+	database, backups := current.Settings.database(), newestBackups(current.Settings)
+	if !exists(labelPath(database)) || backups == "" {
+		return nil
+	}
+	// The caller reports a damaged one.
+	if have, err := s.inspect(ctx, current.Program, database); exists(database) && (err != nil || len(have.Scopes) > 0) {
+		return nil //nolint:nilerr // see above
+	}
+	return problem.Errorf("%s has been emptied or deleted", database).
+		WithRemedy("'pcgen server restore NAME' brings back a backup. To start with no Memory, delete %s.\n%s", labelPath(database), backups)
 }
 
 // mustBeIdle refuses a database that a Server of the user's own has open.
@@ -87,7 +83,7 @@ func (s Server) mustBeIdle(ctx context.Context, with program, database string) e
 		WithRemedy("If that is your own Server, stop it and run the command again, or go on using it with 'pcgen setup --server-url URL'")
 }
 
-// copyDatabase copies a database and its label to a new file, which is whole or absent.
+// copyDatabase copies a database and its label to a new file in the data folder, which is whole or absent.
 func (s Server) copyDatabase(ctx context.Context, with program, from, to string) error {
 	staging, err := os.MkdirTemp(filepath.Dir(to), stagingPrefix)
 	if err != nil {
@@ -95,28 +91,38 @@ func (s Server) copyDatabase(ctx context.Context, with program, from, to string)
 	}
 	defer os.RemoveAll(staging)
 	staged := filepath.Join(staging, databaseName)
-	if err := s.sqlite(ctx, with, nil, "copy", from, staged); err != nil {
-		return err
-	}
-	var known label
-	hasLabel, err := readRecord(labelPath(from), &known)
-	if err != nil {
-		return err
-	}
-	// These belong to the file that is replaced, and would spoil the new one.
-	for _, ending := range []string{"-wal", "-shm", ".pc-migration-state", labelPath("")} {
-		err = errors.Join(err, os.RemoveAll(to+ending))
-	}
+	known, hasLabel, err := labelBeside(from)
 	if err == nil && hasLabel {
-		err = writeRecord(labelPath(to), known)
+		err = writeRecord(labelPath(staged), known)
 	}
 	if err != nil {
 		return err
+	} else if err := s.sqlite(ctx, with, nil, "copy", from, staged); err != nil {
+		return err
 	}
-	return os.Rename(staged, to)
+	return s.moveDatabase(staged, to)
 }
 
-func backupFolder(with settings) string { return filepath.Join(with.dataDir(), "pcgen-backups") }
+// moveDatabase puts a database that no program has open, with its label, in another's place.
+func (s Server) moveDatabase(from, to string) (err error) {
+	// These belong to the file that is replaced, and would spoil the new one.
+	for _, ending := range []string{"-wal", "-shm", ".pc-migration-state"} {
+		err = errors.Join(err, os.RemoveAll(to+ending))
+	}
+	if err == nil && exists(labelPath(from)) {
+		err = s.move(labelPath(from), labelPath(to))
+	} else if err == nil {
+		err = os.RemoveAll(labelPath(to))
+	}
+	if err != nil {
+		return err
+	}
+	return s.move(from, to)
+}
+
+const backupFolderName = "pcgen-backups"
+
+func backupFolder(with settings) string { return filepath.Join(with.dataDir(), backupFolderName) }
 
 // backUp copies the database to the folder of backups, under a name that says when and why.
 func (s Server) backUp(ctx context.Context, current *setup, why string) (path string, err error) {

@@ -20,7 +20,7 @@ func TestAnUnfitPythonNamesTheFix(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(bin, "python3"), []byte("#!/bin/sh\necho '"+answer+"'\n"), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		s := Server{platform.Current(), t.TempDir(), func(string) {}}
+		s := Server{env: platform.Current(), dir: t.TempDir(), tell: func(string) {}}
 		if _, err := s.find(t.Context(), program{}, need{release: "1.4.1", extensions: true}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", answer, err, want)
 		}

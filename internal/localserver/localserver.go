@@ -1,7 +1,7 @@
 // Package localserver installs, starts and migrates a personal PowerContext Server. The plugin never does.
 //
 // A database is never migrated in place: change.go has the steps that make a change safe, and migrate.go the Server's
-// own commands that it runs on a copy.
+// own commands that it runs on a copy. The Server runs behind python/guard.py, as a child of the supervisor.
 package localserver
 
 import (
@@ -26,6 +26,7 @@ import (
 const (
 	// formatVersion is that of the record, the journal and a database's label.
 	formatVersion = 1
+	folderName    = "server"
 	privateFolder = 0o700
 	privateFile   = 0o600
 )
@@ -36,6 +37,8 @@ type Server struct {
 	// dir has all but the data.
 	dir  string
 	tell func(string)
+	// RenewPlugins is called before the Server at a URL gets its first token. After an error it gets none.
+	RenewPlugins func(ctx context.Context, url string) error
 }
 
 // Locate touches no file. tell is given each step of the work.
@@ -44,7 +47,7 @@ func Locate(env platform.Env, tell func(string)) (Server, error) {
 	if err != nil {
 		return Server{}, problem.BadInput(err)
 	}
-	return Server{env, filepath.Join(state, "server"), tell}, nil
+	return Server{env: env, dir: filepath.Join(state, folderName), tell: tell}, nil
 }
 
 func (s Server) path(names ...string) string {
@@ -58,6 +61,8 @@ func (s Server) settingsPath() string { return s.path("server.env") }
 type record struct {
 	Program program `json:"program"`
 	AtLogin bool    `json:"at_login"`
+	// Launcher is the digest of the one that it was last started with.
+	Launcher string `json:"launcher,omitempty"`
 	// Started has the settings of the last start, masked. The file may have been edited since.
 	Started settings `json:"started"`
 	// EarlierURLs are those that it has had, so that setup knows a host that still has one.
@@ -94,10 +99,19 @@ func (s Server) mustLoad() (*setup, error) {
 	return found, err
 }
 
+// mustWork is mustLoad for a command that needs the Server's Python, and installs none.
+func (s Server) mustWork(ctx context.Context) (*setup, error) {
+	found, err := s.mustLoad()
+	if err == nil && !s.works(ctx, found.Program) {
+		err = problem.Errorf("%s no longer runs the Server", found.Program.Python).WithRemedy("Run 'pcgen server start', which installs it again")
+	}
+	return found, err
+}
+
 // save forgets the Server when given nil.
 func (s Server) save(wanted *setup, comments ...string) error {
 	if wanted == nil {
-		return errors.Join(os.RemoveAll(s.recordPath()), os.RemoveAll(s.settingsPath()))
+		return errors.Join(os.RemoveAll(s.recordPath()), os.RemoveAll(s.settingsPath()), s.revokeAccess())
 	}
 	if err := wanted.Settings.write(s.settingsPath(), comments...); err != nil {
 		return err
@@ -120,7 +134,7 @@ func readRecord(path string, into any) (exists bool, err error) {
 	}
 	switch {
 	case err != nil:
-		return true, problem.Errorf("%s is damaged: %w", path, err).WithRemedy("Delete it, and run 'pcgen server start'. It holds no Memory")
+		return true, problem.Errorf("%s %w: %w", path, errDamaged, err).WithRemedy("Delete it, and run 'pcgen server start'. It holds no Memory")
 	case header.Version > formatVersion:
 		return true, problem.Errorf("%s was written by a newer pcgen", path).WithRemedy("Upgrade pcgen")
 	}
@@ -154,6 +168,11 @@ func (s Server) locked(ctx context.Context, work func() error) error {
 		return err
 	}
 	return work()
+}
+
+// Recover deals with a change that was interrupted, which may have left the Server stopped.
+func (s Server) Recover(ctx context.Context) error {
+	return s.locked(ctx, func() error { return nil })
 }
 
 // defaultDataDir is where "powercontext server run" keeps its data, so that what it has stored is found.

@@ -14,11 +14,8 @@ import (
 	"pcgen/internal/problem"
 )
 
-const (
-	stagingPrefix = ".pcgen-staging-"
-	// firstToMigrate is the first release with the commands below.
-	firstToMigrate = "1.4.0"
-)
+// firstToMigrate is the first release with the commands below.
+const firstToMigrate = "1.4.0"
 
 // migration is what a database needs before the Server will start on it with some settings.
 type migration struct {
@@ -41,7 +38,7 @@ func planMigration(have holdings, next *setup) (m migration, err error) {
 		return m, problem.Errorf("the data needs PowerContext %s or newer, and the Server is %s", have.oldestRelease(), release).
 			WithRemedy("Run 'pcgen server upgrade', with --to RELEASE if that is not enough")
 	} else if have.Embeds && len(have.label.Embeddings) == 0 {
-		return m, problem.Errorf("the data was made with embeddings, and pcgen does not know which").
+		return m, problem.Errorf("the data was made with embeddings, and pcgen does not know which, as the %s file beside it is missing or damaged", labelPath("")).
 			WithRemedy("Nothing was changed. Run this again with the %sMODEL, _PROFILE_ID and _DIMENSION that its Server had", embedding)
 	}
 	changesModel := have.HasModel != wanted.hasModel()
@@ -87,7 +84,7 @@ func (s Server) newStage(dir string, with program, from settings) (stage, error)
 }
 
 func (s stage) run(ctx context.Context, args ...string) ([]byte, error) {
-	output, err := s.output(ctx, s.settings, s.program.Path, args...)
+	output, err := s.output(ctx, s.settings, s.program.Python, append([]string{s.script("launcher.py")}, args...)...)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("'powercontext %s' failed: %w", strings.Join(args[:2], " "), err)
 	}
@@ -183,7 +180,12 @@ func (s Server) migrate(ctx context.Context, source, dir string, next *setup) (d
 	if err != nil {
 		return "", err
 	}
-	return result.settings.database(), s.compare(ctx, next.Program, source, result.settings.database())
+	// The Server's commands may leave a write-ahead log, which a copy takes in.
+	database = filepath.Join(dir, databaseName)
+	if err := s.copyDatabase(ctx, next.Program, result.settings.database(), database); err != nil {
+		return "", err
+	}
+	return database, s.compare(ctx, next.Program, source, database)
 }
 
 func (s Server) compare(ctx context.Context, with program, old, migrated string) error {

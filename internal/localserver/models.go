@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -27,6 +26,8 @@ const modelPatience = 2 * time.Minute
 
 // Model is one that a flag names. The zero value changes nothing.
 type Model struct{ Name, URL string }
+
+func (m Model) isTried() bool { return m.Name != "" && !strings.EqualFold(m.Name, None) }
 
 // provider is an API that the Server can speak.
 type provider struct {
@@ -52,15 +53,24 @@ func (s Server) setModel(ctx context.Context, into settings, m Model) error {
 	// Any other colon is a part of the name, as in Ollama's "llama3.2:3b".
 	name := strings.TrimPrefix(strings.TrimPrefix(m.Name, "openai:"), "openai-chat:")
 	e := endpoint{provider: openAI, flag: "--model-url", url: m.URL, path: "/chat/completions"}
-	body := map[string]any{"messages": []any{map[string]any{"role": "user", "content": "Reply with one word."}}}
+	// The Server extracts with two system messages and this format, and some models refuse either.
+	const instruction = `Always respond with a JSON object, such as {"word": "ready"}.`
+	say := func(role, content string) any { return map[string]any{"role": role, "content": content} }
+	question := say("user", "Reply with one word.")
+	body := map[string]any{
+		"messages": []any{say("system", "This is a test."), say("system", instruction), question}, "response_format": map[string]any{"type": "json_object"},
+	}
 	into[generation+"MODEL"] = "openai-chat:" + name
 	if bare, isNamed := strings.CutPrefix(m.Name, "anthropic:"); isNamed || m.URL == "" && strings.HasPrefix(m.Name, "claude-") {
-		name, e.provider, e.path, body["max_tokens"] = bare, anthropic, "/v1/messages", 16
+		name, e.provider, e.path = bare, anthropic, "/v1/messages"
+		body = map[string]any{"system": instruction, "messages": []any{question}, "max_tokens": 16}
 		into[generation+"MODEL"] = "anthropic:" + name
 	}
 	body["model"] = name
 	var reply struct{ Choices, Content []any }
-	if err := s.try(ctx, &e, body, &reply); err != nil {
+	if err := s.try(ctx, &e, body, &reply); err != nil && e.isRefused && e.provider == openAI {
+		return problem.From(err).WithRemedy("Nothing was changed. Check the model's name. The Server needs one that takes two system messages and 'response_format: json_object'")
+	} else if err != nil {
 		return err
 	} else if reply.Choices == nil && reply.Content == nil {
 		return e.wrong("did not answer as a model does")
@@ -96,6 +106,7 @@ func (s Server) setEmbeddings(ctx context.Context, into settings, m Model) error
 		into[embedding+"DIMENSION"], into[embedding+"SEND_DIMENSIONS"] = strconv.Itoa(len(reply.Data[0].Embedding)), "false"
 	}
 	e.saveIn(into, embedding)
+	s.warnOfWindow(ctx, into)
 	// The Server's own quarter of a second is too short for a hosted model, and it then matches by words in silence.
 	into[recallWait] = cmp.Or(into[recallWait], "1")
 	return nil
@@ -120,6 +131,10 @@ func (s Server) takeOverKey(into settings, use string) {
 type endpoint struct {
 	provider             provider
 	flag, url, path, key string
+	// isRefused tells that it found fault with what it was sent.
+	isRefused bool
+	// headers are those of an endpoint that was saved.
+	headers map[string]string
 }
 
 // saveIn keeps the key as a header of this endpoint, so that the other one is not sent it.
@@ -148,7 +163,7 @@ func (s Server) try(ctx context.Context, e *endpoint, body, reply any) error {
 		return problem.BadInput(fmt.Errorf("%s takes an http or https URL, with no password and no query", e.flag)).WithRemedy("A key is read from %s", keyVariable)
 	}
 	key := strings.TrimSpace(s.env.Getenv(keyVariable))
-	isSafe := address.Scheme == "https" || address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
+	isSafe := address.Scheme == "https" || isLoopback(address.Hostname())
 	if e.url == e.provider.url && key == "" {
 		return problem.BadInput(fmt.Errorf("%s is not set", keyVariable)).WithRemedy("Set it, or name a local model's address with %s", e.flag)
 	} else if !isNamed && isSafe {
@@ -172,6 +187,7 @@ func (s Server) try(ctx context.Context, e *endpoint, body, reply any) error {
 	case wantsKey():
 		return e.wrong(fmt.Sprintf("answered %d", answer.Status)).WithRemedy("Nothing was changed. Set %s to a key that it accepts", keyVariable)
 	case answer.Status != http.StatusOK:
+		e.isRefused = refusesContent(answer.Status)
 		_ = json.Unmarshal(answer.Body, &refusal) // the status is enough
 		return e.wrong(strings.TrimSpace(fmt.Sprintf("answered %d %s", answer.Status, refusal.Error.Message)))
 	}
@@ -193,6 +209,9 @@ func (s Server) post(ctx context.Context, e endpoint, body any) (server.Reply, e
 	}
 	if e.key != "" {
 		request.Header.Set(e.provider.keyHeader, e.provider.keyScheme+e.key)
+	}
+	for name, value := range e.headers {
+		request.Header.Set(name, value)
 	}
 	transport := server.NewTransport(s.env.Getenv)
 	defer transport.Close()

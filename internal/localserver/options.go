@@ -3,9 +3,7 @@ package localserver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,34 +20,12 @@ type Options struct {
 	AtLogin           *bool
 	Model, Embeddings Model
 	// Set has more of the Server's settings, each as NAME=VALUE.
-	Set []string
-	// HostsURL is where the hosts look for a Server on this machine, if they agree. IsGiven is false for their default.
-	HostsURL string
-	IsGiven  bool
+	Set    []string
+	Sought Sought
 }
 
 func (o Options) changesSettings() bool {
 	return o.Model != Model{} || o.Embeddings != Model{} || len(o.Set) > 0
-}
-
-// port is where the Server should listen. isNamed tells that the user has named it.
-func (s Server) port(o Options, current *setup) (port string, isNamed bool, err error) {
-	switch hosts, _ := url.Parse(o.HostsURL); {
-	case o.Port != nil:
-		port, isNamed = strconv.Itoa(int(*o.Port)), true
-	case current != nil:
-		port, isNamed = current.Settings[portSetting], true
-	case s.env.Getenv(portSetting) != "":
-		port, isNamed = strings.TrimSpace(s.env.Getenv(portSetting)), true
-	case o.IsGiven && hosts != nil && hosts.Scheme == "http" && hosts.Path == "" && hosts.Port() != "":
-		port = hosts.Port()
-	default:
-		port = strconv.Itoa(DefaultPort)
-	}
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
-		return "", false, problem.BadInput(fmt.Errorf("%q is no port", port)).WithRemedy("Give --port a number from 1 to 65535")
-	}
-	return port, isNamed, nil
 }
 
 // firstSetup takes over the data and the models that "powercontext server run" would have had in this terminal.
@@ -78,16 +54,18 @@ func (s Server) firstSetup() (*setup, error) {
 }
 
 // wanted lays the options over the current setup, and tries each model that they name.
-func (s Server) wanted(ctx context.Context, o Options, current *setup, port string) (next *setup, err error) {
+func (s Server) wanted(ctx context.Context, o Options, current *setup, at address) (next *setup, err error) {
 	if current != nil {
 		next = &setup{current.record, maps.Clone(current.Settings)}
-		if port != current.Started[portSetting] {
+		if at.port != current.Started[portSetting] {
 			next.EarlierURLs = append(slices.Clone(next.EarlierURLs), current.Started.url())
 		}
 	} else if next, err = s.firstSetup(); err != nil {
 		return nil, err
 	}
-	next.Settings[portSetting] = port
+	next.Settings[portSetting] = at.port
+	next.EarlierURLs = append(next.EarlierURLs, at.left...)
+	s.takeNetwork(next.Settings, o.Model.isTried() || o.Embeddings.isTried())
 	if o.AtLogin != nil {
 		next.AtLogin = *o.AtLogin
 	}
@@ -110,7 +88,7 @@ func (s Server) wanted(ctx context.Context, o Options, current *setup, port stri
 }
 
 var (
-	secretSetting = regexp.MustCompile(`_(?:KEY|TOKEN|HEADERS|PASSWORD|SECRET)$`)
+	secretSetting = regexp.MustCompile(`_(?:KEY|TOKEN|HEADERS|PASSWORD|SECRET)$|^(?:HTTPS?_PROXY|PIP_INDEX_URL|UV_DEFAULT_INDEX)$`)
 	modelSetting  = regexp.MustCompile(`_(?:BASE_URL|GENERATION_MODEL|EMBEDDING_MODEL)$`)
 	fixedSetting  = regexp.MustCompile(`^` + prefix + `(?:HTTP_HOST|HTTP_PORT|DATABASE|ACCESS|AUTH|LOGGING_DIRECTORY)`)
 )
@@ -131,7 +109,7 @@ func parseSet(pairs []string) (settings, error) {
 			return nil, problem.Errorf("--set cannot change %s, which would take a key to another address", found[1]).WithRemedy("Use --model or --embeddings, with its URL")
 		case fixedSetting.MatchString(name) || strings.HasSuffix(name, dataVariable):
 			return nil, problem.Errorf("--set cannot change %s", found[1]).
-				WithRemedy("pcgen's Server is for one person: it has SQLite and no token, and listens on this machine alone. --port sets its port")
+				WithRemedy("pcgen's Server is for one person: it has SQLite and a token of its own, and listens on this machine alone. --port sets its port")
 		}
 		set[name] = found[2]
 	}

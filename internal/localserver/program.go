@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,19 +19,20 @@ import (
 	"pcgen/openapi"
 )
 
-// oldestSupported is the first whose database the later ones can migrate.
-const oldestSupported = "1.3.0"
+const (
+	// oldestSupported is the first whose database the later ones can migrate.
+	oldestSupported = "1.3.0"
+	firstWideSearch = "1.4.0"
+)
 
 // program is an installed powercontext.
 type program struct {
 	Path    string `json:"path"`
 	Release string `json:"release"`
-	// Python runs database.py.
+	// Python can import it, and runs the launcher and the other scripts.
 	Python string `json:"python"`
 	// LoadsExtensions tells whether its SQLite can load the vector index that embeddings need.
 	LoadsExtensions bool `json:"loads_extensions"`
-	// Written is the file's time, by which a new installation in the same place is noticed.
-	Written string `json:"written"`
 }
 
 var releaseNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
@@ -46,6 +45,14 @@ func EmbeddedRelease() string {
 // CanTakeOver tells whether the data of a Server of that release can be migrated.
 func CanTakeOver(release string) bool { return !isOlder(release, oldestSupported) }
 
+// IsRecallWeak tells whether a release refuses the search that finds most of what is recalled.
+func IsRecallWeak(release string) bool { return release != "" && isOlder(release, firstWideSearch) }
+
+// WeakRecall says what such a release lacks.
+func WeakRecall(release string) string {
+	return "PowerContext " + safetext.Line(release) + " lacks the wide search of " + firstWideSearch + ", so recall misses many entries"
+}
+
 // isOlder counts a pre-release as its release, and a text without a number as older than any.
 func isOlder(release, than string) bool {
 	a, errA := semver.NewVersion(releaseNumber.FindString(release))
@@ -55,7 +62,7 @@ func isOlder(release, than string) bool {
 
 // need is what a program must be.
 type need struct {
-	// release is the one to install, and the oldest to accept unless orOlder is set.
+	// release is the one to install, and the oldest to accept. With orOlder, one that is in use may be older.
 	release             string
 	orOlder, extensions bool
 }
@@ -67,33 +74,23 @@ func (n need) isMetBy(p program) bool {
 // find gives the program in use, or else the one on the PATH, or else installs one.
 func (s Server) find(ctx context.Context, inUse program, n need) (program, error) {
 	onPath, _ := exec.LookPath("powercontext")
-	installed, _ := filepath.Glob(filepath.Join(globEscaper.Replace(s.path("releases")), "*", completeMark))
 	candidates := []string{inUse.Path, onPath}
-	for _, mark := range installed {
+	for _, mark := range filesIn(s.path("releases"), "*", completeMark) {
 		candidates = append(candidates, s.inVenv(filepath.Dir(mark), "powercontext"))
 	}
 	for _, path := range candidates {
-		found, err := inUse, error(nil)
-		if path == "" {
-			continue
-		} else if path != inUse.Path || writtenAt(path) != inUse.Written {
-			found, err = s.describe(ctx, path)
-		}
-		if err == nil && n.isMetBy(found) {
+		if found, err := s.describe(ctx, path); err == nil && n.isMetBy(found) {
 			return found, nil
 		}
+		n.orOlder = false
 	}
 	return s.install(ctx, n)
 }
 
-var globEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
-
-func writtenAt(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	return info.ModTime().UTC().String()
+// works is false once an upgrade of Python has taken the interpreter away, or left it without the packages.
+func (s Server) works(ctx context.Context, p program) bool {
+	found, err := s.askPython(ctx, p.Python)
+	return err == nil && found.Release != ""
 }
 
 // python is what an interpreter says of itself.
@@ -139,36 +136,29 @@ func (s Server) pythons(ctx context.Context) (found []python) {
 	return found
 }
 
-// describe asks the program's own Python, since the program takes five seconds even for its version.
+// describe asks the program's own Python, which the launcher needs. That lies beside it, or is named in its first line.
 func (s Server) describe(ctx context.Context, path string) (program, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return program{}, err
 	}
-	if own, err := s.askPython(ctx, filepath.Join(filepath.Dir(path), "python")); err == nil && own.Release != "" {
-		return program{path, own.Release, own.Path, own.Extensions, writtenAt(path)}, nil
+	script, err := os.ReadFile(path)
+	if err != nil {
+		return program{}, err
 	}
-	// "service" is a command only where the Server's own packages are installed.
-	_, err = s.output(ctx, nil, path, "service", "--help")
-	version, versionErr := s.output(ctx, nil, path, "--version")
-	pythons := s.pythons(ctx)
-	if err = errors.Join(err, versionErr); err != nil || len(pythons) == 0 {
-		return program{}, fmt.Errorf("%s is of no use: %w", path, err)
+	candidates := []string{filepath.Join(filepath.Dir(path), "python")}
+	if named := interpreterLine.FindSubmatch(script); named != nil {
+		candidates = append(candidates, string(named[1]))
 	}
-	// Its own Python is not known, so a migration will show whether it loads extensions.
-	return program{path, releaseNumber.FindString(string(version)), pythons[0].Path, true, writtenAt(path)}, nil
+	for _, candidate := range candidates {
+		if own, err := s.askPython(ctx, candidate); err == nil && own.Release != "" {
+			return program{path, own.Release, own.Path, own.Extensions}, nil
+		}
+	}
+	return program{}, fmt.Errorf("the Python of %s was not found", path)
 }
 
-// foreignVariable would have the Server behave otherwise than it will after a reboot, or send a key to the wrong model.
-var foreignVariable = regexp.MustCompile(`(?i)^(?:POWERCONTEXT_|OPENAI_|ANTHROPIC_|PYTHONPATH=|PYTHONHOME=|VIRTUAL_ENV=)`)
-
-func environ(with settings) []string {
-	pairs := slices.DeleteFunc(os.Environ(), foreignVariable.MatchString)
-	for _, name := range slices.Sorted(maps.Keys(with)) {
-		pairs = append(pairs, name+"="+with[name])
-	}
-	return pairs
-}
+var interpreterLine = regexp.MustCompile(`^#!(/\S*python[\d.]*)\s`)
 
 // command runs in pcgen's own folder, where no project's .env or Python module is found.
 func (s Server) command(ctx context.Context, with settings, name string, args ...string) *exec.Cmd {
@@ -177,18 +167,32 @@ func (s Server) command(ctx context.Context, with settings, name string, args ..
 	return cmd
 }
 
-// output runs a program to its end. Its error has the last thing that the program said.
 func (s Server) output(ctx context.Context, with settings, name string, args ...string) ([]byte, error) {
+	return outputOf(ctx, s.command(ctx, with, name, args...))
+}
+
+// saidError is a program's failure, in its own last words.
+type saidError struct {
+	words string
+	exit  error
+}
+
+func (e saidError) Error() string { return e.words }
+func (e saidError) Unwrap() error { return e.exit }
+
+// outputOf runs a program to its end.
+func outputOf(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := s.command(ctx, with, name, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
-	} else if said := lastWords(stdout.String() + "\n" + stderr.String()); err != nil && said != "" {
-		return nil, errors.New(said)
+	} else if err == nil {
+		return stdout.Bytes(), nil
+	} else if said := lastWords(stdout.String() + "\n" + stderr.String()); said != "" {
+		return nil, saidError{said, err}
 	}
-	return stdout.Bytes(), err
+	return nil, err
 }
 
 var (

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	processes "github.com/shirou/gopsutil/v4/process"
@@ -26,10 +26,19 @@ const (
 	pollInterval  = 50 * time.Millisecond
 )
 
-// startLog has what a detached Server says before its own log is open.
+// startLog has the supervisor's words, and what the Server says before its own log is open.
 func (s Server) startLog() string { return s.path("start.log") }
 
-// processes finds the Server by the settings file in its command line. No process id is kept, so none can go stale.
+// startingMark is made before a start, and the launcher removes it just before the Server takes its first request.
+func (s Server) startingMark() string { return s.path("starting") }
+
+func (s Server) hasServed() bool { return !exists(s.startingMark()) }
+
+func (s Server) supervisorCommand() []string {
+	return []string{s.supervisor(), "server", "run", "--env-file", s.settingsPath()}
+}
+
+// processes finds the Server and its supervisor by the settings file in their command lines, so no process id can go stale.
 func (s Server) processes(ctx context.Context) (found []*processes.Process) {
 	own, err := os.Stat(s.dir)
 	all, _ := processes.ProcessesWithContext(ctx)
@@ -40,7 +49,7 @@ func (s Server) processes(ctx context.Context) (found []*processes.Process) {
 			continue
 		}
 		isServer := args[at-2] == "server" && args[at-1] == "run" || slices.Contains(args, "powercontext.service.launcher")
-		if dir, err := os.Stat(filepath.Dir(args[at+1])); isServer && err == nil && os.SameFile(dir, own) {
+		if dir, err := os.Stat(filepath.Dir(args[at+1])); isServer && err == nil && os.SameFile(dir, own) && (os.Getuid() == 0 || isOwnProcess(ctx, one)) {
 			found = append(found, one)
 		}
 	}
@@ -49,85 +58,79 @@ func (s Server) processes(ctx context.Context) (found []*processes.Process) {
 
 func (s Server) isRunning(ctx context.Context) bool { return len(s.processes(ctx)) > 0 }
 
-func (s Server) client(url string) *server.Client {
-	return server.NewClient(server.Endpoint{URL: url}, s.env.Getenv)
+// ids are 0 for one that does not run.
+func (s Server) ids(ctx context.Context) (supervisor, served int32) {
+	for _, one := range s.processes(ctx) {
+		if args, _ := one.CmdlineSliceWithContext(ctx); len(args) > 0 && strings.HasPrefix(filepath.Base(args[0]), "pcgen") {
+			supervisor = one.Pid
+		} else {
+			served = one.Pid
+		}
+	}
+	return supervisor, served
 }
 
-// answers tells whether a PowerContext Server is at the URL.
-func (s Server) answers(ctx context.Context, url string) bool {
+// ask is nil when the Server answers, and proves that it is the owner's if it is private.
+func (s Server) ask(ctx context.Context, current *setup) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	return s.client(url).IsLive(ctx)
+	return clientOf(s.env, current.Settings.url(), s.access().Token).Live(ctx)
 }
 
-func portIsFree(ctx context.Context, port string) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(loopback, port))
-	if err == nil {
-		return listener.Close()
-	}
-	cause := "is taken by another program"
-	if errors.Is(err, os.ErrPermission) {
-		cause = "is not for ordinary users"
-	}
-	return problem.Errorf("port %s %s", port, cause).WithRemedy("Choose another with 'pcgen setup --start-server --port PORT', which also points the hosts at it")
-}
+func (s Server) answers(ctx context.Context, current *setup) bool { return s.ask(ctx, current) == nil }
 
-// launch starts the Server from the saved settings, and waits until it answers.
+// launch starts the Server from the saved settings, and waits until it answers. After a failure nothing runs.
 func (s Server) launch(ctx context.Context, wanted *setup) error {
-	if err := portIsFree(ctx, wanted.Settings[portSetting]); err != nil {
-		return err
-	}
 	data := wanted.Settings.dataDir()
-	if err := cmp.Or(os.MkdirAll(data, privateFolder), os.Chmod(data, privateFolder)); err != nil {
+	if err := cmp.Or(os.WriteFile(s.startingMark(), nil, privateFile), os.MkdirAll(data, privateFolder), os.Chmod(data, privateFolder), s.placeLauncher()); err != nil {
+		return err
+	} else if err := portIsFree(ctx, wanted.Settings[portSetting]); err != nil {
+		return err
+	} else if err := cmp.Or(s.grantAccess(ctx, wanted.Settings.url()), os.RemoveAll(s.startLog()), context.Cause(ctx)); err != nil {
 		return err
 	}
 	s.tell("Starting the Server.")
-	if !wanted.AtLogin || !s.startService(ctx, wanted.Program) {
-		if err := s.startDetached(ctx, wanted); err != nil {
-			return err
-		}
+	var err error
+	if !wanted.AtLogin || !s.startService(ctx) {
+		err = s.startDetached()
+	}
+	if err == nil {
+		err = s.await(ctx, wanted)
+	}
+	if err != nil {
+		return errors.Join(err, s.end(context.WithoutCancel(ctx), wanted.Program))
 	}
 	return os.Chmod(wanted.Settings.database(), privateFile)
 }
 
-func (s Server) startDetached(ctx context.Context, wanted *setup) error {
-	log, err := os.OpenFile(s.startLog(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, privateFile)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	cmd := exec.Command(wanted.Program.Path, "server", "run", "--env-file", s.settingsPath()) //nolint:noctx // it outlives pcgen
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, environ(nil), log, log
+func (s Server) startDetached() error {
+	argv := s.supervisorCommand()
+	cmd := exec.Command(argv[0], argv[1:]...) //nolint:noctx // it outlives pcgen
+	cmd.Dir, cmd.Env = s.dir, environ(nil)
 	process.Detach(cmd)
-	if err := context.Cause(ctx); err != nil {
-		return err
-	} else if err := cmd.Start(); err != nil {
-		return err
+	err := cmd.Start()
+	if err == nil {
+		go cmd.Wait() //nolint:errcheck // await sees that it has ended, and the log says why
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	err = s.await(ctx, wanted.Settings, func() bool { return len(exited) == 0 })
-	if err != nil {
-		return errors.Join(err, s.endProcesses(context.WithoutCancel(ctx)))
-	}
-	return nil
+	return err
 }
 
 // await waits for a Server that has been started.
-func (s Server) await(ctx context.Context, with settings, lives func() bool) error {
-	began := time.Now()
-	for !s.answers(ctx, with.url()) {
-		switch {
+func (s Server) await(ctx context.Context, wanted *setup) error {
+	for began := time.Now(); ; time.Sleep(pollInterval) {
+		switch err := s.ask(ctx, wanted); {
+		case err == nil:
+			return nil
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		case !lives():
-			return problem.Errorf("the Server did not start: %s", s.lastLogged(with, began)).WithRemedy("%s has more", s.logPath(with))
+		case errors.Is(err, server.ErrNotYours):
+			return problem.Errorf("the Server did not start: %v", problem.From(err).Cause).WithRemedy("Stop that program, or choose another port with --port")
+		case !s.isRunning(ctx):
+			return problem.Errorf("the Server did not start: %s", s.lastLogged(wanted.Settings, began)).WithRemedy("%s has more", s.logPath(wanted.Settings))
 		case time.Since(began) > startPatience:
-			return problem.Errorf("the Server did not answer within %v", startPatience).WithRemedy("See %s", s.logPath(with))
+			return problem.Errorf("the Server did not answer within %v", startPatience).WithRemedy("See %s", s.logPath(wanted.Settings))
 		}
-		time.Sleep(pollInterval)
 	}
-	return nil
 }
 
 // halt stops the Server, and keeps it from starting at login. It does nothing to one that pcgen did not start.
@@ -135,13 +138,13 @@ func (s Server) halt(ctx context.Context, with program) error {
 	if s.isRunning(ctx) {
 		s.tell("Stopping the Server.")
 	}
+	return s.end(ctx, with)
+}
+
+func (s Server) end(ctx context.Context, with program) error {
 	if err := s.removeService(ctx, with); err != nil {
 		return err
 	}
-	return s.endProcesses(ctx)
-}
-
-func (s Server) endProcesses(ctx context.Context) error {
 	for _, end := range []func(*processes.Process) error{(*processes.Process).Terminate, (*processes.Process).Kill} {
 		for _, one := range s.processes(ctx) {
 			_ = end(one) // it may have ended by itself

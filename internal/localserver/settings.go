@@ -78,6 +78,8 @@ func (s settings) masked() settings {
 	return masked
 }
 
+func (s setup) isEdited() bool { return !maps.Equal(s.Started, s.Settings.masked()) }
+
 // lastStarted takes back what has been edited in the file since the last start, and gives those lines as comments.
 func (s setup) lastStarted() (before *setup, edits []string) {
 	before, now := &setup{s.record, maps.Clone(s.Started)}, s.Settings.masked()
@@ -140,7 +142,7 @@ func readSettings(path string) (settings, error) {
 
 const heading = "# The settings of pcgen's Server. Change them with 'pcgen server start --set NAME=VALUE'."
 
-// write keeps the file's comments, and adds some. It leaves alone a file that is right, since a registered service refuses a newer one.
+// write keeps the file's comments, and adds some. It leaves alone a file that is right.
 func (s settings) write(path string, comments ...string) error {
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -16,50 +16,56 @@ func (s Server) Start(ctx context.Context, o Options) (status *Status, err error
 		if err != nil {
 			return err
 		}
-		port, isNamed, err := s.port(o, current)
+		at, err := s.chooseAddress(ctx, o, current)
 		if err != nil {
 			return err
+		} else if at.foreignURL != "" {
+			status, err = s.useForeign(ctx, at.foreignURL, o)
+			return err
 		}
-		isRunning := s.isRunning(ctx)
-		if !isRunning || current != nil && port != current.Settings[portSetting] {
-			others := []string{urlOf(port)}
-			if !isNamed && o.HostsURL != "" {
-				others = []string{o.HostsURL, urlOf(port)}
-			}
-			for _, url := range others {
-				if !isRunning && s.answers(ctx, url) {
-					status, err = s.useForeign(ctx, url, o)
-					return err
-				}
-			}
-			if err := portIsFree(ctx, port); err != nil {
-				return err
-			}
-		}
-		next, err := s.wanted(ctx, o, current, port)
+		next, err := s.wanted(ctx, o, current, at)
 		if err != nil {
 			return err
 		}
 		if next.Program, err = s.programFor(ctx, next); err != nil {
 			return err
 		}
-		next.Started = next.Settings.masked()
-		backup, isAsWanted := "", isRunning && reflect.DeepEqual(current, next) && s.answers(ctx, next.Settings.url())
+		next.Started, next.Launcher = next.Settings.masked(), launcherDigest()
+		supervisor, _ := s.ids(ctx)
+		backup, isAsWanted := "", supervisor != 0 && reflect.DeepEqual(current, next) && s.answers(ctx, next) && s.mustHaveData(ctx, next) == nil
 		if !isAsWanted {
-			if backup, err = s.change(ctx, current, next, ""); err != nil {
+			if backup, err = s.change(ctx, current, next, replacement{}); err != nil {
 				return err
 			}
 		}
 		status = s.statusOf(ctx, next)
-		status.Changed, status.Backup = !isAsWanted, backup
+		if status.Changed, status.Backup, status.LeftURLs = !isAsWanted, backup, next.EarlierURLs; current != nil {
+			status.LeftURLs = next.EarlierURLs[len(current.EarlierURLs):]
+		}
 		return nil
 	})
 	return status, err
 }
 
-// programFor takes an older release too, since moving to a newer one is for upgrade. It must not be older than the data.
+// Renew restarts a Server that an earlier pcgen started, which also makes it private. One that was stopped stays so, and
+// only gets its token. The status is nil when there was nothing to restart.
+func (s Server) Renew(ctx context.Context, sought Sought) (*Status, error) {
+	current, _ := s.load() // the server commands say what is wrong
+	switch {
+	case current == nil || current.Launcher == launcherDigest() && s.access().Token != "":
+		return nil, nil
+	case s.isRunning(ctx) || s.startsAtLogin():
+		return s.Start(ctx, Options{Sought: sought})
+	}
+	return nil, s.locked(ctx, func() error { return s.grantAccess(ctx, current.Settings.url()) })
+}
+
+// programFor keeps an older release that is in use, since moving on is for upgrade. It must not be older than the data.
 func (s Server) programFor(ctx context.Context, next *setup) (program, error) {
 	n := need{release: EmbeddedRelease(), orOlder: true, extensions: next.Settings.embeds()}
+	if isOlder(n.release, next.Program.Release) {
+		n.release = next.Program.Release
+	}
 	found, err := s.find(ctx, next.Program, n)
 	if err != nil || !exists(next.Settings.database()) {
 		return found, err
@@ -110,7 +116,7 @@ func (s Server) Upgrade(ctx context.Context, release string) (status *Status, er
 			return err
 		}
 		if next.Program != current.Program || !s.isRunning(ctx) {
-			if backup, err = s.change(ctx, current, next, ""); err != nil {
+			if backup, err = s.change(ctx, current, next, replacement{}); err != nil {
 				return err
 			}
 		}

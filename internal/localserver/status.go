@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"strings"
 
 	"pcgen/internal/cli"
@@ -19,6 +18,8 @@ type Status struct {
 	Running bool   `json:"running"`
 	URL     string `json:"url"`
 	Release string `json:"release,omitempty"`
+	// Private tells that only the holder of its token can use it.
+	Private bool `json:"private"`
 	// AtLogin tells whether a service manager brings it back after a reboot.
 	AtLogin    bool   `json:"at_login"`
 	PID        int32  `json:"pid,omitempty"`
@@ -28,30 +29,35 @@ type Status struct {
 	Settings   string `json:"settings,omitempty"`
 	DataDir    string `json:"data_dir,omitempty"`
 	// Changed tells whether the command did anything, and Backup has the database that it replaced.
-	Changed bool   `json:"changed"`
-	Backup  string `json:"backup,omitempty"`
-	// Notices are for the caller to fill.
+	Changed bool     `json:"changed"`
+	Backup  string   `json:"backup,omitempty"`
 	Notices []string `json:"notices,omitempty"`
-	// EarlierURLs are those that this Server has had.
-	EarlierURLs []string `json:"-"`
+	// EarlierURLs are those that this Server has had, and LeftURLs those that this start has added to them.
+	EarlierURLs, LeftURLs []string `json:"-"`
 
-	heading string
+	heading      string
+	isSupervised bool
 }
 
 func (s Server) statusOf(ctx context.Context, current *setup) *Status {
 	with := current.Settings
 	status := &Status{
-		Managed: true, URL: with.url(), Release: current.Program.Release, AtLogin: exists(s.serviceMark()), EarlierURLs: current.EarlierURLs,
+		Managed: true, URL: with.url(), Release: current.Program.Release, AtLogin: s.startsAtLogin(), Private: s.access().Token != "", EarlierURLs: current.EarlierURLs,
 		Model: with[generation+"MODEL"], Embeddings: with[embedding+"MODEL"], Program: current.Program.Path, Settings: s.settingsPath(), DataDir: with.dataDir(),
 	}
-	if found := s.processes(ctx); len(found) > 0 {
-		status.PID, status.Running = found[0].Pid, s.answers(ctx, status.URL)
+	supervisor, served := s.ids(ctx)
+	status.PID, status.Running, status.isSupervised = served, served != 0 && s.answers(ctx, current), supervisor != 0
+	if !status.Private {
+		status.Notices = append(status.Notices, "Every account on this machine can read and change its Memory. 'pcgen server start' makes it private.")
+	}
+	if IsRecallWeak(status.Release) {
+		status.Notices = append(status.Notices, "Warning: "+WeakRecall(status.Release)+". Run 'pcgen server upgrade'.")
 	}
 	return status
 }
 
 func (s Server) foreignStatus(ctx context.Context, url string) *Status {
-	return &Status{Running: true, URL: url, Release: s.client(url).Release(ctx)}
+	return &Status{Running: true, URL: url, Release: clientOf(s.env, url, "").Release(ctx)}
 }
 
 // Known gives pcgen's own Server as its files describe it, or nil. It asks no process and no port.
@@ -60,26 +66,26 @@ func (s Server) Known() *Status {
 	if current == nil {
 		return nil
 	}
-	return &Status{Managed: true, URL: current.Settings.url(), Release: current.Program.Release, DataDir: current.Settings.dataDir(), EarlierURLs: current.EarlierURLs}
+	return &Status{Managed: true, Private: s.access().Token != "", URL: current.Settings.url(), Release: current.Program.Release, DataDir: current.Settings.dataDir(), EarlierURLs: current.EarlierURLs}
 }
 
 // Status changes nothing. Its error is a finding when pcgen's Server does not answer.
-func (s Server) Status(ctx context.Context, hostsURL string) (*Status, error) {
+func (s Server) Status(ctx context.Context, sought Sought) (*Status, error) {
 	current, err := s.load()
 	if err != nil {
 		return nil, err
 	}
 	if current == nil {
-		if hostsURL != "" && s.answers(ctx, hostsURL) {
-			return s.foreignStatus(ctx, hostsURL), nil
+		if sought.URL != "" && s.mayUse(ctx, sought.URL, sought) {
+			return s.foreignStatus(ctx, sought.URL), nil
 		}
 		return nil, noServer()
 	}
 	status := s.statusOf(ctx, current)
-	if status.PID == 0 && s.answers(ctx, status.URL) {
-		return s.foreignStatus(ctx, status.URL), nil
+	if status.PID == 0 && portIsFree(ctx, current.Settings[portSetting]) != nil {
+		status.Notices = append(status.Notices, "Another program has its port, and the plugins send it nothing. To use a Server of your own there, run 'pcgen server uninstall'.")
 	}
-	if !maps.Equal(current.Started, current.Settings.masked()) {
+	if current.isEdited() {
 		status.Notices = append(status.Notices, "The settings have been edited since the last start. 'pcgen server start' applies them.")
 	}
 	if exists(s.journalPath()) {
@@ -104,6 +110,8 @@ func (s *Status) Headline() string {
 		return "The Server is running at " + s.URL + "."
 	case s.PID != 0:
 		return "The Server is starting, or hangs. 'pcgen server start' starts it afresh."
+	case s.isSupervised:
+		return "The Server has stopped, and is tried again by itself. 'pcgen server logs' says why, and 'pcgen server start' tries now."
 	}
 	return "The Server is not running. 'pcgen server start' starts it at " + s.URL + "."
 }
@@ -118,7 +126,7 @@ func (s *Status) Print(w io.Writer) {
 	bare := func(model string) string { return model[strings.Index(model, ":")+1:] }
 	row("Release", fmt.Sprintf("%s (%s)", s.Release, s.Program))
 	if s.Running {
-		row("Dashboard", s.URL+"/dashboard/home")
+		row("Dashboard", "'pcgen memory open' signs you in")
 		row("At login", map[bool]string{true: "it starts by itself", false: "no, it runs detached: after a reboot, run 'pcgen server start'"}[s.AtLogin])
 	}
 	row("Model", cmp.Or(bare(s.Model), "none; 'pcgen server start --model NAME' has it learn from your prompts"))

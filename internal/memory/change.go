@@ -73,7 +73,7 @@ func (c Changes) Print(w io.Writer) {
 		entry.Print(w)
 	}
 	if c.action == "forget" && slices.ContainsFunc(c.Entries, func(e Changed) bool { return e.Changed }) {
-		cli.Printf(w, "Forgetting does not erase: the entry is no longer recalled, but the Server keeps its text.\n")
+		cli.Printf(w, "Forgetting does not erase: the entry is no longer recalled, but the Server keeps its text.\nOn your own Server, 'pcgen memory erase ID' removes it for good.\n")
 	}
 }
 

@@ -5,9 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-
-	"github.com/pkg/browser"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/safetext"
@@ -40,7 +37,7 @@ func (p Prompts) Print(w io.Writer) {
 	case p.Total == 0:
 		cli.Printf(w, "No prompt has been captured.\n")
 	default:
-		cli.Printf(w, "On the Server, which cannot erase them (the last %d of %d):\n", len(p.Captured), p.Total)
+		cli.Printf(w, "On the Server (the last %d of %d):\n", len(p.Captured), p.Total)
 		list(p.Captured)
 	}
 	if len(p.Waiting) > 0 {
@@ -108,24 +105,4 @@ func (m Memory) Handoffs(ctx context.Context, limit int) (cli.Result, error) {
 		m.Tell(fmt.Sprintf("These are the newest %d of %d.", len(listed.Handoffs), listed.Total))
 	}
 	return listed, nil
-}
-
-// Opened is the result of open.
-type Opened struct {
-	URL string `json:"url"`
-}
-
-func (o Opened) Print(w io.Writer) { cli.Printf(w, "%s\n", o.URL) }
-
-// Open shows the Server's dashboard in the browser. Without one, the address is still printed.
-func (m Memory) Open(ctx context.Context) (cli.Result, error) {
-	var opened Opened
-	if err := m.Core.Run(ctx, "dashboard", nil, &opened.URL); err != nil {
-		return nil, err
-	}
-	browser.Stdout = os.Stderr
-	if browser.OpenURL(opened.URL) != nil {
-		m.Tell("No browser could be started. Open this address yourself:")
-	}
-	return opened, nil
 }

@@ -140,7 +140,7 @@ func (m Memory) Complete(ctx context.Context, prefix, command string) (ids []str
 	entries, _ := m.Entries(ctx, "", true)
 	for _, e := range entries {
 		forms := []string{e.ShortID(), safetext.Line(e.ID)}
-		if i := slices.IndexFunc(forms, func(id string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 && e.isForgotten() == (command == "restore") && (command != "unpin" || e.isPinned()) {
+		if i := slices.IndexFunc(forms, func(id string) bool { return strings.HasPrefix(id, prefix) }); i >= 0 && (command == "erase" || e.isForgotten() == (command == "restore")) && (command != "unpin" || e.isPinned()) {
 			ids = append(ids, forms[i]+"\t"+safetext.Line(OneLine(e.Text, 60)))
 		}
 	}

@@ -4,6 +4,7 @@ package process
 import (
 	"context"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -14,4 +15,29 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.WaitDelay = time.Second // a child that lives on may keep a pipe open
 	endWithChildren(cmd)
 	return cmd
+}
+
+// RunToEnd runs a Command whose context never ends. At the end of ctx it asks the program to stop, and gives it some time.
+// No child outlives it, even when it is killed.
+func RunToEnd(ctx context.Context, cmd *exec.Cmd, patience time.Duration) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer cmd.Cancel() //nolint:errcheck // usually none is left
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	select {
+	case err := <-exited:
+		return err
+	case <-ctx.Done():
+	}
+	if cmd.Process.Signal(syscall.SIGTERM) != nil { // as on Windows
+		patience = 0
+	}
+	select {
+	case err := <-exited:
+		return err
+	case <-time.After(patience):
+		return context.Cause(ctx)
+	}
 }

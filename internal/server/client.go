@@ -59,10 +59,10 @@ func (c *Client) Readiness(ctx context.Context) (Readiness, error) {
 	return Readiness{}, err
 }
 
-// IsLive tells whether what answers is a PowerContext Server. It sends no token.
-func (c *Client) IsLive(ctx context.Context) bool {
+// Live is nil when what answers is a PowerContext Server. Only a personal Server that has proved itself is sent a token.
+func (c *Client) Live(ctx context.Context) error {
 	defer c.transport.Close()
-	return c.call(ctx, "get_liveness", nil, new(any)) == nil && c.isConfirmed
+	return c.call(ctx, "get_liveness", nil, new(any))
 }
 
 // Release is the Server's, or "" when it does not say.
@@ -136,38 +136,28 @@ func (c *Client) unexpected(operation string) error {
 // send returns the reply's body, which is JSON unless there is an error.
 func (c *Client) send(ctx context.Context, route routes.Route, body any, limit int) ([]byte, error) {
 	isHealth := strings.HasPrefix(route.Path, "/health/")
-	if !isHealth && c.Authorization != "" && !c.isConfirmed {
+	authorization := c.Authorization
+	switch {
+	case c.OwnerToken != "":
+		if err := c.prove(ctx); err != nil {
+			return nil, err
+		}
+		authorization = "Bearer " + c.OwnerToken
+	case isHealth:
+		authorization = ""
+	case authorization != "" && !c.isConfirmed:
 		if err := c.call(ctx, "get_liveness", nil, new(any)); !c.isConfirmed {
 			return nil, err
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	var content io.Reader
-	if body != nil {
-		data, _ := json.Marshal(body) // maps and lists of strings
-		content = bytes.NewReader(data)
-	}
-	request, err := http.NewRequestWithContext(ctx, route.Method, c.URL+route.Path, content)
+	reply, err := c.exchange(ctx, route, body, authorization, limit)
 	if err != nil {
 		return nil, err
 	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	for name, value := range c.Headers {
-		request.Header.Set(name, value)
-	}
-	request.Header.Set("Accept", "application/json")
-	if c.Authorization != "" && !isHealth {
-		request.Header.Set("Authorization", c.Authorization)
-	}
-	reply, err := c.transport.Send(request, limit)
-	if err != nil {
-		return nil, c.NoAnswer(err)
-	}
 	c.isConfirmed = reply.Header.Get(markHeader) != ""
 	switch {
+	case reply.Header.Get(personalHeader) != "" && c.Authorization == "":
+		return nil, c.NotYours()
 	// A redirect has its own account, and a proxy gives 5xx while the Server behind it is away.
 	case isHealth && !c.isConfirmed && reply.Status/100 != 3 && reply.Status/100 != 5:
 		return nil, c.NotAServer(reply.Status)
@@ -181,4 +171,33 @@ func (c *Client) send(ctx context.Context, route routes.Route, body any, limit i
 		return nil, c.WrongAnswer("did not answer with JSON")
 	}
 	return reply.Body, nil
+}
+
+func (c *Client) exchange(ctx context.Context, route routes.Route, body any, authorization string, limit int) (Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	var content io.Reader
+	if body != nil {
+		data, _ := json.Marshal(body) // maps and lists of strings
+		content = bytes.NewReader(data)
+	}
+	request, err := http.NewRequestWithContext(ctx, route.Method, c.address()+route.Path, content)
+	if err != nil {
+		return Reply{}, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	for name, value := range c.Headers {
+		request.Header.Set(name, value)
+	}
+	request.Header.Set("Accept", "application/json")
+	if authorization != "" {
+		request.Header.Set("Authorization", authorization)
+	}
+	reply, err := c.transport.Send(request, limit)
+	if err != nil {
+		return reply, c.NoAnswer(err)
+	}
+	return reply, nil
 }

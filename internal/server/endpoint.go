@@ -27,6 +27,8 @@ type Endpoint struct {
 	// Authorization is never printed. TokenMark is the checksum by which a plugin's status names it.
 	Authorization string
 	TokenMark     int
+	// OwnerToken is set for the Server that "pcgen server" runs, and outranks Authorization.
+	OwnerToken string
 
 	// HostName and TokenVariable are for remedies.
 	HostName, TokenVariable string

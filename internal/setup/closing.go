@@ -39,7 +39,9 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 		"Writes":  "Without asking, the plugin only registers each project on the Server.",
 		"Advisor": "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
 	}
-	if p.ServerURL != "" {
+	if p.server.OwnerToken != "" {
+		rows["Server"] = fmt.Sprintf("%s (from %s). It is yours alone, and the plugin finds its token.", p.ServerURL, p.ServerURLFrom)
+	} else if p.ServerURL != "" {
 		rows["Server"] = fmt.Sprintf("%s (from %s). A token goes in %sAUTHORIZATION.", p.ServerURL, p.ServerURLFrom, prefix)
 	}
 	if p.CapturePrompts {
@@ -102,13 +104,13 @@ func closing(plugins []*pluginReport) string {
 	return text.String()
 }
 
-// nextStep ends a setup. isChecked tells that the Server was started, and doctor has run.
-func nextStep(plugins []*pluginReport, isChecked, isChanged bool) string {
+// nextStep ends a setup. isChecked tells that doctor has run, and isStarted that the Server was started.
+func nextStep(plugins []*pluginReport, isChecked, isChanged, isStarted bool) string {
 	var titles []string
 	start := ""
 	for _, p := range plugins {
 		titles = append(titles, p.host.Program().Title)
-		if p.server.IsLoopback {
+		if p.server.IsLoopback && !isStarted {
 			start = "if no Server runs yet, start one with '" + p.server.StartCommand() + "'. Then "
 		}
 	}

@@ -1,11 +1,11 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
 	"slices"
-	"time"
 
 	"pcgen/internal/changes"
 	"pcgen/internal/cli"
@@ -16,7 +16,6 @@ import (
 	"pcgen/internal/localserver"
 	"pcgen/internal/platform"
 	"pcgen/internal/problem"
-	"pcgen/internal/server"
 )
 
 // Found gives each host that is on the PATH or is set up.
@@ -39,26 +38,28 @@ func Found() ([]host.Host, error) {
 
 // LacksServer tells whether the hosts would look for a Server on this machine, and find none.
 func LacksServer(ctx context.Context, selected []host.Host, local localserver.Server) bool {
-	url, _ := Sought(ctx, selected)
-	if known := local.Known(); known != nil && url != "" && len(Installed(selected)) == 0 {
-		url = known.URL
+	sought := Sought(ctx, selected)
+	if known := local.Known(); known != nil && sought.URL != "" && len(Installed(selected)) == 0 {
+		sought.URL = known.URL
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	return url != "" && !server.NewClient(server.Endpoint{URL: url}, platform.Current().Getenv).IsLive(ctx)
+	return sought.URL != "" && !local.Answers(ctx, sought)
 }
 
-// Setup installs the plugins. With start it first starts the local Server, and ends with doctor's verdict.
+// Setup installs the plugins. With start it first starts the local Server, and ends with doctor's verdict. Without, it
+// still renews a Server that an earlier pcgen started.
 func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, local localserver.Server, start *localserver.Options, tell func(string)) (err error) {
 	o.Local = local.Known()
 	if start != nil && s.DryRun {
 		s.notices = append(s.notices, "A real run would also start the Server, and point at it each host that has no other.")
 	} else if start != nil {
 		// A fault in the flags or the policy should not wait for an installation.
-		if err := (&Summary{IsOfOne: s.IsOfOne, DryRun: true}).Apply(ctx, selected, o.offline().Install, tell); problem.IsBadInput(err) {
+		err := (&Summary{IsOfOne: s.IsOfOne, DryRun: true}).Apply(ctx, selected, o.offline().Install, tell)
+		if problem.IsBadInput(err) {
 			return err
+		} else if err == nil { // the selected ones are set up in a moment
+			local.RenewPlugins = renewer(slices.DeleteFunc(hosts.All(), func(h host.Host) bool { return slices.Contains(selected, h) }), tell)
 		}
-		start.HostsURL, start.IsGiven = Sought(ctx, selected)
+		start.Sought = Sought(ctx, selected)
 		if s.server, err = local.Start(ctx, *start); err != nil {
 			return err
 		}
@@ -66,9 +67,17 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 	}
 	err = s.Apply(ctx, selected, o.Install, tell)
 	if !s.DryRun {
+		if start == nil {
+			var renewErr error
+			s.server, renewErr = local.Renew(ctx, Sought(ctx, hosts.All()))
+			err = cmp.Or(err, renewErr)
+		}
+		if s.server != nil {
+			err = cmp.Or(err, follow(ctx, s.server, tell))
+		}
 		s.notices = append(s.notices, apart(ctx, hosts.All())...)
 	}
-	if err != nil || s.server == nil {
+	if err != nil || start == nil || s.DryRun {
 		return err
 	}
 	tell("Checking that each host loads its plugin.")
@@ -114,9 +123,7 @@ func (s *Summary) Upgrade(ctx context.Context, local localserver.Server, release
 	if s.server, err = local.Upgrade(ctx, release); err != nil {
 		return err
 	}
-	using := slices.DeleteFunc(hosts.All(), func(h host.Host) bool {
-		return !slices.ContainsFunc(endpoints(ctx, Installed([]host.Host{h})), func(e server.Endpoint) bool { return e.URL == s.server.URL })
-	})
+	using := hostsAt(ctx, s.server.URL)
 	if s.isQuiet = true; len(using) > 0 {
 		if s.diff, err = changes.Compare(ctx, [2]string{"installed", "server"}, "", using[0].Name()); err != nil {
 			s.notices = append(s.notices, "Warning: the two APIs were not compared: "+err.Error())

@@ -56,7 +56,7 @@ func Installed(hosts []host.Host) []installed.Site {
 
 // Sought is where the hosts look for a Server on this machine: at the URL that all were given, or else at their default.
 // Hosts that are not set up count only if none is.
-func Sought(ctx context.Context, hosts []host.Host) (url string, isGiven bool) {
+func Sought(ctx context.Context, hosts []host.Host) localserver.Sought {
 	sites := Installed(hosts)
 	if len(sites) == 0 {
 		sites = installed.Sites(hosts)
@@ -65,14 +65,14 @@ func Sought(ctx context.Context, hosts []host.Host) (url string, isGiven bool) {
 	for _, e := range all {
 		agree := !slices.ContainsFunc(all, func(other server.Endpoint) bool { return other.URL != e.URL })
 		if e.IsLoopback && (agree || e.IsDefault) {
-			return e.URL, !e.IsDefault
+			return localserver.Sought{URL: e.URL, IsGiven: !e.IsDefault, HasToken: e.Authorization != ""}
 		}
 	}
-	return "", false
+	return localserver.Sought{}
 }
 
-// Strays has a notice for each host that is set up, and uses another Server than the local one.
-func Strays(ctx context.Context, hosts []host.Host, local *localserver.Status) (notices []string) {
+// strays has a notice for each host that is set up, and uses another Server than the local one.
+func strays(ctx context.Context, hosts []host.Host, local *localserver.Status) (notices []string) {
 	for _, e := range endpoints(ctx, Installed(hosts)) {
 		if e.URL == local.URL {
 			continue

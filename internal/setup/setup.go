@@ -13,6 +13,7 @@ import (
 	"pcgen/internal/installed"
 	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
+	"pcgen/internal/selfcopy"
 )
 
 // Action plans a change to a site, and adds to the report what it alone knows.
@@ -134,8 +135,8 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	plugin.lacksAdvisor = advisorModels == nil
 	if site.IsFirstRelease() {
 		r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "noteFirstRelease", nil, nil) }
-	} else if site.Program() != "" && !site.ProgramIsCurrent() {
-		r.beforeChange = site.PlaceProgram
+	} else if site.Program() != "" && !selfcopy.IsCurrent(site.Program()) {
+		r.beforeChange = func() error { return selfcopy.Place(site.Program()) }
 		r.listProgram(site.Program())
 	}
 

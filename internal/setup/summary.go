@@ -128,6 +128,6 @@ func (s *Summary) Print(w io.Writer) {
 	}
 	if plugins != nil && !s.DryRun && (s.verdict == nil || s.verdict.Err() == nil) {
 		part()
-		cli.Printf(w, "%s\n", nextStep(plugins, s.verdict != nil, isChanged))
+		cli.Printf(w, "%s\n", nextStep(plugins, s.verdict != nil, isChanged, s.server != nil))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/host"
 	"pcgen/internal/installed"
+	"pcgen/internal/localserver"
 	"pcgen/internal/memory"
 	"pcgen/internal/problem"
 	"pcgen/internal/project"
@@ -29,6 +30,8 @@ type Status struct {
 	// WaitingHere counts this project's prompts that the Server has yet to be sent.
 	WaitingHere int    `json:"waiting_prompts"`
 	Hosts       []Host `json:"hosts"`
+	// RecallLimit says what the Server's release lacks, if anything.
+	RecallLimit string `json:"recall_limit,omitempty"`
 	// Next is what to do, or empty when all is well.
 	Next string `json:"next"`
 
@@ -53,6 +56,11 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 	if err == nil && s.Enabled {
 		err = core.Run(ctx, "holdings", nil, s)
 	}
+	if err == nil && s.Enabled {
+		if release := core.Client().Release(ctx); localserver.IsRecallWeak(release) {
+			s.RecallLimit = localserver.WeakRecall(release)
+		}
+	}
 	var waiting []memory.Prompt
 	err = cmp.Or(err, core.Run(ctx, "waitingPrompts", nil, &waiting))
 	s.WaitingHere = len(waiting)
@@ -68,6 +76,8 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 	case !hasHost:
 		s.Next = hostAdvice
 		return s, cli.Finding("no host is set up")
+	case isOpenToAll(core):
+		s.Next = "Run 'pcgen setup'. Until then, every account on this machine can read and change your Memory."
 	case s.WaitingHere > 0:
 		s.Next = "Run 'pcgen doctor', to see why prompts still wait."
 	case hostAdvice != "":
@@ -78,6 +88,13 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 		s.Next = safetext.Line(found.Notes[0])
 	}
 	return s, nil
+}
+
+// isOpenToAll tells of a personal Server from before the token.
+func isOpenToAll(core installed.Core) bool {
+	local, err := localserver.Locate(core.Env, nil)
+	known := local.Known()
+	return err == nil && known != nil && !known.Private
 }
 
 func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
@@ -112,6 +129,9 @@ func (s *Status) Print(w io.Writer) {
 	default:
 		row("Memory", "on")
 		row("Server", "%s answers", s.ServerURL)
+		if s.RecallLimit != "" {
+			row("Recall", "%s", s.RecallLimit)
+		}
 		row("Entries", "%s", s.entries())
 		if s.Handoff == nil {
 			row("Handoff", "none")

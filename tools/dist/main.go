@@ -52,7 +52,7 @@ func sharedFiles(program string) (files []file) {
 	below, err := filepath.Glob("docs/*/*.md")
 	must(err)
 	pages = append(pages, below...)
-	for _, name := range append(pages, "README.md", "LICENSE", "NOTICE", "out/reference.md", "policy/default.yaml", "policy/schema.json") {
+	for _, name := range append(pages, "README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "out/reference.md", "policy/default.yaml", "policy/schema.json") {
 		files = append(files, file{filepath.ToSlash(name), read(name), 0o644})
 	}
 	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })

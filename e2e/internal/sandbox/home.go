@@ -18,6 +18,8 @@ type Home struct {
 	Env map[string]string
 	// root also holds the programs, projects and temporary files, so that Dir has only what a user's home would.
 	root string
+	// account is 0 for the one that runs the tests.
+	account uint32
 }
 
 func NewHome(t testing.TB) *Home {

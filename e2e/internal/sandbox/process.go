@@ -49,7 +49,9 @@ func (h *Home) Command(ctx context.Context, dir, program string, args ...string)
 	for name, value := range h.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	cmd.SysProcAttr = ownGroup()
+	if cmd.SysProcAttr = ownGroup(); h.account != 0 {
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: h.account, Gid: h.account}
+	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 5 * time.Second
 	return cmd

@@ -98,9 +98,15 @@ func build(t testing.TB, kind host.Kind, options Options) *World {
 // Beside sets up another host in the same home, with the same model and proxy.
 func (w *World) Beside(t testing.TB, kind host.Kind) *World {
 	t.Helper()
-	other := &World{Kind: kind, Home: w.Home, Model: w.Model, Proxy: w.Proxy, Server: w.Server, owner: t}
+	other := w.Unprepared(kind)
+	other.owner = t
 	other.install(t, Options{})
 	return other
+}
+
+// Unprepared is Beside for a test that installs the host and its plugin itself.
+func (w *World) Unprepared(kind host.Kind) *World {
+	return &World{Kind: kind, Home: w.Home, Model: w.Model, Proxy: w.Proxy, Server: w.Server, owner: w.owner}
 }
 
 func (w *World) install(t testing.TB, options Options) {

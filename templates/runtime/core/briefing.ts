@@ -1,7 +1,7 @@
 // What a conversation is told unasked, since no word of a prompt may lead to it.
 
 import { type Block, blockOf, fitting, framed, lineOf } from "./block.ts";
-import { distinct, type Entry, entryText } from "./entry.ts";
+import { distinct, type Entry, entryText, erasedText } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import { currentBranch, handoffFor, latestHandoff, revisionsUpTo } from "./handoffs.ts";
 import type { Access, Link } from "./link.ts";
@@ -35,6 +35,7 @@ async function readHandoff(link: Link, access: Access, lookup: Lookup): Promise<
   const here = latest.branch && (await currentBranch(link));
   const handoff = await handoffFor(here, latest, () => revisionsUpTo(link, access, latest)).catch(() => latest);
   const { branch, objective, nextStep, status, savedAt = "" } = handoff;
+  if (objective === erasedText) return { entries: [], isAll: true };
   const age = Date.now() - Date.parse(savedAt);
   const name = handoff === latest ? "latest handoff" : "latest handoff of this branch";
   const kind = [name, status !== "continuable" && status, !Number.isNaN(age) && ageOf(age)];

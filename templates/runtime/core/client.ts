@@ -1,5 +1,6 @@
 import { Failure } from "./failure.ts";
-import { isArray, member, parseJson } from "./json.ts";
+import { isArray, member, parseJson, stringAt } from "./json.ts";
+import { byNumber, OwnerToken, personalHeader } from "./personal.ts";
 import type { Json, JsonObject, Plan, Route } from "./plan.ts";
 import { type HttpReply, type HttpRequest, NotConnected, type Port, Untrusted } from "./port.ts";
 import type { Settings } from "./settings.ts";
@@ -11,6 +12,7 @@ import { Verdict } from "./verdict.ts";
 export const maxReplyBytes = 1024 * 1024;
 
 const markHeader = "x-powercontext-request-id";
+const proofRoute: Route = { operation: "", method: "GET", path: "/pcgen/proof" };
 const maxConflictPauseMs = 100;
 
 export interface Parts {
@@ -52,7 +54,7 @@ function target(route: Route, parts: Parts): string {
   return query.length > 0 ? `${path}?${query.join("&")}` : path;
 }
 
-type Connection = Pick<Settings, "authorization" | "requestTimeoutMs"> & { readonly server: ServerUrl };
+type Connection = Pick<Settings, "authorization" | "ownerToken" | "requestTimeoutMs"> & { readonly server: ServerUrl };
 
 /** The one way to the Server. Every call ends in time, with a JSON reply or a `Failure`. */
 export class Client {
@@ -61,6 +63,7 @@ export class Client {
   readonly #connection: Connection;
   readonly #isSecret: (text: string) => boolean;
   readonly #verdict: Verdict;
+  readonly #ownerToken: OwnerToken;
 
   constructor(plan: Plan, port: Port, connection: Connection, isSecret: (text: string) => boolean) {
     this.#plan = plan;
@@ -68,14 +71,15 @@ export class Client {
     this.#connection = connection;
     this.#isSecret = isSecret;
     this.#verdict = new Verdict(port, connection.server);
+    this.#ownerToken = new OwnerToken(port, connection.server, connection.ownerToken);
   }
 
   /** Nothing leaves, the token included, until the address is known to be a Server. */
   async send(route: Route, parts: Parts, limits: Limits = {}): Promise<Reply> {
-    await this.#verdict
-      .require(() => this.#check())
-      .catch((error) => Promise.reject(Object.assign(Failure.from(error), { isEarly: true })));
-    const request = this.#requestOf(route, parts, this.#connection.authorization, limits.timeoutMs);
+    const authorization = await this.#vouch().catch((error) =>
+      Promise.reject(Object.assign(Failure.from(error), { isEarly: true })),
+    );
+    const request = this.#requestOf(route, parts, authorization, limits.timeoutMs);
     const deadline = Date.now() + request.timeoutMs;
     for (let tries = 0; ; tries++) {
       try {
@@ -88,12 +92,31 @@ export class Client {
     }
   }
 
+  /** Makes sure of who listens at the address, and gives the authorization to send there. */
+  async #vouch(): Promise<string> {
+    if (!this.#ownerToken.isKnown) await this.#verdict.require(() => this.#check());
+    if (!this.#ownerToken.isKnown) return this.#connection.authorization;
+    return this.#ownerToken.afterProof(async (nonce) => {
+      const { text } = await this.#exchange(this.#requestOf(proofRoute, { query: { nonce } }, ""), undefined);
+      return stringAt(parseJson(text), "proof");
+    });
+  }
+
+  /** A personal Server is for its owner, and for a client that was given its token by hand. */
+  #isForUs({ headers }: HttpReply): boolean {
+    return Boolean(headers[markHeader]) && (!headers[personalHeader] || this.#connection.authorization !== "");
+  }
+
   /** A Server marks each reply, so any route will do for a contract that has neither of the two. */
   async #check(): Promise<void> {
+    await this.#ownerToken.reread();
+    if (this.#ownerToken.isKnown) return;
     const { live, ready } = this.#plan.routes;
     const route = live ?? ready ?? { operation: "", method: "GET", path: "/" };
-    const { status, headers } = await this.#exchange(this.#requestOf(route, {}, ""), undefined);
-    if (headers[markHeader]) return;
+    const reply = await this.#exchange(this.#requestOf(route, {}, ""), undefined);
+    if (this.#isForUs(reply)) return;
+    const { status, headers } = reply;
+    if (headers[personalHeader]) throw new Failure("not_yours");
     // A proxy answers so while the Server behind it is away.
     const isGateway = [429, 502, 503, 504].includes(status);
     throw new Failure(isGateway ? "refused" : status >= 300 && status < 400 ? "redirect" : "not_a_server", { status });
@@ -110,7 +133,7 @@ export class Client {
     const { base, loopback } = this.#connection.server;
     return {
       method: route.method.toUpperCase(),
-      url: base + target(route, parts),
+      url: (this.#ownerToken.isKnown ? byNumber(base) : base) + target(route, parts),
       headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
       body: parts.body === undefined ? undefined : JSON.stringify(parts.body, wellFormed),
       timeoutMs,
@@ -132,7 +155,7 @@ export class Client {
     caller?.addEventListener("abort", cancel);
     try {
       const reply = await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
-      this.#verdict.note(Boolean(reply.headers[markHeader]));
+      this.#verdict.note(this.#isForUs(reply));
       return reply;
     } catch (error) {
       if (!(error instanceof Failure)) this.#verdict.note(false);

@@ -1,8 +1,11 @@
+import type { Failure } from "./failure.ts";
 import type { Json } from "./plan.ts";
 import { byteLength, oneLine } from "./text.ts";
 
 /** Under the Server's own cut, so that an entry reads the same from every route. */
 const maxTextBytes = 1500;
+/** The shortest window among embedders is about 128 tokens. */
+const minRefusedBytes = 400;
 
 /** One thing that the model is told. */
 export interface Entry {
@@ -43,6 +46,16 @@ export function entryText(text: string, maxBytes = maxTextBytes): string {
 
 /** The Server's limit on an entry, which its contract does not state. */
 export const maxEntryBytes = 8192;
+
+/** What `pcgen memory erase` leaves in place of a prompt or a Handoff, whose number the Server still needs. */
+export const erasedText = "[erased]";
+
+/** The Server gives a bare 500 when its embedder refuses a text, as many do with a long one. */
+export function lengthAdvice({ answer }: Failure, text: string): string | undefined {
+  const bytes = byteLength(text);
+  if (answer?.status !== 500 || bytes < minRefusedBytes) return undefined;
+  return `the Server failed on this text of ${bytes} bytes, which may be more than its embedder takes`;
+}
 
 /** Texts with the same words count as one entry, whatever their spacing. */
 export const wordsOf = (text: string) => text.normalize().replace(/\s+/g, " ").trim();

@@ -12,6 +12,7 @@ const phrases = {
   unknown_route: "the Server does not know this operation",
   refused: "the Server refused",
   not_a_server: "what answers there is not a PowerContext Server",
+  not_yours: "what answers there is not your own Server",
   no_project: "the project cannot be identified",
 } as const;
 

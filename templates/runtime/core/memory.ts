@@ -47,6 +47,7 @@ export interface Status {
   readonly serverUrlFrom: string;
   readonly hasAuthorization: boolean;
   readonly tokenMark: number;
+  readonly hasOwnerToken: boolean;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
   readonly flushOnCapture: boolean;
@@ -93,6 +94,7 @@ export class Memory {
       serverUrlFrom: settings.serverFrom,
       hasAuthorization: settings.authorization !== "",
       tokenMark: markOf(settings.authorization),
+      hasOwnerToken: settings.ownerToken !== "",
       scopeId: settings.scopeId,
       capturePrompts: settings.capturePrompts,
       flushOnCapture: settings.flushOnCapture,

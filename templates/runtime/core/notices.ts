@@ -101,6 +101,8 @@ export class Notices {
     if (/^inference_(unavailable|timeout)$/.test(failure.code))
       return "The Server's embedder or model does not answer, and with embeddings it saves nothing until that is back. Run `pcgen doctor`.";
     if (failure.kind === "no_project") return "Nothing is sent from this folder until that is mended.";
+    if (failure.kind === "not_yours")
+      return `It was sent no prompt and no token. Run \`pcgen setup --start-server\`, then ${this.#restart}.`;
     if (failure.kind === "not_a_server") {
       if (status === 401 || status === 403)
         return "If that is a proxy before the Server, it must pass /health/ on without a token.";

@@ -1,4 +1,5 @@
 import { member, parseJsonFile } from "./json.ts";
+import { readOwnerToken } from "./personal.ts";
 import type { NumberSetting, Plan, Setting, SettingRules } from "./plan.ts";
 import { otherVariables, type Port } from "./port.ts";
 import { isSameServer, parseServerUrl, type ServerUrl } from "./url.ts";
@@ -19,6 +20,8 @@ export interface Settings {
   /** A variable's name, "setup", "clients.json" or "default". */
   readonly serverFrom: string;
   readonly authorization: string;
+  /** Set when the Server is the one that `pcgen server` runs. It outranks `authorization`. */
+  readonly ownerToken: string;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
   /** Capture is off by the project's own settings, which say nothing of other projects. */
@@ -169,6 +172,7 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
     server: unsendable ? undefined : server,
     serverFrom: from,
     authorization: authorization?.text ?? "",
+    ownerToken: server ? await readOwnerToken(port, server) : "",
     scopeId: env.find(rules.scopeId)?.text ?? rules.scopeId.default,
     capturePrompts: switched("capturePrompts"),
     flushOnCapture: switched("flushOnCapture") && flushMaxCalls > 0,

@@ -1,4 +1,5 @@
 import type { Reply } from "./client.ts";
+import { lengthAdvice } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import { canonical, isArray, isObject, member, nestsDeeperThan } from "./json.ts";
 import type { Access, Link } from "./link.ts";
@@ -122,7 +123,8 @@ export async function vetCall(link: Link, tool: Tool, session: string, raw: unkn
       link.notices.failed(tool.name, failure);
       if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(link, failure));
       const advice = "The write may or may not have happened. Check by reading before you try it again.";
-      return refuse("outcome_unknown", `Write outcome unknown (${failure.message}). ${advice}`, tool.outdatesRecall);
+      const cause = (typeof args.text === "string" && lengthAdvice(failure, args.text)) || failure.message;
+      return refuse("outcome_unknown", `Write outcome unknown (${cause}). ${advice}`, tool.outdatesRecall);
     }
   };
   return { preview: role.preview?.(args, tool) ?? previewOf(args), send };

@@ -17,6 +17,7 @@ import { changeProject } from "../../core/switch.ts";
 import { typedWords } from "../../core/typed.ts";
 import { parseServerUrl } from "../../core/url.ts";
 import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
+import * as erase from "./erase.ts";
 import { followServer } from "./follow.ts";
 import * as history from "./history.ts";
 import * as memory from "./memory.ts";
@@ -43,6 +44,7 @@ async function given(link: Link, fetch: (access: Access) => Promise<{ block: Blo
 export const commands = {
   ...memory,
   ...history,
+  ...erase,
 
   /** The Server that the plugin would reach, and how. */
   async server(link: Link) {
@@ -65,6 +67,7 @@ export const commands = {
       isDefault: settings.serverFrom === "default",
       isLoopback: connected(link).server.loopback,
       authorization: settings.authorization,
+      ownerToken: settings.ownerToken,
       tokenMark: markOf(settings.authorization),
       headers: plan.headers,
     };

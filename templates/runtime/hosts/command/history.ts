@@ -1,5 +1,6 @@
 // The commands that show what else the Server holds of a project, and `pcgen status`.
 
+import { erasedText } from "../../core/entry.ts";
 import { Failure } from "../../core/failure.ts";
 import { currentBranch, type Handoff, handoffFor, latestHandoff, revisionsUpTo } from "../../core/handoffs.ts";
 import type { Link } from "../../core/link.ts";
@@ -11,7 +12,9 @@ import { Shelf } from "./shelf.ts";
 
 const readAtOnce = 10;
 
-function shown({ nextStep, savedAt, ...rest }: Handoff) {
+function shown(handoff: Handoff | undefined) {
+  if (!handoff || handoff.objective === erasedText) return undefined;
+  const { nextStep, savedAt, ...rest } = handoff;
   return { ...rest, next_step: nextStep, saved_at: savedAt };
 }
 
@@ -32,7 +35,7 @@ export async function prompts(link: Link, limit: number) {
         /^(.+)-user-prompt:/.exec(stringIn(item, lookup, "id") ?? "")?.[1],
         stringIn(item, lookup, "text"),
       ];
-      if (!host || !text) continue;
+      if (!host || !text || text === erasedText) continue;
       result.total++;
       if (result.captured.push({ host, text: link.secrets.hideToken(text) }) > limit) result.captured.shift();
     }
@@ -50,7 +53,8 @@ export async function handoffs(link: Link, limit: number) {
   const unread = access ? (await revisionsUpTo(link, access, latest)).slice(0, limit) : [];
   const found = [];
   while (unread.length > 0) found.push(...(await Promise.all(unread.splice(0, readAtOnce).map((one) => one.read()))));
-  return { handoffs: found.flatMap((one) => (one ? shown(one) : [])), total: latest?.revision ?? 0 };
+  const whole = found.flatMap((one) => shown(one) ?? []);
+  return { handoffs: whole, total: (latest?.revision ?? 0) - (found.length - whole.length) };
 }
 
 /** The address of the project's page. The dashboard is no part of the contract, so its path is fixed. */
@@ -64,7 +68,7 @@ export async function dashboard(link: Link) {
     );
   }
   if (answer instanceof Failure && !answer.answer && answer.kind !== "oversized") throw answer;
-  return server.base + path + (scope && `?scope=${encodeURIComponent(scope)}`);
+  return { url: server.base + path, scope };
 }
 
 /** What the Scope holds, for `pcgen status`. */
@@ -78,5 +82,5 @@ export async function holdings(link: Link) {
     access &&
     latest &&
     (await handoffFor(await currentBranch(link), latest, () => revisionsUpTo(link, access, latest)));
-  return { entries_by_kind: Object.fromEntries(kinds), handoff: handoff && shown(handoff) };
+  return { entries_by_kind: Object.fromEntries(kinds), handoff: shown(handoff) };
 }

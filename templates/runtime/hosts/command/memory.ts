@@ -1,6 +1,6 @@
 // The commands of `pcgen memory` that read and change entries.
 
-import { isOwnMemory, maxEntryBytes, wordsOf } from "../../core/entry.ts";
+import { isOwnMemory, lengthAdvice, maxEntryBytes, wordsOf } from "../../core/entry.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Link } from "../../core/link.ts";
 import { byteLength } from "../../core/text.ts";
@@ -41,6 +41,13 @@ function shown({ secrets }: Link, { id, kind, text, isForgotten }: Stored) {
   return { id, kind, text: secrets.hideToken(text), state: isForgotten ? "forgotten" : "active" };
 }
 
+/** Rethrows the failure of a save, and names the text's length where that may be the cause. */
+function notSaved(error: unknown, text: string): never {
+  const advice = error instanceof Failure && lengthAdvice(error, text);
+  if (!advice) throw error;
+  throw new Problem(`the entry was not saved: ${advice}`, "Shorten it, or save it as several entries.");
+}
+
 /** By their words. An entry in force outranks a forgotten one. */
 const byWords = (entries: readonly Stored[]) =>
   new Map(
@@ -77,7 +84,8 @@ export async function add(link: Link, draft: Draft) {
   const shelf = await Shelf.open(link, true);
   if (draft.pinned) shelf.lookup("setTags");
   const same = byWords(await shelf.all()).get(wordsOf(draft.text));
-  const entry = same && !same.isForgotten ? same : await shelf.add(draft.kind.trim(), draft.text.trim());
+  const save = () => shelf.add(draft.kind.trim(), draft.text.trim()).catch((error) => notSaved(error, draft.text));
+  const entry = same && !same.isForgotten ? same : await save();
   if (draft.pinned) await shelf.setPinned(entry, true);
   return { ...shown(link, entry), pinned: draft.pinned, changed: entry !== same };
 }
@@ -96,7 +104,7 @@ export async function edit(link: Link, { id, was, kind, text }: Partial<Draft> &
     await shelf.send("edit", { ...entry.address, ...draft });
     return { ...shown(link, { ...entry, ...draft }), changed: true };
   } catch (error) {
-    if (!Failure.from(error).isConflict) throw error;
+    if (!Failure.from(error).isConflict) notSaved(error, draft.text);
     return { ...shown(link, await current()), conflict: true };
   }
 }
@@ -172,8 +180,9 @@ export async function importEntries(link: Link, drafts: readonly (Draft & { addr
       if (pinned && link.plan.lookups.setTags) await shelf.setPinned(entry, true);
       reasons.push("");
     } catch (error) {
-      if (!(error instanceof Failure && error.isAboutContent)) throw new Unfinished(reasons, error);
-      reasons.push(error.message);
+      const reason = error instanceof Failure && (error.isAboutContent ? error.message : lengthAdvice(error, text));
+      if (!reason) throw new Unfinished(reasons, error);
+      reasons.push(reason);
     }
   }
   return reasons;

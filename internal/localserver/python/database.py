@@ -6,6 +6,10 @@ import pathlib
 import sqlite3
 import sys
 
+# The exit code that database.go knows.
+DAMAGED = 65
+LONGEST = 20
+
 # By these columns, each row of the old database must be in the new one.
 KEPT = {
     "pc_scopes": "scope_id",
@@ -75,7 +79,7 @@ def copy(path, to):
     (verdict,) = target.execute("PRAGMA quick_check").fetchone()
     target.close()
     if verdict != "ok":
-        raise sqlite3.DatabaseError(verdict)
+        raise sqlite3.DatabaseError(" ".join(verdict.split())[:200])
 
 
 def carry(path, to):
@@ -106,8 +110,22 @@ def compare(path, to):
     }
 
 
-try:
-    action = {work.__name__: work for work in (inspect, idle, copy, carry, compare)}[sys.argv[1]]
-    print(json.dumps(action(*sys.argv[2:])))
-except sqlite3.Error as error:
-    sys.exit(f"{type(error).__name__}: {error}")
+def longest(path):
+    """The entries that an embedder is likeliest to refuse, each with the text that the Server would send it."""
+    query = "id, title, kind || char(10) || text"
+    table = "(SELECT artifact_id AS id, title, kind, text FROM pc_atomic_memory_current JOIN pc_scopes USING (scope_id))"
+    found = sorted(rows(connect(path), table, query), key=lambda row: -len(row[2].encode()))
+    return [dict(zip(("id", "project", "input"), row)) for row in found[:LONGEST]]
+
+
+def main(*actions):
+    try:
+        print(json.dumps({work.__name__: work for work in actions}[sys.argv[1]](*sys.argv[2:])))
+    except sqlite3.Error as error:
+        print(error, file=sys.stderr)
+        # Its subclasses stand for all else, such as a full disk.
+        sys.exit(DAMAGED if type(error) is sqlite3.DatabaseError else 1)
+
+
+if __name__ == "__main__":
+    main(inspect, idle, copy, carry, compare, longest)

@@ -1,0 +1,218 @@
+//go:build e2e && personal
+
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
+	"pcgen/e2e/internal/world"
+)
+
+// answering runs "pcgen memory erase" in a terminal, and types the answers.
+func (o owner) answering(answers string, args ...string) string {
+	o.t.Helper()
+	args = append([]string{"-c", "import pty, sys; pty.spawn(sys.argv[1:])", o.home.Program("pcgen"), "memory", "erase"}, args...)
+	return o.home.Feed(o.t, answers, o.dir, o.python(), args...).OK(o.t).Stdout
+}
+
+// mustBeGone searches the bytes of pcgen's folders and the Server's.
+func (o owner) mustBeGone(texts ...string) {
+	o.t.Helper()
+	for _, text := range texts {
+		mustEqual(o.t, "the files that hold "+text, o.holders(text, o.data(), o.home.Path(".local/state/pcgen")), "")
+	}
+}
+
+func TestPersonalServerErases(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	embedder := model.StartEmbedder(t, embedderKey)
+	o.home.Env["OPENAI_API_KEY"] = embedderKey
+	o.server(0, "start", "--embeddings", "scripted", "--embeddings-url", embedder.URL, "--model", "scripted", "--model-url", server.StartModel(t).URL+"/v1")
+	o.run("setup", "claude-code").OK(t)
+	o.add("--pin", tabsDecision)
+	scope, api := sandbox.Text(o.decoded("scope"), "scope_id"), o.own()
+	artifacts := "/v1/scopes/" + scope + "/artifacts"
+
+	salary := o.add("--pin", "Quillfeather earns 90000")
+	o.memory("edit", salary, "--text", "Quillfeather earns 95000")
+	o.add("Quillfeather earns 95000 and is on the billing team")
+	mended := o.add("Deploys go through Zoë Marchbanks")
+	o.memory("edit", mended, "--text", "Deploys go through the release owner")
+	o.memory("forget", o.add("Ask ZOË  MARCHBANKS for keys"))
+	o.capture(scope, "We decided that Zoe\u0308 Marchbanks signs releases.")
+	o.capture(scope, "A line that ends in Zoë\r\nMarchbanks")
+	o.capture(scope, "Remember that quillfeather earns 90000.")
+	o.capture(scope, "A prompt that stays")
+	api.Call(t, http.MethodPost, "/v1/memory/flush", object{"scope_id": scope})
+	mustHave(t, "what the model learned", o.entries(), "Marchbanks signs releases")
+	api.HandOff(t, scope, "Move billing to the queue", "Write the consumer")
+	api.HandOff(t, scope, "Get a signature", "Write to Zoë Marchbanks")
+	api.Call(t, http.MethodPost, artifacts, object{"family": "topic-memory", "content": object{"title": "People", "summary": "Who is who", "detail": "Zoë Marchbanks signs"}})
+	api.Call(t, http.MethodPost, "/v1/candidates/approve", object{"scope_id": scope, "candidate_id": o.propose(scope, "Call Zoë Marchbanks early"), "expected_version": 1})
+	kept := o.propose(scope, "Retry with a pause")
+	other := api.NewScope(t)
+	api.Remember(t, other, "decision", "Zoë Marchbanks owns search")
+	api.Remember(t, other, "decision", pnpmEntry)
+	backup := sandbox.Text(o.decoded("server", "backup"), "backup")
+	mustHave(t, "the files before", o.holders("Marchbanks", o.data()), backup, "powercontext.db")
+
+	mustHave(t, "an erase that cannot ask", o.refused(2, "erase", salary), "Quillfeather earns 95000", "--yes")
+	mustHave(t, "a bare Enter", o.answering("\n", salary), "for good", "nothing was erased")
+	mustHave(t, "an unknown id", o.refused(2, "erase", "zz", "--yes"), "no entry's id starts with")
+	mustHave(t, "the entries after those", o.entries(), "decision*: Quillfeather earns 95000")
+
+	output := o.answering("y\n", salary[4:12])
+	t.Log(output)
+	mustHave(t, "the erase", output, "Remember that quillfeather", "These entries stay", "on the billing team", backup, "Erased.", "transcripts")
+	mustLack(t, "the entries", o.entries("--all"), "decision*: Quillfeather")
+	o.mustBeGone("earns 90000")
+
+	output = o.memory("erase", "--matching", "zoë marchbanks", "--yes")
+	t.Log(output)
+	mustHave(t, "the erase", output, "earlier version", "handoff 2", "topic-memory", "experience", "signs releases", "Other projects hold the text in 1 place")
+	mustHave(t, "the other project", sandbox.JSON(api.Call(t, http.MethodPost, "/v1/atomic-memory/list", object{"scope_id": other})), "Marchbanks owns search")
+	o.home.Feed(t, "Marchbanks\n", o.dir, "pcgen", "memory", "erase", "--matching", "-", "--all-projects", "--yes").OK(t)
+	o.mustBeGone("Marchbanks", "Get a signature")
+
+	mustBeWhole := func() {
+		t.Helper()
+		o.mustBeWhole()
+		mustHave(t, "the entries", o.entries(), "release owner", "on the billing team")
+		mustLack(t, "what is shown", o.entries("--all")+o.memory("prompts")+o.memory("handoffs")+o.run("recall", "--brief").OK(t).Stdout, "[erased]")
+		mustHave(t, "the prompts", o.memory("prompts"), "A prompt that stays")
+		mustHave(t, "recall by meaning", o.run("recall", byMeaning).OK(t).Stdout, tabsDecision)
+		mustHave(t, "the Candidates", sandbox.JSON(api.Call(t, http.MethodPost, "/v1/candidates/list", object{"scope_id": scope})), kept)
+	}
+	mustBeWhole()
+	o.server(0, "restore", backup)
+	mustBeWhole()
+	// This exports the cleaned data and restores it, with all of the Server's own checks.
+	o.server(0, "start", "--model", "none")
+	mustBeWhole()
+	api.HandOff(t, scope, "A later task", "Go on")
+
+	o.run("disable").OK(t)
+	mustHave(t, "the project's erase", o.memory("erase", "--project", "--yes"), tabsDecision, "A prompt that stays")
+	o.mustBeGone("Indentation style", "A prompt that stays", "Move billing", "Retry with a pause")
+	mustEqual(t, "the Server's files with the project's name", o.holders("git.test", o.data()), "")
+	o.run("enable").OK(t)
+	o.add(portDecision)
+	mustEqual(t, "the new Memory", o.entries(), "decision: "+portDecision)
+	mustHave(t, "the other project", sandbox.JSON(api.Call(t, http.MethodPost, "/v1/context/prepare", object{"scope_id": other, "query": "Which package manager?"})), "pnpm")
+}
+
+func TestPersonalServerErasesAVector(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	o.home.Env["OPENAI_API_KEY"] = embedderKey
+	o.server(0, "start", "--embeddings", "scripted", "--embeddings-url", model.StartEmbedder(t, embedderKey).URL)
+	o.add(tabsDecision)
+	id := o.add(model.Signed + " is the client")
+	holdsVector := func() bool {
+		return strings.Contains(sandbox.ReadAll(t, filepath.Join(o.data(), "powercontext.db"))+sandbox.ReadAll(t, filepath.Join(o.data(), "*-wal")), model.SignedVector())
+	}
+	mustEqual(t, "the vector before", holdsVector(), true)
+	o.memory("erase", id, "--yes")
+	mustEqual(t, "the vector afterwards", holdsVector(), false)
+}
+
+func TestPersonalServerEraseSurvivesKills(t *testing.T) {
+	t.Parallel()
+	o, scope := ownerWithMemory(t)
+	o.add("Quillfeather earns 90000")
+	o.capture(scope, "Is Quillfeather paid enough?")
+	o.server(0, "backup")
+	chat := o.world.Open(t, o.dir)
+	chat.Say("A first prompt")
+	o.awaitPrompt("A first prompt")
+
+	journalHas := func(text string) func(string) bool {
+		return func(string) bool {
+			return strings.Contains(sandbox.ReadAll(t, o.home.Path(".local/state/pcgen/server/journal.json")), text)
+		}
+	}
+	says := func(text string) func(string) bool {
+		return func(output string) bool { return strings.Contains(output, text) }
+	}
+	hasCopy := func(output string) bool {
+		copies, _ := filepath.Glob(filepath.Join(o.data(), ".pcgen-staging-*", "cleaned.db"))
+		return strings.Contains(output, "Stopping") && len(copies) > 0
+	}
+	erase := []string{"memory", "erase", "--matching", "Quillfeather", "--yes"}
+	for _, isThere := range []func(string) bool{says("Cleaning"), journalHas("is_erasure"), hasCopy, journalHas("before.db")} {
+		killed := o.home.Start(t, o.dir, "pcgen", erase...)
+		killed.Until(t, "the next step", func() bool { return isThere(killed.Output()) })
+		killed.Stop()
+		o.server(0, "start")
+		o.mustBeWhole()
+		o.add("Quillfeather earns 90000") // the last kill may have come after the point of no return
+	}
+
+	killed := o.home.Start(t, o.dir, "pcgen", erase...)
+	killed.Until(t, "the stop", func() bool { return hasCopy(killed.Output()) })
+	chat.Say("A prompt typed meanwhile")
+	killed.Until(t, "the start", func() bool { return strings.Contains(killed.Output(), "Starting the Server") })
+	killed.Stop()
+	mustHave(t, "the same command again", o.run(erase...).OK(t).Stderr, "Finishing")
+	o.mustBeWhole()
+	o.mustBeGone("Quillfeather")
+	o.awaitPrompt("A prompt typed meanwhile")
+}
+
+func TestPersonalServerErasesWhatWaits(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	o.server(0, "start")
+	o.run("setup", "claude-code").OK(t)
+	o.server(0, "stop")
+	chat := o.world.Open(t, o.dir)
+	chat.Say("Quillfeather earns 90000")
+	chat.Say("A prompt that stays")
+	sandbox.Until(t, "both prompts wait", func() bool { return strings.Contains(o.run("memory", "prompts").Stdout, "that stays") })
+	o.world.Restart()
+	mustHave(t, "an erase with the Server stopped", o.refused(1, "erase", "--matching", "Quillfeather", "--yes"), "pcgen server start")
+	o.server(0, "start")
+	mustHave(t, "the erase", o.memory("erase", "--matching", "Quillfeather", "--yes"), "waiting prompt")
+	o.mustBeGone("Quillfeather")
+	mustHave(t, "the prompts", o.memory("prompts"), "A prompt that stays")
+}
+
+func TestPersonalServerNamesBackupsThatItCannotClean(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "servers/previous")
+	o.released("setup", "--start-server")
+	o.released("memory", "add", tabsDecision)
+	o.released("memory", "add", "Quillfeather earns 90000")
+	mustHave(t, "an erase on that release", o.refused(1, "erase", "--matching", "Quillfeather", "--yes"), "does not know how PowerContext 1.3.0", "pcgen server upgrade")
+
+	o.useServer("server")
+	old := sandbox.Text(o.decoded("server", "upgrade"), "server", "backup")
+	damaged := filepath.Join(filepath.Dir(old), "2026-01-01-120000.db")
+	sandbox.Write(t, damaged, strings.Repeat("Quillfeather ", 1000))
+	mustHave(t, "the erase", o.refused(1, "erase", "--matching", "Quillfeather", "--yes"), "Erased", "cannot be cleaned", old, damaged)
+	mustEqual(t, "what still holds the text", o.holders("Quillfeather", o.data()), damaged+"\n"+old+"\n")
+
+	o.answering("y\nn\n", "--matching", "Quillfeather")
+	_, err := os.Stat(old)
+	sandbox.Must(t, err)
+	mustEqual(t, "what holds it after a yes and a no", o.holders("Quillfeather", o.data()), old+"\n")
+	o.memory("erase", "--matching", "Quillfeather", "--delete-backups")
+	o.mustBeGone("Quillfeather")
+	mustEqual(t, "the entries", o.entries(), "decision: "+tabsDecision)
+}
+
+func TestPersonalServerIsTheOnlyOneThatErases(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t, world.DefaultServer(t))
+	id := p.add(tabsDecision)
+	mustHave(t, "an erase on a team's Server", p.refused(1, "erase", id, "--yes"), "cannot erase from", "pcgen memory forget", "whoever runs that Server")
+	mustEqual(t, "the entries", p.entries(), "decision: "+tabsDecision)
+}

@@ -1,0 +1,174 @@
+"""Lists what an erase takes from one database. It changes nothing."""
+
+import collections
+import json
+
+from database import rows
+from wording import ERASED, Sought, decoded, fold, texts_in
+
+ENTRY = "atomic-memory"
+# The values of pc_schema_revision that erasing was tested on.
+KNOWN_LAYOUTS = [[("s1402",)]]
+# Nothing reads these but for history, so a row that holds the text just goes.
+HISTORY = {
+    "pc_artifact_tags": "tag",
+    "pc_decision_observations": "payload",
+    "pc_dream_runs": "payload",
+    "pc_memory_artifact_archive": "content",
+    "pc_memory_entry_versions": "text",
+    "pc_recurrence_match": "payload",
+    "pc_recurrence_observation": "payload",
+    "pc_retained_dream_candidate_versions": "proposal, reason",
+    "pc_retained_dream_candidate_heads": "decision_reason",
+}
+
+Artifact = collections.namedtuple("Artifact", "scope family id")
+
+
+def is_known(db):
+    return rows(db, "pc_schema_revision", "version_num") in KNOWN_LAYOUTS
+
+
+def scopes_of(db, request):
+    """A backup may have the project under another Scope than it has now."""
+    bound = "SELECT scope_id FROM pc_scope_bindings WHERE integration = 'pcgen' AND kind = 'project' AND external_id = ?"
+    found = {scope for (scope,) in db.execute(bound, (request["name"],))} | {request["scope"]}
+    return found & {scope for (scope,) in rows(db, "pc_scopes", "scope_id")}
+
+
+def revisions_of(db):
+    """Each artifact's contents by revision, the oldest first."""
+    found = collections.defaultdict(dict)
+    query = "SELECT scope_id, family, artifact_id, revision, content FROM pc_artifacts ORDER BY revision"
+    for *artifact, revision, content in db.execute(query):
+        found[Artifact(*artifact)][revision] = json.loads(content)
+    return found
+
+
+def newest(revisions):
+    return revisions[max(revisions)]
+
+
+def merged_inputs(db):
+    """By each entry, those that were merged into it."""
+    found = collections.defaultdict(list)
+    for scope, part, whole in rows(db, "pc_artifact_heads", "scope_id, artifact_id, merged_into_id", "merged_into_id NOT NULL"):
+        found[Artifact(scope, ENTRY, whole)].append(Artifact(scope, ENTRY, part))
+    return found
+
+
+def with_inputs(artifacts, inputs):
+    return {one for artifact in artifacts for one in {artifact} | with_inputs(inputs.get(artifact, ()), inputs)}
+
+
+def summary(content):
+    return next(texts_in(content), "")
+
+
+def is_blank(revisions):
+    return all(summary(content) == ERASED for content in revisions.values())
+
+
+class Finding:
+    def __init__(self, db, request):
+        self.db, self.request = db, request
+        self.scopes = scopes_of(db, request)
+        self.sought = Sought(request["texts"], as_words=bool(request["ids"]))
+        self.revisions = revisions_of(db)
+        self.shown = []  # what goes, for the person who is asked
+        self.staying = []  # entries that stay, though they hold the text or were learned from what goes
+        self.elsewhere = 0  # how much holds the text in other projects
+        self.artifacts = set()  # these go whole
+        self.blanks = set()  # (artifact, revision) of those that stay
+        self.sources, self.candidates, self.history = set(), set(), []
+        self.find_artifacts()
+        self.find_sources()
+        self.find_candidates()
+        self.find_history()
+
+    def is_empty(self):
+        if self.request["project"]:
+            return not self.scopes
+        return not (self.artifacts or self.blanks or self.sources or self.candidates or self.history)
+
+    def covers(self, scope):
+        return self.request["everywhere"] or scope in self.scopes
+
+    def takes(self, scope, value):
+        if self.request["project"]:
+            return self.covers(scope)
+        holds = self.sought.is_in(value)
+        self.elsewhere += holds and not self.covers(scope)
+        return holds and self.covers(scope)
+
+    def show(self, what, name, content, into=None):
+        text = next(filter(self.sought.is_in, texts_in(content)), summary(content))
+        if text != ERASED:
+            (self.shown if into is None else into).append({"what": what, "id": name, "text": text})
+
+    def find_artifacts(self):
+        ids, inputs = self.request["ids"], merged_inputs(self.db)
+        merged = {part for parts in inputs.values() for part in parts}
+        named = {one for one, revisions in self.revisions.items() if one.id in ids and self.covers(one.scope) and not is_blank(revisions)}
+        doubles = {fold(summary(newest(self.revisions[one]))) for one in named}
+        holding = {}
+        for one, revisions in self.revisions.items():
+            text = summary(newest(revisions))
+            holding[one] = [at for at, content in revisions.items() if one in named or self.takes(one.scope, content)]
+            is_current = max(revisions) in holding[one] and one not in merged
+            if ids and one.family == ENTRY and one not in named and not (is_current and fold(text) in doubles):
+                # An entry that says more than the named one is not a copy of it.
+                if holding.pop(one) and is_current:
+                    self.show("entry", one.id, text, self.staying)
+            elif is_current and one.family != "handoff":
+                self.artifacts.add(one)
+                self.show("entry" if one.family == ENTRY else one.family, one.id, newest(revisions))
+        self.artifacts = with_inputs(self.artifacts, inputs)
+        for one, numbers in holding.items():
+            for at in numbers if one not in self.artifacts else ():
+                self.blanks.add((one, at))
+                what, name = ("handoff", str(at)) if one.family == "handoff" else ("earlier version", one.id)
+                self.show(what, name, self.revisions[one][at])
+
+    def find_sources(self):
+        # A Handoff's own Source has all its statements, also those that the text is not in.
+        lineage = rows(self.db, "pc_artifact_lineage_sources", "scope_id, family, artifact_id, revision, source_id")
+        of_handoffs = {(scope, source) for scope, family, name, at, source in lineage if (Artifact(scope, family, name), at) in self.blanks}
+        prompts = set()
+        for row, scope, name, payload in self.db.execute("SELECT rowid, scope_id, source_id, payload FROM pc_sources"):
+            value = json.loads(payload)["value"]
+            target = (value.get("internal") or {}).get("target")
+            is_prompt = "-user-prompt:" in name
+            if target:
+                one = Artifact(scope, target["family"], target["artifact_id"])
+                if one in self.artifacts or (one, target["revision"]) in self.blanks:
+                    self.sources.add(row)
+            elif (scope, name) in of_handoffs and (value.get("metadata") or {}).get("kind") == "handoff-boundary":
+                self.sources.add(row)
+            else:
+                content = value.get("content", value)
+                words = decoded(content) if "schema" in (value.get("metadata") or {}) else content
+                if self.takes(scope, [words, value.get("metadata")]):
+                    self.sources.add(row)
+                    prompts.add((scope, name))
+                    self.show("prompt" if is_prompt else "note", "", words)
+        learned = {Artifact(scope, family, name) for scope, family, name, _, source in lineage if family == ENTRY and (scope, source) in prompts}
+        for one in sorted(learned - self.artifacts):
+            if all(one.id != item["id"] for item in self.staying):
+                self.show("entry", one.id, newest(self.revisions[one]), self.staying)
+
+    def find_candidates(self):
+        columns = "scope_id, candidate_id, proposal, reason, decision_reason, result_family, result_artifact_id, target_family, target_artifact_id"
+        for scope, name, proposal, reason, verdict, *ends in rows(self.db, "pc_candidate_versions JOIN pc_candidate_heads USING (scope_id, candidate_id)", columns):
+            is_of_erased = {Artifact(scope, *ends[:2]), Artifact(scope, *ends[2:])} & self.artifacts
+            if (scope, name) not in self.candidates and (is_of_erased or self.takes(scope, [decoded(proposal), reason, verdict])):
+                self.candidates.add((scope, name))
+                self.show("candidate", name, decoded(proposal))
+
+    def find_history(self):
+        for table, columns in HISTORY.items():
+            for row, scope, *values in rows(self.db, table, f"rowid, scope_id, {columns}"):
+                if self.covers(scope) and self.sought.is_in([decoded(value) for value in values]):
+                    self.history.append((table, row))
+        if self.history and not self.shown:
+            self.show("record", "", "of the Server's own history")

@@ -1,0 +1,65 @@
+"""Finds a text among what people and models wrote, and not among the Server's own names and ids."""
+
+import json
+import re
+import unicodedata
+
+ERASED = "[erased]"
+STRUCTURE = re.compile(
+    r"schema|kind|type|family|trust|basis|disposition|media_type|mode|origin|event|role|operation|status|encoding|representation"
+    r"|.*_(id|ids|type|at|digest|hash|version)"
+)
+
+
+def fold(text):
+    """Case, spacing and the encoding of an accent make no difference."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def decoded(value):
+    """The Server nests JSON in JSON, as text."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str) and value[:1] in ("{", "["):
+        try:
+            return json.loads(value)
+        except ValueError:
+            pass
+    return value
+
+
+def texts_in(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for part in value:
+            yield from texts_in(part)
+    elif isinstance(value, dict):
+        for name, part in value.items():
+            if not STRUCTURE.fullmatch(name):
+                yield from texts_in(part)
+
+
+def blanked(value):
+    """The same shape, with none of its texts."""
+    if isinstance(value, list):
+        return [blanked(part) for part in value]
+    if isinstance(value, dict):
+        return {name: part if STRUCTURE.fullmatch(name) else blanked(part) for name, part in value.items()}
+    return ERASED if isinstance(value, str) else value
+
+
+class Sought:
+    def __init__(self, texts, as_words):
+        """With as_words, "use npm" is not found in "misuse npmrc". Scripts that have no spaces are found anywhere."""
+        self.texts = {fold(text) for text in texts} - {ERASED, ""}
+        edge = "[a-z0-9]"
+        self.bounded = as_words and re.compile(
+            "|".join(f"(?:(?<!{edge})|(?!{edge})){re.escape(text)}(?:(?<!{edge})|(?!{edge}))" for text in self.texts)
+        )
+
+    def is_in(self, value):
+        for text in map(fold, texts_in(value) if self.texts else ()):
+            if text != ERASED and any(one in text for one in self.texts) and (not self.bounded or self.bounded.search(text)):
+                return True
+        return False
