@@ -205,13 +205,17 @@ func TestPersonalServerStaysOpenRatherThanLockAPluginOut(t *testing.T) {
 	o.released("server", "start")
 	o.released(append([]string{"setup", "opencode", "--policy", policy}, opencode.Setup...)...)
 	o.released("memory", "add", tabsDecision)
+	// A second login has a config folder that the terminal does not name.
+	o.home.Env["CLAUDE_CONFIG_DIR"] = o.home.Path("work login")
+	o.released("setup", "claude-code")
+	delete(o.home.Env, "CLAUDE_CONFIG_DIR")
 
 	sandbox.Write(t, policy, "profile: [\n")
 	mustHave(t, "a start that cannot renew a plugin", o.server(2, "start"), "was not made private", "policy.yaml")
 	mustHave(t, "the old plugin's recall", o.released("recall", tabsQuestion), tabsDecision)
 
 	sandbox.Must(t, os.WriteFile(policy, []byte("profile: core\n"), 0o644))
-	mustHave(t, "the start", o.server(0, "start"), "Renewed the plugin of OpenCode")
+	mustHave(t, "the start", o.server(0, "start"), "Renewed the plugin of OpenCode", "Claude Code in "+o.home.Path("work login"))
 	mustHave(t, "the Server", get(t, http.DefaultClient, o.api.URL+"/v1/scopes"), "401 ")
 	mustHave(t, "recall", recalled(opencode.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
 }

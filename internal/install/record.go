@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"slices"
 
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/problem"
@@ -44,6 +45,13 @@ func (d Destination) readRecord() (record, error) {
 	}
 	d.adoptEdits(&r)
 	return r, nil
+}
+
+// DeepestFolder is one that pcgen made for the installation, or "." when its record names none. Only State need be set.
+func (d Destination) DeepestFolder() string {
+	var r record
+	_ = decodeRecord(d.statePath(recordName), &r) // then it names none
+	return slices.MaxFunc(append(r.Folders, "."), func(a, b string) int { return len(a) - len(b) })
 }
 
 // decodeRecord reads one of the installer's own JSON files: a record, a backup's index or the journal.

@@ -4,6 +4,7 @@ package installed
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"pcgen/internal/host"
@@ -30,10 +31,31 @@ func Locate(h host.Host, env platform.Env) (Site, error) {
 	if err != nil {
 		return Site{}, problem.BadInput(err)
 	}
+	return siteAt(h, env, config, shared), nil
+}
+
+func siteAt(h host.Host, env platform.Env, config, shared string) Site {
 	// Links are not resolved, so the name stays the same when the config folder moves into a dotfile repository.
 	digest := sha256.Sum256([]byte(config))
 	state := filepath.Join(shared, fmt.Sprintf("%s-%x", h.Name(), digest[:4]))
-	return Site{h, env, install.Destination{Config: config, Shared: shared, State: state, Layout: h.Layout()}}, nil
+	return Site{h, env, install.Destination{Config: config, Shared: shared, State: state, Layout: h.Layout()}}
+}
+
+// Elsewhere gives the sites that have a plugin in another config folder than this terminal's, as for a second login.
+func Elsewhere(hosts []host.Host) (found []Site) {
+	for _, here := range Sites(hosts) {
+		states, _ := os.ReadDir(here.Shared)
+		for _, state := range states {
+			other := install.Destination{State: filepath.Join(here.Shared, state.Name())}
+			// The state folder has only a digest of the config folder, but that lies above a folder that setup made.
+			for dir := other.DeepestFolder(); other.State != here.State && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+				if site := siteAt(here.Host, here.Env, dir, here.Shared); site.State == other.State && len(site.Manifests()) > 0 {
+					found = append(found, site)
+				}
+			}
+		}
+	}
+	return found
 }
 
 // PluginManifest is that of the installed plugin, and its folder. Without a plugin, dir is empty.

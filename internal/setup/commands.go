@@ -57,7 +57,7 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 		if problem.IsBadInput(err) {
 			return err
 		} else if err == nil { // the selected ones are set up in a moment
-			local.RenewPlugins = renewer(slices.DeleteFunc(hosts.All(), func(h host.Host) bool { return slices.Contains(selected, h) }), tell)
+			local.RenewPlugins = renewer(selected, tell)
 		}
 		start.Sought = Sought(ctx, selected)
 		if s.server, err = local.Start(ctx, *start); err != nil {
@@ -73,7 +73,7 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 			err = cmp.Or(err, renewErr)
 		}
 		if s.server != nil {
-			err = cmp.Or(err, follow(ctx, s.server, tell))
+			err = cmp.Or(err, followMove(ctx, s.server, tell))
 		}
 		s.notices = append(s.notices, apart(ctx, hosts.All())...)
 	}
@@ -123,7 +123,12 @@ func (s *Summary) Upgrade(ctx context.Context, local localserver.Server, release
 	if s.server, err = local.Upgrade(ctx, release); err != nil {
 		return err
 	}
-	using := hostsAt(ctx, s.server.URL)
+	var using []host.Host
+	for _, site := range Installed(hosts.All()) {
+		if looksAt(ctx, site, s.server.URL) {
+			using = append(using, site.Host)
+		}
+	}
 	if s.isQuiet = true; len(using) > 0 {
 		if s.diff, err = changes.Compare(ctx, [2]string{"installed", "server"}, "", using[0].Name()); err != nil {
 			s.notices = append(s.notices, "Warning: the two APIs were not compared: "+err.Error())

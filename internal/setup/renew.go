@@ -2,11 +2,14 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/host"
 	"pcgen/internal/hosts"
+	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
 	"pcgen/internal/platform"
 	"pcgen/internal/problem"
@@ -15,68 +18,76 @@ import (
 // Personal locates the personal Server, so that no command gives it a token before the plugins can use one.
 func Personal(tell func(string)) (localserver.Server, error) {
 	local, err := localserver.Locate(platform.Current(), tell)
-	local.RenewPlugins = renewer(hosts.All(), tell)
+	local.RenewPlugins = renewer(nil, tell)
 	return local, err
 }
 
+// everyPlugin gives the sites that have one, also in config folders other than this terminal's.
+func everyPlugin(except []host.Host) []installed.Site {
+	others := slices.DeleteFunc(hosts.All(), func(h host.Host) bool { return slices.Contains(except, h) })
+	return append(Installed(others), installed.Elsewhere(hosts.All())...)
+}
+
 // renewer works once. A plugin that cannot be renewed holds the token up only if it would be locked out.
-func renewer(among []host.Host, tell func(string)) func(context.Context, string) error {
+func renewer(except []host.Host, tell func(string)) func(context.Context, string) error {
+	isDone := false
 	return func(ctx context.Context, url string) error {
-		renewing, users := among, hostsAt(ctx, url)
-		among = nil
-		return renew(ctx, renewing, Options{}, tell, func(h host.Host, err error) error {
-			if !slices.Contains(users, h) {
-				tell("Warning: " + err.Error())
-				return nil
+		if isDone {
+			return nil
+		}
+		isDone = true
+		for _, site := range everyPlugin(except) {
+			if err := renew(ctx, site, Options{}, tell); err != nil && looksAt(ctx, site, url) {
+				return problem.Errorf("the Server was not made private, as that would lock out the plugin in %s, which could not be renewed: %v", site.Config, problem.From(err)).
+					WithRemedy("Mend that, or run 'pcgen uninstall %s'. Then run this command again", site.Host.Name())
+			} else if err != nil {
+				tell("Warning: the plugin in " + site.Config + " was not renewed: " + err.Error())
 			}
-			return problem.Errorf("the Server was not made private, as that would lock out a plugin which could not be renewed. %v", err).
-				WithRemedy("Mend that, or run 'pcgen uninstall %s'. Then run this command again", h.Name())
-		})
+		}
+		return nil
 	}
 }
 
-// renew sets up again those of the hosts that have a plugin. failed decides whether an error ends it.
-func renew(ctx context.Context, among []host.Host, o Options, tell func(string), failed func(host.Host, error) error) error {
-	var titles []string
-	for _, site := range Installed(among) {
-		var one Summary
-		if err := one.Apply(ctx, []host.Host{site.Host}, o.Install, tell); err != nil {
-			if err := failed(site.Host, err); err != nil {
-				return err
-			}
-		} else if one.hosts[0].Changed {
-			titles = append(titles, site.Host.Program().Title)
-		}
+// renew sets a site up again, as part of another command.
+func renew(ctx context.Context, site installed.Site, o Options, tell func(string)) error {
+	r := newReport(false)
+	if err := run(ctx, site, o.Install, r, tell); err != nil || !r.Changed {
+		return err
 	}
-	if titles != nil {
-		tell("Renewed the plugin of " + cli.List(titles, "and") + ". Restart each that is open. Its prompts wait until then.")
-	}
+	var text strings.Builder
+	r.headingIfChanged = "Renewed the plugin of " + site.Host.Program().Title + " in"
+	r.print(&text, true)
+	cli.Printf(&text, "Restart %s if it is open. Its prompts wait until then.", site.Host.Program().Title)
+	tell(text.String())
 	return nil
 }
 
-// hostsAt gives those that are set up, and look for their Server at one of the URLs.
-func hostsAt(ctx context.Context, urls ...string) []host.Host {
-	return slices.DeleteFunc(hosts.All(), func(h host.Host) bool {
-		found := endpoints(ctx, Installed([]host.Host{h}))
-		return len(found) == 0 || !slices.Contains(urls, found[0].URL)
-	})
+func looksAt(ctx context.Context, site installed.Site, urls ...string) bool {
+	found := endpoints(ctx, []installed.Site{site})
+	return len(found) > 0 && slices.Contains(urls, found[0].URL)
 }
 
-// StartServer starts the personal Server. Hosts follow it from an address that it leaves, where anyone may listen next.
+// StartServer starts the personal Server, and names the hosts that use another.
 func StartServer(ctx context.Context, local localserver.Server, o localserver.Options, tell func(string)) (*localserver.Status, error) {
 	o.Sought = Sought(ctx, hosts.All())
 	status, err := local.Start(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	err = follow(ctx, status, tell)
+	err = followMove(ctx, status, tell)
 	status.Notices = append(status.Notices, strays(ctx, hosts.All(), status)...)
 	return status, err
 }
 
-func follow(ctx context.Context, moved *localserver.Status, tell func(string)) error {
+// followMove takes the hosts from an address that the Server has left, where anyone may listen next.
+func followMove(ctx context.Context, moved *localserver.Status, tell func(string)) (err error) {
 	if len(moved.LeftURLs) == 0 {
 		return nil
 	}
-	return renew(ctx, hostsAt(ctx, moved.LeftURLs...), Options{Local: moved}, tell, func(_ host.Host, err error) error { return err })
+	for _, site := range everyPlugin(nil) {
+		if looksAt(ctx, site, moved.LeftURLs...) {
+			err = errors.Join(err, renew(ctx, site, Options{Local: moved}, tell))
+		}
+	}
+	return err
 }
