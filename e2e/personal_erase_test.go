@@ -3,11 +3,15 @@
 package e2e
 
 import (
+	"archive/zip"
+	"bytes"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/sandbox"
@@ -144,27 +148,35 @@ func TestPersonalServerEraseSurvivesKills(t *testing.T) {
 	}
 	hasCopy := func(output string) bool {
 		copies, _ := filepath.Glob(filepath.Join(o.data(), ".pcgen-staging-*", "cleaned.db"))
-		return strings.Contains(output, "Stopping") && len(copies) > 0
+		return strings.Contains(output, "Stopping") && len(copies) > 0 || journalHas("before.db")(output)
 	}
 	erase := []string{"memory", "erase", "--matching", "Quillfeather", "--yes"}
-	for _, isThere := range []func(string) bool{says("Cleaning"), journalHas("is_erasure"), hasCopy, journalHas("before.db")} {
+	steps := []func(string) bool{says("Cleaning"), journalHas("is_erasure"), hasCopy, journalHas("before.db")}
+	for step, isThere := range steps {
 		killed := o.home.Start(t, o.dir, "pcgen", erase...)
 		killed.Until(t, "the next step", func() bool { return isThere(killed.Output()) })
 		killed.Stop()
+		chat.Say(fmt.Sprint("Typed meanwhile, at step ", step))
 		o.server(0, "start")
 		o.mustBeWhole()
 		o.add("Quillfeather earns 90000") // the last kill may have come after the point of no return
 	}
 
 	killed := o.home.Start(t, o.dir, "pcgen", erase...)
-	killed.Until(t, "the stop", func() bool { return hasCopy(killed.Output()) })
-	chat.Say("A prompt typed meanwhile")
 	killed.Until(t, "the start", func() bool { return strings.Contains(killed.Output(), "Starting the Server") })
 	killed.Stop()
 	mustHave(t, "the same command again", o.run(erase...).OK(t).Stderr, "Finishing")
 	o.mustBeWhole()
 	o.mustBeGone("Quillfeather")
-	o.awaitPrompt("A prompt typed meanwhile")
+	chat.Say("Go on.")
+	for step := range steps {
+		o.awaitPrompt(fmt.Sprint("at step ", step))
+	}
+}
+
+// longPrompt is stored in several parts.
+func longPrompt(first, last string) string {
+	return first + "\n" + strings.Repeat("客户名单里的一行记录，请整理\n", 1500) + last
 }
 
 func TestPersonalServerErasesWhatWaits(t *testing.T) {
@@ -172,17 +184,79 @@ func TestPersonalServerErasesWhatWaits(t *testing.T) {
 	o := newOwner(t, "server")
 	o.server(0, "start")
 	o.run("setup", "claude-code").OK(t)
+	o.add("Quillfeather leads billing")
 	o.server(0, "stop")
 	chat := o.world.Open(t, o.dir)
-	chat.Say("Quillfeather earns 90000")
-	chat.Say("A prompt that stays")
-	sandbox.Until(t, "both prompts wait", func() bool { return strings.Contains(o.run("memory", "prompts").Stdout, "that stays") })
+	for _, prompt := range []string{longPrompt("Quillfeather's list", "Tailpiece"), "Marchbanks earns 90000", "A prompt that stays"} {
+		chat.Say(prompt)
+	}
+	sandbox.Until(t, "the prompts wait", func() bool { return strings.Contains(o.run("memory", "prompts").Stdout, "that stays") })
 	o.world.Restart()
-	mustHave(t, "an erase with the Server stopped", o.refused(1, "erase", "--matching", "Quillfeather", "--yes"), "pcgen server start")
+	mustHave(t, "an erase with the Server stopped", o.memory("erase", "--matching", "Quillfeather", "--yes"), "waiting prompt", "leads billing")
+	o.mustBeGone("Quillfeather", "Tailpiece")
+	mustHave(t, "the Server", o.server(1, "status"), "not running")
+
+	// Any command that reaches the Server sends what waits. This one runs while the question is open.
 	o.server(0, "start")
-	mustHave(t, "the erase", o.memory("erase", "--matching", "Quillfeather", "--yes"), "waiting prompt")
-	o.mustBeGone("Quillfeather")
+	const script = `import os, pty, subprocess, sys
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], [sys.argv[1], "memory", "erase", "--matching", "Marchbanks"])
+said = b""
+while b"[y/N]" not in said: said += os.read(terminal, 999)
+subprocess.run([sys.argv[1], "scope"], check=True)
+subprocess.run([sys.argv[1], "memory", "prompts"], check=True)
+os.write(terminal, b"y\n")
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`
+	mustHave(t, "the prompts meanwhile", o.home.Run(t, o.dir, o.python(), "-c", script, o.home.Program("pcgen")).OK(t).Stdout, "On the Server (the last 2 of 2)")
+	o.mustBeGone("Marchbanks")
 	mustHave(t, "the prompts", o.memory("prompts"), "A prompt that stays")
+}
+
+func TestPersonalServerErasesWhereverTheTextLies(t *testing.T) {
+	t.Parallel()
+	o := newOwner(t, "server")
+	o.server(0, "start")
+	delete(o.home.Env, o.world.Prefix+"BRIEF_BYTES")
+	o.run("setup", "claude-code").OK(t)
+	chat := o.world.Open(t, o.dir)
+	succeeded(t, chat.Say("Hand this off.", handOff("Move billing to the queue")))
+	o.home.Git(t, o.dir, "switch", "-qc", "fix/张伟-login")
+	succeeded(t, chat.Say("Hand that off.", handOff("Mend the login")))
+	o.home.Git(t, o.dir, "switch", "-q", "-")
+	chat.Say(longPrompt("Headpiece", "and last, 张伟"))
+	chat.Say(`The log says {"customer": "\u5f20\u4f1f", "mark": "Logpiece"}`)
+	o.awaitPrompt("Logpiece")
+	o.add("--kind", "张伟", "Kindpiece is what he asked for")
+	scope := sandbox.Text(o.decoded("scope"), "scope_id")
+	o.own().Call(t, http.MethodPost, "/v1/skill/package/propose", skillPackage(t, scope, "echo 张伟"))
+
+	// A pipe has the system's code page on Windows.
+	o.home.Env["PYTHONIOENCODING"] = "cp936"
+	output := o.memory("erase", "--matching", "张伟", "--yes")
+	t.Log(output)
+	mustHave(t, "the erase", output, "and last, 张伟", "Mend the login", "candidate")
+	o.mustBeGone("张伟", "Headpiece", "Logpiece", "Kindpiece", "scripts/run.sh")
+	mustHave(t, "the first branch's briefing", o.run("recall", "--brief").OK(t).Stdout, "Move billing to the queue")
+	result := chat.Use("pc_handoff_continue", latest).Result()
+	mustHave(t, "its Handoff", result, "Move billing to the queue")
+	mustLack(t, "its Handoff", result, "[erased]")
+
+	o.memory("edit", o.add("Copypiece earns 90000"), "--text", "Salaries are not kept here")
+	o.memory("erase", o.add("Copypiece earns 90000"), "--yes")
+	o.mustBeGone("Copypiece")
+	mustEqual(t, "the entries", o.entries("--all"), "decision: Salaries are not kept here")
+}
+
+func skillPackage(t *testing.T, scope, script string) object {
+	t.Helper()
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	sandbox.Must(t, archive.AddFS(fstest.MapFS{
+		"SKILL.md":       {Data: []byte("---\nname: greet\ndescription: Greets a customer.\n---\nRun the script.\n"), Mode: 0o644},
+		"scripts/run.sh": {Data: []byte(script), Mode: 0o644},
+	}))
+	sandbox.Must(t, archive.Close())
+	return object{"scope_id": scope, "archive_base64": data.Bytes()}
 }
 
 func TestPersonalServerNamesBackupsThatItCannotClean(t *testing.T) {
@@ -200,6 +274,7 @@ func TestPersonalServerNamesBackupsThatItCannotClean(t *testing.T) {
 	mustHave(t, "the erase", o.refused(1, "erase", "--matching", "Quillfeather", "--yes"), "Erased", "cannot be cleaned", old, damaged)
 	mustEqual(t, "what still holds the text", o.holders("Quillfeather", o.data()), damaged+"\n"+old+"\n")
 
+	mustLack(t, "a mistyped text", o.memory("erase", "--matching", "Quilfeather", "--yes", "--delete-backups"), "backups")
 	o.answering("y\nn\n", "--matching", "Quillfeather")
 	_, err := os.Stat(old)
 	sandbox.Must(t, err)

@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -59,7 +61,13 @@ func TestPersonalServerComesBackAfterACrash(t *testing.T) {
 	sandbox.Must(t, taken.Close())
 	o.awaitServer()
 
+	supervisor, err := strconv.Atoi(strings.Fields(fileText(t, fmt.Sprintf("/proc/%.0f/stat", sandbox.Get(o.decoded("server", "status"), "pid"))))[3])
+	sandbox.Must(t, cmp.Or(err, syscall.Kill(supervisor, syscall.SIGKILL)))
+	sandbox.Until(t, "the notice of the supervisor's end", func() bool { return strings.Contains(o.server(0, "status"), "Nothing would start it again") })
+
 	o.server(0, "stop")
+	sandbox.Must(t, os.Remove(filepath.Join(o.data(), "powercontext.db")))
+	mustHave(t, "a start with no database and no backup", o.server(1, "start"), "emptied or deleted", "To start with no Memory")
 	mustLack(t, "the processes after a stop", o.home.Run(t, o.dir, "/bin/sh", "-c", "cat /proc/[0-9]*/cmdline").Stdout, o.home.Path(".local/state/pcgen/server"))
 }
 
@@ -109,10 +117,10 @@ with open(sys.argv[1], "r+b") as file: file.seek((page - 1) * size); file.write(
 	mustHave(t, "the restore", o.server(0, "restore", backup), "is damaged, so it is kept", ".damaged")
 	o.mustBeWhole()
 
-	o.crash()
 	for _, ending := range []string{"", "-wal"} {
 		sandbox.Must(t, os.Truncate(database+ending, 0))
 	}
+	o.crash()
 	o.awaitLog("has been emptied")
 	mustHave(t, "a start on an emptied database", o.server(1, "start"), "has been emptied", filepath.Base(backup))
 
@@ -144,6 +152,11 @@ func TestPersonalServerOnASmallDisk(t *testing.T) {
 	id := o.add(tabsDecision)
 	backup := filepath.Join(o.dir, "memory.db")
 
+	// A lock holds the backup up in the middle of its copy.
+	o.server(0, "stop")
+	const hold = "import sqlite3, sys, time\ndb = sqlite3.connect(sys.argv[1])\ndb.executescript('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE')\nprint('held', flush=True)\ntime.sleep(600)"
+	holder := o.home.Start(t, o.dir, o.python(), "-c", hold, filepath.Join(o.data(), "powercontext.db"))
+	holder.Until(t, "the lock", func() bool { return holder.Output() != "" })
 	killed := o.home.Start(t, o.dir, "pcgen", "server", "backup", backup)
 	copies := func(dir string) []string {
 		found, _ := filepath.Glob(filepath.Join(dir, ".pcgen-staging-*"))
@@ -151,8 +164,9 @@ func TestPersonalServerOnASmallDisk(t *testing.T) {
 	}
 	killed.Until(t, "the copy", func() bool { return len(copies(o.data())) > 0 })
 	killed.Stop()
+	holder.Stop()
 	mustEqual(t, "copies left in the project", len(copies(o.dir)), 0)
-	sandbox.Must(t, os.RemoveAll(backup))
+	o.server(0, "start")
 	o.server(0, "backup", backup)
 	mustEqual(t, "copies left beside the data", len(copies(o.data())), 0)
 

@@ -14,6 +14,7 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
+	"pcgen/internal/memory"
 	"pcgen/internal/problem"
 )
 
@@ -44,8 +45,9 @@ func (o Options) check() error {
 
 // place is where the core finds the project's words.
 type place struct {
-	Scope, Name, From string
-	// Waiting has the texts of waiting prompts, by their keys in the store.
+	Scope, From string
+	Names       []string
+	// Waiting has the texts of waiting prompts, by the keys of their parts.
 	Waiting map[string]string
 }
 
@@ -58,11 +60,7 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 	} else if err := local.Recover(ctx); err != nil {
 		return nil, err
 	}
-	var at place
-	if err := core.Run(ctx, "erasable", o.AllProjects, &at); err != nil {
-		return nil, err
-	}
-	found, err := find(ctx, local, o, at)
+	found, at, err := find(ctx, core, local, o)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +71,11 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 	if !r.isEmpty() {
 		if err := confirm(ctx, r, o.Yes); err != nil {
 			return r, err
+		}
+		if r.wasShown { // the hosts have gone on meanwhile
+			if found, _, err = find(ctx, core, local, o); err != nil {
+				return nil, err
+			}
 		}
 		// What is typed from here on waits for the Server, and is kept.
 		if err := core.Run(ctx, "eraseWaiting", found.Waiting, nil); err != nil {
@@ -98,15 +101,18 @@ func notPersonal(core installed.Core) error {
 	return problem.Errorf("pcgen cannot erase from %s: the Server has no way to, and pcgen edits only the files of one that it runs", core.Server.URL).WithRemedy("%s", remedy)
 }
 
-func find(ctx context.Context, local localserver.Server, o Options, at place) (localserver.Findings, error) {
-	e := localserver.Erasure{Scope: at.Scope, Name: at.Name, IDs: o.IDs, Project: o.Project, Everywhere: o.AllProjects}
+func find(ctx context.Context, core installed.Core, local localserver.Server, o Options) (found localserver.Findings, at place, err error) {
+	if err := core.Run(ctx, "erasable", o.AllProjects, &at); err != nil {
+		return found, at, err
+	}
+	e := localserver.Erasure{Scope: at.Scope, Names: at.Names, Kinds: memory.Kinds, IDs: o.IDs, Project: o.Project, Everywhere: o.AllProjects}
 	if o.Matching != nil {
 		e.Texts = []string{*o.Matching}
 	}
-	found, err := local.Find(ctx, e, at.Waiting)
+	found, err = local.Find(ctx, e, at.Waiting)
 	for _, id := range slices.Sorted(maps.Keys(found.Unclear)) {
 		if count := found.Unclear[id]; count > 0 {
-			return found, problem.BadInput(fmt.Errorf("%d ids start with %q", count, id)).WithRemedy("Give more of the id.")
+			return found, at, problem.BadInput(fmt.Errorf("%d ids start with %q", count, id)).WithRemedy("Give more of the id.")
 		}
 		err = problem.BadInput(fmt.Errorf("no entry's id starts with %q", id)).WithRemedy("'pcgen memory list --all' shows the ids.")
 	}
@@ -114,7 +120,7 @@ func find(ctx context.Context, local localserver.Server, o Options, at place) (l
 		err = problem.Errorf("this project uses the Server's Default Scope, where PowerContext's own plugins save for every project").
 			WithRemedy("Erase from it by id or with --matching, or run 'pcgen scope --unbind' and erase the project's own Scope")
 	}
-	return found, err
+	return found, at, err
 }
 
 func canAsk() bool { return cli.IsTerminal(os.Stdin) && cli.IsTerminal(os.Stderr) }

@@ -36,7 +36,7 @@ func newReport(found localserver.Findings, at place, o Options) *Report {
 		Unclean: found.Unreadable, Deleted: []string{}, isInDatabase: found.IsInDatabase, isOfProject: o.Project,
 	}
 	for _, key := range found.Waiting {
-		r.Items = append(r.Items, localserver.Item{What: "waiting prompt", Text: at.Waiting[key]})
+		r.Items = append(r.Items, localserver.Item{What: "waiting prompt", Text: at.Waiting[key], Excerpt: memory.OneLine(at.Waiting[key], maxExcerpt)})
 	}
 	if at.From == "bind" || at.From == "variable" {
 		r.chosenScope = at.Scope
@@ -46,8 +46,11 @@ func newReport(found localserver.Findings, at place, o Options) *Report {
 
 func (r *Report) isEmpty() bool { return !r.isInDatabase && len(r.Items)+len(r.Backups) == 0 }
 
-// maxShown is for each sort of item. --json has them all.
-const maxShown = 20
+const (
+	// maxShown is for each sort of item. --json has them all.
+	maxShown   = 20
+	maxExcerpt = 140
+)
 
 func printItems(w io.Writer, items []localserver.Item) {
 	var sorts []string
@@ -64,7 +67,7 @@ func printItems(w io.Writer, items []localserver.Item) {
 			if item.OnlyInBackup {
 				name += ", only in a backup"
 			}
-			cli.Printf(w, "  %-16s  %s\n", safetext.Line(name), memory.OneLine(item.Text, 100))
+			cli.Printf(w, "  %-16s  %s\n", safetext.Line(name), memory.OneLine(item.Excerpt, maxExcerpt))
 		}
 		if len(all) > maxShown {
 			cli.Printf(w, "  and %d more of the sort %q, which --dry-run --json lists\n", len(all)-maxShown, sort)

@@ -1,7 +1,6 @@
 package localserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,18 +94,18 @@ func findBackup(with settings, given string) (string, error) {
 	if given != "" {
 		failure = problem.BadInput(fmt.Errorf("there is no file %s", given))
 	}
-	return "", failure.WithRemedy("%s", cmp.Or(newestBackups(with), backupFolder(with)+" has none. 'pcgen server backup' makes one"))
+	return "", failure.WithRemedy("%s", listBackups(with))
 }
 
-// newestBackups lists them for a remedy, and is empty when there are none.
-func newestBackups(with settings) string {
+// listBackups names the newest, for a remedy.
+func listBackups(with settings) string {
 	const most = 20
 	var names []string
 	for _, path := range slices.Backward(filesIn(backupFolder(with), "*.db")) {
 		names = append(names, filepath.Base(path))
 	}
 	if names == nil {
-		return ""
+		return backupFolder(with) + " has none. 'pcgen server backup' makes one"
 	}
 	return fmt.Sprintf("The newest in %s are:\n  %s", backupFolder(with), strings.Join(names[:min(most, len(names))], "\n  "))
 }

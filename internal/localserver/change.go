@@ -30,6 +30,13 @@ type journal struct {
 	IsInPlace bool `json:"is_in_place,omitempty"`
 }
 
+func (j *journal) what() string {
+	if j.IsErasure {
+		return "an erase"
+	}
+	return "a change to the Server"
+}
+
 func (s Server) journalPath() string { return s.path("journal.json") }
 
 // isFinal tells that the Server may have taken writes that the backup lacks, so the change is never undone.
@@ -242,7 +249,7 @@ func (s Server) recover(ctx context.Context) error {
 		return s.sweep(next.Settings.dataDir())
 	}
 	if j.IsInPlace && next != nil {
-		s.tell("Finishing a change to the Server that was interrupted.")
+		s.tell("Finishing " + j.what() + " that was interrupted.")
 		if !s.hasServed() {
 			err = s.ensureRunning(ctx, next)
 		}
@@ -252,10 +259,8 @@ func (s Server) recover(ctx context.Context) error {
 			return err
 		}
 	}
-	if j.IsErasure {
-		s.tell("Undoing an erase that was interrupted. The text is still in the database until you run that command again.")
-	} else {
-		s.tell("Undoing a change to the Server that was interrupted.")
+	if s.tell("Undoing " + j.what() + " that was interrupted."); j.IsErasure {
+		s.tell("The text stays in the database until you erase it again.")
 	}
 	return s.undo(context.WithoutCancel(ctx), j)
 }

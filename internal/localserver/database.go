@@ -61,8 +61,8 @@ func (s Server) inspect(ctx context.Context, with program, database string) (fou
 
 // mustHaveData refuses a database that was emptied or deleted, on which the Server would start as if all were well.
 func (s Server) mustHaveData(ctx context.Context, current *setup) error {
-	database, backups := current.Settings.database(), newestBackups(current.Settings)
-	if !exists(labelPath(database)) || backups == "" {
+	database := current.Settings.database()
+	if !exists(labelPath(database)) {
 		return nil
 	}
 	// The caller reports a damaged one.
@@ -70,7 +70,7 @@ func (s Server) mustHaveData(ctx context.Context, current *setup) error {
 		return nil //nolint:nilerr // see above
 	}
 	return problem.Errorf("%s has been emptied or deleted", database).
-		WithRemedy("'pcgen server restore NAME' brings back a backup. To start with no Memory, delete %s.\n%s", labelPath(database), backups)
+		WithRemedy("'pcgen server restore NAME' brings back a backup. To start with no Memory, delete %s.\n%s", labelPath(database), listBackups(current.Settings))
 }
 
 // mustBeIdle refuses a database that a Server of the user's own has open.

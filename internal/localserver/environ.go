@@ -12,26 +12,31 @@ import (
 )
 
 // networkVariables say how this machine reaches a model or PyPI. A login service has none, so they are kept with the settings.
-var networkVariables = []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "PIP_INDEX_URL", "UV_DEFAULT_INDEX"}
+var networkVariables = []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "PIP_INDEX_URL", "UV_DEFAULT_INDEX"}
 
-// takeNetwork keeps this terminal's variables. One that has none changes nothing, unless a model was tried from it.
-func (s Server) takeNetwork(into settings, hasTried bool) {
-	here := settings{}
+// takeNetwork keeps this terminal's variables. One that it lacks stays, unless a model was tried without it.
+func takeNetwork(into settings, hasTried bool) {
 	for _, name := range networkVariables {
-		if value := cmp.Or(s.env.Getenv(name), s.env.Getenv(strings.ToLower(name))); value != "" && !strings.ContainsAny(value, "\r\n") {
-			here[name] = value
+		upper, hasUpper := os.LookupEnv(name)
+		lower, hasLower := os.LookupEnv(strings.ToLower(name))
+		if value := strings.TrimSpace(cmp.Or(upper, lower)); value != "" && !strings.ContainsAny(value, "\r\n") {
+			into[name] = value
+		} else if hasUpper || hasLower || hasTried {
+			delete(into, name)
 		}
 	}
-	if hasTried {
-		maps.DeleteFunc(into, func(name, _ string) bool { return slices.Contains(networkVariables, name) })
-	}
-	maps.Copy(into, here)
+}
+
+// proxy is for a person to read, so it has no password.
+func (s settings) proxy() string {
+	address := cmp.Or(s["HTTPS_PROXY"], s["HTTP_PROXY"])
+	return address[strings.LastIndex(address, "@")+1:]
 }
 
 var (
 	// foreignVariable would have the Server behave otherwise than it will after a reboot, or send a key to the wrong model.
 	foreignVariable = regexp.MustCompile(`(?i)^(?:POWERCONTEXT_|OPENAI_|ANTHROPIC_|PYTHONPATH=|PYTHONHOME=|PYTHONSAFEPATH=|VIRTUAL_ENV=)`)
-	routeVariable   = regexp.MustCompile(`(?i)^(?:(?:HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)=`)
+	routeVariable   = regexp.MustCompile(`(?i)^(?:(?:HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR))=`)
 )
 
 // environ is that of a program that pcgen runs. With settings, the program takes its way to the network from them alone.

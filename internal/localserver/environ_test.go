@@ -1,12 +1,10 @@
 package localserver
 
 import (
-	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"pcgen/internal/platform"
 )
 
 func TestTheServerTakesItsNetworkFromItsSettings(t *testing.T) {
@@ -21,16 +19,24 @@ func TestTheServerTakesItsNetworkFromItsSettings(t *testing.T) {
 	}
 }
 
-func TestAStartKeepsTheProxyUnlessItTriedAModelWithout(t *testing.T) {
-	variables := map[string]string{"https_proxy": "http://ann:hunter2@office.test"}
-	s, saved := Server{env: platform.Env{Getenv: func(name string) string { return variables[name] }}}, settings{}
-	s.takeNetwork(saved, false)
-	clear(variables)
-	s.takeNetwork(saved, false)
-	if want := (settings{"HTTPS_PROXY": "http://ann:hunter2@office.test"}); !maps.Equal(saved, want) || strings.Contains(saved.masked()["HTTPS_PROXY"], "hunter2") {
+func TestAStartKeepsTheProxyUntilItIsEmptiedOrAModelIsTriedWithout(t *testing.T) {
+	const office = "http://ann:hunter2@office.test"
+	t.Setenv("HTTPS_PROXY", "")
+	t.Setenv("https_proxy", office)
+	saved := settings{}
+	takeNetwork(saved, false)
+	if saved["HTTPS_PROXY"] != office || strings.Contains(saved.masked()["HTTPS_PROXY"]+saved.proxy(), "hunter2") {
 		t.Errorf("saved %v, masked %v", saved, saved.masked())
 	}
-	if s.takeNetwork(saved, true); len(saved) > 0 {
-		t.Errorf("after a model was tried: %v", saved)
+	os.Unsetenv("https_proxy")
+	if takeNetwork(saved, false); saved["HTTPS_PROXY"] != "" {
+		t.Errorf("after an empty value: %v", saved)
+	}
+	os.Unsetenv("HTTPS_PROXY")
+	for hasTried, want := range map[bool]string{false: office, true: ""} {
+		saved["HTTPS_PROXY"] = office
+		if takeNetwork(saved, hasTried); saved["HTTPS_PROXY"] != want {
+			t.Errorf("without the variable, and tried being %v: %v", hasTried, saved)
+		}
 	}
 }

@@ -6,16 +6,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pcgen/internal/problem"
 )
 
 // Erasure says what to erase: entries by the starts of their ids, all that holds a text, or a whole project.
 type Erasure struct {
-	// Scope and Name are the project's on the Server.
-	Scope      string   `json:"scope"`
-	Name       string   `json:"name"`
+	// Scope and Names are the project's on the Server.
+	Scope string   `json:"scope"`
+	Names []string `json:"names"`
+	// Kinds are the usual ones, in which no text is looked for.
+	Kinds      []string `json:"kinds"`
 	IDs        []string `json:"ids"`
 	Texts      []string `json:"texts"`
 	Project    bool     `json:"project"`
@@ -25,9 +26,11 @@ type Erasure struct {
 // Item is one thing in the Server's database.
 type Item struct {
 	// What is such as "entry", "earlier version", "prompt", "handoff" or "candidate".
-	What         string `json:"what"`
-	ID           string `json:"id,omitempty"`
-	Text         string `json:"text"`
+	What string `json:"what"`
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text"`
+	// Excerpt is the part of the text that shows why it goes.
+	Excerpt      string `json:"excerpt"`
 	OnlyInBackup bool   `json:"only_in_backup,omitempty"`
 }
 
@@ -44,13 +47,13 @@ type Findings struct {
 	Items, Staying []Item
 	// Elsewhere counts what holds the text in other projects.
 	Elsewhere int
-	// Waiting has the keys of the waiting prompts that go.
+	// Waiting names the waiting prompts that go.
 	Waiting []string
 	// Backups hold something that goes. Unreadable ones may, and cannot be cleaned.
 	Backups, Unreadable []string
 }
 
-// Find changes nothing. waiting has the prompts that wait on this machine, by their keys.
+// Find changes nothing. waiting has the prompts that wait on this machine, each under a name.
 func (s Server) Find(ctx context.Context, e Erasure, waiting map[string]string) (found Findings, err error) {
 	e.IDs, e.Texts = append([]string{}, e.IDs...), append([]string{}, e.Texts...)
 	err = s.locked(ctx, func() error {
@@ -61,30 +64,21 @@ func (s Server) Find(ctx context.Context, e Erasure, waiting map[string]string) 
 		if current.isEdited() { // they may need a migration
 			return problem.Errorf("the Server's settings have been edited since its last start").WithRemedy("Run 'pcgen server start', and then this command again")
 		}
-		backups, others := keptCopies(current.Settings)
 		input := map[string]any{"request": e, "waiting": waiting}
-		if err := s.runScript(ctx, current.Program, "erase.py", input, &found, "find", append([]string{current.Settings.database()}, backups...)...); err != nil {
+		if err := s.runScript(ctx, current.Program, "erase.py", input, &found, "find", append([]string{current.Settings.database()}, keptCopies(current.Settings)...)...); err != nil {
 			return err
 		} else if found.IsUnknown {
 			return problem.Errorf("pcgen does not know how PowerContext %s lays out its database, so it cannot erase from it", current.Program.Release).
 				WithRemedy("Nothing was changed. It knows that of %s: run 'pcgen server upgrade' for an older Server, and upgrade pcgen for a newer one", EmbeddedRelease())
 		}
-		found.Unreadable = append(found.Unreadable, others...)
 		return nil
 	})
 	return found, err
 }
 
-// keptCopies lists pcgen's backups, and the copies that cannot be cleaned: damaged ones, and those of the Server's own migrations.
-func keptCopies(with settings) (backups, others []string) {
-	for _, path := range filesIn(backupFolder(with), "*") {
-		if strings.HasSuffix(path, ".db") {
-			backups = append(backups, path)
-		} else if strings.HasSuffix(path, damagedEnding) {
-			others = append(others, path)
-		}
-	}
-	return backups, append(others, filesIn(with.database()+".pc-migration-backups", "*.sqlite3")...)
+// keptCopies lists pcgen's backups, the damaged databases that it has set aside, and the backups of the Server's own migrations.
+func keptCopies(with settings) []string {
+	return slices.Concat(filesIn(backupFolder(with), "*.db"), filesIn(backupFolder(with), "*"+damagedEnding), filesIn(with.database()+".pc-migration-backups", "*.sqlite3"))
 }
 
 // Erase cleans the database last. After a kill it then still holds the text, by which the same command finds all that is left.
@@ -107,11 +101,16 @@ func (s Server) Erase(ctx context.Context, found Findings) (unclean []string, er
 				unclean = append(unclean, backup)
 			}
 		}
-		if !found.IsInDatabase {
+		// A prompt that was waiting may have been on its way.
+		if !found.IsInDatabase && len(found.Waiting) == 0 {
 			return nil
 		}
-		_, err = s.change(ctx, current, &setup{current.record, current.Settings}, replacement{erasure: &found.Request})
-		return err
+		wasStopped := !s.isRunning(ctx) && !s.startsAtLogin()
+		if _, err = s.change(ctx, current, &setup{current.record, current.Settings}, replacement{erasure: &found.Request}); err != nil || !wasStopped {
+			return err
+		}
+		// It was started only to show that it takes the new database.
+		return s.halt(ctx, current.Program)
 	})
 	return unclean, err
 }

@@ -65,7 +65,7 @@ func (s Server) wanted(ctx context.Context, o Options, current *setup, at addres
 	}
 	next.Settings[portSetting] = at.port
 	next.EarlierURLs = append(next.EarlierURLs, at.left...)
-	s.takeNetwork(next.Settings, o.Model.isTried() || o.Embeddings.isTried())
+	takeNetwork(next.Settings, o.Model.isTried() || o.Embeddings.isTried())
 	if o.AtLogin != nil {
 		next.AtLogin = *o.AtLogin
 	}

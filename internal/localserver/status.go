@@ -25,6 +25,7 @@ type Status struct {
 	PID        int32  `json:"pid,omitempty"`
 	Model      string `json:"model,omitempty"`
 	Embeddings string `json:"embeddings,omitempty"`
+	Proxy      string `json:"proxy,omitempty"`
 	Program    string `json:"program,omitempty"`
 	Settings   string `json:"settings,omitempty"`
 	DataDir    string `json:"data_dir,omitempty"`
@@ -43,12 +44,14 @@ func (s Server) statusOf(ctx context.Context, current *setup) *Status {
 	with := current.Settings
 	status := &Status{
 		Managed: true, URL: with.url(), Release: current.Program.Release, AtLogin: s.startsAtLogin(), Private: s.access().Token != "", EarlierURLs: current.EarlierURLs,
-		Model: with[generation+"MODEL"], Embeddings: with[embedding+"MODEL"], Program: current.Program.Path, Settings: s.settingsPath(), DataDir: with.dataDir(),
+		Model: with[generation+"MODEL"], Embeddings: with[embedding+"MODEL"], Proxy: with.proxy(), Program: current.Program.Path, Settings: s.settingsPath(), DataDir: with.dataDir(),
 	}
 	supervisor, served := s.ids(ctx)
 	status.PID, status.Running, status.isSupervised = served, served != 0 && s.answers(ctx, current), supervisor != 0
 	if !status.Private {
 		status.Notices = append(status.Notices, "Every account on this machine can read and change its Memory. 'pcgen server start' makes it private.")
+	} else if status.Running && !status.isSupervised {
+		status.Notices = append(status.Notices, "Nothing would start it again after a crash. 'pcgen server start' mends that.")
 	}
 	if IsRecallWeak(status.Release) {
 		status.Notices = append(status.Notices, "Warning: "+WeakRecall(status.Release)+". Run 'pcgen server upgrade'.")
@@ -131,6 +134,7 @@ func (s *Status) Print(w io.Writer) {
 	}
 	row("Model", cmp.Or(bare(s.Model), "none; 'pcgen server start --model NAME' has it learn from your prompts"))
 	row("Embeddings", cmp.Or(bare(s.Embeddings), "none; 'pcgen server start --embeddings NAME' has it match by meaning"))
+	row("Proxy", s.Proxy)
 	row("Data", s.DataDir)
 	row("Settings", s.Settings)
 	row("Backup", s.Backup)

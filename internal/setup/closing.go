@@ -23,9 +23,9 @@ type pluginReport struct {
 	Advisor         bool     `json:"advisor"`
 	AdvisorModels   []string `json:"advisor_models,omitempty"`
 
-	host         host.Host
-	server       server.Endpoint
-	lacksAdvisor bool
+	host                     host.Host
+	server                   server.Endpoint
+	lacksAdvisor, isPersonal bool
 }
 
 var rowLabels = []string{"Server", "Tools", "Recall", "Capture", "Writes", "Advisor"}
@@ -39,7 +39,7 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 		"Writes":  "Without asking, the plugin only registers each project on the Server.",
 		"Advisor": "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
 	}
-	if p.server.OwnerToken != "" {
+	if p.isPersonal {
 		rows["Server"] = fmt.Sprintf("%s (from %s). It is yours alone, and the plugin finds its token.", p.ServerURL, p.ServerURLFrom)
 	} else if p.ServerURL != "" {
 		rows["Server"] = fmt.Sprintf("%s (from %s). A token goes in %sAUTHORIZATION.", p.ServerURL, p.ServerURLFrom, prefix)

@@ -2,14 +2,14 @@
 
 import collections
 import json
+import pathlib
 import sqlite3
 import sys
 
 from database import connect, main, rows
 from finding import ENTRY, Artifact, Finding, is_blank, is_known, merged_inputs, revisions_of, scopes_of, with_inputs
-from wording import ERASED, Sought, blanked
+from wording import BRANCH, ERASED, blanked, fold
 
-BRANCH = "Branch: "
 SCOPE_COLUMNS = ("scope_id", "referenced_scope_id", "source_scope_id", "target_scope_id")
 # A Topic's vectors are known only by the numbers that these tables give them.
 TOPIC_VECTORS = {"pc_topic_memory_vector_topics": "pc_topic_memory_topic_vec", "pc_topic_memory_vector_chunks": "pc_topic_memory_chunk_vec"}
@@ -20,8 +20,8 @@ SKELETON = ("pc_artifacts", "pc_artifact_heads", "pc_artifact_lineage_artifacts"
 def open_known(path):
     """None for a file that cannot be cleaned."""
     try:
-        db = connect(path)
-        return db if is_known(db) else None
+        db = connect(path) if path.endswith(".db") else None
+        return db if db and is_known(db) else None
     except sqlite3.DatabaseError:
         return None
 
@@ -46,8 +46,13 @@ def resolve(request, databases):
     return {**request, "ids": sorted(set().union(*matches.values())), "texts": request["texts"] + sorted(set(texts))}, unclear
 
 
+def has_bytes(path, texts):
+    whole = fold(pathlib.Path(path).read_bytes().decode(errors="replace"))
+    return any(fold(text) in whole for text in texts)
+
+
 def find(live, *backups):
-    asked = json.load(sys.stdin)
+    asked = json.load(sys.stdin.buffer)
     databases = {path: open_known(path) for path in (live, *backups)}
     if not databases[live]:
         return {"isUnknown": True}
@@ -66,18 +71,21 @@ def find(live, *backups):
             holders.append(path)
             shown += [{**item, "only_in_backup": True} for item in inside.shown if (item["what"], item["text"]) not in seen]
             seen |= {(item["what"], item["text"]) for item in inside.shown}
-    sought = Sought(request["texts"], as_words=bool(request["ids"]))
+    waiting = [keys for keys, text in asked["waiting"].items() if request["project"] or found.sought.is_in(text)]
+    if found.is_empty() and not holders and not waiting:
+        # A mistyped text must not cost a backup.
+        unreadable = [path for path in unreadable if has_bytes(path, request["names"] if request["project"] else request["texts"])]
     bindings = rows(found.db, "pc_scope_bindings", "scope_id, external_id", "integration = 'pcgen' AND kind = 'project'")
     return {
         "request": request,
         "unclear": unclear,
         "isInDatabase": not found.is_empty(),
         "isDefaultScope": any(scope in found.scopes for (scope,) in rows(found.db, "pc_scope_settings", "scope_id")),
-        "sharers": sorted(name for scope, name in bindings if scope in found.scopes and name != request["name"]),
+        "sharers": sorted(name for scope, name in bindings if scope in found.scopes and name not in request["names"]),
         "items": shown,
         "staying": found.staying,
         "elsewhere": found.elsewhere,
-        "waiting": [key for key, text in asked["waiting"].items() if request["project"] or sought.is_in(text)],
+        "waiting": waiting,
         "backups": holders,
         "unreadable": unreadable,
     }
@@ -129,10 +137,11 @@ def cited(db, going):
 def blank_revision(db, one, revision, content, sought):
     blank = blanked(content)
     if one.family == "handoff":
-        # Without its branch it would stand for every branch, and hide their Handoffs.
-        branch = [claim for claim in content["state"][-1:] if claim["text"].startswith(BRANCH) and not sought.is_in(claim["text"])]
-        blank["state"][len(blank["state"]) - len(branch):] = branch
-        blank["disposition"] = "complete"
+        blank["disposition"], last = "complete", content["state"][-1]["text"]
+        if last.startswith(BRANCH):
+            blank["state"][-1]["text"] = BRANCH + ERASED if sought.is_in(last) else last
+    elif one.family == ENTRY:
+        blank["kind"] = ERASED
     db.execute(
         "UPDATE pc_artifacts SET content = ?, rollback_reason = iif(rollback_reason IS NULL, NULL, ?)"
         " WHERE scope_id = ? AND family = ? AND artifact_id = ? AND revision = ?",
@@ -169,6 +178,7 @@ def erase_artifacts(db, found):
     for one, revision in found.blanks | {(one, at) for one in kept for at in found.revisions[one]}:
         blank_revision(db, one, revision, found.revisions[one][revision], found.sought)
     # A Skill's files lie in an archive, which is known by its digest.
+    db.executemany("DELETE FROM pc_skill_packages WHERE scope_id = ? AND tree_digest = ?", found.packages)
     db.execute(
         "DELETE FROM pc_skill_packages WHERE ? AND NOT EXISTS (SELECT 1 FROM pc_artifacts WHERE family = 'skill' AND instr(content, CAST(tree_digest AS BLOB)))"
         " AND NOT EXISTS (SELECT 1 FROM pc_candidate_versions WHERE instr(proposal, CAST(tree_digest AS BLOB)))",
@@ -192,7 +202,7 @@ def erase_found(db, found):
 
 
 def erase(path):
-    request, db = json.load(sys.stdin), connect(path)
+    request, db = json.load(sys.stdin.buffer), connect(path)
     if not is_known(db):
         sys.exit("pcgen does not know the layout of this database")
     if rows(db, "sqlite_master", "name", "sql LIKE '%USING vec0%'"):

@@ -1,10 +1,13 @@
 """Lists what an erase takes from one database. It changes nothing."""
 
 import collections
+import io
 import json
+import re
+import zipfile
 
 from database import rows
-from wording import ERASED, Sought, decoded, fold, texts_in
+from wording import BRANCH, ERASED, Sought, decoded, fold, texts_in
 
 ENTRY = "atomic-memory"
 # The values of pc_schema_revision that erasing was tested on.
@@ -23,6 +26,7 @@ HISTORY = {
 }
 
 Artifact = collections.namedtuple("Artifact", "scope family id")
+Source = collections.namedtuple("Source", "row scope id value")
 
 
 def is_known(db):
@@ -32,7 +36,7 @@ def is_known(db):
 def scopes_of(db, request):
     """A backup may have the project under another Scope than it has now."""
     bound = "SELECT scope_id FROM pc_scope_bindings WHERE integration = 'pcgen' AND kind = 'project' AND external_id = ?"
-    found = {scope for (scope,) in db.execute(bound, (request["name"],))} | {request["scope"]}
+    found = {scope for name in request["names"] for (scope,) in db.execute(bound, (name,))} | {request["scope"]}
     return found & {scope for (scope,) in rows(db, "pc_scopes", "scope_id")}
 
 
@@ -69,6 +73,24 @@ def is_blank(revisions):
     return all(summary(content) == ERASED for content in revisions.values())
 
 
+def files_in(archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        return [[name, files.read(name).decode(errors="replace")] for name in files.namelist()]
+
+
+def wholes_of(prompts):
+    """A long prompt is stored in parts, whose messages are M, M.2, M.3 and so on. This gives each prompt's parts."""
+    wholes, newest_of = [], {}
+    for prompt in prompts:
+        session, message = ((prompt.value.get("metadata") or {}).get(name) for name in ("session_id", "message_id"))
+        whole = newest_of.get((prompt.scope, session, re.sub(r"\.\d+$", "", message))) if re.search(r"\.\d+$", str(message)) else None
+        if whole is None:
+            whole = newest_of[prompt.scope, session, message] = []
+            wholes.append(whole)
+        whole.append(prompt)
+    return wholes
+
+
 class Finding:
     def __init__(self, db, request):
         self.db, self.request = db, request
@@ -81,6 +103,8 @@ class Finding:
         self.artifacts = set()  # these go whole
         self.blanks = set()  # (artifact, revision) of those that stay
         self.sources, self.candidates, self.history = set(), set(), []
+        packages = rows(db, "pc_skill_packages", "scope_id, tree_digest, archive_bytes")
+        self.packages = {(scope, digest) for scope, digest, archive in packages if self.covers(scope) and self.sought.is_in(files_in(archive))}
         self.find_artifacts()
         self.find_sources()
         self.find_candidates()
@@ -89,7 +113,7 @@ class Finding:
     def is_empty(self):
         if self.request["project"]:
             return not self.scopes
-        return not (self.artifacts or self.blanks or self.sources or self.candidates or self.history)
+        return not (self.artifacts or self.blanks or self.sources or self.candidates or self.history or self.packages)
 
     def covers(self, scope):
         return self.request["everywhere"] or scope in self.scopes
@@ -97,14 +121,22 @@ class Finding:
     def takes(self, scope, value):
         if self.request["project"]:
             return self.covers(scope)
-        holds = self.sought.is_in(value)
+        holds = self.sought.is_in(value) or any(scope == its and digest in json.dumps(value) for its, digest in self.packages)
         self.elsewhere += holds and not self.covers(scope)
         return holds and self.covers(scope)
 
     def show(self, what, name, content, into=None):
         text = next(filter(self.sought.is_in, texts_in(content)), summary(content))
+        excerpt = self.sought.excerpt(text)
+        if what == "handoff":
+            heading = [content["objective"], *(claim["text"] for claim in content["state"][-1:] if claim["text"].startswith(BRANCH))]
+            excerpt = " | ".join([part[:40] for part in heading if part != text] + [excerpt])
         if text != ERASED:
-            (self.shown if into is None else into).append({"what": what, "id": name, "text": text})
+            (self.shown if into is None else into).append({"what": what, "id": name, "text": text, "excerpt": excerpt})
+
+    def words_of(self, one, content):
+        """An entry's kind is free text, but the usual ones are nobody's words."""
+        return [content, content["kind"]] if one.family == ENTRY and content["kind"] not in self.request["kinds"] else content
 
     def find_artifacts(self):
         ids, inputs = self.request["ids"], merged_inputs(self.db)
@@ -113,14 +145,17 @@ class Finding:
         doubles = {fold(summary(newest(self.revisions[one]))) for one in named}
         holding = {}
         for one, revisions in self.revisions.items():
-            text = summary(newest(revisions))
-            holding[one] = [at for at, content in revisions.items() if one in named or self.takes(one.scope, content)]
-            is_current = max(revisions) in holding[one] and one not in merged
-            if ids and one.family == ENTRY and one not in named and not (is_current and fold(text) in doubles):
-                # An entry that says more than the named one is not a copy of it.
-                if holding.pop(one) and is_current:
-                    self.show("entry", one.id, text, self.staying)
-            elif is_current and one.family != "handoff":
+            numbers = [at for at, content in revisions.items() if one in named or self.takes(one.scope, self.words_of(one, content))]
+            head = max(revisions)
+            if ids and one.family == ENTRY and one not in named:
+                # An entry that says more than the named one, or what that one has since stopped saying, is no copy of it.
+                copies = [at for at in numbers if fold(summary(revisions[at])) in (doubles if at == head else self.sought.texts)]
+                if head not in copies and copies != numbers:
+                    self.show("entry", one.id, revisions[max(set(numbers) - set(copies))], self.staying)
+                numbers = copies
+            holding[one] = numbers
+            # A Skill's versions are its packages, which cannot be blanked.
+            if one.family != "handoff" and one not in merged and (head in numbers or numbers and one.family == "skill"):
                 self.artifacts.add(one)
                 self.show("entry" if one.family == ENTRY else one.family, one.id, newest(revisions))
         self.artifacts = with_inputs(self.artifacts, inputs)
@@ -131,30 +166,38 @@ class Finding:
                 self.show(what, name, self.revisions[one][at])
 
     def find_sources(self):
-        # A Handoff's own Source has all its statements, also those that the text is not in.
         lineage = rows(self.db, "pc_artifact_lineage_sources", "scope_id, family, artifact_id, revision, source_id")
-        of_handoffs = {(scope, source) for scope, family, name, at, source in lineage if (Artifact(scope, family, name), at) in self.blanks}
-        prompts = set()
-        for row, scope, name, payload in self.db.execute("SELECT rowid, scope_id, source_id, payload FROM pc_sources"):
-            value = json.loads(payload)["value"]
-            target = (value.get("internal") or {}).get("target")
-            is_prompt = "-user-prompt:" in name
+        of_blanks = {(scope, source) for scope, family, name, at, source in lineage if (Artifact(scope, family, name), at) in self.blanks}
+        prompts, going = [], []
+        query = "SELECT rowid, scope_id, source_id, payload FROM pc_sources ORDER BY journal_position"
+        for source in (Source(row, scope, name, json.loads(payload)["value"]) for row, scope, name, payload in self.db.execute(query)):
+            target, metadata = (source.value.get("internal") or {}).get("target"), source.value.get("metadata") or {}
             if target:
-                one = Artifact(scope, target["family"], target["artifact_id"])
+                one = Artifact(source.scope, target["family"], target["artifact_id"])
                 if one in self.artifacts or (one, target["revision"]) in self.blanks:
-                    self.sources.add(row)
-            elif (scope, name) in of_handoffs and (value.get("metadata") or {}).get("kind") == "handoff-boundary":
-                self.sources.add(row)
+                    self.sources.add(source.row)
+            elif "-user-prompt:" in source.id:
+                prompts.append(source)
+            # A Handoff's own Source has all its statements, also those that the text is not in.
+            elif (source.scope, source.id) in of_blanks and metadata.get("kind") == "handoff-boundary":
+                self.sources.add(source.row)
             else:
-                content = value.get("content", value)
-                words = decoded(content) if "schema" in (value.get("metadata") or {}) else content
-                if self.takes(scope, [words, value.get("metadata")]):
-                    self.sources.add(row)
-                    prompts.add((scope, name))
-                    self.show("prompt" if is_prompt else "note", "", words)
-        learned = {Artifact(scope, family, name) for scope, family, name, _, source in lineage if family == ENTRY and (scope, source) in prompts}
+                content = source.value.get("content", source.value)
+                words = decoded(content) if "schema" in metadata else content
+                if self.takes(source.scope, [words, metadata]):
+                    going.append(source)
+                    self.show("note", "", words)
+        for parts in wholes_of(prompts):
+            text = "".join(part.value["content"] for part in parts)
+            if self.takes(parts[0].scope, [text, parts[0].value.get("metadata")]):
+                going += parts
+                self.show("prompt", "", text)
+        self.sources |= {source.row for source in going}
+        gone = {(source.scope, source.id) for source in going}
+        learned = {Artifact(scope, family, name) for scope, family, name, _, source in lineage if family == ENTRY and (scope, source) in gone}
+        listed = {item["id"] for item in self.staying}
         for one in sorted(learned - self.artifacts):
-            if all(one.id != item["id"] for item in self.staying):
+            if one.id not in listed:
                 self.show("entry", one.id, newest(self.revisions[one]), self.staying)
 
     def find_candidates(self):
@@ -170,5 +213,5 @@ class Finding:
             for row, scope, *values in rows(self.db, table, f"rowid, scope_id, {columns}"):
                 if self.covers(scope) and self.sought.is_in([decoded(value) for value in values]):
                     self.history.append((table, row))
-        if self.history and not self.shown:
+        if (self.history or self.packages) and not self.shown:
             self.show("record", "", "of the Server's own history")

@@ -15,7 +15,10 @@ def trust_issuers():
     import certifi
 
     files = [certifi.where(), ssl.get_default_verify_paths().cafile, os.environ.get("NODE_EXTRA_CA_CERTS")]
-    issuers = b"\n".join(pathlib.Path(file).read_bytes() for file in files if file and os.path.isfile(file))
+    for folder in filter(None, os.environ.get("SSL_CERT_DIR", "").split(os.pathsep)):
+        files += sorted(pathlib.Path(folder).glob("*"))
+    texts = [pathlib.Path(file).read_bytes() for file in files if file and os.path.isfile(file) and os.access(file, os.R_OK)]
+    issuers = b"\n".join(text for text in texts if b"-BEGIN CERTIFICATE-" in text)
     bundle = FOLDER / "issuers.pem"
     if not bundle.exists() or bundle.read_bytes() != issuers:
         bundle.write_bytes(issuers)

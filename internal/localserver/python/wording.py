@@ -5,6 +5,10 @@ import re
 import unicodedata
 
 ERASED = "[erased]"
+# A Handoff's last statement names its branch. Without one it would stand for every branch, and hide their Handoffs.
+BRANCH = "Branch: "
+BLANKS = (ERASED, BRANCH + ERASED)
+ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 STRUCTURE = re.compile(
     r"schema|kind|type|family|trust|basis|disposition|media_type|mode|origin|event|role|operation|status|encoding|representation"
     r"|.*_(id|ids|type|at|digest|hash|version)"
@@ -14,6 +18,13 @@ STRUCTURE = re.compile(
 def fold(text):
     """Case, spacing and the encoding of an accent make no difference."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def readings(text):
+    """A pasted log may spell the text with JSON's escapes."""
+    yield fold(text)
+    if "\\" in text:
+        yield fold(ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text))
 
 
 def decoded(value):
@@ -59,7 +70,14 @@ class Sought:
         )
 
     def is_in(self, value):
-        for text in map(fold, texts_in(value) if self.texts else ()):
-            if text != ERASED and any(one in text for one in self.texts) and (not self.bounded or self.bounded.search(text)):
-                return True
+        for text in texts_in(value) if self.texts else ():
+            for reading in readings(text) if text not in BLANKS else ():
+                if any(one in reading for one in self.texts) and (not self.bounded or self.bounded.search(reading)):
+                    return True
         return False
+
+    def excerpt(self, text):
+        """Starts shortly before the match, so that a person sees why the text goes."""
+        lead, line = 30, " ".join(text.split())
+        at = min((line.lower().find(one) for one in self.texts if one in line.lower()), default=0)
+        return (line if at <= lead else "…" + line[at - lead:])[:200]

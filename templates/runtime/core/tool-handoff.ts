@@ -1,6 +1,7 @@
 // What the tools for Handoffs and notes do beyond their own request.
 
 import type { Reply } from "./client.ts";
+import { erasedText } from "./entry.ts";
 import { Failure } from "./failure.ts";
 import {
   branchLine,
@@ -114,7 +115,9 @@ async function forThisBranch(call: Permitted, first: Reply): Promise<Reply> {
   const extras = {
     notes: found.flat().slice(-maxNotesGiven),
     others: others.flatMap((one) =>
-      one ? { branch: one.branch, objective: one.objective, revision: referenceTo(one.revision) } : [],
+      one && one.objective !== erasedText
+        ? { branch: one.branch, objective: one.objective, revision: referenceTo(one.revision) }
+        : [],
     ),
   };
   const present = Object.entries(extras).filter(([, list]) => list.length > 0);
