@@ -228,6 +228,7 @@ func TestPersonalServerErasesWhereverTheTextLies(t *testing.T) {
 	o.awaitPrompt("Logpiece")
 	o.add("--kind", "张伟", "Kindpiece is what he asked for")
 	scope := sandbox.Text(o.decoded("scope"), "scope_id")
+	o.own().Pin(t, scope, o.add(tabsDecision), "客户:张伟", "风格")
 	o.own().Call(t, http.MethodPost, "/v1/skill/package/propose", skillPackage(t, scope, "echo 张伟"))
 
 	// A pipe has the system's code page on Windows.
@@ -244,7 +245,12 @@ func TestPersonalServerErasesWhereverTheTextLies(t *testing.T) {
 	o.memory("edit", o.add("Copypiece earns 90000"), "--text", "Salaries are not kept here")
 	o.memory("erase", o.add("Copypiece earns 90000"), "--yes")
 	o.mustBeGone("Copypiece")
-	mustEqual(t, "the entries", o.entries("--all"), "decision: Salaries are not kept here")
+	mustHave(t, "the word that a pin's tag has", o.memory("erase", "--matching", "context", "--yes"), "Nothing was found")
+
+	// An ordinary start has the Server check every entry.
+	o.server(0, "stop")
+	o.server(0, "start")
+	mustEqual(t, "the entries", o.entries("--all"), "decision: Salaries are not kept here\ndecision*: "+tabsDecision)
 }
 
 func skillPackage(t *testing.T, scope, script string) object {

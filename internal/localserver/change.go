@@ -26,6 +26,8 @@ type journal struct {
 	IsNew  bool   `json:"is_new,omitempty"`
 	// IsErasure keeps the backup only until the Server has started.
 	IsErasure bool `json:"is_erasure,omitempty"`
+	// Changed has the Scope and the id of each entry that an erasure has changed, for the launcher.
+	Changed [][]string `json:"changed,omitempty"`
 	// IsInPlace is set once only the start is left.
 	IsInPlace bool `json:"is_in_place,omitempty"`
 }
@@ -138,7 +140,7 @@ func (s Server) replaceDatabase(ctx context.Context, j *journal, next *setup, wi
 	}
 	var replacing string
 	if with.erasure != nil {
-		replacing, err = s.cleanCopy(ctx, next.Program, j.Database, staging, *with.erasure)
+		replacing, j.Changed, err = s.cleanCopy(ctx, next.Program, j.Database, staging, *with.erasure)
 	} else {
 		replacing, err = s.migrate(ctx, cmp.Or(with.source, j.Database), staging, next)
 	}

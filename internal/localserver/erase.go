@@ -121,22 +121,22 @@ func (s Server) cleanBackup(ctx context.Context, current *setup, backup string, 
 		return err
 	}
 	defer os.RemoveAll(staging)
-	cleaned, err := s.cleanCopy(ctx, current.Program, backup, staging, e)
+	cleaned, _, err := s.cleanCopy(ctx, current.Program, backup, staging, e)
 	if err != nil {
 		return err
 	}
 	return s.moveDatabase(cleaned, backup)
 }
 
-// cleanCopy gives a copy of a database, in dir, that lacks what is erased.
-func (s Server) cleanCopy(ctx context.Context, with program, database, dir string, e Erasure) (string, error) {
-	cleaned := filepath.Join(dir, "cleaned.db")
+// cleanCopy gives a copy of a database, in dir, that lacks what is erased, and the entries that differ in it.
+func (s Server) cleanCopy(ctx context.Context, with program, database, dir string, e Erasure) (cleaned string, changed [][]string, err error) {
+	cleaned = filepath.Join(dir, "cleaned.db")
 	if err := s.copyDatabase(ctx, with, database, cleaned); err != nil {
-		return "", err
-	} else if err := s.runScript(ctx, with, "erase.py", e, nil, "erase", cleaned); err != nil {
-		return "", problem.Errorf("%s was not cleaned: %w", database, err)
+		return "", nil, err
+	} else if err := s.runScript(ctx, with, "erase.py", e, &changed, "erase", cleaned); err != nil {
+		return "", nil, problem.Errorf("%s was not cleaned: %w", database, err)
 	}
-	return cleaned, nil
+	return cleaned, changed, nil
 }
 
 // removeLogs is part of an erasure, since an error in a log can quote what the Server was sent.

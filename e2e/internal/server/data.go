@@ -35,7 +35,7 @@ func (s *Server) Forget(t testing.TB, scope, id string) {
 }
 
 // Pin tags an entry for the start of a conversation.
-func (s *Server) Pin(t testing.TB, scope, id string) {
+func (s *Server) Pin(t testing.TB, scope, id string, otherTags ...string) {
 	t.Helper()
 	path := "/v1/scopes/" + scope + "/artifacts/atomic-memory/" + id + "/tags"
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+path, nil)
@@ -46,7 +46,7 @@ func (s *Server) Pin(t testing.TB, scope, id string) {
 	defer reply.Body.Close()
 	api := s.API
 	api.IfMatch = reply.Header.Get("ETag")
-	api.Call(t, http.MethodPut, path, object{"tags": []string{"bootstrap-context"}})
+	api.Call(t, http.MethodPut, path, object{"tags": append(otherTags, "bootstrap-context")})
 }
 
 // HandOff commits a Handoff.

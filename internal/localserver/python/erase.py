@@ -192,6 +192,12 @@ def erase_found(db, found):
         db.executemany(f"DELETE FROM {table} WHERE scope_id = ? AND candidate_id = ?", found.candidates)
     for table, row in found.history:
         db.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
+    for scope, name, key in found.tags:
+        db.execute("DELETE FROM pc_artifact_tags WHERE scope_id = ? AND artifact_id = ? AND tag_key = ?", (scope, name, key))
+        where = "WHERE scope_id = ? AND artifact_id = ?"
+        for (keys,) in db.execute(f"SELECT tag_keys FROM pc_atomic_memory_current {where}", (scope, name)).fetchall():
+            rest = encoded([other for other in json.loads(keys) if other != key]).decode()
+            db.execute(f"UPDATE pc_atomic_memory_current SET tag_keys = ? {where}", (rest, scope, name))
     # A database from before 1.4 keeps that release's entries, and their indexes.
     for table, columns in own_tables(db).items():
         if "entry_version_id" in columns:
@@ -201,7 +207,17 @@ def erase_found(db, found):
     erase_artifacts(db, found)
 
 
+def rows_by_entry(db):
+    """All that the Server reads of each entry."""
+    found = collections.defaultdict(list)
+    for table in ("pc_atomic_memory_current", "pc_artifact_tags", *SKELETON):
+        for scope, name, *rest in rows(db, table, "scope_id, artifact_id, *"):
+            found[scope, name].append(rest)
+    return {entry: found[entry] for entry in rows(db, "pc_artifact_heads", "scope_id, artifact_id", f"family = '{ENTRY}'")}
+
+
 def erase(path):
+    """Gives the entries that it has changed and left, in order."""
     request, db = json.load(sys.stdin.buffer), connect(path)
     if not is_known(db):
         sys.exit("pcgen does not know the layout of this database")
@@ -212,6 +228,7 @@ def erase(path):
         sqlite_vec.load(db)
     # VACUUM would otherwise leave a copy in the folder for temporary files.
     db.execute("PRAGMA temp_store = MEMORY")
+    before = rows_by_entry(db)
     with db:
         if request["project"]:
             erase_scopes(db, scopes_of(db, request))
@@ -224,8 +241,10 @@ def erase(path):
             sys.exit(f"{broken[0]} would refer to what is erased")
     if not Finding(db, request).is_empty():
         sys.exit("some of the text would have stayed")
+    changed = sorted(entry for entry, its_rows in rows_by_entry(db).items() if its_rows != before[entry])
     db.execute("VACUUM")
     db.close()
+    return changed
 
 
 if __name__ == "__main__":

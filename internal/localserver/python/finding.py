@@ -10,11 +10,11 @@ from database import rows
 from wording import BRANCH, ERASED, Sought, decoded, fold, texts_in
 
 ENTRY = "atomic-memory"
+PIN = "bootstrap-context"
 # The values of pc_schema_revision that erasing was tested on.
 KNOWN_LAYOUTS = [[("s1402",)]]
 # Nothing reads these but for history, so a row that holds the text just goes.
 HISTORY = {
-    "pc_artifact_tags": "tag",
     "pc_decision_observations": "payload",
     "pc_dream_runs": "payload",
     "pc_memory_artifact_archive": "content",
@@ -102,18 +102,19 @@ class Finding:
         self.elsewhere = 0  # how much holds the text in other projects
         self.artifacts = set()  # these go whole
         self.blanks = set()  # (artifact, revision) of those that stay
-        self.sources, self.candidates, self.history = set(), set(), []
+        self.sources, self.candidates, self.tags, self.history = set(), set(), [], []
         packages = rows(db, "pc_skill_packages", "scope_id, tree_digest, archive_bytes")
         self.packages = {(scope, digest) for scope, digest, archive in packages if self.covers(scope) and self.sought.is_in(files_in(archive))}
         self.find_artifacts()
         self.find_sources()
         self.find_candidates()
+        self.find_tags()
         self.find_history()
 
     def is_empty(self):
         if self.request["project"]:
             return not self.scopes
-        return not (self.artifacts or self.blanks or self.sources or self.candidates or self.history or self.packages)
+        return not (self.artifacts or self.blanks or self.sources or self.candidates or self.tags or self.history or self.packages)
 
     def covers(self, scope):
         return self.request["everywhere"] or scope in self.scopes
@@ -207,6 +208,12 @@ class Finding:
             if (scope, name) not in self.candidates and (is_of_erased or self.takes(scope, [decoded(proposal), reason, verdict])):
                 self.candidates.add((scope, name))
                 self.show("candidate", name, decoded(proposal))
+
+    def find_tags(self):
+        for scope, name, key, tag in rows(self.db, "pc_artifact_tags", "scope_id, artifact_id, tag_key, tag", f"tag_key != '{PIN}'"):
+            if self.covers(scope) and self.sought.is_in(tag):
+                self.tags.append((scope, name, key))
+                self.show("tag", name, tag)
 
     def find_history(self):
         for table, columns in HISTORY.items():

@@ -8,6 +8,8 @@ import ssl
 import sys
 
 FOLDER = pathlib.Path(__file__).resolve().parent.parent
+# The releases whose private function narrow_start_check was tested on.
+NARROWED = ("1.4.1",)
 
 
 def trust_issuers():
@@ -25,16 +27,38 @@ def trust_issuers():
     os.environ["SSL_CERT_FILE"] = str(bundle)
 
 
+def narrow_start_check():
+    """At a start the Server checks each entry twice, which takes 8 ms for one. After an erase it checks only those that
+    changed, and the next start checks all again. This gives the function that takes that back."""
+    try:
+        journal = json.loads((FOLDER / "journal.json").read_text())
+    except FileNotFoundError:
+        journal = {}
+    if not (journal.get("is_erasure") and journal.get("is_in_place") and importlib.metadata.version("powercontext") in NARROWED):
+        return lambda: None
+    from powercontext.builtin.runtime import atomic_memory_rebuild as check
+
+    async def changed_only(_connection, after, size):
+        return tuple(one for one in map(tuple, journal.get("changed", ())) if after is None or one > after)[:size]
+
+    every, check._identity_batch = check._identity_batch, changed_only
+    return lambda: setattr(check, "_identity_batch", every)
+
+
 def guard_uvicorn():
     """The guard stands outside the app, since the dashboard and /mcp call the app from within, with no token."""
     import uvicorn
     from guard import Guard
 
-    serve = uvicorn.run
+    serve, widen_check = uvicorn.run, narrow_start_check()
+
+    def on_ready():
+        widen_check()
+        (FOLDER / "starting").unlink(missing_ok=True)
 
     def serve_guarded(app, **options):
         access = json.loads((FOLDER / "access.json").read_text())
-        guard = Guard(app, access["url"], access["token"], lambda: (FOLDER / "starting").unlink(missing_ok=True))
+        guard = Guard(app, access["url"], access["token"], on_ready)
         # A forwarded address would let a client pose as another account's connection.
         serve(guard, **{**options, "host": "127.0.0.1", "port": guard.port, "proxy_headers": False})
 
