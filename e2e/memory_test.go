@@ -146,7 +146,7 @@ func TestStatusAndPrompts(t *testing.T) {
 		w.Proxy.Heal(t)
 		p.run("status").OK(t)
 		prompts := p.memory("prompts")
-		mustHave(t, "the prompts", prompts, "cannot erase them (the last 2 of 2)", tabsQuestion, portQuestion)
+		mustHave(t, "the prompts", prompts, "On the Server (the last 2 of 2)", tabsQuestion, portQuestion)
 		mustLack(t, "the prompts", prompts, "Waiting", objective)
 	})
 }

@@ -79,11 +79,12 @@ func BenchmarkErase(b *testing.B) {
 
 	fmt.Printf("\n| Erasing | The Server is away | The command takes |\n|---|---|---|\n")
 	for _, args := range [][]string{{id}, {"--matching", "job 77"}, {"--project"}} {
+		// This also has the Server check every entry that the first two have left.
 		if args[0] == "--project" {
 			home.Run(b, dir, "pcgen", "server", "stop").OK(b)
 			began := time.Now()
 			home.Run(b, dir, "pcgen", "server", "start").OK(b)
-			defer fmt.Printf("\nAn ordinary start on that data: %.1f s.\n", time.Since(began).Seconds())
+			fmt.Printf("| Nothing: an ordinary start | | %.1f s |\n", time.Since(began).Seconds())
 		}
 		ended := make(chan sandbox.Result, 1)
 		began, away := time.Now(), time.Duration(0)
