@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,11 +19,11 @@ type Break struct {
 }
 
 // drift holds each plugin to the contract that the Server runs.
-func (c *connection) drift(ctx context.Context) (checks []Check) {
+func (c *connection) drift() (checks []Check) {
 	var contract []byte
 	err := errors.New("needs the Server")
 	if c.usable && len(c.users) > 0 {
-		contract, err = c.Contract(ctx)
+		contract, err = c.contract()
 	}
 	for i := range c.users {
 		user := &c.users[i]

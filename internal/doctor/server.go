@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
@@ -23,6 +24,8 @@ type connection struct {
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
 	can    server.Capabilities
+	// contract is fetched when a check first needs it.
+	contract func() ([]byte, error)
 	// isOwn tells that "pcgen server" runs it, and canBeTakenOver that it could.
 	isOwn, canBeTakenOver bool
 }
@@ -54,11 +57,12 @@ func checkServers(ctx context.Context, installations []Installation, fallback so
 	local, _ := localserver.Locate(platform.Current(), nil)
 	own := local.Known()
 	for _, c := range connections {
-		c.isOwn = c.OwnerToken != "" || own != nil && own.URL == c.URL
+		c.isOwn = localserver.IsPersonal(c.Endpoint, own)
+		c.contract = sync.OnceValues(func() ([]byte, error) { return c.Contract(ctx) })
 		checks = append(checks, Pass("server.url", c.URL+", from "+c.From).Quiet())
 		checks = append(checks, c.check(ctx)...)
 		checks = append(checks, c.private()...)
-		checks = append(checks, c.drift(ctx)...)
+		checks = append(checks, c.drift()...)
 		for _, user := range c.users {
 			checks = append(checks, c.project(ctx, user)...)
 		}
@@ -113,7 +117,8 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server did not say what it can do")
 	}
 	c.can = capabilities
-	release := c.Release(ctx)
+	contract, _ := c.contract() // the check for drift says why there is none
+	release := server.ReleaseOf(contract)
 	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(release)
 	return append(append(checks, c.extraction(), c.models(), c.matching(ctx)), c.recall(release)...)
 }

@@ -55,7 +55,7 @@ type place struct {
 func Run(ctx context.Context, core installed.Core, local localserver.Server, o Options, tell func(string)) (cli.Result, error) {
 	if err := o.check(); err != nil {
 		return nil, problem.BadInput(err)
-	} else if known := local.Known(); core.Server.OwnerToken == "" && (known == nil || known.URL != core.Server.URL) {
+	} else if !localserver.IsPersonal(core.Server, local.Known()) {
 		return nil, notPersonal(core)
 	} else if err := local.Recover(ctx); err != nil {
 		return nil, err

@@ -10,9 +10,7 @@ import (
 	"path/filepath"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/platform"
 	"pcgen/internal/problem"
-	"pcgen/internal/server"
 )
 
 // access is the file in which the guard, the plugins and the commands find the token.
@@ -71,10 +69,6 @@ func (s Server) revokeAccess() error {
 		_ = os.Remove(s.usualAccessPath()) // it leads nowhere from now on
 	}
 	return os.RemoveAll(s.accessPath())
-}
-
-func clientOf(env platform.Env, url, ownerToken string) *server.Client {
-	return server.NewClient(server.Endpoint{URL: url, OwnerToken: ownerToken}, env.Getenv)
 }
 
 // Token is the result of token.

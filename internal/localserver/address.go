@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	sockets "github.com/shirou/gopsutil/v4/net"
 	processes "github.com/shirou/gopsutil/v4/process"
@@ -88,19 +87,12 @@ func (s Server) chooseAddress(ctx context.Context, o Options, current *setup) (c
 	return chosen, portIsFree(ctx, port)
 }
 
-// probe asks a listener that pcgen did not start whether it is a Server, and sends it nothing else.
-func (s Server) probe(ctx context.Context, url string) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	return clientOf(s.env, url, "").Live(ctx)
-}
-
 // mayUse tells whether a Server answers that is the user's own, or one that they have named, as a team's.
 func (s Server) mayUse(ctx context.Context, url string, sought Sought) bool {
 	usual, _ := s.usualPort()
 	// An earlier pcgen saved the usual address by itself, whoever listened there.
 	isNamed := sought.IsGiven && url == sought.URL && (sought.HasToken || portOf(url) != usual)
-	return s.probe(ctx, url) == nil && (isNamed || !s.isOfAnother(ctx, url))
+	return s.probe(ctx, url, "") == nil && (isNamed || !s.isOfAnother(ctx, url))
 }
 
 // Answers tells whether the hosts would find a Server that they may use.
@@ -113,7 +105,7 @@ func (s Server) Answers(ctx context.Context, sought Sought) bool {
 
 func (s Server) isOfAnother(ctx context.Context, url string) bool {
 	port := portOf(url)
-	if port == "" || errors.Is(s.probe(ctx, url), server.ErrNotYours) {
+	if port == "" || errors.Is(s.probe(ctx, url, ""), server.ErrNotYours) {
 		return port != ""
 	}
 	all := listeners(ctx, port)

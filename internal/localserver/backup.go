@@ -41,16 +41,7 @@ func (s Server) backUpTo(ctx context.Context, current *setup, path string) error
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return problem.BadInput(err).WithRemedy("Name a file in a folder that exists")
 	}
-	staging, err := newStaging(current.Settings)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(staging)
-	staged := filepath.Join(staging, databaseName)
-	if err := s.copyDatabase(ctx, current.Program, current.Settings.database(), staged); err != nil {
-		return err
-	}
-	return s.moveDatabase(staged, path)
+	return s.copyThrough(ctx, current.Program, current.Settings.database(), current.Settings.dataDir(), path)
 }
 
 // Restore starts the Server on a copy of a backup, which is migrated to the present release and models.

@@ -65,9 +65,10 @@ func (s Server) mustHaveData(ctx context.Context, current *setup) error {
 	if !exists(labelPath(database)) {
 		return nil
 	}
-	// The caller reports a damaged one.
-	if have, err := s.inspect(ctx, current.Program, database); exists(database) && (err != nil || len(have.Scopes) > 0) {
-		return nil //nolint:nilerr // see above
+	if exists(database) {
+		if have, err := s.inspect(ctx, current.Program, database); err != nil || len(have.Scopes) > 0 {
+			return nil //nolint:nilerr // the caller reports a damaged one
+		}
 	}
 	return problem.Errorf("%s has been emptied or deleted", database).
 		WithRemedy("'pcgen server restore NAME' brings back a backup. To start with no Memory, delete %s.\n%s", labelPath(database), listBackups(current.Settings))
@@ -85,7 +86,12 @@ func (s Server) mustBeIdle(ctx context.Context, with program, database string) e
 
 // copyDatabase copies a database and its label to a new file in the data folder, which is whole or absent.
 func (s Server) copyDatabase(ctx context.Context, with program, from, to string) error {
-	staging, err := os.MkdirTemp(filepath.Dir(to), stagingPrefix)
+	return s.copyThrough(ctx, with, from, filepath.Dir(to), to)
+}
+
+// copyThrough keeps the copy in dir until it is whole.
+func (s Server) copyThrough(ctx context.Context, with program, from, dir, to string) error {
+	staging, err := os.MkdirTemp(dir, stagingPrefix)
 	if err != nil {
 		return err
 	}

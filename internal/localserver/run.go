@@ -70,14 +70,20 @@ func (s Server) ids(ctx context.Context) (supervisor, served int32) {
 	return supervisor, served
 }
 
-// ask is nil when the Server answers, and proves that it is the owner's if it is private.
-func (s Server) ask(ctx context.Context, current *setup) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	return clientOf(s.env, current.Settings.url(), s.access().Token).Live(ctx)
+func (s Server) client(url, ownerToken string) *server.Client {
+	return server.NewClient(server.Endpoint{URL: url, OwnerToken: ownerToken}, s.env.Getenv)
 }
 
-func (s Server) answers(ctx context.Context, current *setup) bool { return s.ask(ctx, current) == nil }
+// probe is nil when a Server answers at the URL. With a token, it must also prove that it is the owner's.
+func (s Server) probe(ctx context.Context, url, ownerToken string) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	return s.client(url, ownerToken).Live(ctx)
+}
+
+func (s Server) answers(ctx context.Context, current *setup) bool {
+	return s.probe(ctx, current.Settings.url(), s.access().Token) == nil
+}
 
 // launch starts the Server from the saved settings, and waits until it answers. After a failure nothing runs.
 func (s Server) launch(ctx context.Context, wanted *setup) error {
@@ -117,8 +123,9 @@ func (s Server) startDetached() error {
 
 // await waits for a Server that has been started.
 func (s Server) await(ctx context.Context, wanted *setup) error {
+	token := s.access().Token
 	for began := time.Now(); ; time.Sleep(pollInterval) {
-		switch err := s.ask(ctx, wanted); {
+		switch err := s.probe(ctx, wanted.Settings.url(), token); {
 		case err == nil:
 			return nil
 		case ctx.Err() != nil:

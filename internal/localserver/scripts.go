@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 
 	"pcgen/internal/atomicfile"
 	"pcgen/internal/manifest"
@@ -84,5 +83,5 @@ func (s Server) runScript(ctx context.Context, with program, name string, input,
 	case exit != nil && exit.ExitCode() == damagedCode:
 		return fmt.Errorf("%s %w (%w)", paths[0], errDamaged, err)
 	}
-	return fmt.Errorf("%s: %w", filepath.Clean(paths[0]), err)
+	return fmt.Errorf("%s: %w", paths[0], err)
 }

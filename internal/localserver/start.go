@@ -49,13 +49,13 @@ func (s Server) Start(ctx context.Context, o Options) (status *Status, err error
 
 // Renew restarts a Server that an earlier pcgen started, which also makes it private. One that was stopped stays so, and
 // only gets its token. The status is nil when there was nothing to restart.
-func (s Server) Renew(ctx context.Context, sought Sought) (*Status, error) {
+func (s Server) Renew(ctx context.Context) (*Status, error) {
 	current, _ := s.load() // the server commands say what is wrong
 	switch {
 	case current == nil || current.Launcher == launcherDigest() && s.access().Token != "":
 		return nil, nil
 	case s.isRunning(ctx) || s.startsAtLogin():
-		return s.Start(ctx, Options{Sought: sought})
+		return s.Start(ctx, Options{})
 	}
 	return nil, s.locked(ctx, func() error { return s.grantAccess(ctx, current.Settings.url()) })
 }

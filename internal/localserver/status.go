@@ -9,6 +9,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/problem"
+	"pcgen/internal/server"
 )
 
 // Status is the result of status, start, restore and upgrade.
@@ -60,7 +61,7 @@ func (s Server) statusOf(ctx context.Context, current *setup) *Status {
 }
 
 func (s Server) foreignStatus(ctx context.Context, url string) *Status {
-	return &Status{Running: true, URL: url, Release: clientOf(s.env, url, "").Release(ctx)}
+	return &Status{Running: true, URL: url, Release: s.client(url, "").Release(ctx)}
 }
 
 // Known gives pcgen's own Server as its files describe it, or nil. It asks no process and no port.
@@ -70,6 +71,11 @@ func (s Server) Known() *Status {
 		return nil
 	}
 	return &Status{Managed: true, Private: s.access().Token != "", URL: current.Settings.url(), Release: current.Program.Release, DataDir: current.Settings.dataDir(), EarlierURLs: current.EarlierURLs}
+}
+
+// IsPersonal tells whether an endpoint is the Server that pcgen runs, also before that has a token. local may be nil.
+func IsPersonal(e server.Endpoint, local *Status) bool {
+	return e.OwnerToken != "" || local != nil && local.Managed && local.URL == e.URL
 }
 
 // Status changes nothing. Its error is a finding when pcgen's Server does not answer.

@@ -67,8 +67,13 @@ func (c *Client) Live(ctx context.Context) error {
 
 // Release is the Server's, or "" when it does not say.
 func (c *Client) Release(ctx context.Context) string {
-	var contract struct{ Info struct{ Version string } }
 	data, _ := c.Contract(ctx)
+	return ReleaseOf(data)
+}
+
+// ReleaseOf is the release that a Server's contract names, or "".
+func ReleaseOf(data []byte) string {
+	var contract struct{ Info struct{ Version string } }
 	_ = json.Unmarshal(data, &contract)
 	return fmt.Sprintf("%.32s", contract.Info.Version)
 }

@@ -69,7 +69,7 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 	if !s.DryRun {
 		if start == nil {
 			var renewErr error
-			s.server, renewErr = local.Renew(ctx, Sought(ctx, hosts.All()))
+			s.server, renewErr = local.Renew(ctx)
 			err = cmp.Or(err, renewErr)
 		}
 		if s.server != nil {

@@ -11,6 +11,7 @@ import (
 	"pcgen/internal/host"
 	"pcgen/internal/install"
 	"pcgen/internal/installed"
+	"pcgen/internal/localserver"
 	"pcgen/internal/manifest"
 	"pcgen/internal/problem"
 	"pcgen/internal/selfcopy"
@@ -146,7 +147,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	}
 	plugin.ServerURL, plugin.ServerURLFrom = core.Server.URL, core.Server.From
 	plugin.host, plugin.server = site.Host, core.Server
-	plugin.isPersonal = core.Server.OwnerToken != "" || o.Local != nil && o.Local.Managed && o.Local.URL == core.Server.URL
+	plugin.isPersonal = localserver.IsPersonal(core.Server, o.Local)
 	if err == nil && core.Server.URL != before.Server.URL && o.Local.Running {
 		r.afterChange = func() error { return core.Run(ctx, "followServer", before.Server.URL, nil) }
 	}

@@ -28,6 +28,8 @@ def open_known(path):
 
 def resolve(request, databases):
     """Turns the starts of ids into whole ids, and adds every text that those entries have had."""
+    if not request["ids"]:
+        return request, {}
     matches, texts = collections.defaultdict(set), []
     for db in databases:
         scopes, revisions, inputs = scopes_of(db, request), revisions_of(db), merged_inputs(db)
@@ -98,7 +100,7 @@ def tables_of(db):
 
 
 def delete(db, table, where):
-    """Each table is gone through once, since its indexes may not serve."""
+    """A Topic's vectors go with the rows that name them."""
     if table in TOPIC_VECTORS:
         db.executemany(f"DELETE FROM {TOPIC_VECTORS[table]} WHERE rowid = ?", rows(db, table, "vector_id", where))
     db.execute(f"DELETE FROM {table} WHERE {where}")
@@ -179,11 +181,11 @@ def erase_artifacts(db, found):
         blank_revision(db, one, revision, found.revisions[one][revision], found.sought)
     # A Skill's files lie in an archive, which is known by its digest.
     db.executemany("DELETE FROM pc_skill_packages WHERE scope_id = ? AND tree_digest = ?", found.packages)
-    db.execute(
-        "DELETE FROM pc_skill_packages WHERE ? AND NOT EXISTS (SELECT 1 FROM pc_artifacts WHERE family = 'skill' AND instr(content, CAST(tree_digest AS BLOB)))"
-        " AND NOT EXISTS (SELECT 1 FROM pc_candidate_versions WHERE instr(proposal, CAST(tree_digest AS BLOB)))",
-        (bool(found.candidates) or any(one.family == "skill" for one in found.artifacts),),
-    )
+    if found.candidates or any(one.family == "skill" for one in found.artifacts):
+        db.execute(
+            "DELETE FROM pc_skill_packages WHERE NOT EXISTS (SELECT 1 FROM pc_artifacts WHERE family = 'skill' AND instr(content, CAST(tree_digest AS BLOB)))"
+            " AND NOT EXISTS (SELECT 1 FROM pc_candidate_versions WHERE instr(proposal, CAST(tree_digest AS BLOB)))"
+        )
 
 
 def erase_found(db, found):

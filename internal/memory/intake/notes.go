@@ -73,8 +73,8 @@ func containsFold(text, part string) bool {
 
 func (p *page) section(s *block, c context) []Entry {
 	heading, isTop := bare(s.text), s == p.top || s == p.title()
-	if place := p.name + ", " + strconv.Quote(heading); !isTop && outOfForce(ownStatus(s)) != "" {
-		p.leftOut = append(p.leftOut, Skip{place, outOfForce(ownStatus(s))})
+	if place, reason := p.name+", "+strconv.Quote(heading), outOfForce(ownStatus(s)); !isTop && reason != "" {
+		p.leftOut = append(p.leftOut, Skip{place, reason})
 		return nil
 	} else if !isTop && isRecordSection(s) {
 		return p.record(s, c, place)

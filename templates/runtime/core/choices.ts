@@ -44,9 +44,11 @@ export async function choicesPath(port: Port): Promise<string> {
   return `${await stateFolder(port)}/projects.json`;
 }
 
-/** Where the choices lie without `XDG_STATE_HOME`, which a terminal may have and a desktop lack. */
+/** The state folder without `XDG_STATE_HOME`, which a terminal may have and a desktop lack. */
+export const usualStateFolder = (port: Port) => stateFolder({ ...port, env: async () => undefined });
+
 export async function usualChoicesPath(port: Port): Promise<string> {
-  return choicesPath({ ...port, env: async () => undefined });
+  return `${await usualStateFolder(port)}/projects.json`;
 }
 
 /** An edit by hand may spell a field in capitals, or twice. Then `false` wins. */

@@ -1,7 +1,7 @@
 // The Server that `pcgen server` runs. Any account on this machine can listen on its port, so the listener must prove
 // that it holds the owner's token before each request. internal/localserver/python/guard.py is the other side.
 
-import { stateFolder } from "./choices.ts";
+import { stateFolder, usualStateFolder } from "./choices.ts";
 import { Failure } from "./failure.ts";
 import { member, parseJsonFile, stringAt } from "./json.ts";
 import type { Port } from "./port.ts";
@@ -14,10 +14,8 @@ export const personalHeader = "x-pcgen-personal";
 /** The owner's token, or "" when the address is not that of their Server. */
 export async function readOwnerToken(port: Port, { base, loopback }: ServerUrl): Promise<string> {
   if (!loopback) return "";
-  // A terminal may have `XDG_STATE_HOME` and a desktop lack it, so pcgen leaves a link in the usual folder.
-  const folders = await Promise.all(
-    [port, { ...port, env: async () => undefined }].map((user) => stateFolder(user).catch(() => "")),
-  );
+  // pcgen leaves a link in the usual folder.
+  const folders = await Promise.all([stateFolder(port), usualStateFolder(port)].map((found) => found.catch(() => "")));
   for (const folder of new Set(folders.filter(Boolean))) {
     const access = parseJsonFile((await port.readFile(`${folder}/server/access.json`).catch(() => "")) ?? "");
     if (member(access, "version") === 1 && stringAt(access, "url") === byNumber(base))
