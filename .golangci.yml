@@ -40,10 +40,10 @@ linters:
           files: ["${base-path}/generator/**"]
           list-mode: lax
           allow:
-            - pcgen/internal/jsonc$
+            - pcgen/internal/system/jsonc$
             - pcgen/internal/manifest$
-            - pcgen/internal/problem$
-            - pcgen/internal/safetext$
+            - pcgen/internal/system/problem$
+            - pcgen/internal/system/safetext$
           deny:
             - pkg: pcgen/internal
               desc: the generator touches no disk and no network, so it may import only leaf packages

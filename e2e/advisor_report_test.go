@@ -11,7 +11,7 @@ import (
 	"pcgen/e2e/internal/model"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
-	"pcgen/internal/report"
+	"pcgen/internal/commands/report"
 )
 
 func TestAdvisorReport(t *testing.T) {

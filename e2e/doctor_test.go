@@ -14,7 +14,7 @@ import (
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 // diagnosis runs doctor and holds it to want, which maps ids to a status and, after a space, words of the detail

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"testing"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 var startsWithPlace = regexp.MustCompile(`^.+:\d+:\d+: .`)

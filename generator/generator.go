@@ -12,7 +12,7 @@ import (
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/policy"
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 	"pcgen/openapi"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const goldenfiles = "../goldenfiles"

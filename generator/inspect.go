@@ -3,7 +3,7 @@ package generator
 import (
 	"pcgen/generator/internal/diff"
 	"pcgen/generator/internal/plan"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Finding is one effect of a change of contract.

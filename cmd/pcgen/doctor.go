@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 	"pcgen/internal/hosts"
 )
 

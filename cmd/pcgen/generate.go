@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/generator"
-	"pcgen/internal/atomicfile"
-	"pcgen/internal/changes"
 	"pcgen/internal/cli"
-	"pcgen/internal/outdir"
+	"pcgen/internal/commands/changes"
+	"pcgen/internal/commands/outdir"
 	"pcgen/internal/source"
+	"pcgen/internal/system/atomicfile"
 	"pcgen/policy"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 func main() {

@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/erase"
+	"pcgen/internal/commands/erase"
+	"pcgen/internal/commands/memory"
+	"pcgen/internal/commands/memory/intake"
+	"pcgen/internal/commands/setup"
+	"pcgen/internal/commands/status"
 	"pcgen/internal/hosts"
-	"pcgen/internal/memory"
-	"pcgen/internal/memory/intake"
-	"pcgen/internal/problem"
-	"pcgen/internal/setup"
-	"pcgen/internal/status"
+	"pcgen/internal/system/problem"
 )
 
 func (p *program) statusCommand() *cobra.Command {

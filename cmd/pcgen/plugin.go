@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pcgen/internal/commands/plugin"
 	"pcgen/internal/hosts"
 	"pcgen/internal/installed"
-	"pcgen/internal/plugin"
 )
 
 // startedByHosts marks a command that must never wait for an installer, as a turn or a login waits for it.

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/commands/project"
 	"pcgen/internal/hosts"
 	"pcgen/internal/installed"
-	"pcgen/internal/problem"
-	"pcgen/internal/project"
+	"pcgen/internal/system/problem"
 )
 
 func (p *program) recallCommand() *cobra.Command {

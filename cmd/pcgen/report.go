@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
-	"pcgen/internal/report"
+	"pcgen/internal/commands/report"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 const maxReportDays = 36500

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/commands/setup"
 	"pcgen/internal/hosts"
 	"pcgen/internal/localserver"
-	"pcgen/internal/setup"
 )
 
 func (p *program) serverCommand() *cobra.Command {

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/host"
+	"pcgen/internal/commands/setup"
 	"pcgen/internal/hosts"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
-	"pcgen/internal/problem"
-	"pcgen/internal/setup"
 	"pcgen/internal/source"
+	"pcgen/internal/system/problem"
 )
 
 func (p *program) setupCommand() *cobra.Command {

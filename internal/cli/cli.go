@@ -9,8 +9,8 @@ import (
 	"io"
 	"strings"
 
-	"pcgen/internal/problem"
-	"pcgen/internal/safetext"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
 )
 
 // Result is what a command found or did. Print is its text form, and --json gives its fields.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"pcgen/internal/safetext"
+	"pcgen/internal/system/safetext"
 )
 
 // IsTerminal tells whether a person is likely to be at the other end.

@@ -1,5 +1,5 @@
 // Package engine runs the plugins' TypeScript core inside pcgen, in a JavaScript engine with a Port written in Go.
-// The script is templates/runtime/hosts/command.
+// The script is templates/runtime/main.ts.
 package engine
 
 import (
@@ -11,8 +11,8 @@ import (
 
 	"modernc.org/quickjs"
 
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 // core is compiled ahead of time, since bundling and compiling would double a recall's time. 'make generate' writes it.
@@ -38,7 +38,7 @@ const (
 
 // RequestError is a request to the Server that failed, for the caller to put into words.
 type RequestError struct {
-	// Kind is one of those in core/failure.ts, and Phrase is the core's own account.
+	// Kind is one of those in core/base/failure.ts, and Phrase is the core's own account.
 	Kind, Phrase string
 	// Status and Code are set when the Server answered.
 	Status int

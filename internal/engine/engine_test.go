@@ -18,7 +18,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 func must[T any](value T, err error) T {
@@ -33,9 +33,9 @@ func script(t *testing.T, imports, body string) []byte {
 	t.Helper()
 	built := api.Build(api.BuildOptions{Bundle: true, Format: api.FormatIIFE, TsconfigRaw: "{}", Stdin: &api.StdinOptions{
 		ResolveDir: must(filepath.Abs("../../templates/runtime")),
-		Contents: `import "./hosts/command/globals.ts";
-			import { call, settle } from "./hosts/command/engine.ts";
-			import { port } from "./hosts/command/port.ts";` + imports + `
+		Contents: `import "./engine/globals.ts";
+			import { call, settle } from "./engine/calls.ts";
+			import { port } from "./engine/port.ts";` + imports + `
 			globalThis.engineSettle = settle;
 			globalThis.engineMain = (text) => void (async (input) => {` + body + `})(JSON.parse(text)).then(
 				(value) => call("finish", { value }), (error) => call("finish", { error: { cause: String(error) } }));`,
@@ -68,7 +68,7 @@ func TestTheSecretFilterGivesWhatItGivesInTheHosts(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &vectors); err != nil || len(vectors.Cases) == 0 {
 		t.Fatalf("no vectors: %v", err)
 	}
-	got := evaluate[[]string](t, script(t, `import { redact } from "./core/secrets.ts";`, `return input.map(({ Text }) => redact(Text))`), vectors.Cases)
+	got := evaluate[[]string](t, script(t, `import { redact } from "./core/privacy/secrets.ts";`, `return input.map(({ Text }) => redact(Text))`), vectors.Cases)
 	for i, c := range vectors.Cases {
 		if got[i] != c.Redacted {
 			t.Errorf("%q gives %q; want %q", c.Text, got[i], c.Redacted)
@@ -86,7 +86,7 @@ func TestProjectIdsAreThoseOfTheHosts(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile("../../testdata/vectors/scopes.json")), &vectors); err != nil || len(vectors.Remotes) == 0 {
 		t.Fatalf("no vectors: %v", err)
 	}
-	got := evaluate[[3][]string](t, script(t, `import { configuredId, firstIdOf, idOfUrl } from "./core/project.ts";`, `
+	got := evaluate[[3][]string](t, script(t, `import { configuredId, firstIdOf, idOfUrl } from "./core/project/project.ts";`, `
 		const withoutSsh = { withSshConfig: (address) => address };
 		const faultOf = async (id, url) => ((await idOfUrl(withoutSsh, url))?.id ?? "") === id ? [] : url + " is not " + id;
 		return [
@@ -125,7 +125,7 @@ func TestTimersFireUnlessCleared(t *testing.T) {
 func TestTextCrossesWhole(t *testing.T) {
 	t.Parallel()
 	const text = "a\x00é\u2028😀\"\\"
-	got := evaluate[[]any](t, script(t, `import { byteLength } from "./core/text.ts";`, `return [input, byteLength(input), byteLength("\ud83d")]`), text)
+	got := evaluate[[]any](t, script(t, `import { byteLength } from "./core/base/text.ts";`, `return [input, byteLength(input), byteLength("\ud83d")]`), text)
 	if want := fmt.Sprint([]any{text, len(text), 3}); fmt.Sprint(got) != want {
 		t.Errorf("got %q; want %q", got, want)
 	}
@@ -193,7 +193,7 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 	untrusted.StartTLS()
 	defer untrusted.Close()
 
-	got := evaluate[[]string](t, script(t, `import { Client } from "./core/client.ts";`, `
+	got := evaluate[[]string](t, script(t, `import { Client } from "./core/server/client.ts";`, `
 		const plan = { routes: {}, headers: { "X-Team": "red" } };
 		const send = (base, path, timeoutMs) => new Client(plan, port, { server: { base }, ownerToken: "", requestTimeoutMs: 60_000 }, () => false)
 			.send({ method: "GET", path }, {}, { timeoutMs }).then(({ etag }) => etag, ({ kind }) => kind);

@@ -16,8 +16,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pcgen/internal/atomicfile"
-	"pcgen/internal/owner"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/owner"
 )
 
 const (

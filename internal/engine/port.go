@@ -19,9 +19,9 @@ import (
 	"github.com/google/uuid"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"pcgen/internal/platform"
-	"pcgen/internal/process"
 	"pcgen/internal/server"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/process"
 )
 
 // port is all that the script can do outside itself. Its operations can run at the same time.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 // Service is a script that goes on running, and answers requests. Several can be under way at once.

@@ -4,16 +4,16 @@ package hosts
 import (
 	"strings"
 
-	"pcgen/internal/doctor"
-	"pcgen/internal/host"
+	"pcgen/internal/commands/doctor"
 	"pcgen/internal/hosts/claudecode"
 	"pcgen/internal/hosts/codex"
 	"pcgen/internal/hosts/geminicli"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/hosts/opencode"
 	"pcgen/internal/hosts/pi"
 	"pcgen/internal/installed"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 var list = []interface {

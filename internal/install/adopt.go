@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/jsonc"
 	"pcgen/internal/manifest"
+	"pcgen/internal/system/jsonc"
 )
 
 // KnownEdit is an edit that a setup can make. Knowing them all lets pcgen take its edits back where the files have

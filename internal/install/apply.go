@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Result is what Apply kept.

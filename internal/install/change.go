@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Kind is a file's part in an installation.

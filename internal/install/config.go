@@ -8,8 +8,8 @@ import (
 
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/install/tomledit"
-	"pcgen/internal/jsonc"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/jsonc"
+	"pcgen/internal/system/problem"
 )
 
 // InvalidConfig is the error for a user's config file that was refused with err, which starts with line:column.

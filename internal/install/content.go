@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const (

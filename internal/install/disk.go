@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pcgen/internal/owner"
+	"pcgen/internal/system/owner"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // PlanChanges compares the disk with what is wanted. It writes nothing.

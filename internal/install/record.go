@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const (

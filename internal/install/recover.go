@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/owner"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/owner"
+	"pcgen/internal/system/problem"
 )
 
 // journal names the backup of a change that has begun and not ended.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 
 	"pcgen/generator"
-	"pcgen/internal/problem"
 	"pcgen/internal/source"
+	"pcgen/internal/system/problem"
 	"pcgen/openapi"
 )
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"pcgen/internal/engine"
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
 )
 
 // Core is the plugins' own client, set up as one site's plugin is. Its methods give changed copies.
@@ -111,12 +111,12 @@ func (c Core) input(command string, argument any, p plan) map[string]any {
 	}
 }
 
-// Serve starts the core as a plugin with its tools. See templates/runtime/hosts/command/serve.ts.
+// Serve starts the core as a plugin with its tools. See templates/runtime/hosts/mcp/serve.ts.
 func (c Core) Serve(isStartedByHost bool) *engine.Service {
 	return engine.Serve(c.Env, c.input("serve", isStartedByHost, c.plan))
 }
 
-// Run runs one of the commands in templates/runtime/hosts/command/commands.ts. One that sends a request needs WithServer first.
+// Run runs one of the commands in templates/runtime/commands/commands.ts. One that sends a request needs WithServer first.
 func (c Core) Run(ctx context.Context, command string, argument, result any) error {
 	err := engine.Run(ctx, c.Env, c.input(command, argument, c.plan.withoutTools()), result)
 	failed, ok := errors.AsType[*engine.RequestError](err)

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/host"
 	"pcgen/internal/hosts"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 	"pcgen/internal/server"
 )

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/localserver"
-	"pcgen/internal/platform"
-	"pcgen/internal/safetext"
 	"pcgen/internal/server"
 	"pcgen/internal/source"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/safetext"
 )
 
 // Sites locates each host. Without a home folder a site has only its host and the environment, which can still name a Server.

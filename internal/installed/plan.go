@@ -10,7 +10,7 @@ import (
 
 	"pcgen/generator"
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // plan is a plan file's fields.

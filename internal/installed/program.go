@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"pcgen/internal/host"
-	"pcgen/internal/selfcopy"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/system/selfcopy"
 )
 
 // Program is the copy of pcgen that the site's host starts, or "" for a host that starts none. The copy is no

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 	"pcgen/internal/manifest"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 // Site is a host's config folder on this machine, with pcgen's state for it.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // access is the file in which the guard, the plugins and the commands find the token.

@@ -14,8 +14,8 @@ import (
 	sockets "github.com/shirou/gopsutil/v4/net"
 	processes "github.com/shirou/gopsutil/v4/process"
 
-	"pcgen/internal/problem"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
 )
 
 // Sought is where the hosts look for a Server on this machine, if they agree.

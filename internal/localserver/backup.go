@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Backup copies the database, even while the Server runs, to a new file or else to the folder of backups.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // journal exists while a change is under way, and has all that going back takes.

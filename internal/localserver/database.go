@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const databaseName = "powercontext.db"

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Erasure says what to erase: entries by the starts of their ids, all that holds a text, or a whole project.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/disk"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const stagingPrefix = ".pcgen-staging-"

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // completeMark is in a release's folder once its installation has ended well. A virtual environment cannot be renamed.

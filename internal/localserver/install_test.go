@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 func TestAnUnfitPythonNamesTheFix(t *testing.T) {

@@ -17,10 +17,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pcgen/internal/atomicfile"
-	"pcgen/internal/jsonc"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/jsonc"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // firstToMigrate is the first release with the commands below.

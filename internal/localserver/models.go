@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"pcgen/internal/problem"
-	"pcgen/internal/safetext"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
 )
 
 // None is the name that turns a model off.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 func TestAKeyGoesOnlyWhereItIsAskedFor(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Options are the flags of start. What is not given stays as it was.

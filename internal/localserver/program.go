@@ -14,8 +14,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"pcgen/internal/process"
-	"pcgen/internal/safetext"
+	"pcgen/internal/system/process"
+	"pcgen/internal/system/safetext"
 	"pcgen/openapi"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	processes "github.com/shirou/gopsutil/v4/process"
 
-	"pcgen/internal/problem"
-	"pcgen/internal/process"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/process"
 )
 
 const (

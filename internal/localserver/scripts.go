@@ -11,9 +11,9 @@ import (
 	"os"
 	"os/exec"
 
-	"pcgen/internal/atomicfile"
 	"pcgen/internal/manifest"
-	"pcgen/internal/selfcopy"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/selfcopy"
 )
 
 // scripts run on the Server's own Python, which spares pcgen a SQLite of its own.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const serviceName = "pcgen-server"

@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/shlex"
 
-	"pcgen/internal/atomicfile"
 	"pcgen/internal/manifest"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/problem"
 )
 
 const (

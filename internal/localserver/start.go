@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Start makes sure that a Server answers, with the settings that the options ask for.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/problem"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
 )
 
 // Status is the result of status, start, restore and upgrade.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pcgen/internal/platform"
-	"pcgen/internal/process"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/process"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strings"
 
-	"pcgen/internal/problem"
-	"pcgen/internal/safetext"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
 )
 
 // maxEntryBytes is the Server's limit. It sends its embedder each entry whole, and gives a bare 500 when that is refused.

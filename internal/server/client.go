@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 	"pcgen/out/routes"
 )
 

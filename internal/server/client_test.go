@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const token = "quiet_token"

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Endpoint is a Server as one host's plugin reaches it. The core reads it from the settings.

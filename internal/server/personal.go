@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"strings"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 	"pcgen/out/routes"
 )
 
@@ -33,7 +33,7 @@ func (e Endpoint) address() string {
 	return strings.Replace(e.URL, "//localhost", "//127.0.0.1", 1)
 }
 
-// prove has the listener show that it holds the owner's token, as templates/runtime/core/personal.ts does.
+// prove has the listener show that it holds the owner's token, as templates/runtime/core/server/proof.ts does.
 func (c *Client) prove(ctx context.Context) error {
 	nonce := rand.Text()
 	reply, err := c.exchange(ctx, routes.Route{Method: http.MethodGet, Path: "/pcgen/proof?nonce=" + nonce}, nil, "", maxReplyBytes)

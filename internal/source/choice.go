@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"pcgen/generator"
-	"pcgen/internal/problem"
 	"pcgen/internal/server"
+	"pcgen/internal/system/problem"
 )
 
 // Choice is where a command's flags say that the contract comes from.

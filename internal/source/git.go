@@ -16,8 +16,8 @@ import (
 	"pcgen/internal/cli"
 
 	"pcgen/generator"
-	"pcgen/internal/problem"
-	"pcgen/internal/process"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/process"
 )
 
 const (

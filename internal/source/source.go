@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"pcgen/generator"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 const downloadTimeout = 30 * time.Second

@@ -33,7 +33,7 @@ func main() {
 
 func bytecode() []byte {
 	built := api.Build(api.BuildOptions{
-		EntryPoints: []string{"templates/runtime/hosts/command/index.ts"}, TsconfigRaw: "{}",
+		EntryPoints: []string{"templates/runtime/main.ts"}, TsconfigRaw: "{}",
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformNeutral, Target: api.ES2023,
 		MinifyWhitespace: true, MinifySyntax: true, Banner: map[string]string{"js": `"use strict";`},
 	})

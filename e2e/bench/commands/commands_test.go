@@ -100,7 +100,7 @@ func BenchmarkRecall(b *testing.B) {
 	row("A question, with one host set up", "60 ms", question)
 	home.Run(b, dir, "pcgen", "setup", "claude-code").OK(b)
 	row("A question, with two hosts set up", "60 ms", question)
-	code := sandbox.ReadAll(b, filepath.Join(sandbox.Root(), "templates", "runtime", "core", "*.ts"))
+	code := sandbox.ReadAll(b, filepath.Join(sandbox.Root(), "templates", "runtime", "core", "*", "*.ts"))
 	row("200,000 characters of source code", "300 ms", pasted(code)...)
 	row("200,000 characters of `curl -u `", "300 ms", pasted("curl -u ")...)
 	row("200,000 characters of private keys' first lines", "300 ms", pasted("-----BEGIN PRIVATE KEY-----a-a-a-a-a-a-a-a-a")...)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"pcgen/internal/jsonc"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/jsonc"
+	"pcgen/internal/system/problem"
 )
 
 // Position is a place in a file. Lines and columns count from 1.

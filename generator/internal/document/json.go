@@ -7,7 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 var jsonRemedies = map[error]string{

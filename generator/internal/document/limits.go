@@ -3,7 +3,7 @@ package document
 import (
 	"go.yaml.in/yaml/v4"
 
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 // The limits on any document. Package jsonc holds JSON to them, and this file does the same for YAML.

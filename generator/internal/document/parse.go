@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 // startsAsJSON matches a JSON comment, or an object whose first key is in double quotes. Other braces are YAML's flow style.

@@ -13,7 +13,7 @@ import (
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/plan"
 	"pcgen/generator/internal/schema"
-	"pcgen/internal/safetext"
+	"pcgen/internal/system/safetext"
 	"pcgen/templates"
 )
 

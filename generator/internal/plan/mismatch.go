@@ -3,7 +3,7 @@ package plan
 import (
 	"fmt"
 
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // mismatch is why an operation cannot serve a tool or a built-in call. Unlike other causes it is no fault of the

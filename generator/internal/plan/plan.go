@@ -1,5 +1,5 @@
 // Package plan joins a contract and a policy into the one form that emitters read.
-// A field with a json tag reaches the runtime, whose core/plan.ts documents it.
+// A field with a json tag reaches the runtime, whose core/base/plan.ts documents it.
 package plan
 
 import (

@@ -2,10 +2,10 @@
 package claudecode
 
 import (
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 const (

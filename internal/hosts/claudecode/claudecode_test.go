@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 func TestConfigFolderOnEverySystem(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"pcgen/internal/doctor"
-	"pcgen/internal/problem"
+	"pcgen/internal/commands/doctor"
+	"pcgen/internal/system/problem"
 )
 
 const noUpdate = "DISABLE_AUTOUPDATER=1"

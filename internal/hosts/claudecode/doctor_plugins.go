@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 // listedPlugin is an entry of 'claude plugin list'. Of two plugins with one name, only one is enabled.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 func allSettings(ctx context.Context, s doctor.Subject) []Settings {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/problem"
 )
 
 // Notices implements host.Host.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 // Settings is what pcgen reads of one of Claude Code's settings files.

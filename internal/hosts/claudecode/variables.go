@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"pcgen/internal/platform"
-	"pcgen/internal/process"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/process"
 )
 
 // variables are those that a settings file lays over the environment.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/install/tomledit"
-	"pcgen/internal/platform"
+	"pcgen/internal/system/platform"
 )
 
 const (

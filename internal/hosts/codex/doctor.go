@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"pcgen/internal/cli"
-	"pcgen/internal/doctor"
-	"pcgen/internal/problem"
-	"pcgen/internal/process"
+	"pcgen/internal/commands/doctor"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/process"
 )
 
 // ask puts one question to "codex app-server". It starts no thread, so it cannot reach a model.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/host"
-	"pcgen/internal/problem"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/system/problem"
 )
 
 // advisorOverride names the settings that send transcripts to another model than the policy's. Without any it is "".

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/host"
-	"pcgen/internal/platform"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/system/platform"
 )
 
 func TestAdvisorOverride(t *testing.T) {

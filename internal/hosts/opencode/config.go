@@ -10,7 +10,7 @@ import (
 
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 // configNames are the files that OpenCode reads, the one that overrides the others first.

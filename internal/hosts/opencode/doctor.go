@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/doctor"
-	"pcgen/internal/problem"
+	"pcgen/internal/commands/doctor"
+	"pcgen/internal/system/problem"
 )
 
 // offline keeps a probe from waiting for a network. Without the first, 1.x waits for npm.

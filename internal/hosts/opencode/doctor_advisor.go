@@ -1,7 +1,7 @@
 package opencode
 
 import (
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 // advisor repeats the loaded plugin's verdict, since only the host knows which models are connected.

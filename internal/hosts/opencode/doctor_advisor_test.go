@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 	"pcgen/internal/installed"
 )
 

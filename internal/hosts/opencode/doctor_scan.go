@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 // projectDirs lists the folder that doctor runs in and its parents, up to the repository's root.

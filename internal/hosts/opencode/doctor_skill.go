@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"pcgen/internal/doctor"
+	"pcgen/internal/commands/doctor"
 )
 
 // singleSkill finds Skills that OpenCode may offer in place of ours. 1.x tells Skills apart by their name, 2.x by their folder's.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 )
 

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"pcgen/internal/host"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/manifest"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 // Where the installation lies, from the config folder.

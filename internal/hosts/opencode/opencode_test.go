@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"pcgen/internal/host"
-	"pcgen/internal/platform"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/system/platform"
 )
 
 func TestFoldersOnEverySystem(t *testing.T) {

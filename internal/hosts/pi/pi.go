@@ -8,13 +8,13 @@ import (
 	"regexp"
 	"strings"
 
-	"pcgen/internal/doctor"
-	"pcgen/internal/host"
+	"pcgen/internal/commands/doctor"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
 	"pcgen/internal/install/jsonedit"
-	"pcgen/internal/jsonc"
-	"pcgen/internal/platform"
-	"pcgen/internal/problem"
+	"pcgen/internal/system/jsonc"
+	"pcgen/internal/system/platform"
+	"pcgen/internal/system/problem"
 )
 
 // Pi implements host.Host and doctor.Prober.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"pcgen/internal/jsonc"
+	"pcgen/internal/system/jsonc"
 )
 
 // rootFor is the empty object that a blank file is given before the first edit.

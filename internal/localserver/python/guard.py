@@ -1,4 +1,4 @@
-"""Lets only the owner through to the Server. templates/runtime/core/personal.ts is the other side."""
+"""Lets only the owner through to the Server. templates/runtime/core/server/proof.ts is the other side."""
 
 import hashlib
 import hmac

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { verbatimFrame } from "../core/prepared.ts";
+import { verbatimFrame } from "../core/recall/prepared.ts";
 import { advisor as policy } from "../testing/advisor.ts";
 import { hang, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
 import { Advisor } from "./advisor.ts";

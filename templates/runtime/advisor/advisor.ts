@@ -1,13 +1,13 @@
 // A consultation on any host, from the agent's arguments to the text that it gets back.
 
-import { codePoints, oneLine } from "../core/text.ts";
+import type { Limits } from "../core/base/advisor-rules.ts";
+import { codePoints, oneLine } from "../core/base/text.ts";
 import type { Answer, Backend, Call, ModelRequest } from "./backend.ts";
 import { Caps, notAsked } from "./caps.ts";
 import { AdvisorError, until } from "./error.ts";
 import { cleanerOf, memoryOn } from "./material.ts";
 import { nameOf, variantFault } from "./models.ts";
 import { type CallRecord, callLine, sessionLine, substantialToolCalls } from "./records.ts";
-import type { Limits } from "./rules.ts";
 
 const maxSettled = 1000;
 

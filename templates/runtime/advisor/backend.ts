@@ -1,8 +1,8 @@
 // What a host supplies to the advisor.
 
-import type { Memory } from "../core/memory.ts";
-import type { Port } from "../core/port.ts";
-import type { HostName } from "../core/settings.ts";
+import type { Port } from "../core/base/port.ts";
+import type { Memory } from "../core/conversation/memory.ts";
+import type { HostName } from "../core/settings/settings.ts";
 import type { Conversation, SessionLog } from "./conversation.ts";
 import type { AdvisorError } from "./error.ts";
 import type { Input, ToolInputs } from "./input.ts";

@@ -1,4 +1,4 @@
-import type { Limits } from "./rules.ts";
+import type { Limits } from "../core/base/advisor-rules.ts";
 
 export interface Counts {
   readonly inTurn: number;

@@ -1,6 +1,6 @@
 // Cutting text to a size in UTF-8, never inside a character. Remove secrets first: half of one is not recognised.
 
-import { byteLength } from "../core/text.ts";
+import { byteLength } from "../core/base/text.ts";
 
 const isContinuation = (byte: number | undefined) => byte !== undefined && (byte & 0xc0) === 0x80;
 const decode = (bytes: Uint8Array) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import vectors from "../../../testdata/vectors/secrets.json";
-import { redact } from "../core/secrets.ts";
+import { redact } from "../core/privacy/secrets.ts";
 import { firstBytes, lastBytes, newestLines } from "./cut.ts";
 import { fullPrompt } from "./full-prompt.ts";
 import { cleanerOf } from "./material.ts";

@@ -1,13 +1,13 @@
 // A prompt that holds as much of the conversation as the model's context window takes.
 
-import { byteLength, codePoints } from "../core/text.ts";
+import type { AdvisorToolRules } from "../core/base/advisor-rules.ts";
+import { byteLength, codePoints } from "../core/base/text.ts";
 import type { Material, Prompt } from "./backend.ts";
 import type { Chain } from "./conversation.ts";
 import { firstBytes, lastBytes } from "./cut.ts";
 import { AdvisorError } from "./error.ts";
 import { type Block, blocksOf, cutMark, newest, print, type Unit } from "./material.ts";
 import type { Model } from "./models.ts";
-import type { AdvisorToolRules } from "./rules.ts";
 
 const gap = "[Earlier work is left out here.]\n";
 /** The first requests may take this share of a transcript that does not fit. */

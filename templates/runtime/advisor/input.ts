@@ -1,11 +1,11 @@
 // What the agent passes to the tool. Not every host checks a call against the schema.
 
-import { isObject } from "../core/json.ts";
-import type { Tool } from "../core/plan.ts";
-import { codePoints } from "../core/text.ts";
+import type { Mode } from "../core/base/advisor-rules.ts";
+import { isObject } from "../core/base/json.ts";
+import type { Tool } from "../core/base/plan.ts";
+import { codePoints } from "../core/base/text.ts";
 import { AdvisorError } from "./error.ts";
 import type { Trigger } from "./records.ts";
-import type { Mode } from "./rules.ts";
 
 export interface Input {
   readonly question: string;

@@ -1,8 +1,8 @@
 // The text that both kinds of prompt are made of: cleaned, framed, and cut to a budget.
 
-import type { Memory } from "../core/memory.ts";
-import { verbatimFrame } from "../core/prepared.ts";
-import { byteLength } from "../core/text.ts";
+import { byteLength } from "../core/base/text.ts";
+import type { Memory } from "../core/conversation/memory.ts";
+import { verbatimFrame } from "../core/recall/prepared.ts";
 import type { Chain, Entry } from "./conversation.ts";
 
 const ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;

@@ -1,9 +1,9 @@
 // The lines that `pcgen report` reads. They hold sizes and names, never a question, a transcript or advice.
 
-import { stateFolder } from "../core/choices.ts";
-import type { Port } from "../core/port.ts";
-import type { HostName } from "../core/settings.ts";
-import type { Mode } from "./rules.ts";
+import type { Mode } from "../core/base/advisor-rules.ts";
+import type { Port } from "../core/base/port.ts";
+import { stateFolder } from "../core/base/state-folder.ts";
+import type { HostName } from "../core/settings/settings.ts";
 
 export type Trigger = "before_approach" | "stuck" | "pre_complete" | "followup" | "other";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { redact } from "../core/secrets.ts";
-import { byteLength } from "../core/text.ts";
+import { byteLength } from "../core/base/text.ts";
+import { redact } from "../core/privacy/secrets.ts";
 import { cleanerOf } from "./material.ts";
 import { shortPrompt } from "./short-prompt.ts";
 

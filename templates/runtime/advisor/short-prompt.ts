@@ -1,10 +1,10 @@
 // A prompt of a fixed size, in which the question comes first and the conversation takes what is left.
 
-import { byteLength, codePoints } from "../core/text.ts";
+import type { AdviseToolRules } from "../core/base/advisor-rules.ts";
+import { byteLength, codePoints } from "../core/base/text.ts";
 import type { Material, Prompt } from "./backend.ts";
 import { firstBytes, newestLines } from "./cut.ts";
 import { blocksOf, newest, print } from "./material.ts";
-import type { AdviseToolRules } from "./rules.ts";
 
 /** What the agent works toward, where a host knows. Each is text for the advisor, or "". */
 export interface Goal {

@@ -1,6 +1,6 @@
 // The advisor's rules for unit tests, so that they do not change with the policy.
 
-import type { AdvisorRules } from "../advisor/rules.ts";
+import type { AdvisorRules } from "../core/base/advisor-rules.ts";
 
 const shared = { memoryBytes: 3000, description: "Ask.", questionHelp: "What?", system: "You advise." };
 

@@ -1,6 +1,6 @@
 // The part of the tests' Server that keeps entries, and the lookups that reach it.
 
-import type { Plan } from "../core/plan.ts";
+import type { Plan } from "../core/base/plan.ts";
 
 const fields = { id: ["id"], revision: ["revision"], kind: ["kind"], text: ["text"] };
 const list = { items: ["items"], more: ["next"], ...fields };

@@ -1,6 +1,6 @@
 // A small plan for unit tests, so that they do not change with the contract.
 
-import type { Field, Plan, Schema, SettingRules, Tool } from "../core/plan.ts";
+import type { Field, Plan, Schema, SettingRules, Tool } from "../core/base/plan.ts";
 import { advisor } from "./advisor.ts";
 import { lookups } from "./entries.ts";
 

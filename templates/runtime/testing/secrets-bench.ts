@@ -2,7 +2,7 @@
 // Run: bun templates/runtime/testing/secrets-bench.ts
 
 import vectors from "../../../testdata/vectors/secrets.json";
-import { redact } from "../core/secrets.ts";
+import { redact } from "../core/privacy/secrets.ts";
 
 const texts = vectors.cases.map(({ text }) => text.replaceAll("¦", ""));
 const starts = [

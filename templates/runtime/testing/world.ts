@@ -1,10 +1,10 @@
 // A Port with a small Server, Git and disk behind it, all in memory and all open to faults.
 
 import { jest } from "bun:test";
-import { Memory } from "../core/memory.ts";
-import type { Plan } from "../core/plan.ts";
-import { type HttpReply, NotConnected, type Port } from "../core/port.ts";
-import { createStore } from "../core/store.ts";
+import type { Plan } from "../core/base/plan.ts";
+import { type HttpReply, NotConnected, type Port } from "../core/base/port.ts";
+import { createStore } from "../core/base/store.ts";
+import { Memory } from "../core/conversation/memory.ts";
 import { Entries } from "./entries.ts";
 import { plan } from "./plan.ts";
 

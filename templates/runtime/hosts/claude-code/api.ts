@@ -1,6 +1,6 @@
 // The part of Claude Code's hooks API that the adapter uses, as 2.1.358 has it.
 
-import type { Json, JsonObject } from "../../core/plan.ts";
+import type { Json, JsonObject } from "../../core/base/plan.ts";
 
 export interface ToolUse {
   readonly tool_use_id: string;

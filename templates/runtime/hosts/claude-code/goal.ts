@@ -1,9 +1,9 @@
 // claudetto's goal file, which the advisor is shown when a project has one.
 
 import type { Goal } from "../../advisor/short-prompt.ts";
-import { isArray, member, parseJsonFile, stringAt } from "../../core/json.ts";
-import type { Json } from "../../core/plan.ts";
-import type { Port } from "../../core/port.ts";
+import { isArray, member, parseJsonFile, stringAt } from "../../core/base/json.ts";
+import type { Json } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
 
 const list = (value: Json | undefined) => (isArray(value) ? value : []);
 

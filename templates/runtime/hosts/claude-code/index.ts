@@ -2,7 +2,7 @@
 
 import { readVariables } from "#claude-env";
 import { plan } from "#plan";
-import type { Options } from "../../core/settings.ts";
+import type { Options } from "../../core/settings/settings.ts";
 import { type AdviseTool, adviseTool, loadAdviseTool } from "./advise.ts";
 import type { Engine, On } from "./api.ts";
 import { Plugin } from "./plugin.ts";

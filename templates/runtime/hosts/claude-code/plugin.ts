@@ -1,7 +1,7 @@
-import { Memory } from "../../core/memory.ts";
-import type { Plan, Tool } from "../../core/plan.ts";
-import type { Port } from "../../core/port.ts";
-import type { Options, Warning } from "../../core/settings.ts";
+import type { Plan, Tool } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
+import { Memory } from "../../core/conversation/memory.ts";
+import type { Options, Warning } from "../../core/settings/settings.ts";
 import type { Submission } from "./api.ts";
 import { ReadAhead } from "./read-ahead.ts";
 import { StoredRecall } from "./recall.ts";

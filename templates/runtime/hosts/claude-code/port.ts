@@ -8,8 +8,8 @@ import {
   type Ran,
   repositoryVariables,
   Untrusted,
-} from "../../core/port.ts";
-import { createStore, type Disk } from "../../core/store.ts";
+} from "../../core/base/port.ts";
+import { createStore, type Disk } from "../../core/base/store.ts";
 import type { Engine } from "./api.ts";
 
 /** Values by name. Claude Code lets a module read only the variables that its source spells out. */

@@ -1,6 +1,6 @@
 // Each call to Claude Code waits for its main thread, so a prompt's calls are best made together, and only once.
 
-import type { Port } from "../../core/port.ts";
+import type { Port } from "../../core/base/port.ts";
 
 type Read = () => ReturnType<Port["readFile"]>;
 

@@ -1,12 +1,12 @@
 // Recall for a host that stores what a plugin adds. The conversation itself is the record of what it holds,
 // so a resume, a rewind or a /clear needs no bookkeeping.
 
-import { type Block, newIn, textOf } from "../../core/block.ts";
-import { type Briefing, briefingHeading } from "../../core/briefing.ts";
-import { type Earlier, recallFirst } from "../../core/earlier.ts";
-import { type Held, heldIn } from "../../core/held.ts";
-import type { Memory } from "../../core/memory.ts";
-import { pause } from "../../core/time.ts";
+import { pause } from "../../core/base/time.ts";
+import { type Earlier, recallFirst } from "../../core/conversation/earlier.ts";
+import { type Held, heldIn } from "../../core/conversation/held.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
+import { type Block, newIn, textOf } from "../../core/recall/block.ts";
+import { type Briefing, briefingHeading } from "../../core/recall/briefing.ts";
 import type { Row } from "./api.ts";
 import type { Session } from "./session.ts";
 

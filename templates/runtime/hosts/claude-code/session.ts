@@ -1,6 +1,6 @@
 // The running Claude Code, as closures: `$` itself may not be kept in an object.
 
-import type { Port } from "../../core/port.ts";
+import type { Port } from "../../core/base/port.ts";
 import type { ApiMessage, Engine, Row } from "./api.ts";
 import type { ProjectSettings } from "./trust.ts";
 

@@ -1,5 +1,5 @@
-import type { Memory } from "../../core/memory.ts";
-import type { Tool } from "../../core/plan.ts";
+import type { Tool } from "../../core/base/plan.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
 import type { ToolAnswer, ToolRun, ToolSpec, Verdict } from "./api.ts";
 
 /** Claude Code puts this before the name of each tool that the plugin registers. */

@@ -1,11 +1,11 @@
 // Claude Code lays the `env` block of a project's settings over the user's environment, and a clone brings that file.
 
-import { isObject, member } from "../../core/json.ts";
-import type { Json, SettingRules } from "../../core/plan.ts";
-import type { Port } from "../../core/port.ts";
-import { programsOf } from "../../core/project.ts";
-import type { Warning } from "../../core/settings.ts";
-import { gitVariable, setsCapture as namesCapture, veto, widened } from "../../core/trust.ts";
+import { isObject, member } from "../../core/base/json.ts";
+import type { Json, SettingRules } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
+import { programsOf } from "../../core/project/project.ts";
+import type { Warning } from "../../core/settings/settings.ts";
+import { gitVariable, setsCapture as namesCapture, veto, widened } from "../../core/settings/trust.ts";
 
 const gitTimeoutMs = 2000;
 

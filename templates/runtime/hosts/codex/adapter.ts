@@ -1,7 +1,7 @@
 // Codex calls its hooks as an unlisted tool of `pcgen mcp`, so no process starts for a prompt.
 
-import { stringAt } from "../../core/json.ts";
-import { type Adapter, answer, takePrompt } from "../command/adapter.ts";
+import { stringAt } from "../../core/base/json.ts";
+import { type Adapter, answer, takePrompt } from "../mcp/adapter.ts";
 
 /** Codex cuts added text from 10,000 bytes on. */
 const maxBytes = 9900;

@@ -1,11 +1,11 @@
 // Gemini CLI starts `pcgen hook` for each prompt, and `pcgen mcp` for the session.
 
-import { upFrom } from "../../core/folders.ts";
-import { stringAt } from "../../core/json.ts";
-import type { Port } from "../../core/port.ts";
-import { gitVariable, setsCapture, veto, widened } from "../../core/trust.ts";
-import { type Adapter, answer, takePrompt } from "../command/adapter.ts";
-import { call } from "../command/engine.ts";
+import { stringAt } from "../../core/base/json.ts";
+import { upFrom } from "../../core/base/paths.ts";
+import type { Port } from "../../core/base/port.ts";
+import { gitVariable, setsCapture, veto, widened } from "../../core/settings/trust.ts";
+import { call } from "../../engine/calls.ts";
+import { type Adapter, answer, takePrompt } from "../mcp/adapter.ts";
 
 /** The host joins the files that a prompt names with @ to its end. */
 const filesStart = /\n?--- Content from referenced files ---|\nContent from @/;

@@ -1,8 +1,8 @@
 // The advisor's settings: plugin options, then ocAdvisor's variables, then the policy.
 
 import type { Candidate } from "../../advisor/models.ts";
-import type { AdvisorToolRules } from "../../advisor/rules.ts";
-import { isOff, isOn, type Options, type Warning } from "../../core/settings.ts";
+import type { AdvisorToolRules } from "../../core/base/advisor-rules.ts";
+import { isOff, isOn, type Options, type Warning } from "../../core/settings/settings.ts";
 
 export interface AdvisorSettings {
   /** Empty when a bad value turns the advisor off. */

@@ -10,8 +10,8 @@ import { fullPrompt } from "../../advisor/full-prompt.ts";
 import { questionWithChoices } from "../../advisor/input.ts";
 import { type Model, ModelChooser } from "../../advisor/models.ts";
 import { recordsFolder } from "../../advisor/records.ts";
-import type { Memory, Setup } from "../../core/memory.ts";
-import { isOff } from "../../core/settings.ts";
+import type { Memory, Setup } from "../../core/conversation/memory.ts";
+import { isOff } from "../../core/settings/settings.ts";
 import { advisorSettings } from "./advisor-settings.ts";
 
 type Plugin = Pick<Setup, "plan" | "options" | "port" | "directory"> & { readonly memory: Memory };

@@ -2,7 +2,7 @@
 
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Level } from "../../core/port.ts";
+import type { Level } from "../../core/base/port.ts";
 
 const maxLogBytes = 256 * 1024;
 

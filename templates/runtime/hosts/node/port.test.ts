@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test";
-import { NotConnected } from "../../core/port.ts";
+import { NotConnected } from "../../core/base/port.ts";
 import { createPort } from "./port.ts";
 
 const port = createPort({ notify() {}, log() {} });

@@ -13,8 +13,8 @@ import {
   type Ran,
   repositoryVariables,
   Untrusted,
-} from "../../core/port.ts";
-import { createStore, type Disk } from "../../core/store.ts";
+} from "../../core/base/port.ts";
+import { createStore, type Disk } from "../../core/base/store.ts";
 
 const proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 const beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;

@@ -1,15 +1,15 @@
 // What the adapters for OpenCode 1.x and 2.x share.
 
-import type { Prompt } from "../../core/capture.ts";
-import { isObject } from "../../core/json.ts";
-import { Memory, type Setup } from "../../core/memory.ts";
-import type { Plan, Tool } from "../../core/plan.ts";
-import type { Port } from "../../core/port.ts";
-import { Replay } from "../../core/replay.ts";
-import { isOff, type Options } from "../../core/settings.ts";
-import { oneLine } from "../../core/text.ts";
-import { within } from "../../core/time.ts";
-import type { ToolCall } from "../../core/tool.ts";
+import { isObject } from "../../core/base/json.ts";
+import type { Plan, Tool } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
+import { oneLine } from "../../core/base/text.ts";
+import { within } from "../../core/base/time.ts";
+import type { Prompt } from "../../core/capture/capture.ts";
+import { Memory, type Setup } from "../../core/conversation/memory.ts";
+import { Replay } from "../../core/conversation/replay.ts";
+import { isOff, type Options } from "../../core/settings/settings.ts";
+import type { ToolCall } from "../../core/tools/tool.ts";
 
 const lookupTimeoutMs = 1000;
 /** A permission step that lasts this long is waiting for a person. */

@@ -1,4 +1,4 @@
-import type { Level } from "../../core/port.ts";
+import type { Level } from "../../core/base/port.ts";
 
 export type Toast = ReturnType<typeof toastOf>;
 

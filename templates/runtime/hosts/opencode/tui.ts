@@ -1,7 +1,7 @@
 // OpenCode 2.x runs plugins in a service that cannot draw. This part runs in its terminal interface, and shows
 // the notices that the plugin sends.
 
-import type { Level } from "../../core/port.ts";
+import type { Level } from "../../core/base/port.ts";
 import { type Toast, toastOf } from "./toast.ts";
 
 interface Event {

@@ -1,6 +1,6 @@
 // The part of Pi's extension API that the plugin uses.
 
-import type { Json } from "../../core/plan.ts";
+import type { Json } from "../../core/base/plan.ts";
 
 export type Part =
   | { readonly type: "text"; readonly text: string }

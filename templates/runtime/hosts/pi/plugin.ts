@@ -1,9 +1,9 @@
 import { nameOf } from "../../advisor/models.ts";
-import { stateFolder } from "../../core/choices.ts";
-import { Memory } from "../../core/memory.ts";
-import type { Plan, Tool } from "../../core/plan.ts";
-import type { Level, Port } from "../../core/port.ts";
-import { Replay } from "../../core/replay.ts";
+import type { Plan, Tool } from "../../core/base/plan.ts";
+import type { Level, Port } from "../../core/base/port.ts";
+import { stateFolder } from "../../core/base/state-folder.ts";
+import { Memory } from "../../core/conversation/memory.ts";
+import { Replay } from "../../core/conversation/replay.ts";
 import type { AdvisorTool } from "../node/advisor.ts";
 import { appendLog } from "../node/log.ts";
 import { createPort } from "../node/port.ts";

@@ -1,9 +1,9 @@
 import { nameOf } from "../../advisor/models.ts";
-import { isObject } from "../../core/json.ts";
-import type { Memory } from "../../core/memory.ts";
-import type { Tool } from "../../core/plan.ts";
-import type { Replay } from "../../core/replay.ts";
-import { asShown } from "../../core/request.ts";
+import { isObject } from "../../core/base/json.ts";
+import type { Tool } from "../../core/base/plan.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
+import type { Replay } from "../../core/conversation/replay.ts";
+import { asShown } from "../../core/tools/arguments.ts";
 import type { AdvisorTool } from "../node/advisor.ts";
 import type { Context, ToolSpec } from "./api.ts";
 

@@ -2,9 +2,9 @@
 
 import { appendFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
-import type { Plan } from "../../../core/plan.ts";
-import type { Options } from "../../../core/settings.ts";
-import { within } from "../../../core/time.ts";
+import type { Plan } from "../../../core/base/plan.ts";
+import { within } from "../../../core/base/time.ts";
+import type { Options } from "../../../core/settings/settings.ts";
 import type { AdvisorTool } from "../../node/advisor.ts";
 import { createPort } from "../../node/port.ts";
 import { OpenCodePlugin } from "../plugin.ts";

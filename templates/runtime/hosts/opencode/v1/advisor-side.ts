@@ -2,7 +2,7 @@
 
 import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
 import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
-import { within } from "../../../core/time.ts";
+import { within } from "../../../core/base/time.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import { cleanupMs } from "../plugin.ts";
 import type { Client, Hooks, Message } from "./api.ts";

@@ -1,7 +1,7 @@
 // The part of OpenCode 1.x's plugin API that the adapter uses. `make lint` holds it to the published types.
 
-import type { JsonObject } from "../../../core/plan.ts";
-import type { Level } from "../../../core/port.ts";
+import type { JsonObject } from "../../../core/base/plan.ts";
+import type { Level } from "../../../core/base/port.ts";
 import type { Toast } from "../toast.ts";
 
 /** A failure resolves too, with no `data`. */

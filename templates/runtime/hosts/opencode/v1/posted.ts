@@ -1,8 +1,8 @@
 // A prompt that another plugin posts reaches the hooks just as a person's does. But OpenCode gives all plugins of a
 // project one client, so such a prompt can be seen on its way there.
 
-import { isArray, member, stringAt } from "../../../core/json.ts";
-import type { Json } from "../../../core/plan.ts";
+import { isArray, member, stringAt } from "../../../core/base/json.ts";
+import type { Json } from "../../../core/base/plan.ts";
 import type { Client } from "./api.ts";
 
 const maxPosted = 64;

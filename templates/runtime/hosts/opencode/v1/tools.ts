@@ -1,4 +1,4 @@
-import type { Tool } from "../../../core/plan.ts";
+import type { Tool } from "../../../core/base/plan.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import type { Config, Hooks, Permissions, ToolDefinition } from "./api.ts";
 

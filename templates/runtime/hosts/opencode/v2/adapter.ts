@@ -1,7 +1,7 @@
 // The adapter for OpenCode 2.x.
 
-import { stateFolder } from "../../../core/choices.ts";
-import type { Plan } from "../../../core/plan.ts";
+import type { Plan } from "../../../core/base/plan.ts";
+import { stateFolder } from "../../../core/base/state-folder.ts";
 import { appendLog } from "../../node/log.ts";
 import { createPort } from "../../node/port.ts";
 import { OpenCodePlugin } from "../plugin.ts";

@@ -2,8 +2,8 @@
 
 import type { Answer, ModelRequest } from "../../../advisor/backend.ts";
 import { AdvisorError, providerError, until } from "../../../advisor/error.ts";
-import { member, parseJson } from "../../../core/json.ts";
-import { within } from "../../../core/time.ts";
+import { member, parseJson } from "../../../core/base/json.ts";
+import { within } from "../../../core/base/time.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import { cleanupMs } from "../plugin.ts";
 import { usageIn } from "./advisor-usage.ts";

@@ -1,5 +1,5 @@
-import { member, parseJson } from "../../../core/json.ts";
-import type { Json } from "../../../core/plan.ts";
+import { member, parseJson } from "../../../core/base/json.ts";
+import type { Json } from "../../../core/base/plan.ts";
 
 /** The token counts in a provider's event stream: Anthropic's, OpenAI's chat completions, or its responses. */
 export function usageIn(stream: string) {

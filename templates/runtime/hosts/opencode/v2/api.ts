@@ -1,6 +1,6 @@
 // The part of OpenCode 2.x's plugin API that the adapter uses. `make lint` holds it to the published types.
 
-import type { Options } from "../../../core/settings.ts";
+import type { Options } from "../../../core/settings/settings.ts";
 
 export interface ContentPart {
   readonly type: string;

@@ -1,4 +1,4 @@
-import type { Step } from "../../../core/replay.ts";
+import type { Step } from "../../../core/conversation/replay.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import type { Context, ContextEvent, PromptEvent } from "./api.ts";
 

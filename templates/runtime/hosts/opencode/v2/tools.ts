@@ -1,6 +1,6 @@
-import { isObject } from "../../../core/json.ts";
-import type { Tool } from "../../../core/plan.ts";
-import { asShown } from "../../../core/request.ts";
+import { isObject } from "../../../core/base/json.ts";
+import type { Tool } from "../../../core/base/plan.ts";
+import { asShown } from "../../../core/tools/arguments.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import type { Call, Context, Rule } from "./api.ts";
 

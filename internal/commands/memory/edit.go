@@ -1,0 +1,102 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/commands/memory/intake"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
+)
+
+type edit struct {
+	ID   string  `json:"id"`
+	Kind string  `json:"kind,omitempty"`
+	Text *string `json:"text,omitempty"`
+	// Was is the text that the editor was given.
+	Was *string `json:"was,omitempty"`
+}
+
+// Edit changes an entry's text or kind. With neither given, the user's editor is opened on the text.
+func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Result, error) {
+	if text != nil || kind != "" {
+		m.warnOfKind(kind)
+		return m.save(ctx, edit{ID: id, Kind: kind, Text: text})
+	}
+	entry, err := m.entry(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if entry.isForgotten() {
+		return m.save(ctx, edit{ID: id}) // which says how to restore it, before any typing
+	}
+	file, err := os.CreateTemp("", "pcgen-entry-*.txt")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteString(entry.Text + "\n")
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = m.openEditor(file.Name())
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(file.Name()))
+	}
+	edited, err := intake.ReadText(file.Name())
+	if err == nil && strings.TrimSpace(edited) == "" {
+		blank := problem.BadInput(errors.New("the text is blank, so nothing was changed")).WithRemedy("'pcgen memory forget %s' forgets the entry", entry.ShortID())
+		return nil, cmp.Or(os.Remove(file.Name()), error(blank))
+	}
+	var result cli.Result
+	if err == nil {
+		result, err = m.save(ctx, edit{ID: entry.ID, Text: &edited, Was: &entry.Text})
+	}
+	if err != nil {
+		failure := problem.From(err)
+		return result, failure.WithRemedy("Your text is kept in %s. %s", safetext.Line(file.Name()), failure.Remedy)
+	}
+	return result, os.Remove(file.Name())
+}
+
+func (m Memory) save(ctx context.Context, wanted edit) (cli.Result, error) {
+	var saved struct {
+		Changed
+		Conflict bool
+	}
+	if err := m.Core.Run(ctx, "edit", wanted, &saved); err != nil {
+		return nil, err
+	}
+	if saved.Conflict {
+		yours := "Yours"
+		if wanted.Text != nil {
+			yours += " was:\n  " + OneLine(*wanted.Text, 0) + "\nIt"
+		}
+		return nil, problem.Errorf("somebody has changed this entry meanwhile. It now reads:\n  %s\n%s was not saved", OneLine(saved.Text, 0), yours).
+			WithRemedy("Run 'pcgen memory edit %s' again, to join the two.", saved.ShortID())
+	}
+	saved.words = [2]string{"Saved", "Unchanged:"}
+	return saved.Changed, nil
+}
+
+// openEditor gives the command to the shell, as Git does, since it may have arguments. An interrupt is the editor's own.
+func (m Memory) openEditor(path string) error {
+	editor := cmp.Or(m.Core.Env.Getenv("VISUAL"), m.Core.Env.Getenv("EDITOR"))
+	argv := []string{"/bin/sh", "-c", cmp.Or(editor, "vi") + ` "$1"`, "sh", path}
+	if runtime.GOOS == "windows" {
+		argv = []string{"cmd", "/c", cmp.Or(editor, "notepad"), path}
+	}
+	if editor == "" && !cli.IsTerminal(os.Stdin) {
+		return problem.BadInput(errors.New("there is no terminal for an editor")).WithRemedy("Give --text, or set EDITOR")
+	}
+	cmd := exec.CommandContext(context.Background(), argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return problem.Errorf("the editor failed, so nothing was changed: %w", err).WithRemedy("Set EDITOR, or give --text")
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+// Package plugin is pcgen as a host starts it: "pcgen hook" for one event, and "pcgen mcp" for a session.
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime/debug"
+
+	"pcgen/internal/commands/project"
+	"pcgen/internal/installed"
+)
+
+// maxEventBytes keeps a prompt with large files in it within the engine's memory.
+const maxEventBytes = 8 << 20
+
+// Hook reads one of the host's events, and gives the answer in the host's form.
+func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer json.RawMessage, err error) {
+	debug.SetGCPercent(800) // the process ends before its garbage matters
+	var event map[string]any
+	if err := json.NewDecoder(io.LimitReader(input, maxEventBytes)).Decode(&event); err != nil {
+		return nil, fmt.Errorf("standard input must be one event of at most %d MiB: %w", maxEventBytes>>20, err)
+	}
+	named, _ := event["cwd"].(string)
+	dir, err := folder(named)
+	if err != nil {
+		return nil, err
+	}
+	core, err := site.PluginCore()
+	if err == nil {
+		err = core.In(dir).Run(ctx, "hook", event, &answer)
+	}
+	return answer, err
+}
+
+// folder resolves the links of the named one, or of the working folder.
+func folder(named string) (string, error) {
+	if named == "" {
+		return project.WorkingDir()
+	}
+	dir, err := filepath.Abs(named)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}

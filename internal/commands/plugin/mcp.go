@@ -1,0 +1,133 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"pcgen/internal/engine"
+	"pcgen/internal/installed"
+	"pcgen/internal/system/problem"
+)
+
+// hookTool is how Codex calls its hooks. It is in no list, so the model never sees it.
+const hookTool = "pcgen_hook"
+
+// Options say whom "pcgen mcp" serves.
+type Options struct {
+	// IsStartedByHost is false for a client that pcgen does not know.
+	IsStartedByHost bool
+	// Dir is the project's folder, if the user has named it.
+	Dir string
+}
+
+type server struct {
+	Options
+	core    installed.Core
+	service *engine.Service
+	// dir is the project's folder, unless the client's roots name another.
+	dir string
+	// session stands for a conversation whose client names none.
+	session string
+}
+
+type description struct {
+	Tools []struct {
+		Name, Description string
+		Shown             json.RawMessage
+		Asks              bool
+	}
+	Guidance string
+	Status   map[string]any
+}
+
+// Serve answers an MCP client on standard input and output, until it hangs up.
+func Serve(ctx context.Context, core installed.Core, options Options) error {
+	dir, err := folder(options.Dir)
+	if err != nil {
+		return problem.BadInput(err)
+	}
+	s := &server{options, core, core.In(dir).Serve(options.IsStartedByHost), dir, rand.Text()}
+	defer s.service.Close()
+	var plugin description
+	if err := s.service.Ask(ctx, map[string]any{"kind": "describe", "directory": dir}, &plugin); err != nil {
+		return err
+	}
+	manifest, _ := core.PluginManifest()
+	plugin.Status["build"] = manifest.Build
+	reportStatus(plugin.Status)
+
+	served := mcp.NewServer(&mcp.Implementation{Name: "pcgen", Version: cmp.Or(manifest.Build, "default")}, &mcp.ServerOptions{Instructions: plugin.Guidance})
+	for _, tool := range plugin.Tools {
+		// Clients run a tool unasked that only reads, or that destroys nothing. The Server cannot take a write back.
+		hints := &mcp.ToolAnnotations{ReadOnlyHint: !tool.Asks, DestructiveHint: &tool.Asks}
+		served.AddTool(&mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Shown, Annotations: hints}, s.call)
+	}
+	served.AddReceivingMiddleware(s.withHook)
+	if err := served.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// reportStatus is the proof for doctor that the host has started this. It never replaces a file, as a project can set the variable.
+func reportStatus(status any) {
+	if file, err := os.OpenFile(os.Getenv("PCGEN_STATUS_FILE"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		defer file.Close()
+		_ = json.NewEncoder(file).Encode(status) // doctor then finds none
+	}
+}
+
+func textResult(text string, err error) *mcp.CallToolResult {
+	if err != nil {
+		text = err.Error()
+	}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}
+}
+
+func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	dir, asking, err := s.projectDir(request)
+	if asking != nil {
+		return asking, nil
+	}
+	var result struct {
+		OK   bool
+		Text string
+	}
+	if err == nil {
+		thread, _ := request.Params.Meta["threadId"].(string)
+		call := map[string]any{"kind": "tool", "directory": dir, "name": request.Params.Name, "args": request.Params.Arguments, "session": cmp.Or(thread, s.session)}
+		err = s.service.Ask(ctx, call, &result)
+	}
+	if err == nil && !result.OK {
+		err = errors.New(result.Text)
+	}
+	return textResult(result.Text, err), nil
+}
+
+func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		call, isCall := request.(*mcp.CallToolRequest)
+		if !isCall || call.Params.Name != hookTool || !s.IsStartedByHost {
+			return next(ctx, method, request)
+		}
+		var event map[string]any
+		if err := json.Unmarshal(call.Params.Arguments, &event); err != nil || event == nil {
+			return nil, fmt.Errorf("%s takes an event", hookTool)
+		}
+		event["threadId"] = call.Params.Meta["threadId"]
+		named, _ := event["cwd"].(string)
+		var answer json.RawMessage
+		dir, err := folder(named)
+		if err == nil {
+			err = s.service.Ask(ctx, map[string]any{"kind": "hook", "directory": dir, "event": event}, &answer)
+		}
+		return textResult(string(answer), err), nil
+	}
+}

@@ -1,0 +1,90 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/installed"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
+)
+
+// Switched is the result of enable and disable.
+type Switched struct {
+	Project
+	// StillOn has the folders below Root in which an earlier enable keeps memory on.
+	StillOn []string `json:"still_on,omitempty"`
+	// StillOff has the clones, and the folders below Root, in which an earlier disable keeps memory off.
+	StillOff []string `json:"still_off,omitempty"`
+	// Unidentified says why only the folder was switched off, and not the project's other clones.
+	Unidentified string `json:"unidentified"`
+	// UnknownToFirstRelease is set when the choice could not be saved under the id that the first release uses here.
+	UnknownToFirstRelease bool `json:"unknown_to_first_release"`
+}
+
+func (s Switched) Print(w io.Writer) {
+	cli.Printf(w, "Memory is %s for %s, from the next prompt on.\n", s.onOrOff(), s.Project)
+	for _, folder := range s.StillOff {
+		cli.Printf(w, "It stays off in %s, where you disabled it.\n", safetext.Line(folder))
+	}
+	if s.Enabled {
+		return
+	}
+	cli.Printf(w, "That covers everything below %s.\n", safetext.Line(s.Root))
+	for _, folder := range s.StillOn {
+		cli.Printf(w, "It stays on in %s, where you enabled it.\n", safetext.Line(folder))
+	}
+	cli.Printf(w, "What the Server already holds stays there. 'pcgen enable' turns memory on again.\n")
+}
+
+// Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
+// A host's settings can move the state folder, so the choice is saved in each host's, also before it is set up.
+func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) (cli.Result, error) {
+	dir, err := projectDir()
+	if err != nil {
+		return nil, err
+	}
+	var result Switched
+	sites, saved := installed.Sites(hosts), map[string]bool{}
+	for _, site := range sites {
+		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
+			saved[core.StateDir()] = true
+			if err := core.Run(ctx, "setEnabled", on, &result); err != nil {
+				return nil, err
+			}
+		}
+		if !site.IsFirstRelease() {
+			continue
+		}
+		upgrade := fmt.Sprintf("'pcgen setup %s' upgrades it.", site.Host.Name())
+		if result.UnknownToFirstRelease || result.Unidentified != "" {
+			tell(fmt.Sprintf("Warning: the plugin in %s is too old to obey this here. %s", site.Host.Program().Title, upgrade))
+		} else if !on {
+			tell(fmt.Sprintf("Warning: the plugin in %s obeys this for this project alone, and only while Git works and the remote stays. %s",
+				site.Host.Program().Title, upgrade))
+		}
+	}
+	if err := switchInUsualFolder(ctx, sites[0].DefaultCore().In(dir), on, saved); err != nil {
+		tell("Warning: a host that starts without XDG_STATE_HOME may not see this: " + problem.From(err).Cause.Error())
+	}
+	if result.Unidentified != "" {
+		tell("Warning: other clones stay as they were, as " + safetext.Line(result.Unidentified) + ".")
+	}
+	return result, nil
+}
+
+// switchInUsualFolder saves the choice where a host without XDG_STATE_HOME looks. An enable only lifts what is there.
+func switchInUsualFolder(ctx context.Context, core installed.Core, on bool, saved map[string]bool) error {
+	core.Env = core.Env.With(map[string]string{"XDG_STATE_HOME": ""})
+	dir := core.StateDir()
+	_, err := os.Stat(filepath.Join(dir, "projects.json"))
+	if nothingToLift := on && err != nil; dir == "" || saved[dir] || nothingToLift {
+		return nil
+	}
+	return core.Run(ctx, "setEnabled", on, nil)
+}

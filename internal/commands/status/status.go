@@ -1,0 +1,169 @@
+// Package status is "pcgen status": whether memory works in this project, on one screen.
+package status
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"pcgen/internal/cli"
+	"pcgen/internal/commands/memory"
+	"pcgen/internal/commands/project"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/installed"
+	"pcgen/internal/localserver"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
+)
+
+// Status is the result of status.
+type Status struct {
+	project.Project
+	project.Scope
+	// Kinds counts the entries in force. It is nil when the Server was not asked, or did not answer.
+	Kinds   map[string]int  `json:"entries_by_kind"`
+	Handoff *memory.Handoff `json:"handoff"`
+	// WaitingHere counts this project's prompts that the Server has yet to be sent.
+	WaitingHere int    `json:"waiting_prompts"`
+	Hosts       []Host `json:"hosts"`
+	// RecallLimit says what the Server's release lacks, if anything.
+	RecallLimit string `json:"recall_limit,omitempty"`
+	// Next is what to do, or empty when all is well.
+	Next string `json:"next"`
+
+	trouble string
+}
+
+// Host is one that pcgen can set up.
+type Host struct {
+	Name string `json:"name"`
+	// State is "set up", "outdated" or "not set up".
+	State string `json:"state"`
+}
+
+// Check fails when memory is on here and would not work. It starts no host, which doctor does.
+func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Result, error) {
+	core := cores[0]
+	found, err := project.Find(ctx, core)
+	if found == nil {
+		return nil, err
+	}
+	s := &Status{Project: found.Project, Scope: found.Scope}
+	if err == nil && s.Enabled {
+		err = core.Run(ctx, "holdings", nil, s)
+	}
+	if err == nil && s.Enabled {
+		if release := core.Client().Release(ctx); localserver.IsRecallWeak(release) {
+			s.RecallLimit = localserver.WeakRecall(release)
+		}
+	}
+	var waiting []memory.Prompt
+	err = cmp.Or(err, core.Run(ctx, "waitingPrompts", nil, &waiting))
+	s.WaitingHere = len(waiting)
+	hostAdvice, hasHost := s.addHosts(all)
+
+	switch {
+	case err != nil:
+		failure := problem.From(err)
+		s.trouble, s.Next = failure.Cause.Error(), cmp.Or(failure.Remedy, "Run 'pcgen doctor'.")
+		return s, cli.Finding("%s", s.trouble)
+	case !s.Enabled:
+		s.Next = "Run 'pcgen enable', if you want memory on here."
+	case !hasHost:
+		s.Next = hostAdvice
+		return s, cli.Finding("no host is set up")
+	case isOpenToAll(core):
+		s.Next = "Run 'pcgen setup'. Until then, every account on this machine can read and change your Memory."
+	case s.WaitingHere > 0:
+		s.Next = "Run 'pcgen doctor', to see why prompts still wait."
+	case hostAdvice != "":
+		s.Next = hostAdvice
+	case len(s.Kinds) == 0:
+		s.Next = memory.HowToFill
+	case len(found.Notes) > 0:
+		s.Next = safetext.Line(found.Notes[0])
+	}
+	return s, nil
+}
+
+// isOpenToAll tells of a personal Server from before the token.
+func isOpenToAll(core installed.Core) bool {
+	local, err := localserver.Locate(core.Env, nil)
+	known := local.Known()
+	return err == nil && known != nil && !known.Private
+}
+
+func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
+	var outdated []string
+	for _, site := range installed.Sites(all) {
+		name, state := site.Host.Name(), "not set up"
+		if _, dir := site.PluginManifest(); site.IsFirstRelease() {
+			state, outdated = "outdated", append(outdated, name)
+			advice = fmt.Sprintf("Run 'pcgen setup %s', to upgrade.", strings.Join(outdated, " "))
+		} else if dir != "" {
+			state = "set up"
+		}
+		hasHost = hasHost || state != "not set up"
+		s.Hosts = append(s.Hosts, Host{name, state})
+	}
+	if !hasHost {
+		advice = "Run 'pcgen setup', which sets up each host that it finds."
+	}
+	return advice, hasHost
+}
+
+func (s *Status) Print(w io.Writer) {
+	row := func(name, format string, args ...any) { cli.Printf(w, "%-8s %s\n", name, fmt.Sprintf(format, args...)) }
+	row("Project", "%s", s.Project)
+	switch {
+	case !s.Enabled:
+		row("Memory", "off%s", s.WhyOff())
+		row("Server", "%s, not asked", s.ServerURL)
+	case s.trouble != "":
+		row("Memory", "on, but not working")
+		row("Server", "%s", s.trouble)
+	default:
+		row("Memory", "on")
+		row("Server", "%s answers", s.ServerURL)
+		if s.RecallLimit != "" {
+			row("Recall", "%s", s.RecallLimit)
+		}
+		row("Entries", "%s", s.entries())
+		if s.Handoff == nil {
+			row("Handoff", "none")
+		} else {
+			row("Handoff", "%s (%s)", memory.OneLine(s.Handoff.Objective, 80), s.Handoff.Heading())
+		}
+	}
+	row("Waiting", "%s", cli.Count(s.WaitingHere, "prompt"))
+	var hosts []string
+	for _, h := range s.Hosts {
+		if h.State != "not set up" {
+			hosts = append(hosts, h.Name+" is "+h.State)
+		}
+	}
+	row("Hosts", "%s", cmp.Or(strings.Join(hosts, ", "), "none is set up"))
+	if s.Next != "" {
+		cli.Printf(w, "\nNext: %s\n", s.Next)
+	}
+}
+
+// entries names the commonest kinds.
+func (s *Status) entries() string {
+	const most = 8
+	kinds := slices.SortedFunc(maps.Keys(s.Kinds), func(a, b string) int { return cmp.Or(s.Kinds[b]-s.Kinds[a], strings.Compare(a, b)) })
+	total, parts := 0, []string{}
+	for _, kind := range kinds {
+		if total += s.Kinds[kind]; len(parts) < most {
+			parts = append(parts, fmt.Sprintf("%d %s", s.Kinds[kind], memory.OneLine(kind, 30)))
+		}
+	}
+	if total == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%d (%s)", total, strings.Join(parts, ", "))
+}

@@ -1,0 +1,44 @@
+// What the commands share: the project, its Server, and its prompts that wait.
+
+import { within } from "../core/base/time.ts";
+import { Capture } from "../core/capture/capture.ts";
+import { scopeBoundTo } from "../core/project/switch.ts";
+import type { Connection } from "../core/server/connection.ts";
+import { readingChoices } from "./choices.ts";
+import { Problem } from "./problem.ts";
+import type { ShownScope } from "./scope.ts";
+
+export function badSettings({ settings }: Connection, remedy = ""): Problem {
+  return new Problem(settings.warnings.map(({ message }) => message).join("\n"), remedy, true);
+}
+
+export function connected(connection: Connection) {
+  const { client, settings } = connection;
+  if (!client || !settings.server) throw badSettings(connection);
+  return { client, server: settings.server };
+}
+
+/** The project's fields in a command's result, and the Scope that the user chose for it. */
+export async function projectOf(connection: Connection) {
+  const project = await connection.project();
+  const { server } = connection.settings;
+  return readingChoices(async (choices) => {
+    const { enabled, offAt } = await connection.switchOf(choices, project);
+    const chosen = await connection.chosenScope(choices, project);
+    const isOutranked = chosen?.from === "variable" && server && scopeBoundTo(choices, project, server) !== undefined;
+    return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
+  });
+}
+
+/** Sends the prompts that wait for this Server, now that it has answered, and tells how many are left. */
+export async function sendWaiting(connection: Connection): Promise<number> {
+  const capture = new Capture(connection);
+  capture.follow(true);
+  await within(connection.settings.httpBudgetMs, capture.settle());
+  capture.stop();
+  return capture.outbox.size;
+}
+
+export function scopeFacts({ secrets }: Connection, scope: ShownScope | undefined) {
+  return { scope_id: scope?.id, scope_title: secrets.hideToken(scope?.title ?? ""), scope_from: scope?.from };
+}

@@ -1,0 +1,62 @@
+// The private store, for a host that has plain file calls. pcgen's engine keeps the same layout.
+
+import type { Port, Store } from "./port.ts";
+import { stateFolder } from "./state-folder.ts";
+import { byteLength } from "./text.ts";
+
+const validKey = /^[a-z0-9][a-z0-9_-]{0,127}$/;
+const maxValueBytes = 1024 * 1024;
+/** No write takes this long, so a staged file of this age was left by a process that died. */
+const abandonedAfterMs = 3_600_000;
+
+/** A file or folder that is missing is no error, except to `rename`. */
+export interface Disk {
+  read(path: string): Promise<string | undefined>;
+  /** Makes a new file and its folders, for the user alone. */
+  create(folder: string, name: string, text: string): Promise<void>;
+  /** Replaces `to` in one step. */
+  rename(from: string, to: string): Promise<void>;
+  remove(path: string): Promise<void>;
+  /** The regular files. It may leave out those whose name starts with neither the prefix nor a dot. */
+  list(folder: string, prefix: string): Promise<readonly { readonly name: string; readonly mtimeMs: number }[]>;
+}
+
+/** Touches nothing until it is used. */
+export function createStore(user: Pick<Port, "env" | "home">, disk: Disk): Store {
+  const findFolder = async () => `${await stateFolder(user)}/store/v1`;
+
+  async function pathOf(key: string): Promise<string> {
+    if (!validKey.test(key)) throw new Error(`${JSON.stringify(key)} is not a key of the store`);
+    return `${await findFolder()}/${key}`;
+  }
+
+  return {
+    read: async (key) => disk.read(await pathOf(key)),
+    remove: async (key) => disk.remove(await pathOf(key)),
+    async write(key, text) {
+      const path = await pathOf(key);
+      if (text.length > maxValueBytes || byteLength(text) > maxValueBytes) {
+        throw new Error(`The value for ${key} is over the store's limit of 1 MiB`);
+      }
+      const [folder, staged] = [await findFolder(), `.${crypto.randomUUID()}`];
+      try {
+        await disk.create(folder, staged, text);
+        await disk.rename(`${folder}/${staged}`, path);
+      } catch (error) {
+        await disk.remove(`${folder}/${staged}`).catch(() => {});
+        throw error;
+      }
+    },
+    async keys(prefix) {
+      const folder = await findFolder();
+      const files = await disk.list(folder, prefix);
+      // What was staged may be a prompt, which must not stay for good.
+      const abandoned = files.filter(({ name, mtimeMs }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs);
+      await Promise.allSettled(abandoned.map(({ name }) => disk.remove(`${folder}/${name}`)));
+      return files
+        .map(({ name }) => name)
+        .filter((name) => validKey.test(name) && name.startsWith(prefix))
+        .sort();
+    },
+  };
+}

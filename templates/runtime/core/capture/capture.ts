@@ -1,0 +1,183 @@
+import { Failure } from "../base/failure.ts";
+import { member } from "../base/json.ts";
+import { codePoints, sha256 } from "../base/text.ts";
+import { Backoff } from "../base/time.ts";
+import type { Access, Connection } from "../server/connection.ts";
+import { Flusher } from "./flush.ts";
+import { type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
+import { fittingParts } from "./source-size.ts";
+
+export interface Prompt {
+  readonly session: string;
+  /** The host's id for the message. With the session and the text it makes the Source's id. */
+  readonly message: string;
+  /** As the host gives it, without the parts that the host marks as its own. */
+  readonly text: string;
+}
+
+const busyStatuses = [429, 503];
+
+/** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
+export class Capture {
+  readonly outbox: Outbox;
+  readonly #connection: Connection;
+  readonly #flusher: Flusher;
+  readonly #backoff = new Backoff();
+  /** Changes to the outbox, in the order in which they were asked for. */
+  #filing: Promise<unknown> = Promise.resolve();
+  #sending: Promise<void> | undefined;
+  #timedOut = false;
+  #wasOn: boolean | undefined;
+  #leaves = false;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.outbox = new Outbox(connection);
+    this.#flusher = new Flusher(connection);
+  }
+
+  /** Call at each prompt. When memory comes on, it takes over what waits, and when memory goes off, it drops it. */
+  follow(isOn: boolean): void {
+    const { settings, host } = this.#connection;
+    if (isOn === this.#wasOn) return;
+    this.#wasOn = isOn;
+    this.#file(async () => {
+      const project = await this.#connection.project().catch(() => undefined);
+      const isThisProject = (prompt: WaitingPrompt) => prompt.project.root === project?.root;
+      if (!settings.capturePrompts) {
+        await this.outbox.drop(settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name);
+      } else if (isOn) await (this.#leaves || this.outbox.adopt());
+      // Bad settings turn memory off too, but say nothing of what was written before.
+      else if (project && (await this.#connection.isSwitchedOff(project))) await this.outbox.drop(isThisProject);
+    });
+  }
+
+  /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
+  add({ session, message, text }: Prompt, ready: Promise<unknown>): void {
+    const { plan, port, secrets, settings, host } = this.#connection;
+    const server = settings.server?.base;
+    if (!text.trim() || !server) return;
+    const tooLong = text.length > plan.limits.capture && codePoints(text) > plan.limits.capture;
+    if (tooLong || secrets.finds(text)) {
+      port.log("info", `A prompt was not captured: it ${tooLong ? "is too long" : "holds something like a secret"}.`);
+      return;
+    }
+    this.#file(async () => {
+      const project = { ...(await this.#connection.project()), refusedId: undefined };
+      const parts = fittingParts(text).filter((part) => part.trim());
+      for (const [index, part] of parts.entries()) {
+        const id = index === 0 ? message : `${message}.${index + 1}`;
+        await this.outbox.add({
+          server,
+          host: host.name,
+          project,
+          scopeId: settings.scopeId,
+          session,
+          message: id,
+          text: part,
+        });
+      }
+    });
+    this.#backoff.reset();
+    void ready.then(() => this.resume());
+  }
+
+  resume(): void {
+    if (!this.#leaves) this.#sending ??= this.#sendAll();
+  }
+
+  leave(): void {
+    this.#leaves = true;
+  }
+
+  collect(): void {
+    this.#file(() => this.outbox.adopt());
+    this.#backoff.reset();
+    this.resume();
+  }
+
+  /** Resolves once the prompts so far would outlive the process. */
+  async keep(): Promise<void> {
+    await this.#filing;
+  }
+
+  /** Resolves when nothing more can be sent for now. A Server that just hung is not tried again. */
+  async settle(withFlush = true): Promise<void> {
+    await this.#filing;
+    if (!this.#timedOut) this.resume();
+    await this.#sending;
+    if (withFlush) await this.#flusher.settle();
+  }
+
+  stop(): void {
+    this.#backoff.stop();
+    if (this.outbox.size > 0 && !this.#leaves)
+      this.#connection.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
+  }
+
+  #file(work: () => Promise<void>): void {
+    this.#filing = this.#filing
+      .then(work)
+      .catch((error) => this.#connection.notices.failed("Capture", Failure.from(error)));
+  }
+
+  async #next(): Promise<Item | undefined> {
+    await this.#filing;
+    return this.outbox.next();
+  }
+
+  async #sendAll(): Promise<void> {
+    for (let item = await this.#next(); item; item = await this.#next()) {
+      // After a failure, only a prompt that has not been tried is worth sending at once.
+      if ((await this.#send(item)) || (item.failures > 0 && !this.#timedOut && this.outbox.next()?.failures === 0))
+        continue;
+      this.#backoff.schedule(() => this.resume());
+      break;
+    }
+    this.#sending = undefined;
+  }
+
+  /** Whether the prompt is done with. */
+  async #send(item: Item): Promise<boolean> {
+    try {
+      const [access, waits] = await Promise.all([this.#connection.open(item.prompt), this.outbox.stillWaits(item)]);
+      if (!access && !(await this.#connection.isSwitchedOff(item.prompt.project))) {
+        this.outbox.leave(item.key);
+        return true;
+      }
+      if (access && waits) await access.inScope((scope) => this.#store(access, scope, item.prompt));
+      this.#timedOut = false;
+    } catch (error) {
+      const failure = Failure.from(error);
+      this.#connection.notices.failed("Capture", failure);
+      this.#timedOut = failure.kind === "timeout";
+      if (failure.isGranting) return false;
+      if (this.#mayBeAboutThePrompt(failure)) item.failures++;
+      if (!failure.isAboutContent) return false;
+    }
+    await this.outbox.remove(item.key);
+    return true;
+  }
+
+  /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
+  #mayBeAboutThePrompt({ code, kind, answer, isEarly }: Failure): boolean {
+    const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken" || kind === "timeout";
+    return !isEarly && (code === "internal_error" || (rejected && this.#connection.notices.lastFailure === null));
+  }
+
+  async #store(access: Access, scope: string, prompt: WaitingPrompt): Promise<void> {
+    const { host, session, message, text } = prompt;
+    const body = {
+      scope_id: scope,
+      source_id: `${host}-user-prompt:${await sha256([scope, session, message, text].join("\0"))}`,
+      content: text,
+      metadata: { origin: host, event: "user_prompt_submit", session_id: session, message_id: message },
+    };
+    const position = member(
+      (await access.client.send(this.#connection.plan.routes.capture, { body })).data,
+      "position",
+    );
+    if (typeof position !== "number") throw new Failure("invalid_reply");
+    this.#flusher.reach(scope, position);
+  }
+}

@@ -1,0 +1,124 @@
+// Prompts that wait for the Server. Each is a record in the store, so that it outlives the host.
+
+import { isObject } from "../base/json.ts";
+import { readRecord, writeRecord } from "../base/records.ts";
+import type { Project } from "../project/project.ts";
+import type { Connection } from "../server/connection.ts";
+
+export const maxWaitingPrompts = 256;
+export const maxWaitingCharacters = 2_000_000;
+const maxAgeMs = 7 * 24 * 3_600_000;
+
+/** A prompt, or a part of a long one, that has passed the secret filter. */
+export interface WaitingPrompt {
+  /** The URL that it may be sent to. */
+  readonly server: string;
+  readonly host: string;
+  readonly project: Project;
+  /** The value of `SCOPE_ID` that it was written under, or "". */
+  readonly scopeId: string;
+  readonly session: string;
+  readonly message: string;
+  readonly text: string;
+}
+
+export interface Item {
+  /** `prompt-<time>-<length>-<random>`, so that the bounds are kept without reading a record. */
+  readonly key: string;
+  readonly prompt: WaitingPrompt;
+  /** False when the store failed. It then waits in this process alone. */
+  readonly isStored: boolean;
+  /** How often the Server has tripped over it. */
+  failures: number;
+}
+
+export class Outbox {
+  readonly #connection: Connection;
+  /** Those that this process will send. */
+  readonly #items = new Map<string, Item>();
+  #lastTime = 0;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  get size(): number {
+    return this.#items.size;
+  }
+
+  /** The oldest of those that have failed least. */
+  next(): Item | undefined {
+    return [...this.#items.values()].sort((a, b) => a.failures - b.failures || (a.key < b.key ? -1 : 1))[0];
+  }
+
+  async add(prompt: WaitingPrompt): Promise<void> {
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+    const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}`;
+    this.#items.set(key, { key, prompt, isStored: await writeRecord(this.#connection.port, key, prompt), failures: 0 });
+    if (this.size > 1) await this.#keys();
+  }
+
+  /** Whether no other process has sent or dropped it meanwhile. */
+  async stillWaits({ key, isStored }: Item): Promise<boolean> {
+    return !isStored || (await this.#connection.port.store.read(key).catch(() => "")) !== undefined;
+  }
+
+  /** Leaves a prompt in the store for another process, or for a later `adopt`. */
+  leave(key: string): void {
+    this.#items.delete(key);
+  }
+
+  async remove(key: string): Promise<void> {
+    this.#items.delete(key);
+    await this.#connection.port.store.remove(key).catch(() => {});
+  }
+
+  /** All that wait on this machine, for any project and Server, the oldest first. */
+  async all(): Promise<Item[]> {
+    const read = async (key: string): Promise<Item[]> => {
+      const known = this.#items.get(key);
+      if (known) return [known];
+      const record = await readRecord(this.#connection.port, key);
+      const isSound = typeof record?.text === "string" && isObject(record.project);
+      return isSound ? [{ key, prompt: record as unknown as WaitingPrompt, isStored: true, failures: 0 }] : [];
+    };
+    return (await Promise.all((await this.#keys()).map(read))).flat();
+  }
+
+  async forThisServer(): Promise<Item[]> {
+    return (await this.all()).filter(({ prompt }) => prompt.server === this.#connection.settings.server?.base);
+  }
+
+  /** Takes over what other processes have left. */
+  async adopt(): Promise<void> {
+    for (const item of await this.forThisServer()) this.#items.set(item.key, item);
+  }
+
+  async drop(isUnwanted: (prompt: WaitingPrompt) => boolean | Promise<boolean>): Promise<void> {
+    for (const { key, prompt } of await this.all()) if (await isUnwanted(prompt)) await this.remove(key);
+  }
+
+  /** Removes those that are too old or too many, and gives the rest. */
+  async #keys(): Promise<string[]> {
+    const stored = await this.#connection.port.store.keys("prompt-").catch(() => []);
+    const kept: string[] = [];
+    let characters = 0;
+    for (const key of [...new Set([...stored, ...this.#items.keys()])].sort().reverse()) {
+      const [, time = 0, length = 0] = key.split("-").map(Number);
+      characters += length;
+      const isFull = kept.length >= maxWaitingPrompts || characters > maxWaitingCharacters;
+      const isOld = time < Date.now() - maxAgeMs;
+      if (!isFull && !isOld) {
+        kept.unshift(key);
+        continue;
+      }
+      await this.remove(key);
+      this.#connection.notices.once(
+        isOld
+          ? "Prompts that have waited a week for the Server will not be captured."
+          : "Too many prompts are waiting for the Server, so the oldest will not be captured.",
+      );
+    }
+    return kept;
+  }
+}

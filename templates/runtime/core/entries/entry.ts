@@ -1,0 +1,67 @@
+import type { Failure } from "../base/failure.ts";
+import type { Json } from "../base/plan.ts";
+import { byteLength, oneLine } from "../base/text.ts";
+
+/** Under the Server's own cut, so that an entry reads the same from every route. */
+const maxTextBytes = 1500;
+/** The shortest window among embedders is about 128 tokens. */
+const minRefusedBytes = 400;
+
+/** One thing that the model is told. */
+export interface Entry {
+  /** Such as "decision" or "experience". */
+  readonly kind: string;
+  /** One line, as the model is given it. Entries with the same text count as one. */
+  readonly text: string;
+  /** The text as the Server gave it. */
+  readonly original?: string;
+  /** Only Memory has these, which can be revised or forgotten. A Server may give no revision. */
+  readonly id?: string | undefined;
+  readonly revision?: number | undefined;
+  /** The Scope that it lies in, when that is not the project's own. */
+  readonly origin?: string | undefined;
+  /** How the Server's prepared context cites it. */
+  readonly citation?: Json | undefined;
+}
+
+/** Whether it is Memory of the project's own Scope, which the tools can change. */
+export const isOwnMemory = ({ id, origin }: Entry) => id !== undefined && !origin;
+
+/** Our own tag, and those that hosts wrap added context in. A host may write our own "<" as "&lt;". */
+const frameTags = /(?:<|&lt;)(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder|hook_context))/giu;
+
+export const escapeTags = (text: string) => text.replace(frameTags, "‹");
+
+/** A Server's text as one line that cannot end its frame, or pass for another entry. */
+export function entryText(text: string, maxBytes = maxTextBytes): string {
+  const line = oneLine(text, maxBytes);
+  if (line.length * 3 <= maxBytes || byteLength(line) <= maxBytes) return escapeTags(line);
+  let left = maxBytes - byteLength("…");
+  const kept = [...line].filter((letter) => {
+    left -= letter < "\x80" ? 1 : letter < "\u0800" ? 2 : letter.length + 2;
+    return left >= 0;
+  });
+  return escapeTags(`${kept.join("")}…`);
+}
+
+/** The Server's limit on an entry, which its contract does not state. */
+export const maxEntryBytes = 8192;
+
+/** What `pcgen memory erase` leaves in place of a prompt or a Handoff, whose number the Server still needs. */
+export const erasedText = "[erased]";
+
+/** The Server gives a bare 500 when its embedder refuses a text, as many do with a long one. */
+export function lengthAdvice({ answer }: Failure, text: string): string | undefined {
+  const bytes = byteLength(text);
+  if (answer?.status !== 500 || bytes < minRefusedBytes) return undefined;
+  return `the Server failed on this text of ${bytes} bytes, which may be more than its embedder takes`;
+}
+
+/** Texts with the same words count as one entry, whatever their spacing. */
+export const wordsOf = (text: string) => text.normalize().replace(/\s+/g, " ").trim();
+
+/** The first entry with each text. */
+export function distinct(entries: readonly Entry[]): Entry[] {
+  const seen = new Set<string>();
+  return entries.filter(({ text }) => !seen.has(text) && seen.add(text));
+}

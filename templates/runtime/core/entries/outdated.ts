@@ -1,0 +1,51 @@
+// Whether the entries that a conversation holds are still in force. No turn waits for this.
+
+import { Failure } from "../base/failure.ts";
+import type { Lookup } from "../base/plan.ts";
+import type { Access, Connection } from "../server/connection.ts";
+import { lookUp, valueIn } from "../server/lookup.ts";
+import type { Entry } from "./entry.ts";
+import { listEntries } from "./list.ts";
+
+/** The most entries that one check asks about one by one. The rest wait for the next. */
+export const maxAskedSingly = 24;
+const askedAtOnce = 4;
+
+const lastAsked = new WeakMap<Entry, number>();
+
+async function isOutdated(access: Access, lookup: Lookup, entry: Entry): Promise<boolean> {
+  lastAsked.set(entry, Date.now());
+  try {
+    const reply = await lookUp(access, lookup, { artifact_id: entry.id ?? "" }, entry.origin);
+    const [state, revision] = [valueIn(reply, lookup, "state"), valueIn(reply, lookup, "revision")];
+    if (typeof state !== "string" || typeof revision !== "number") return false;
+    return state !== "active" || revision !== entry.revision;
+  } catch (error) {
+    return Failure.from(error).isMissingArtifact;
+  }
+}
+
+/**
+ * The entries that the Server confirms to be revised or forgotten. One list settles a small Memory, and most of a
+ * briefing. Give the newest entries first. Throws a `Failure` when the list fails.
+ */
+export async function findOutdated({ plan }: Connection, access: Access, entries: readonly Entry[]): Promise<Entry[]> {
+  const { entries: list, entryState } = plan.lookups;
+  const page = list && entries.some(({ origin }) => !origin) ? await listEntries(access, list) : undefined;
+  const listed = new Set(page?.entries.map(({ text }) => text));
+  const listedIds = new Set(page?.entries.map(({ id }) => id));
+  const doubtful = entries.filter(({ text, origin }) => origin || !listed.has(text));
+  // A text that the prepared context has cut is in no list, though its entry may stand.
+  const isGone = ({ id, text, origin }: Entry) => !origin && (listedIds.has(id) ? !text.endsWith("…") : page?.isAll);
+  const outdated = doubtful.filter(isGone);
+  const unsure = doubtful
+    .filter((entry) => !isGone(entry) && entry.revision !== undefined)
+    .sort((a, b) => (lastAsked.get(a) ?? 0) - (lastAsked.get(b) ?? 0))
+    .slice(0, maxAskedSingly);
+  while (entryState && unsure.length > 0) {
+    const some = unsure.splice(0, askedAtOnce);
+    const verdicts = await Promise.all(some.map((entry) => isOutdated(access, entryState, entry)));
+    outdated.push(...some.filter((_, i) => verdicts[i]));
+  }
+  return outdated;
+}

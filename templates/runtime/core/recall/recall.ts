@@ -1,0 +1,144 @@
+import { Failure } from "../base/failure.ts";
+import { Backoff } from "../base/time.ts";
+import { distinct, type Entry } from "../entries/entry.ts";
+import type { Access, Connection } from "../server/connection.ts";
+import { Patience, type Wait, waitFully } from "../server/patience.ts";
+import { type Block, blockOf, fitting } from "./block.ts";
+import { type Briefing, fetchBriefing } from "./briefing.ts";
+import { entriesIn, fetchPrepared, verbatimBlock } from "./prepared.ts";
+import { merge, noHits } from "./search.ts";
+
+/** A briefing that fails this often in a row while recall works is taken as it is. */
+const maxBriefingTries = 3;
+
+/** What the Server is asked about a subject: no secret, and no more than the contract admits. */
+export function queryOf({ secrets, plan }: Connection, subject: string): string {
+  return secrets.redactEnds(subject, plan.limits.query);
+}
+
+/** Asks for the prepared context and searches, both at once. Throws a `Failure` when neither is answered. */
+export async function fetchRecall(connection: Connection, access: Access, query: string, maxBytes: number, wait: Wait) {
+  const [prepared, hits] = await Promise.all([
+    wait("prepare", fetchPrepared(connection, access, query, maxBytes)),
+    connection.settings.isVerbatim ? undefined : wait("search", connection.search.find(access, query)),
+  ]);
+  const searched = hits instanceof Failure ? undefined : hits;
+  if (prepared instanceof Failure && !searched) throw prepared;
+  const content = prepared instanceof Failure ? "" : prepared;
+  const block = connection.settings.isVerbatim
+    ? verbatimBlock(content)
+    : blockOf(fitting(merge(searched ?? noHits, entriesIn(content)), maxBytes));
+  return { block, searched, failure: [prepared, hits].find((answer) => answer instanceof Failure) };
+}
+
+/** All that recall's two requests find for a query, the best first. Throws a `Failure` when both fail. */
+export async function findEntries(
+  connection: Connection,
+  access: Access,
+  query: string,
+  maxBytes: number,
+): Promise<Entry[]> {
+  const { block, searched } = await fetchRecall(connection, access, queryOf(connection, query), maxBytes, waitFully);
+  return distinct([...block.entries, ...(searched?.all ?? [])]);
+}
+
+/** Asks the Server what it knows, without ever making two turns in a row wait for a hung one. */
+export class Recall {
+  readonly #connection: Connection;
+  readonly #onAnswer: () => void;
+  readonly #backoff = new Backoff();
+  readonly #patience: Patience;
+  /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
+  #stalledOn: string | undefined;
+  #probing = false;
+  #failedBriefings = 0;
+
+  constructor(connection: Connection, onAnswer: () => void, hung?: readonly string[]) {
+    this.#connection = connection;
+    this.#onAnswer = onAnswer;
+    this.#patience = new Patience(hung);
+  }
+
+  /** The requests that hung last time. */
+  get hung(): string[] {
+    return this.#patience.hung;
+  }
+
+  get isStalled(): boolean {
+    return this.#stalledOn !== undefined;
+  }
+
+  /** Undefined when the Server fails. `limit` can only lower the setting. */
+  async ask(access: Access, subject: string, deadline: number, limit: number): Promise<Block | undefined> {
+    const query = queryOf(this.#connection, subject);
+    if (!query) return undefined;
+    this.#backoff.reset();
+    if (!this.isStalled) return this.#attempt(access, query, deadline, limit);
+    this.#stalledOn = query;
+    void this.#probe();
+    return undefined;
+  }
+
+  /** Undefined when the Server fails. Recall, which runs beside it, tells the user of an outage. */
+  async brief(access: Access, deadline: number): Promise<Briefing | undefined> {
+    if (this.isStalled) return undefined;
+    const { notices } = this.#connection;
+    const answer = await fetchBriefing(this.#connection, access, this.#waitUntil(deadline)).catch(Failure.from);
+    const { block, failure } = answer instanceof Failure ? { block: undefined, failure: answer } : answer;
+    if (failure) notices.failed("The briefing", failure);
+    if (!failure || (block && failure.isUnsupported)) {
+      this.#failedBriefings = 0;
+      return block;
+    }
+    if (notices.lastFailure !== null || ++this.#failedBriefings < maxBriefingTries) {
+      return block && { ...block, isPartial: true };
+    }
+    notices.once(`The briefing is incomplete, as a request for it keeps failing. ${notices.remedy(failure)}`);
+    return block ?? blockOf([]);
+  }
+
+  stop(): void {
+    this.#backoff.stop();
+  }
+
+  #waitUntil(deadline: number): Wait {
+    return (name, work) => this.#patience.wait(name, deadline, work);
+  }
+
+  async #attempt(access: Access, query: string, deadline: number, limit = Infinity): Promise<Block | undefined> {
+    const { settings, notices } = this.#connection;
+    if (settings.maxBytes === undefined) return undefined;
+    const maxBytes = Math.min(settings.maxBytes, limit);
+    try {
+      const { block, failure } = await fetchRecall(
+        this.#connection,
+        access,
+        query,
+        maxBytes,
+        this.#waitUntil(deadline),
+      );
+      this.#stalledOn = undefined;
+      this.#backoff.reset();
+      notices.answered(failure);
+      this.#onAnswer();
+      return block;
+    } catch (error) {
+      const isSlow = this.#patience.hasHung("prepare") || this.#patience.hasHung("search");
+      this.#stalledOn = isSlow ? (this.#stalledOn ?? query) : undefined;
+      if (isSlow) this.#backoff.schedule(() => void this.#probe());
+      notices.lost(Failure.from(error));
+      return undefined;
+    }
+  }
+
+  async #probe(): Promise<void> {
+    if (this.#probing) return;
+    this.#probing = true;
+    const access = await this.#connection.open().catch(() => undefined);
+    if (access && this.#stalledOn) {
+      this.#patience.renew();
+      await this.#attempt(access, this.#stalledOn, Date.now() + this.#connection.settings.httpBudgetMs);
+    }
+    this.#probing = false;
+  }
+}

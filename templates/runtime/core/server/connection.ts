@@ -1,0 +1,219 @@
+import { Failure } from "../base/failure.ts";
+import type { Plan } from "../base/plan.ts";
+import type { Port } from "../base/port.ts";
+import { oneLine } from "../base/text.ts";
+import { SecretFilter } from "../privacy/secrets.ts";
+import { isNews } from "../project/checkout.ts";
+import { BadChoices, Choices, choicesPath, usualChoicesPath } from "../project/choices.ts";
+import { configuredId, identify, type Project, stateOf } from "../project/project.ts";
+import { isFolderOff, type Switch, scopeBoundTo, switchOf } from "../project/switch.ts";
+import { readSwitchFacts } from "../project/switch-facts.ts";
+import { Search } from "../recall/search.ts";
+import type { HostName, Settings } from "../settings/settings.ts";
+import { Client } from "./client.ts";
+import { Notices } from "./notices.ts";
+import { bareId, Scopes } from "./scope.ts";
+
+/** The host that the core runs in. */
+export interface HostInfo {
+  readonly name: HostName;
+  /** How the user makes the host read its environment again, as in "restart OpenCode". */
+  readonly restart: string;
+}
+
+/** The means to talk to the Server about this project. While memory is off, nothing gets one. */
+export interface Access {
+  readonly client: Client;
+  /** Runs `work` with the project's scope id. */
+  inScope<T>(work: (scope: string) => Promise<T>): Promise<T>;
+}
+
+/** A Scope that the user has named, which takes no request to find. */
+export interface ChosenScope {
+  readonly id: string;
+  readonly from: "variable" | "bind";
+}
+
+/** One project's connection to the Server, shared by recall, capture and the tools. */
+export class Connection {
+  readonly plan: Plan;
+  readonly port: Port;
+  readonly host: HostInfo;
+  readonly settings: Settings;
+  readonly directory: string;
+  readonly secrets: SecretFilter;
+  readonly notices: Notices;
+  readonly search = new Search(this);
+  /** Undefined when the settings name no usable Server. */
+  readonly client: Client | undefined;
+  /** Undefined too when the contract has no Scopes. */
+  readonly scopes: Scopes | undefined;
+  #known: Promise<{ project: Project; state: string | undefined }> | undefined;
+  /** By a project's ids. Prompts that waited may be another project's. */
+  readonly #found = new Map<string, Promise<string>>();
+  /** The same, once they are known. */
+  scopeIds: { [key: string]: string } = {};
+
+  constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
+    this.plan = plan;
+    this.port = port;
+    this.host = host;
+    this.settings = settings;
+    this.directory = directory;
+    this.secrets = new SecretFilter(settings.authorization);
+    this.notices = new Notices(port, settings, plan.settings[host.name], host.restart);
+    const { server } = settings;
+    this.client = server && new Client(plan, port, { ...settings, server }, (text) => this.secrets.finds(text));
+    this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);
+  }
+
+  /** Asks Git once, and again only after it has failed or the remotes have changed. */
+  async project(): Promise<Project> {
+    const known = this.#known;
+    if (known) {
+      const { project, state } = await known;
+      if ((await stateOf(this.port, project)) === state) return project;
+      if (this.#known === known) this.#known = undefined;
+    }
+    this.#known ??= this.#identify();
+    return (await this.#known).project;
+  }
+
+  async #identify() {
+    try {
+      const project = await identify(this.port, this.directory, this.settings.requestTimeoutMs);
+      return { project, state: await stateOf(this.port, project) };
+    } catch (error) {
+      this.#known = undefined;
+      throw error;
+    }
+  }
+
+  /** Throws `BadChoices`. */
+  async switchOf(choices: Choices, project: Project): Promise<{ enabled: boolean; offAt?: string }> {
+    const chosen = await this.#chosen(choices, project);
+    return { ...chosen, enabled: chosen.enabled ?? !this.plan.optIn };
+  }
+
+  /** Whether the user has turned a project off, as opposed to a policy or a damaged file. */
+  async isSwitchedOff(project: Project): Promise<boolean> {
+    try {
+      const choices = new Choices(await this.port.readFile(await choicesPath(this.port)));
+      return (await this.#chosen(choices, project)).enabled === false;
+    } catch {
+      return false;
+    }
+  }
+
+  async #chosen(choices: Choices, project: Project): Promise<Switch> {
+    const { port } = this;
+    const marks = await readSwitchFacts(port, choices, project);
+    const chosen = switchOf(choices, project, marks);
+    const usual = await usualChoicesPath(port).catch(() => undefined);
+    const text = usual && usual !== (await choicesPath(port)) && (await port.readFile(usual).catch(() => ""));
+    const elsewhere = text ? switchOf(new Choices(text), project, marks) : undefined;
+    return elsewhere?.enabled === false ? elsewhere : chosen;
+  }
+
+  async chosenScope(
+    choices: Choices,
+    project: Project,
+    scopeId = this.settings.scopeId,
+  ): Promise<ChosenScope | undefined> {
+    const { server } = this.settings;
+    if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
+    const id = server && scopeBoundTo(choices, project, server);
+    return id ? { id, from: "bind" } : undefined;
+  }
+
+  /**
+   * Reads the switch anew, and sends nothing. Undefined means that memory is off. It is this folder's project and
+   * `SCOPE_ID` unless others are given. Throws a `Failure` when the project cannot be told.
+   */
+  async open(other?: { readonly project: Project; readonly scopeId: string }): Promise<Access | undefined> {
+    const { client, port } = this;
+    if (!client) return undefined;
+    const path = await choicesPath(port);
+    const [text, project] = await Promise.all([
+      port.readFile(path).catch(() => ""),
+      other?.project ?? this.project().catch(Failure.from),
+    ]);
+    try {
+      const choices = new Choices(text);
+      if (project instanceof Failure) {
+        if (isFolderOff(choices, this.directory)) return undefined;
+        throw project;
+      }
+      if (!(await this.switchOf(choices, project)).enabled) return undefined;
+      const chosen = await this.chosenScope(choices, project, other?.scopeId);
+      return { client, inScope: (work) => (chosen ? work(chosen.id) : this.#inFoundScope(project, work)) };
+    } catch (error) {
+      if (!(error instanceof BadChoices)) throw error;
+      this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);
+      return undefined;
+    }
+  }
+
+  /** Says that the checkout has had another id, whose Memory it no longer sees. */
+  renaming({ id, earlierIds, refusedId, gitFolder, hadFirstRelease }: Project): string | undefined {
+    // A folder beside dotfiles had their id. Any other that is refused holds a credential.
+    if (hadFirstRelease && gitFolder && refusedId) {
+      return "This project's earlier name held a credential, so it has a new one. To go on with its earlier Memory, find that Scope with `powercontext scope list`, and run `pcgen scope --bind ID`.";
+    }
+    const earlier = earlierIds[0] ?? (hadFirstRelease ? refusedId : undefined);
+    if (!earlier || this.secrets.finds(earlier) || /[^/]@/.test(earlier)) return undefined;
+    const name = id.startsWith("local:") ? "a project of its own" : `the project ${id}`;
+    return `This folder is now ${name}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`;
+  }
+
+  async #inFoundScope<T>(project: Project, work: (scope: string) => Promise<T>): Promise<T> {
+    const key = `${project.serverId} ${project.firstId}`;
+    const known = this.#findScope(project, key);
+    const scope = await known;
+    try {
+      return await work(scope);
+    } catch (error) {
+      if (!Failure.from(error).isMissingScope) throw error;
+      // The Server's data was reset, or it was upgraded to own its Scopes.
+      if (this.#found.get(key) === known) {
+        this.#found.delete(key);
+        delete this.scopeIds[key];
+      }
+      const fresh = await this.#findScope(project, key);
+      if (fresh === scope) throw error;
+      return work(fresh);
+    }
+  }
+
+  #findScope(project: Project, key: string): Promise<string> {
+    const scope =
+      this.#found.get(key) ??
+      this.#scopeId(project, key).catch((error) => {
+        if (Failure.from(error).kind === "unknown_route") {
+          // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
+          this.notices.drifted();
+          return bareId(project);
+        }
+        this.#found.delete(key);
+        throw error;
+      });
+    this.#found.set(key, scope);
+    return scope;
+  }
+
+  async #scopeId(project: Project, key: string): Promise<string> {
+    const id = this.scopeIds[key] ?? (await this.#register(project));
+    this.scopeIds[key] = id;
+    return id;
+  }
+
+  async #register(project: Project): Promise<string> {
+    const found = await this.scopes?.find(project);
+    const id = (found && (await this.scopes?.register(project, found))) ?? bareId(project);
+    const news = project.directory === this.directory ? [this.renaming(project), found?.advice] : [];
+    for (const message of news) {
+      if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));
+    }
+    return id;
+  }
+}

@@ -1,0 +1,88 @@
+// The plugin as the engine runs it: for one event in `pcgen hook`, or for as long as `pcgen mcp` lasts.
+
+import { Problem } from "../../commands/problem.ts";
+import { stringAt } from "../../core/base/json.ts";
+import type { JsonObject, Plan } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
+import { stateFolder } from "../../core/base/state-folder.ts";
+import { sha256 } from "../../core/base/text.ts";
+import type { Learned } from "../../core/conversation/learned.ts";
+import { Memory, type Setup } from "../../core/conversation/memory.ts";
+import { Noted } from "../../core/conversation/noted.ts";
+import type { HostName } from "../../core/settings/settings.ts";
+import { call } from "../../engine/calls.ts";
+import { port } from "../../engine/port.ts";
+import { codex } from "../codex/adapter.ts";
+import { geminiCli } from "../gemini-cli/adapter.ts";
+import type { Adapter } from "./adapter.ts";
+
+const adapters: { readonly [host in HostName]?: Adapter } = { codex, "gemini-cli": geminiCli };
+
+export interface PluginInput {
+  readonly plan: Plan;
+  readonly host: HostName;
+  readonly directory: string;
+}
+
+export class Plugin {
+  /** Undefined for an MCP client that pcgen does not know. */
+  readonly adapter: Adapter | undefined;
+  readonly #input: PluginInput;
+  readonly #port: Port;
+  readonly #notices: string[] = [];
+
+  constructor(input: PluginInput, isStartedByHost: boolean) {
+    this.#input = input;
+    this.adapter = isStartedByHost ? adapters[input.host] : undefined;
+    if (isStartedByHost && !this.adapter)
+      throw new Problem(`${input.host} runs its own plugin, and has no hook here`, "", true);
+    const log: Port["log"] = (level, message) => {
+      const line = `${new Date().toISOString()} ${level} ${message}\n`;
+      const name = `${isStartedByHost ? input.host : "mcp"}.log`;
+      stateFolder(port)
+        .then((folder) => call("appendLog", { folder, name, line }))
+        .catch(() => {});
+    };
+    this.#port = { ...port, log, notify: (_, message) => void (this.adapter && this.#notices.push(message)) };
+  }
+
+  async memoryIn(directory: string, learned?: Learned): Promise<Memory> {
+    const host = { name: this.#input.host, restart: this.adapter?.restart ?? "restart your MCP client" };
+    const setup: Setup = { plan: this.#input.plan, port: this.#port, host, directory, options: {}, learned };
+    return Memory.load({ ...setup, ...(await this.adapter?.guard?.(setup)) });
+  }
+
+  /** Answers one of the host's events. */
+  async hook(event: JsonObject, memoryFor: (noted: Noted) => Promise<Memory>): Promise<object> {
+    const id = stringAt(event, "session_id");
+    if (!id || !this.adapter) throw new Problem("the event names no session", "", true);
+    const noted = await Noted.load(this.#port, this.#input, id);
+    const memory = await memoryFor(noted);
+    const notices = () => this.#notices.splice(0).join("\n") || undefined;
+    const answer = await this.adapter.hook(event, { id, memory, noted, notices });
+    if (this.adapter.hasBriefHooks) noted.notes.learned = memory.learned;
+    await noted.save();
+    return answer;
+  }
+
+  /** Whether this process is the one that sends the host's captured prompts. It stays so until it ends. */
+  async becomeSender(memory: Memory): Promise<boolean> {
+    const { serverUrl, tokenMark } = memory.status();
+    const name = `${this.#input.host}-${(await sha256(`${serverUrl} ${tokenMark}`)).slice(0, 12)}.lock`;
+    return call("tryLock", `${await stateFolder(port)}/senders/${name}`);
+  }
+}
+
+/** Answers the one event of a process that the host has started for it. */
+export async function hookOnce(input: PluginInput, event: JsonObject): Promise<object> {
+  const plugin = new Plugin(input, true);
+  let loaded: Memory | undefined;
+  const answer = await plugin.hook(event, async ({ notes }) => {
+    loaded = await plugin.memoryIn(input.directory, notes.learned);
+    // The prompt waits for this process, so it sends only when no other will.
+    if (!(await plugin.becomeSender(loaded).catch(() => true))) loaded.leaveCaptures();
+    return loaded;
+  });
+  await loaded?.settle({ withFlush: false });
+  return answer;
+}

@@ -1,0 +1,76 @@
+// The script that pcgen's engine runs: the core, set up as one host's plugin would set it up.
+
+import "./engine/globals.ts";
+import { commands } from "./commands/commands.ts";
+import { describe, Unfinished } from "./commands/problem.ts";
+import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
+import type { Port } from "./core/base/port.ts";
+import { loadConnection } from "./core/conversation/memory.ts";
+import { firstReleaseKey } from "./core/project/first-release.ts";
+import type { Connection } from "./core/server/connection.ts";
+import type { HostName } from "./core/settings/settings.ts";
+import { call, settle } from "./engine/calls.ts";
+import { port } from "./engine/port.ts";
+import { findVeto, type ProjectSettings } from "./hosts/claude-code/trust.ts";
+import { hookOnce } from "./hosts/mcp/plugin.ts";
+import { serve } from "./hosts/mcp/serve.ts";
+
+interface Input {
+  readonly command: keyof typeof commands | "hook" | "serve";
+  readonly argument: unknown;
+  readonly host: HostName;
+  readonly plan: Plan;
+  /** Stands in for the plan's own, while setup is choosing them. */
+  readonly saved: Plan["saved"] | null;
+  readonly directory: string;
+  /** The installed plugin is of the first release. */
+  readonly isFirstRelease: boolean;
+  /** Given by a host that lays a project's settings over the environment. */
+  readonly projectSettings: ProjectSettings | null;
+}
+
+/** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */
+const requestTimeoutMs = 10_000;
+
+function patient(rules: SettingRules): SettingRules {
+  const limit = rules.requestTimeoutMs;
+  return { ...rules, requestTimeoutMs: { ...limit, default: Math.max(limit.default, requestTimeoutMs) } };
+}
+
+/** The Port as it will be once setup has upgraded the first release, and has left a record of that. */
+const upgraded: Port = {
+  ...port,
+  store: { ...port.store, read: async (key) => (key === firstReleaseKey ? '{"version":1}' : port.store.read(key)) },
+};
+
+async function run(input: Input): Promise<unknown> {
+  const { command, argument, host, saved, directory, isFirstRelease, projectSettings } = input;
+  const plan = { ...input.plan, saved: saved ?? input.plan.saved };
+  if (command === "hook") return hookOnce({ plan, host, directory }, argument as JsonObject);
+  if (command === "serve") return serve({ plan, host, directory }, argument === true);
+  const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
+  const connection = await loadConnection({
+    plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
+    port: isFirstRelease ? upgraded : port,
+    host: { name: host, restart: "run the command again" },
+    directory,
+    options: {},
+    veto,
+  });
+  return (commands[command] as (connection: Connection, argument: unknown) => Promise<unknown>)(connection, argument);
+}
+
+Object.assign(globalThis, {
+  engineSettle: settle,
+  engineMain: (input: string) =>
+    void run(JSON.parse(input)).then(
+      (value) => call("finish", { value }),
+      (error) =>
+        call(
+          "finish",
+          error instanceof Unfinished
+            ? { value: error.value, error: describe(error.cause) }
+            : { error: describe(error) },
+        ),
+    ),
+});
