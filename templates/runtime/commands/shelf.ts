@@ -2,8 +2,8 @@
 
 import { Failure } from "../core/base/failure.ts";
 import type { Json, JsonObject, Lookup, LookupName } from "../core/base/plan.ts";
-import type { Reply } from "../core/server/client.ts";
-import type { Access, Connection } from "../core/server/connection.ts";
+import type { Access, Reply } from "../core/server/client.ts";
+import type { Connection } from "../core/server/connection.ts";
 import { exchange, itemsIn, listIn, numberIn, stringIn, valueIn } from "../core/server/lookup.ts";
 import { Problem } from "./problem.ts";
 import { connected, projectOf } from "./project.ts";

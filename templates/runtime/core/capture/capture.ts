@@ -2,7 +2,8 @@ import { Failure } from "../base/failure.ts";
 import { member } from "../base/json.ts";
 import { codePoints, sha256 } from "../base/text.ts";
 import { Backoff } from "../base/time.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 import { Flusher } from "./flush.ts";
 import { type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
 import { fittingParts } from "./source-size.ts";
@@ -26,7 +27,6 @@ export class Capture {
   /** Changes to the outbox, in the order in which they were asked for. */
   #filing: Promise<unknown> = Promise.resolve();
   #sending: Promise<void> | undefined;
-  #timedOut = false;
   #wasOn: boolean | undefined;
   #leaves = false;
 
@@ -115,6 +115,10 @@ export class Capture {
       this.#connection.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
   }
 
+  get #timedOut(): boolean {
+    return this.#connection.health.hasHung("capture");
+  }
+
   #file(work: () => Promise<void>): void {
     this.#filing = this.#filing
       .then(work)
@@ -146,11 +150,11 @@ export class Capture {
         return true;
       }
       if (access && waits) await access.inScope((scope) => this.#store(access, scope, item.prompt));
-      this.#timedOut = false;
+      this.#connection.health.setHung("capture", false);
     } catch (error) {
       const failure = Failure.from(error);
       this.#connection.notices.failed("Capture", failure);
-      this.#timedOut = failure.kind === "timeout";
+      this.#connection.health.setHung("capture", failure.kind === "timeout");
       if (failure.isGranting) return false;
       if (this.#mayBeAboutThePrompt(failure)) item.failures++;
       if (!failure.isAboutContent) return false;
@@ -162,7 +166,7 @@ export class Capture {
   /** The Server, or a firewall before it, may trip over one prompt. That one must not hold up the rest. */
   #mayBeAboutThePrompt({ code, kind, answer, isEarly }: Failure): boolean {
     const rejected = answer ? !busyStatuses.includes(answer.status) : kind === "broken" || kind === "timeout";
-    return !isEarly && (code === "internal_error" || (rejected && this.#connection.notices.lastFailure === null));
+    return !isEarly && (code === "internal_error" || (rejected && this.#connection.health.isAnswering));
   }
 
   async #store(access: Access, scope: string, prompt: WaitingPrompt): Promise<void> {

@@ -1,7 +1,6 @@
 // Recall for work that began before the prompt at hand, as in a resumed or compacted conversation.
 
 import type { Block } from "../recall/block.ts";
-import type { Memory } from "./memory.ts";
 
 /** A user's message, or a compaction's summary. */
 export interface Earlier {
@@ -22,7 +21,7 @@ export function subjectsOf(texts: readonly string[]): string[] {
 
 /** The recall of the first subject that has any. They are asked about apart, so that a long one cannot drown the rest. */
 export async function recallFirst(
-  memory: Pick<Memory, "recall">,
+  memory: { recall(subject: string, since: number): Promise<Block | undefined> },
   subjects: readonly string[],
   since: number,
 ): Promise<Block | undefined> {

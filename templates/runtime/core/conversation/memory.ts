@@ -1,6 +1,6 @@
 import { Failure } from "../base/failure.ts";
-import type { Plan, Tool } from "../base/plan.ts";
-import type { Port } from "../base/port.ts";
+import type { Tool } from "../base/plan.ts";
+
 import { within } from "../base/time.ts";
 import { Capture, type Prompt } from "../capture/capture.ts";
 import type { Entry } from "../entries/entry.ts";
@@ -10,118 +10,50 @@ import { typedWords } from "../privacy/typed-words.ts";
 import { type Block, blockOf, summaryOf } from "../recall/block.ts";
 import type { Briefing } from "../recall/briefing.ts";
 import { Recall } from "../recall/recall.ts";
-import { type Access, Connection, type HostInfo } from "../server/connection.ts";
-import { loadSettings, type Options, type Settings, type Warning } from "../settings/settings.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
+import { loadConnection, type Setup } from "../server/load.ts";
+import { type Status, statusOf } from "../server/status.ts";
 import { runTool, type ToolCall, type ToolResult, type Vetted, vetCall } from "../tools/tool.ts";
 import type { Earlier } from "./earlier.ts";
 import { Heard } from "./heard.ts";
-import { type Learned, learnedBy, relearn } from "./learned.ts";
 
 /** The longest that a capture waits for its turn's recall, which the Server answers later while it is storing. */
 const headStartMs = 250;
 
-export interface Setup {
-  readonly plan: Plan;
-  readonly port: Port;
-  readonly host: HostInfo;
-  /** The project's folder. */
-  readonly directory: string;
-  readonly options: Options;
-  /** The host's reason not to trust the settings. With it, nothing is sent. */
-  readonly veto?: Warning | undefined;
-  readonly isCaptureOffHere?: Settings["isCaptureOffHere"];
-  /** From the process that served the prompt before. */
-  readonly learned?: Learned | undefined;
-}
-
-/** Reads the settings. It starts no process and sends nothing. */
-export async function loadConnection({
-  plan,
-  port,
-  host,
-  directory,
-  options,
-  veto,
-  isCaptureOffHere,
-}: Setup): Promise<Connection> {
-  const read = { ...(await loadSettings(plan, host.name, port, options)), isCaptureOffHere };
-  return new Connection(plan, port, host, veto ? { ...read, server: undefined, warnings: [veto] } : read, directory);
-}
-
-/** What a loaded plugin tells `pcgen doctor`. It holds no secret. */
-export interface Status {
-  readonly build: string;
-  readonly tools: readonly string[];
-  readonly serverUrl: string;
-  readonly serverUrlFrom: string;
-  readonly hasAuthorization: boolean;
-  readonly tokenMark: number;
-  readonly hasOwnerToken: boolean;
-  readonly scopeId: string;
-  readonly capturePrompts: boolean;
-  readonly flushOnCapture: boolean;
-  readonly warnings: readonly Warning[];
-  readonly lastFailure: string | null;
-}
-
-/** Sixteen bits, which tell a stale token from a fresh one and cannot give it back. */
-export function markOf(authorization: string): number {
-  return [...authorization].reduce((mark, letter) => (mark * 257 + letter.charCodeAt(0)) % 65521, 0);
-}
-
 /** One project's memory, as an adapter uses it. No fault of the Server makes a method throw. */
 export class Memory {
-  readonly #connection: Connection;
+  readonly connection: Connection;
   readonly #capture: Capture;
   readonly #recall: Recall;
   readonly #heard: Heard;
-  readonly #learned: Learned | undefined;
   #newestRecall: Promise<unknown> = Promise.resolve();
 
-  private constructor(connection: Connection, learned: Learned | undefined) {
-    this.#connection = connection;
-    this.#learned = relearn(connection, learned);
+  private constructor(connection: Connection) {
+    this.connection = connection;
     this.#capture = new Capture(connection);
     this.#heard = new Heard(connection.port, connection.directory);
-    this.#recall = new Recall(connection, () => this.#capture.resume(), this.#learned?.hung);
+    this.#recall = new Recall(connection, () => this.#capture.resume());
   }
 
   static async load(setup: Setup): Promise<Memory> {
-    return new Memory(await loadConnection(setup), setup.learned);
-  }
-
-  get learned(): Learned {
-    return learnedBy(this.#connection, this.#recall.hung, this.#learned);
+    return new Memory(await loadConnection(setup));
   }
 
   status(): Status {
-    const { plan, settings, notices } = this.#connection;
-    return {
-      build: plan.build,
-      tools: plan.tools.map(({ name }) => name),
-      serverUrl: settings.server?.base ?? "",
-      serverUrlFrom: settings.serverFrom,
-      hasAuthorization: settings.authorization !== "",
-      tokenMark: markOf(settings.authorization),
-      hasOwnerToken: settings.ownerToken !== "",
-      scopeId: settings.scopeId,
-      capturePrompts: settings.capturePrompts,
-      flushOnCapture: settings.flushOnCapture,
-      warnings: settings.warnings,
-      lastFailure: notices.lastFailure,
-    };
+    return statusOf(this.connection);
   }
 
   /** Whether memory is on for this project now. Call it at each prompt: the first call reports bad settings. */
   async isOn(): Promise<boolean> {
-    const { settings, notices } = this.#connection;
+    const { settings, notices } = this.connection;
     for (const { message } of settings.warnings) notices.once(message);
     try {
-      const access = await this.#connection.open();
+      const access = await this.connection.open();
       this.#capture.follow(access !== undefined);
       return access !== undefined;
     } catch (error) {
-      notices.lost(Failure.from(error));
+      this.connection.health.lost(Failure.from(error));
       return false;
     }
   }
@@ -132,7 +64,7 @@ export class Memory {
    */
   hear({ text }: Prompt, isOn: boolean): string {
     const [words, { hidden }] = [typedWords(text), splitPrivate(text)];
-    this.#connection.secrets.addPrivate(hidden);
+    this.connection.secrets.addPrivate(hidden);
     if (!isOn || hidden.length > 0) this.#heard.guard();
     if (isOn && words) this.#heard.note(words);
     return isOn ? words : "";
@@ -152,13 +84,13 @@ export class Memory {
 
   /** What a conversation should know unasked, which may be an empty block. Undefined when the Server fails. */
   async brief(since = Date.now()): Promise<Briefing | undefined> {
-    if (this.#connection.settings.briefBytes === 0) return blockOf([]);
+    if (this.connection.settings.briefBytes === 0) return blockOf([]);
     return this.#inTurn(since, (access, deadline) => this.#recall.brief(access, deadline));
   }
 
   async #inTurn<T>(since: number, ask: (access: Access, deadline: number) => Promise<T>): Promise<T | undefined> {
-    const deadline = since + this.#connection.settings.httpBudgetMs;
-    const access = deadline > Date.now() && (await this.#connection.open().catch(() => undefined));
+    const deadline = since + this.connection.settings.httpBudgetMs;
+    const access = deadline > Date.now() && (await this.connection.open().catch(() => undefined));
     return access ? ask(access, deadline) : undefined;
   }
 
@@ -166,32 +98,32 @@ export class Memory {
   async outdatedAmong(entries: readonly Entry[]): Promise<readonly Entry[]> {
     if (entries.length === 0 || this.isVerbatim || !this.isAnswering) return [];
     try {
-      const access = await this.#connection.open();
-      return access ? await findOutdated(this.#connection, access, entries) : [];
+      const access = await this.connection.open();
+      return access ? await findOutdated(this.connection, access, entries) : [];
     } catch (error) {
-      this.#connection.notices.failed("The check of earlier recall", Failure.from(error));
+      this.connection.notices.failed("The check of earlier recall", Failure.from(error));
       return [];
     }
   }
 
   /** Whether recall is the Server's prepared context alone, as the Server wrote it. */
   get isVerbatim(): boolean {
-    return this.#connection.settings.isVerbatim;
+    return this.connection.settings.isVerbatim;
   }
 
   /** Whether the last recall got an answer, which tells an empty result from a failed one. */
   get isAnswering(): boolean {
-    return this.#connection.notices.lastFailure === null;
+    return this.connection.health.isAnswering;
   }
 
   /** Tells the user that the model was given these blocks, for a prompt that found `matches`. */
   announce(added: readonly Block[], matches: Block | undefined): void {
     const summary = summaryOf(added, matches);
-    if (summary) this.#connection.notices.recalled(summary);
+    if (summary) this.connection.notices.recalled(summary);
   }
 
   get captures(): boolean {
-    return this.#connection.settings.capturePrompts;
+    return this.connection.settings.capturePrompts;
   }
 
   /** Queues the words that `hear` gave for a person's prompt, and returns at once. Start the turn's recall first. */
@@ -211,34 +143,34 @@ export class Memory {
 
   /** Throws only what `call.ask` throws. */
   run(tool: Tool, call: ToolCall): Promise<ToolResult> {
-    return runTool(this.#connection, tool, call);
+    return runTool(this.connection, tool, call);
   }
 
   /** For a host whose permission step comes before the tool runs. */
   vet(tool: Tool, session: string, args: unknown): Promise<Vetted | ToolResult> {
-    return vetCall(this.#connection, tool, session, args);
+    return vetCall(this.connection, tool, session, args);
   }
 
   /** The text without anything secret-shaped, and without the Server's token. */
   redact(text: string): string {
-    return this.#connection.secrets.redact(text);
+    return this.connection.secrets.redact(text);
   }
 
   /** The same for the two ends of a long text, which is quicker. */
   redactEnds(text: string, limit: number): string {
-    return this.#connection.secrets.redactEnds(text, limit);
+    return this.connection.secrets.redactEnds(text, limit);
   }
 
   /** Waits for captures and flushes, at most for the turn's time budget, and not at all for a hung Server. */
   async settle({ withFlush = true } = {}): Promise<void> {
     const captures = this.#recall.isStalled ? this.#capture.keep() : this.#capture.settle(withFlush);
-    await within(this.#connection.settings.httpBudgetMs, Promise.all([captures, this.#heard.settle()]));
+    await within(this.connection.settings.httpBudgetMs, Promise.all([captures, this.#heard.settle()]));
   }
 
   /** Sends what is left, within the time budget, and stops all timers. */
   async close(): Promise<void> {
     this.#recall.stop();
-    await within(this.#connection.settings.httpBudgetMs, Promise.all([this.#capture.settle(), this.#heard.settle()]));
+    await within(this.connection.settings.httpBudgetMs, Promise.all([this.#capture.settle(), this.#heard.settle()]));
     this.#capture.stop();
   }
 }

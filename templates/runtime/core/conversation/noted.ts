@@ -6,8 +6,8 @@ import type { Port } from "../base/port.ts";
 import { readRecord, writeRecord } from "../base/records.ts";
 import { byteLength, sha256 } from "../base/text.ts";
 import { type Block, blockOf, newIn, textOf } from "../recall/block.ts";
+import type { Snapshot } from "../server/connection.ts";
 import { digestOf } from "./heard.ts";
-import type { Learned } from "./learned.ts";
 import type { Memory } from "./memory.ts";
 
 const prefix = "conversation-";
@@ -27,7 +27,7 @@ interface Notes {
   wasCut?: boolean;
   /** How much of the host's transcript has been looked at. */
   bytesSeen?: number;
-  learned?: Learned;
+  snapshot?: Snapshot | undefined;
 }
 
 const startOf = (text: string) => digestOf(`${text.slice(0, startLength)}…`);
@@ -87,7 +87,7 @@ export class Noted {
     const [record, started] = await Promise.all([readRecord(port, key), readRecord(port, startKey(place))]);
     if (!record) await prune(port).catch(() => {});
     const notes: Notes = { given: [], briefedAt: 0, ...record };
-    if (notes.briefedAt < (numberAt(started, "at") ?? 0)) notes.briefedAt = 0;
+    if (notes.briefedAt < (numberAt(started, "at") ?? 0)) Object.assign(notes, { briefedAt: 0, snapshot: undefined });
     return new Noted(port, key, notes);
   }
 

@@ -2,7 +2,7 @@
 
 import { Failure } from "../base/failure.ts";
 import type { Json, Lookup } from "../base/plan.ts";
-import type { Access } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
 import { itemsIn, lookUp, numberIn, stringIn, valueIn } from "../server/lookup.ts";
 import { type Entry, entryText } from "./entry.ts";
 

@@ -2,7 +2,8 @@
 
 import { Failure } from "../base/failure.ts";
 import type { Lookup } from "../base/plan.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 import { lookUp, valueIn } from "../server/lookup.ts";
 import type { Entry } from "./entry.ts";
 import { listEntries } from "./list.ts";

@@ -5,7 +5,8 @@ import { Failure } from "../base/failure.ts";
 import { stringAt } from "../base/json.ts";
 import type { Json, Lookup } from "../base/plan.ts";
 import { sha256 } from "../base/text.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 import { itemsIn, listIn, lookUp, numberIn, stringIn } from "../server/lookup.ts";
 
 /** How far back to look on a Server that cannot list revisions, where each takes a request. */

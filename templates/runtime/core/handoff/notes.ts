@@ -3,7 +3,8 @@
 
 import { Failure } from "../base/failure.ts";
 import { keepEnds } from "../base/text.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 import { lookUp, stringIn } from "../server/lookup.ts";
 import type { Revision } from "./handoffs.ts";
 

@@ -6,8 +6,9 @@ import { byteLength } from "../base/text.ts";
 import { distinct, type Entry, entryText, erasedText } from "../entries/entry.ts";
 import { listEntries, type Page } from "../entries/list.ts";
 import { currentBranch, handoffFor, latestHandoff, revisionsUpTo } from "../handoff/handoffs.ts";
-import type { Access, Connection } from "../server/connection.ts";
-import type { Wait } from "../server/patience.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
+import type { Wait } from "../server/health.ts";
 import { type Block, blockOf, fitting, framed, lineOf } from "./block.ts";
 
 export const briefingHeading = "Briefing for this conversation:";

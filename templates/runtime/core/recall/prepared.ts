@@ -5,7 +5,8 @@ import { isArray, isObject, member, numberAt, parseJson, stringAt } from "../bas
 import type { Json } from "../base/plan.ts";
 import { byteLength } from "../base/text.ts";
 import { type Entry, entryText, escapeTags } from "../entries/entry.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 import { type Block, frameEnd, frameStart } from "./block.ts";
 
 /** The content of a valid reply, "" when it is empty. Keys that later releases add are ignored. */

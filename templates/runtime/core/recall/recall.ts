@@ -1,15 +1,17 @@
 import { Failure } from "../base/failure.ts";
 import { Backoff } from "../base/time.ts";
 import { distinct, type Entry } from "../entries/entry.ts";
-import type { Access, Connection } from "../server/connection.ts";
-import { Patience, type Wait, waitFully } from "../server/patience.ts";
+import type { Access } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
+import { type Wait, waitFully } from "../server/health.ts";
 import { type Block, blockOf, fitting } from "./block.ts";
 import { type Briefing, fetchBriefing } from "./briefing.ts";
 import { entriesIn, fetchPrepared, verbatimBlock } from "./prepared.ts";
-import { merge, noHits } from "./search.ts";
+import { findHits, merge, noHits } from "./search.ts";
 
 /** A briefing that fails this often in a row while recall works is taken as it is. */
 const maxBriefingTries = 3;
+const recallRequests = ["prepare", "search"];
 
 /** What the Server is asked about a subject: no secret, and no more than the contract admits. */
 export function queryOf({ secrets, plan }: Connection, subject: string): string {
@@ -20,7 +22,7 @@ export function queryOf({ secrets, plan }: Connection, subject: string): string 
 export async function fetchRecall(connection: Connection, access: Access, query: string, maxBytes: number, wait: Wait) {
   const [prepared, hits] = await Promise.all([
     wait("prepare", fetchPrepared(connection, access, query, maxBytes)),
-    connection.settings.isVerbatim ? undefined : wait("search", connection.search.find(access, query)),
+    connection.settings.isVerbatim ? undefined : wait("search", findHits(connection, access, query)),
   ]);
   const searched = hits instanceof Failure ? undefined : hits;
   if (prepared instanceof Failure && !searched) throw prepared;
@@ -47,21 +49,13 @@ export class Recall {
   readonly #connection: Connection;
   readonly #onAnswer: () => void;
   readonly #backoff = new Backoff();
-  readonly #patience: Patience;
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
   #stalledOn: string | undefined;
   #probing = false;
-  #failedBriefings = 0;
 
-  constructor(connection: Connection, onAnswer: () => void, hung?: readonly string[]) {
+  constructor(connection: Connection, onAnswer: () => void) {
     this.#connection = connection;
     this.#onAnswer = onAnswer;
-    this.#patience = new Patience(hung);
-  }
-
-  /** The requests that hung last time. */
-  get hung(): string[] {
-    return this.#patience.hung;
   }
 
   get isStalled(): boolean {
@@ -82,15 +76,15 @@ export class Recall {
   /** Undefined when the Server fails. Recall, which runs beside it, tells the user of an outage. */
   async brief(access: Access, deadline: number): Promise<Briefing | undefined> {
     if (this.isStalled) return undefined;
-    const { notices } = this.#connection;
-    const answer = await fetchBriefing(this.#connection, access, this.#waitUntil(deadline)).catch(Failure.from);
+    const { notices, health } = this.#connection;
+    const answer = await fetchBriefing(this.#connection, access, health.waitUntil(deadline)).catch(Failure.from);
     const { block, failure } = answer instanceof Failure ? { block: undefined, failure: answer } : answer;
     if (failure) notices.failed("The briefing", failure);
     if (!failure || (block && failure.isUnsupported)) {
-      this.#failedBriefings = 0;
+      health.count("briefing", false);
       return block;
     }
-    if (notices.lastFailure !== null || ++this.#failedBriefings < maxBriefingTries) {
+    if (!health.isAnswering || health.count("briefing", true) < maxBriefingTries) {
       return block && { ...block, isPartial: true };
     }
     notices.once(`The briefing is incomplete, as a request for it keeps failing. ${notices.remedy(failure)}`);
@@ -101,12 +95,8 @@ export class Recall {
     this.#backoff.stop();
   }
 
-  #waitUntil(deadline: number): Wait {
-    return (name, work) => this.#patience.wait(name, deadline, work);
-  }
-
   async #attempt(access: Access, query: string, deadline: number, limit = Infinity): Promise<Block | undefined> {
-    const { settings, notices } = this.#connection;
+    const { settings, health } = this.#connection;
     if (settings.maxBytes === undefined) return undefined;
     const maxBytes = Math.min(settings.maxBytes, limit);
     try {
@@ -115,18 +105,18 @@ export class Recall {
         access,
         query,
         maxBytes,
-        this.#waitUntil(deadline),
+        health.waitUntil(deadline),
       );
       this.#stalledOn = undefined;
       this.#backoff.reset();
-      notices.answered(failure);
+      health.answered(failure);
       this.#onAnswer();
       return block;
     } catch (error) {
-      const isSlow = this.#patience.hasHung("prepare") || this.#patience.hasHung("search");
+      const isSlow = recallRequests.some((request) => health.hasHung(request));
       this.#stalledOn = isSlow ? (this.#stalledOn ?? query) : undefined;
       if (isSlow) this.#backoff.schedule(() => void this.#probe());
-      notices.lost(Failure.from(error));
+      health.lost(Failure.from(error));
       return undefined;
     }
   }
@@ -136,7 +126,7 @@ export class Recall {
     this.#probing = true;
     const access = await this.#connection.open().catch(() => undefined);
     if (access && this.#stalledOn) {
-      this.#patience.renew();
+      this.#connection.health.forgetHangs();
       await this.#attempt(access, this.#stalledOn, Date.now() + this.#connection.settings.httpBudgetMs);
     }
     this.#probing = false;

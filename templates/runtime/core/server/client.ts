@@ -7,8 +7,8 @@ import { pause, timeLimit } from "../base/time.ts";
 import type { ServerUrl } from "../base/url.ts";
 import { byNumber } from "../settings/owner-token.ts";
 import type { Settings } from "../settings/settings.ts";
+import { Identity } from "./identity.ts";
 import { OwnerToken, personalHeader } from "./proof.ts";
-import { Verdict } from "./verdict.ts";
 
 export const maxReplyBytes = 1024 * 1024;
 
@@ -55,6 +55,13 @@ function pathOf(route: Route, parts: Parts): string {
   return query.length > 0 ? `${path}?${query.join("&")}` : path;
 }
 
+/** The means to talk to the Server about this project. While memory is off, nothing gets one. */
+export interface Access {
+  readonly client: Client;
+  /** Runs `work` with the project's scope id. */
+  inScope<T>(work: (scope: string) => Promise<T>): Promise<T>;
+}
+
 type Target = Pick<Settings, "authorization" | "ownerToken" | "requestTimeoutMs"> & { readonly server: ServerUrl };
 
 /** The one way to the Server. Every call ends in time, with a JSON reply or a `Failure`. */
@@ -63,7 +70,7 @@ export class Client {
   readonly #port: Port;
   readonly #target: Target;
   readonly #isSecret: (text: string) => boolean;
-  readonly #verdict: Verdict;
+  readonly #identity: Identity;
   readonly #ownerToken: OwnerToken;
 
   constructor(plan: Plan, port: Port, target: Target, isSecret: (text: string) => boolean) {
@@ -71,7 +78,7 @@ export class Client {
     this.#port = port;
     this.#target = target;
     this.#isSecret = isSecret;
-    this.#verdict = new Verdict(port, target.server);
+    this.#identity = new Identity(port, target.server);
     this.#ownerToken = new OwnerToken(port, target.server, target.ownerToken);
   }
 
@@ -95,7 +102,7 @@ export class Client {
 
   /** Makes sure of who listens at the address, and gives the authorization to send there. */
   async #vouch(): Promise<string> {
-    if (!this.#ownerToken.isKnown) await this.#verdict.require(() => this.#check());
+    if (!this.#ownerToken.isKnown) await this.#identity.require(() => this.#check());
     if (!this.#ownerToken.isKnown) return this.#target.authorization;
     return this.#ownerToken.afterProof(async (nonce) => {
       const { text } = await this.#exchange(this.#requestOf(proofRoute, { query: { nonce } }, ""), undefined);
@@ -156,10 +163,10 @@ export class Client {
     caller?.addEventListener("abort", cancel);
     try {
       const reply = await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
-      this.#verdict.note(this.#isForUs(reply));
+      this.#identity.note(this.#isForUs(reply));
       return reply;
     } catch (error) {
-      if (!(error instanceof Failure)) this.#verdict.note(false);
+      if (!(error instanceof Failure)) this.#identity.note(false);
       if (error instanceof Untrusted) throw new Failure("untrusted");
       throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
     } finally {

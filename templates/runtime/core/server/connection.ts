@@ -8,9 +8,9 @@ import { BadChoices, Choices, choicesPath, usualChoicesPath } from "../project/c
 import { configuredId, identify, type Project, stateOf } from "../project/project.ts";
 import { isFolderOff, type Switch, scopeBoundTo, switchOf } from "../project/switch.ts";
 import { readSwitchFacts } from "../project/switch-facts.ts";
-import { Search } from "../recall/search.ts";
 import type { HostName, Settings } from "../settings/settings.ts";
-import { Client } from "./client.ts";
+import { type Access, Client } from "./client.ts";
+import { Health, type HealthRecord } from "./health.ts";
 import { Notices } from "./notices.ts";
 import { bareId, Scopes } from "./scope.ts";
 
@@ -21,18 +21,23 @@ export interface HostInfo {
   readonly restart: string;
 }
 
-/** The means to talk to the Server about this project. While memory is off, nothing gets one. */
-export interface Access {
-  readonly client: Client;
-  /** Runs `work` with the project's scope id. */
-  inScope<T>(work: (scope: string) => Promise<T>): Promise<T>;
-}
-
 /** A Scope that the user has named, which takes no request to find. */
 export interface ChosenScope {
   readonly id: string;
   readonly from: "variable" | "bind";
 }
+
+/** What a process has found out about the Server. Where each prompt starts a process, one hands it to the next. */
+export interface Snapshot {
+  readonly server: string | undefined;
+  readonly at: number;
+  readonly told: string[];
+  readonly health: HealthRecord;
+  readonly scopeIds: { [key: string]: string };
+}
+
+/** After a pause this long, the Scope is found anew. */
+const scopeLastsMs = 3_600_000;
 
 /** One project's connection to the Server, shared by recall, capture and the tools. */
 export class Connection {
@@ -43,7 +48,7 @@ export class Connection {
   readonly directory: string;
   readonly secrets: SecretFilter;
   readonly notices: Notices;
-  readonly search = new Search(this);
+  readonly health: Health;
   /** Undefined when the settings name no usable Server. */
   readonly client: Client | undefined;
   /** Undefined too when the contract has no Scopes. */
@@ -52,7 +57,7 @@ export class Connection {
   /** By a project's ids. Prompts that waited may be another project's. */
   readonly #found = new Map<string, Promise<string>>();
   /** The same, once they are known. */
-  scopeIds: { [key: string]: string } = {};
+  #scopeIds: Snapshot["scopeIds"] = {};
 
   constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
     this.plan = plan;
@@ -62,9 +67,22 @@ export class Connection {
     this.directory = directory;
     this.secrets = new SecretFilter(settings.authorization);
     this.notices = new Notices(port, settings, plan.settings[host.name], host.restart);
+    this.health = new Health(this.notices);
     const { server } = settings;
     this.client = server && new Client(plan, port, { ...settings, server }, (text) => this.secrets.finds(text));
     this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);
+  }
+
+  snapshot(): Snapshot {
+    const { server, told } = this.notices;
+    return { server, at: Date.now(), told, health: this.health.record, scopeIds: this.#scopeIds };
+  }
+
+  restore({ server, at, told, health, scopeIds }: Snapshot): void {
+    if (server !== this.notices.server) return;
+    this.notices.told = told;
+    this.health.restore(health);
+    if (Date.now() - at < scopeLastsMs) this.#scopeIds = scopeIds;
   }
 
   /** Asks Git once, and again only after it has failed or the remotes have changed. */
@@ -177,7 +195,7 @@ export class Connection {
       // The Server's data was reset, or it was upgraded to own its Scopes.
       if (this.#found.get(key) === known) {
         this.#found.delete(key);
-        delete this.scopeIds[key];
+        delete this.#scopeIds[key];
       }
       const fresh = await this.#findScope(project, key);
       if (fresh === scope) throw error;
@@ -202,8 +220,8 @@ export class Connection {
   }
 
   async #scopeId(project: Project, key: string): Promise<string> {
-    const id = this.scopeIds[key] ?? (await this.#register(project));
-    this.scopeIds[key] = id;
+    const id = this.#scopeIds[key] ?? (await this.#register(project));
+    this.#scopeIds[key] = id;
     return id;
   }
 

@@ -3,8 +3,7 @@
 import { Failure } from "../base/failure.ts";
 import { isArray, member } from "../base/json.ts";
 import type { Json, JsonObject, Lookup } from "../base/plan.ts";
-import type { Reply } from "./client.ts";
-import type { Access } from "./connection.ts";
+import type { Access, Reply } from "./client.ts";
 import { partsOf } from "./request.ts";
 
 /** It goes to the project's own Scope, unless `origin` names another. Throws a `Failure`. */

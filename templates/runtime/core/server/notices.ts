@@ -3,27 +3,14 @@ import type { SettingRules } from "../base/plan.ts";
 import type { Level, Port } from "../base/port.ts";
 import type { Settings } from "../settings/settings.ts";
 
-/** What keeps a notice from being repeated. */
-export interface Told {
-  readonly ever: readonly string[];
-  readonly inOutage: readonly string[];
-  readonly partialAnswers: number;
-  readonly ofPartialAnswers: boolean;
-}
-
 /** What the user is told, and how seldom. Everything is logged, whether notices are on or not. */
 export class Notices {
   readonly #port: Port;
   readonly #settings: Settings;
   readonly #rules: SettingRules;
   readonly #restart: string;
-  #toldEver = new Set<string>();
-  /** The remedies given since recall last worked. */
-  #toldInOutage = new Set<string>();
-  #partialAnswers = 0;
-  #toldOfPartialAnswers = false;
-  /** The Server's code, or our own word, for why recall last failed. Null once it works. */
-  lastFailure: string | null = null;
+  /** The subjects that are told only once, and have been. */
+  told: string[] = [];
 
   constructor(port: Port, settings: Settings, rules: SettingRules, restart: string) {
     this.#port = port;
@@ -32,14 +19,8 @@ export class Notices {
     this.#restart = restart;
   }
 
-  get told(): Told {
-    const [ever, inOutage] = [[...this.#toldEver], [...this.#toldInOutage]];
-    return { ever, inOutage, partialAnswers: this.#partialAnswers, ofPartialAnswers: this.#toldOfPartialAnswers };
-  }
-
-  set told({ ever, inOutage, partialAnswers, ofPartialAnswers }: Told) {
-    [this.#toldEver, this.#toldInOutage] = [new Set(ever), new Set(inOutage)];
-    [this.#partialAnswers, this.#toldOfPartialAnswers] = [partialAnswers, ofPartialAnswers];
+  get server(): string | undefined {
+    return this.#settings.server?.base;
   }
 
   /** Not logged, since it quotes memory. */
@@ -47,10 +28,10 @@ export class Notices {
     if (this.#settings.notices) this.#port.notify("info", summary);
   }
 
-  once(message: string): void {
-    if (this.#toldEver.has(message)) return;
-    this.#toldEver.add(message);
-    this.#tell("warn", message);
+  once(message: string, subject = message): void {
+    if (this.told.includes(subject)) return;
+    this.told.push(subject);
+    this.tell("warn", message);
   }
 
   /** Logs a failed request. An unknown route is also worth telling, once. */
@@ -60,35 +41,7 @@ export class Notices {
   }
 
   drifted(): void {
-    this.once(
-      `The Server at ${this.#settings.server?.base} lacks an operation that this plugin uses. Run \`pcgen doctor\`.`,
-    );
-  }
-
-  lost(failure: Failure): void {
-    this.failed("Recall", failure);
-    this.lastFailure = failure.kind === "refused" && failure.answer?.status === 401 ? "unauthorized" : failure.code;
-    const remedy = this.remedy(failure);
-    if (failure.kind === "unknown_route" || this.#toldInOutage.has(remedy)) return;
-    const state = this.#toldInOutage.size > 0 ? "There is still no memory" : "Working without memory";
-    this.#toldInOutage.add(remedy);
-    this.#tell("warn", `${state} from ${this.#settings.server?.base} (${failure.message}). ${remedy}`);
-  }
-
-  /** Recall was answered. With a `failure`, one of its two requests was not, which is told once it has happened twice. */
-  answered(failure: Failure | undefined): void {
-    if (failure) this.failed("A part of recall", failure);
-    this.#partialAnswers = failure ? this.#partialAnswers + 1 : 0;
-    if (failure && this.#partialAnswers > 1 && !this.#toldOfPartialAnswers) {
-      this.#toldOfPartialAnswers = true;
-      this.#tell(
-        "warn",
-        `Recall finds less, as one of its requests fails (${failure.message}). ${this.remedy(failure)}`,
-      );
-    }
-    if (this.#toldInOutage.size > 0) this.#tell("info", "The Server is back, and so is memory.");
-    this.#toldInOutage.clear();
-    this.lastFailure = null;
+    this.once(`The Server at ${this.server} lacks an operation that this plugin uses. Run \`pcgen doctor\`.`);
   }
 
   remedy(failure: Failure): string {
@@ -117,7 +70,7 @@ export class Notices {
     return "If this lasts, run `pcgen doctor`.";
   }
 
-  #tell(level: Level, message: string): void {
+  tell(level: Level, message: string): void {
     this.#port.log(level, message);
     if (this.#settings.notices) this.#port.notify(level, message);
   }

@@ -5,8 +5,7 @@ import { member } from "../base/json.ts";
 import type { Json, JsonObject, Plan, Routes } from "../base/plan.ts";
 import { sha256 } from "../base/text.ts";
 import type { Project } from "../project/project.ts";
-import type { Client } from "./client.ts";
-import type { Access } from "./connection.ts";
+import type { Access, Client } from "./client.ts";
 import { itemsIn, lookUp } from "./lookup.ts";
 
 type ScopeRoutes = NonNullable<Routes["scopes"]>;

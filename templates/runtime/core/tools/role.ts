@@ -1,8 +1,8 @@
 // The form of what a tool does beyond its one request.
 
 import type { Call, JsonObject, Tool } from "../base/plan.ts";
-import type { Reply } from "../server/client.ts";
-import type { Access, Connection } from "../server/connection.ts";
+import type { Access, Reply } from "../server/client.ts";
+import type { Connection } from "../server/connection.ts";
 
 /** A call that was permitted. */
 export interface Permitted {

@@ -2,8 +2,9 @@
 
 import type { JsonObject } from "../../core/base/plan.ts";
 import { pause } from "../../core/base/time.ts";
-import type { Memory, Setup } from "../../core/conversation/memory.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
 import type { Noted } from "../../core/conversation/noted.ts";
+import type { Setup } from "../../core/server/load.ts";
 
 /** The host's side of a conversation, for the length of one event. */
 export interface Conversation {

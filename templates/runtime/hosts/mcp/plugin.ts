@@ -6,9 +6,9 @@ import type { JsonObject, Plan } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
 import { stateFolder } from "../../core/base/state-folder.ts";
 import { sha256 } from "../../core/base/text.ts";
-import type { Learned } from "../../core/conversation/learned.ts";
-import { Memory, type Setup } from "../../core/conversation/memory.ts";
+import { Memory } from "../../core/conversation/memory.ts";
 import { Noted } from "../../core/conversation/noted.ts";
+import type { Setup } from "../../core/server/load.ts";
 import type { HostName } from "../../core/settings/settings.ts";
 import { call } from "../../engine/calls.ts";
 import { port } from "../../engine/port.ts";
@@ -46,9 +46,9 @@ export class Plugin {
     this.#port = { ...port, log, notify: (_, message) => void (this.adapter && this.#notices.push(message)) };
   }
 
-  async memoryIn(directory: string, learned?: Learned): Promise<Memory> {
+  async memoryIn(directory: string): Promise<Memory> {
     const host = { name: this.#input.host, restart: this.adapter?.restart ?? "restart your MCP client" };
-    const setup: Setup = { plan: this.#input.plan, port: this.#port, host, directory, options: {}, learned };
+    const setup: Setup = { plan: this.#input.plan, port: this.#port, host, directory, options: {} };
     return Memory.load({ ...setup, ...(await this.adapter?.guard?.(setup)) });
   }
 
@@ -60,7 +60,7 @@ export class Plugin {
     const memory = await memoryFor(noted);
     const notices = () => this.#notices.splice(0).join("\n") || undefined;
     const answer = await this.adapter.hook(event, { id, memory, noted, notices });
-    if (this.adapter.hasBriefHooks) noted.notes.learned = memory.learned;
+    if (this.adapter.hasBriefHooks) noted.notes.snapshot = memory.connection.snapshot();
     await noted.save();
     return answer;
   }
@@ -78,7 +78,8 @@ export async function hookOnce(input: PluginInput, event: JsonObject): Promise<o
   const plugin = new Plugin(input, true);
   let loaded: Memory | undefined;
   const answer = await plugin.hook(event, async ({ notes }) => {
-    loaded = await plugin.memoryIn(input.directory, notes.learned);
+    loaded = await plugin.memoryIn(input.directory);
+    if (notes.snapshot) loaded.connection.restore(notes.snapshot);
     // The prompt waits for this process, so it sends only when no other will.
     if (!(await plugin.becomeSender(loaded).catch(() => true))) loaded.leaveCaptures();
     return loaded;

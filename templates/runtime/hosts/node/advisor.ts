@@ -10,7 +10,8 @@ import { fullPrompt } from "../../advisor/full-prompt.ts";
 import { questionWithChoices } from "../../advisor/input.ts";
 import { type Model, ModelChooser } from "../../advisor/models.ts";
 import { recordsFolder } from "../../advisor/records.ts";
-import type { Memory, Setup } from "../../core/conversation/memory.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
+import type { Setup } from "../../core/server/load.ts";
 import { isOff } from "../../core/settings/settings.ts";
 import { advisorSettings } from "./advisor-settings.ts";
 

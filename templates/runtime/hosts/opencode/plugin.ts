@@ -6,8 +6,9 @@ import type { Port } from "../../core/base/port.ts";
 import { oneLine } from "../../core/base/text.ts";
 import { within } from "../../core/base/time.ts";
 import type { Prompt } from "../../core/capture/capture.ts";
-import { Memory, type Setup } from "../../core/conversation/memory.ts";
+import { Memory } from "../../core/conversation/memory.ts";
 import { Replay } from "../../core/conversation/replay.ts";
+import type { Setup } from "../../core/server/load.ts";
 import { isOff, type Options } from "../../core/settings/settings.ts";
 import type { ToolCall } from "../../core/tools/tool.ts";
 

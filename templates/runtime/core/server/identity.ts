@@ -1,4 +1,4 @@
-// Whether an address is known to be a PowerContext Server. The verdict is shared by all processes, for a short while.
+// Whether an address is known to be a PowerContext Server. The answer is shared by all processes, for a short while.
 
 import { numberAt } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
@@ -10,7 +10,7 @@ import type { ServerUrl } from "../base/url.ts";
 const loopbackMs = 30_000;
 const remoteMs = 600_000;
 
-export class Verdict {
+export class Identity {
   readonly #port: Port;
   readonly #server: ServerUrl;
   /** When the Server last showed its mark. It is 0 after a reply without one, and undefined before any. */
@@ -31,7 +31,7 @@ export class Verdict {
     return this.#checking;
   }
 
-  /** Each reply renews the verdict or ends it, and so does a connection that fails. */
+  /** Each reply renews the answer or ends it, and so does a connection that fails. */
   note(isMarked: boolean): void {
     if (!isMarked && this.#seenAt)
       void this.#key()

@@ -1,0 +1,120 @@
+// How the Server has been doing: what fails, what hangs and what it lacks. It decides when the user is told of that.
+
+import { Failure } from "../base/failure.ts";
+import { within } from "../base/time.ts";
+import type { Notices } from "./notices.ts";
+
+/** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
+const slowFailureMs = 500;
+/** What a request that hung last time is given, which is enough if it has recovered. */
+const briefWaitMs = 200;
+/** No hook's process stays to try a hung Server in the background, so after this long the next one waits again. */
+const hungMs = 60_000;
+/** How long a request is left alone after it failed. The Server may gain an embedder, or a proxy may have erred. */
+const restMs = 300_000;
+
+/** Gives a request's result or its failure, and never throws. */
+export type Wait = <T>(request: string, work: Promise<T>) => Promise<T | Failure>;
+
+/** For work that no turn waits for. */
+export const waitFully: Wait = (_, work) => work.catch(Failure.from);
+
+type ByRequest = Record<string, number>;
+
+/** Plain data, so that one hook's process can hand it to the next. */
+export interface HealthRecord {
+  hungSince: ByRequest;
+  restsUntil: ByRequest;
+  failuresInRow: ByRequest;
+  /** The remedies given since recall last worked. */
+  remedies: string[];
+}
+
+export class Health {
+  readonly #notices: Notices;
+  record: HealthRecord = { hungSince: {}, restsUntil: {}, failuresInRow: {}, remedies: [] };
+  /** The Server's code, or our own word, for why recall last failed. Null once it works. */
+  lastFailure: string | null = null;
+
+  constructor(notices: Notices) {
+    this.#notices = notices;
+  }
+
+  restore(record: HealthRecord): void {
+    const recent = Object.entries(record.hungSince).filter(([, since]) => Date.now() - since < hungMs);
+    this.record = { ...record, hungSince: Object.fromEntries(recent) };
+  }
+
+  /** Whether the last recall got an answer, which tells an empty result from a failed one. */
+  get isAnswering(): boolean {
+    return this.lastFailure === null;
+  }
+
+  hasHung(request: string): boolean {
+    return request in this.record.hungSince;
+  }
+
+  setHung(request: string, isHung: boolean): void {
+    if (isHung) this.record.hungSince[request] ??= Date.now();
+    else delete this.record.hungSince[request];
+  }
+
+  forgetHangs(): void {
+    this.record.hungSince = {};
+  }
+
+  /** Waits until the deadline, but only briefly for a request that hung last time, so that no two turns wait for it. */
+  waitUntil(deadline: number): Wait {
+    return async (request, work) => {
+      const [started, hadHung] = [Date.now(), this.hasHung(request)];
+      const waitFor = async <T>(ms: number, result: Promise<T>) =>
+        (await within(ms, Promise.all([result]))) ?? ([new Failure("timeout")] as const);
+      const outcome = waitFor(deadline - started, work.catch(Failure.from)).then(([result]) => {
+        const isSlow = (failure: Failure) => failure.kind === "timeout" || Date.now() - started >= slowFailureMs;
+        this.setHung(request, result instanceof Failure && isSlow(result));
+        return result;
+      });
+      return hadHung ? (await waitFor(briefWaitMs, outcome))[0] : outcome;
+    };
+  }
+
+  isResting(request: string): boolean {
+    return Date.now() < (this.record.restsUntil[request] ?? 0);
+  }
+
+  rest(request: string): void {
+    this.record.restsUntil[request] = Date.now() + restMs;
+  }
+
+  /** Counts an outcome, and gives how many failures have come in a row. */
+  count(request: string, hasFailed: boolean): number {
+    const { failuresInRow } = this.record;
+    failuresInRow[request] = hasFailed ? (failuresInRow[request] ?? 0) + 1 : 0;
+    return failuresInRow[request];
+  }
+
+  /** Recall got no answer. Each remedy is told once in an outage. */
+  lost(failure: Failure): void {
+    const [notices, { remedies }] = [this.#notices, this.record];
+    notices.failed("Recall", failure);
+    this.lastFailure = failure.kind === "refused" && failure.answer?.status === 401 ? "unauthorized" : failure.code;
+    // A Server that is being restarted may come back with other abilities.
+    if (failure.kind === "unreachable") this.record.restsUntil = {};
+    const remedy = notices.remedy(failure);
+    if (failure.kind === "unknown_route" || remedies.includes(remedy)) return;
+    const state = remedies.push(remedy) > 1 ? "There is still no memory" : "Working without memory";
+    notices.tell("warn", `${state} from ${notices.server} (${failure.message}). ${remedy}`);
+  }
+
+  /** Recall was answered. With a `failure`, one of its two requests was not, which is told once it has happened twice. */
+  answered(failure: Failure | undefined): void {
+    const notices = this.#notices;
+    if (failure) notices.failed("A part of recall", failure);
+    if (this.count("recall", failure !== undefined) > 1 && failure) {
+      const message = `Recall finds less, as one of its requests fails (${failure.message}). ${notices.remedy(failure)}`;
+      notices.once(message, "partial recall");
+    }
+    if (this.record.remedies.splice(0).length > 0) notices.tell("info", "The Server is back, and so is memory.");
+    this.lastFailure = null;
+  }
+}
