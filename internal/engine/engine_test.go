@@ -11,6 +11,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -56,6 +58,24 @@ func evaluate[T any](t *testing.T, bytecode []byte, input any) (result T) {
 		t.Fatal(err)
 	}
 	return result
+}
+
+func TestGoDeclaresEachOfTheCoresCommandsOnce(t *testing.T) {
+	t.Parallel()
+	inCore := evaluate[[]string](t, script(t, `import { commands } from "./commands/commands.ts";`, `return [...Object.keys(commands), "hook"].sort()`), nil)
+	declaration := regexp.MustCompile(`\bCommand\[.*\]\("(\w+)"\)`)
+	var inGo []string
+	err := filepath.WalkDir("..", func(path string, _ os.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			for _, match := range declaration.FindAllSubmatch(must(os.ReadFile(path)), -1) {
+				inGo = append(inGo, string(match[1]))
+			}
+		}
+		return err
+	})
+	if slices.Sort(inGo); err != nil || !slices.Equal(inGo, inCore) {
+		t.Errorf("Go declares\n%v\nand the core has\n%v\n%v", inGo, inCore, err)
+	}
 }
 
 func TestTheSecretFilterGivesWhatItGivesInTheHosts(t *testing.T) {

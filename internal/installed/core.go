@@ -91,7 +91,7 @@ func (c Core) WithProjectSettings(ctx context.Context) Core {
 // WithServer finds the Server in the settings, and sends nothing. Settings that name no usable Server are bad input.
 func (c Core) WithServer(ctx context.Context) (Core, error) {
 	c.Server = server.Endpoint{HostName: c.Host.Name(), TokenVariable: c.Host.Variable("AUTHORIZATION")}
-	err := c.Run(ctx, "server", nil, &c.Server)
+	err := serverCommand.Run(ctx, c, None{}, &c.Server)
 	return c, err
 }
 
@@ -116,9 +116,22 @@ func (c Core) Serve(isStartedByHost bool) *engine.Service {
 	return engine.Serve(c.Env, c.input("serve", isStartedByHost, c.plan))
 }
 
-// Run runs one of the commands in templates/runtime/commands/commands.ts. One that sends a request needs WithServer first.
-func (c Core) Run(ctx context.Context, command string, argument, result any) error {
-	err := engine.Run(ctx, c.Env, c.input(command, argument, c.plan.withoutTools()), result)
+// Command names one of those in templates/runtime/commands/commands.ts, with its input and its result.
+// Each is declared once, beside its types. A test in internal/engine holds the two sides to the same names.
+type Command[Input, Result any] string
+
+// None is the input or the result of a command that has none.
+type None struct{}
+
+var (
+	serverCommand   = Command[None, server.Endpoint]("server")
+	redactCommand   = Command[string, string]("redact")
+	checkURLCommand = Command[string, URL]("checkUrl")
+)
+
+// Run fills in result, which may be nil. A command that sends a request needs WithServer first.
+func (name Command[Input, Result]) Run(ctx context.Context, c Core, argument Input, result *Result) error {
+	err := engine.Run(ctx, c.Env, c.input(string(name), argument, c.plan.withoutTools()), result)
 	failed, ok := errors.AsType[*engine.RequestError](err)
 	switch {
 	case !ok:
@@ -140,7 +153,7 @@ func (c Core) Run(ctx context.Context, command string, argument, result any) err
 
 // Redact gives the text without anything secret-shaped, and without the Server's token. It gives none of it if that fails.
 func (c Core) Redact(ctx context.Context, text string) (clean string) {
-	if err := c.Run(ctx, "redact", text, &clean); err != nil {
+	if err := redactCommand.Run(ctx, c, text, &clean); err != nil {
 		return "(not shown, as it could not be searched for secrets)"
 	}
 	return clean
@@ -155,7 +168,7 @@ type URL struct {
 
 // CheckURL judges an address. Its error never repeats the text, which may hold a password.
 func (c Core) CheckURL(ctx context.Context, text string) (url URL, err error) {
-	if err = c.Run(ctx, "checkUrl", text, &url); err != nil {
+	if err = checkURLCommand.Run(ctx, c, text, &url); err != nil {
 		return url, problem.Errorf("the address %w", err)
 	}
 	return url, nil

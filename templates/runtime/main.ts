@@ -1,12 +1,11 @@
 // The script that pcgen's engine runs: the core, set up as one host's plugin would set it up.
 
 import "./engine/globals.ts";
-import { commands } from "./commands/commands.ts";
+import { type Call, runCommand } from "./commands/commands.ts";
 import { describe, Unfinished } from "./commands/problem.ts";
 import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
 import type { Port } from "./core/base/port.ts";
 import { firstReleaseKey } from "./core/project/first-release.ts";
-import type { Connection } from "./core/server/connection.ts";
 import { loadConnection } from "./core/server/load.ts";
 import type { HostName } from "./core/settings/settings.ts";
 import { call, settle } from "./engine/calls.ts";
@@ -15,9 +14,12 @@ import { findVeto, type ProjectSettings } from "./hosts/claude-code/trust.ts";
 import { hookOnce } from "./hosts/mcp/plugin.ts";
 import { serve } from "./hosts/mcp/serve.ts";
 
+type Work =
+  | Call
+  | { readonly command: "hook"; readonly argument: JsonObject }
+  | { readonly command: "serve"; readonly argument: boolean };
+
 interface Input {
-  readonly command: keyof typeof commands | "hook" | "serve";
-  readonly argument: unknown;
   readonly host: HostName;
   readonly plan: Plan;
   /** Stands in for the plan's own, while setup is choosing them. */
@@ -43,11 +45,11 @@ const upgraded: Port = {
   store: { ...port.store, read: async (key) => (key === firstReleaseKey ? '{"version":1}' : port.store.read(key)) },
 };
 
-async function run(input: Input): Promise<unknown> {
-  const { command, argument, host, saved, directory, isFirstRelease, projectSettings } = input;
+async function run(input: Input & Work): Promise<unknown> {
+  const { host, saved, directory, isFirstRelease, projectSettings } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
-  if (command === "hook") return hookOnce({ plan, host, directory }, argument as JsonObject);
-  if (command === "serve") return serve({ plan, host, directory }, argument === true);
+  if (input.command === "hook") return hookOnce({ plan, host, directory }, input.argument);
+  if (input.command === "serve") return serve({ plan, host, directory }, input.argument);
   const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
   const connection = await loadConnection({
     plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
@@ -57,7 +59,7 @@ async function run(input: Input): Promise<unknown> {
     options: {},
     veto,
   });
-  return (commands[command] as (connection: Connection, argument: unknown) => Promise<unknown>)(connection, argument);
+  return runCommand(connection, input);
 }
 
 Object.assign(globalThis, {

@@ -6,11 +6,14 @@ import (
 	"slices"
 
 	"pcgen/internal/commands/project"
+	"pcgen/internal/installed"
 	"pcgen/internal/system/safetext"
 )
 
 // maxBacklog is what the Server takes in one step of its extraction. More than that has waited through a step.
 const maxBacklog = 100
+
+var projectCommand = installed.Command[installed.None, project.Project]("project")
 
 // project tells whether a prompt in this folder would reach a Scope, and become Memory there.
 func (c *connection) project(ctx context.Context, user Installation) []Check {
@@ -20,7 +23,7 @@ func (c *connection) project(ctx context.Context, user Installation) []Check {
 		return []Check{Skip(id, "see "+name+".settings").Quiet()}
 	}
 	var here project.Project
-	switch err := user.core.Run(ctx, "project", nil, &here); {
+	switch err := projectCommand.Run(ctx, user.core, installed.None{}, &here); {
 	case err != nil:
 		return []Check{failure(id, err)}
 	case !here.Enabled:

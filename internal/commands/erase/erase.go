@@ -13,6 +13,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/commands/memory"
+	"pcgen/internal/commands/project"
 	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
 	"pcgen/internal/system/problem"
@@ -51,6 +52,11 @@ type place struct {
 	Waiting map[string]string
 }
 
+var (
+	erasableCommand     = installed.Command[bool, place]("erasable")
+	eraseWaitingCommand = installed.Command[[]string, installed.None]("eraseWaiting")
+)
+
 // Run erases from the project that core works in.
 func Run(ctx context.Context, core installed.Core, local localserver.Server, o Options, tell func(string)) (cli.Result, error) {
 	if err := o.check(); err != nil {
@@ -78,7 +84,7 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 			}
 		}
 		// What is typed from here on waits for the Server, and is kept.
-		if err := core.Run(ctx, "eraseWaiting", found.Waiting, nil); err != nil {
+		if err := eraseWaitingCommand.Run(ctx, core, found.Waiting, nil); err != nil {
 			return nil, err
 		} else if r.Unclean, err = local.Erase(ctx, found); err != nil {
 			failure := problem.From(err)
@@ -86,7 +92,7 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 		}
 		r.Erased = true
 		if o.Project && at.From == "bind" {
-			err = core.Run(ctx, "bind", "", nil)
+			err = project.BindCommand.Run(ctx, core, "", nil)
 		}
 	}
 	return r, errors.Join(err, r.deleteUnclean(ctx, o.DeleteBackups, tell))
@@ -102,7 +108,7 @@ func notPersonal(core installed.Core) error {
 }
 
 func find(ctx context.Context, core installed.Core, local localserver.Server, o Options) (found localserver.Findings, at place, err error) {
-	if err := core.Run(ctx, "erasable", o.AllProjects, &at); err != nil {
+	if err := erasableCommand.Run(ctx, core, o.AllProjects, &at); err != nil {
 		return found, at, err
 	}
 	e := localserver.Erasure{Scope: at.Scope, Names: at.Names, Kinds: memory.Kinds, IDs: o.IDs, Project: o.Project, Everywhere: o.AllProjects}

@@ -8,6 +8,12 @@ import (
 	"strings"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/installed"
+)
+
+var (
+	addCommand    = installed.Command[draft, Changed]("add")
+	changeCommand = installed.Command[change, []Changed]("change")
 )
 
 // Changed is the result of add and edit.
@@ -31,7 +37,7 @@ func (c Changed) Print(w io.Writer) {
 // Add saves a text, unless an entry in force has the same words.
 func (m Memory) Add(ctx context.Context, kind, text string, pinned bool) (cli.Result, error) {
 	added := Changed{words: [2]string{"Saved", "Already saved as"}}
-	if err := m.Core.Run(ctx, "add", draft{Kind: kind, Text: text, Pinned: pinned}, &added); err != nil {
+	if err := addCommand.Run(ctx, m.Core, draft{Kind: kind, Text: text, Pinned: pinned}, &added); err != nil {
 		return nil, err
 	}
 	m.warnOfKind(kind)
@@ -77,10 +83,15 @@ func (c Changes) Print(w io.Writer) {
 	}
 }
 
+type change struct {
+	Action string   `json:"action"`
+	IDs    []string `json:"ids"`
+}
+
 // Change does one of actionWords to each entry. When it fails halfway, the result has those that were done.
 func (m Memory) Change(ctx context.Context, action string, ids []string) (cli.Result, error) {
 	changes := Changes{action: action}
-	err := m.Core.Run(ctx, "change", map[string]any{"action": action, "ids": ids}, &changes.Entries)
+	err := changeCommand.Run(ctx, m.Core, change{action, ids}, &changes.Entries)
 	if len(changes.Entries) == 0 {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/commands/memory/intake"
+	"pcgen/internal/installed"
 	"pcgen/internal/system/problem"
 	"pcgen/internal/system/safetext"
 )
@@ -22,6 +23,13 @@ type edit struct {
 	// Was is the text that the editor was given.
 	Was *string `json:"was,omitempty"`
 }
+
+type edited struct {
+	Changed
+	Conflict bool
+}
+
+var editCommand = installed.Command[edit, edited]("edit")
 
 // Edit changes an entry's text or kind. With neither given, the user's editor is opened on the text.
 func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Result, error) {
@@ -47,14 +55,14 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(file.Name()))
 	}
-	edited, err := intake.ReadText(file.Name())
-	if err == nil && strings.TrimSpace(edited) == "" {
+	typed, err := intake.ReadText(file.Name())
+	if err == nil && strings.TrimSpace(typed) == "" {
 		blank := problem.BadInput(errors.New("the text is blank, so nothing was changed")).WithRemedy("'pcgen memory forget %s' forgets the entry", entry.ShortID())
 		return nil, cmp.Or(os.Remove(file.Name()), error(blank))
 	}
 	var result cli.Result
 	if err == nil {
-		result, err = m.save(ctx, edit{ID: entry.ID, Text: &edited, Was: &entry.Text})
+		result, err = m.save(ctx, edit{ID: entry.ID, Text: &typed, Was: &entry.Text})
 	}
 	if err != nil {
 		failure := problem.From(err)
@@ -64,11 +72,8 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 }
 
 func (m Memory) save(ctx context.Context, wanted edit) (cli.Result, error) {
-	var saved struct {
-		Changed
-		Conflict bool
-	}
-	if err := m.Core.Run(ctx, "edit", wanted, &saved); err != nil {
+	var saved edited
+	if err := editCommand.Run(ctx, m.Core, wanted, &saved); err != nil {
 		return nil, err
 	}
 	if saved.Conflict {

@@ -7,7 +7,13 @@ import (
 	"io"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/installed"
 	"pcgen/internal/system/safetext"
+)
+
+var (
+	promptsCommand  = installed.Command[int, Prompts]("prompts")
+	handoffsCommand = installed.Command[int, Handoffs]("handoffs")
 )
 
 // Prompt is one that was captured, or that waits to be.
@@ -49,7 +55,7 @@ func (p Prompts) Print(w io.Writer) {
 // Prompts gives those that wait even when the Server fails.
 func (m Memory) Prompts(ctx context.Context, limit int) (cli.Result, error) {
 	var prompts Prompts
-	err := m.Core.Run(ctx, "prompts", limit, &prompts)
+	err := promptsCommand.Run(ctx, m.Core, limit, &prompts)
 	if prompts.failed = err != nil; prompts.failed && len(prompts.Waiting) == 0 {
 		return nil, err
 	}
@@ -96,7 +102,7 @@ func (l Handoffs) Print(w io.Writer) {
 // Handoffs lists the newest, of every branch.
 func (m Memory) Handoffs(ctx context.Context, limit int) (cli.Result, error) {
 	var listed Handoffs
-	if err := m.Core.Run(ctx, "handoffs", limit, &listed); err != nil {
+	if err := handoffsCommand.Run(ctx, m.Core, limit, &listed); err != nil {
 		return nil, err
 	}
 	if len(listed.Handoffs) == 0 {

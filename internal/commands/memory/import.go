@@ -11,6 +11,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/commands/memory/intake"
+	"pcgen/internal/installed"
 	"pcgen/internal/system/problem"
 	"pcgen/internal/system/safetext"
 )
@@ -86,6 +87,19 @@ func (m Memory) Import(ctx context.Context, paths []string, kind string, dryRun 
 	return r, nil
 }
 
+type importPlan struct {
+	CanPin   bool
+	Verdicts []struct {
+		Outcome, Reason string
+		Address         any
+	}
+}
+
+var (
+	planImportCommand    = installed.Command[[]draft, importPlan]("planImport")
+	importEntriesCommand = installed.Command[[]draft, []string]("importEntries")
+)
+
 type wantedEntry struct {
 	intake.Entry
 	address any
@@ -109,14 +123,8 @@ func (m Memory) planImport(ctx context.Context, entries []intake.Entry, r *Impor
 	for i, entry := range entries {
 		drafts[i] = wantedEntry{Entry: entry}.draft()
 	}
-	var plan struct {
-		CanPin   bool
-		Verdicts []struct {
-			Outcome, Reason string
-			Address         any
-		}
-	}
-	if err := m.Core.Run(ctx, "planImport", drafts, &plan); err != nil {
+	var plan importPlan
+	if err := planImportCommand.Run(ctx, m.Core, drafts, &plan); err != nil {
 		return nil, err
 	}
 	for i, verdict := range plan.Verdicts {
@@ -149,7 +157,7 @@ func (m Memory) saveAll(ctx context.Context, wanted []wantedEntry, r *Imported) 
 		}
 		var refusals []string
 		// An interrupt waits for the batch, so that the count is true.
-		err := cmp.Or(m.Core.Run(context.WithoutCancel(ctx), "importEntries", drafts, &refusals), ctx.Err())
+		err := cmp.Or(importEntriesCommand.Run(context.WithoutCancel(ctx), m.Core, drafts, &refusals), ctx.Err())
 		for i, refusal := range refusals {
 			r.record(some[i], refusal)
 		}

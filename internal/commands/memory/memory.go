@@ -112,10 +112,15 @@ func (l Listed) Print(w io.Writer) {
 	}
 }
 
+var (
+	entriesCommand = installed.Command[string, []Entry]("entries")
+	searchCommand  = installed.Command[string, []Entry]("search")
+)
+
 // Entries gives the newest first. The forgotten ones come only with all.
 func (m Memory) Entries(ctx context.Context, kind string, all bool) ([]Entry, error) {
 	entries := []Entry{}
-	err := m.Core.Run(ctx, "entries", "", &entries)
+	err := entriesCommand.Run(ctx, m.Core, "", &entries)
 	return slices.DeleteFunc(entries, func(e Entry) bool {
 		return e.isForgotten() && !all || !strings.EqualFold(e.Kind, cmp.Or(kind, e.Kind))
 	}), err
@@ -153,7 +158,7 @@ const HowToFill = "Run /pc-init in your agent, 'pcgen memory import PATH' or 'pc
 // Search gives what recall's requests find in the project's own Memory, the best first.
 func (m Memory) Search(ctx context.Context, query string) (cli.Result, error) {
 	found := Listed{[]Entry{}}
-	if err := m.Core.Run(ctx, "search", query, &found.Entries); err != nil {
+	if err := searchCommand.Run(ctx, m.Core, query, &found.Entries); err != nil {
 		return nil, err
 	}
 	if len(found.Entries) == 0 {
@@ -175,7 +180,7 @@ func (s Shown) Print(w io.Writer) {
 
 func (m Memory) entry(ctx context.Context, id string) (Entry, error) {
 	var found []Entry
-	if err := m.Core.Run(ctx, "entries", cmp.Or(id, " "), &found); err != nil {
+	if err := entriesCommand.Run(ctx, m.Core, cmp.Or(id, " "), &found); err != nil {
 		return Entry{}, err
 	}
 	return found[0], nil

@@ -11,6 +11,7 @@ import (
 	"github.com/pkg/browser"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/installed"
 )
 
 // Opened is the result of open.
@@ -20,10 +21,14 @@ type Opened struct {
 
 func (o Opened) Print(w io.Writer) { cli.Printf(w, "%s\n", o.URL) }
 
+type dashboard struct{ URL, Scope string }
+
+var dashboardCommand = installed.Command[installed.None, dashboard]("dashboard")
+
 // Open shows the Server's dashboard in the browser. Without one, the address is still printed.
 func (m Memory) Open(ctx context.Context) (cli.Result, error) {
-	var page struct{ URL, Scope string }
-	if err := m.Core.Run(ctx, "dashboard", nil, &page); err != nil {
+	var page dashboard
+	if err := dashboardCommand.Run(ctx, m.Core, installed.None{}, &page); err != nil {
 		return nil, err
 	}
 	query := "?lang=" + dashboardLanguage(m.Core.Env.Getenv)

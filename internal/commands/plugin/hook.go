@@ -16,6 +16,8 @@ import (
 // maxEventBytes keeps a prompt with large files in it within the engine's memory.
 const maxEventBytes = 8 << 20
 
+var hookCommand = installed.Command[map[string]any, json.RawMessage]("hook")
+
 // Hook reads one of the host's events, and gives the answer in the host's form.
 func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer json.RawMessage, err error) {
 	debug.SetGCPercent(800) // the process ends before its garbage matters
@@ -30,7 +32,7 @@ func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer jso
 	}
 	core, err := site.PluginCore()
 	if err == nil {
-		err = core.In(dir).Run(ctx, "hook", event, &answer)
+		err = hookCommand.Run(ctx, core.In(dir), event, &answer)
 	}
 	return answer, err
 }

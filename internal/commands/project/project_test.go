@@ -25,6 +25,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+var setEnabled = installed.Command[bool, project.Switched]("setEnabled")
+
 // coreIn is a plugin's core in a folder, for a user with this home.
 func coreIn(home, dir string) installed.Core {
 	env := platform.Env{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }}
@@ -33,7 +35,7 @@ func coreIn(home, dir string) installed.Core {
 
 func projectIn(t *testing.T, home, dir string) (p project.Project) {
 	t.Helper()
-	if err := coreIn(home, dir).Run(t.Context(), "project", nil, &p); err != nil {
+	if err := installed.Command[installed.None, project.Project]("project").Run(t.Context(), coreIn(home, dir), installed.None{}, &p); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -76,7 +78,7 @@ func TestConcurrentChoicesAreAllKept(t *testing.T) {
 	for i := range dirs {
 		dirs[i] = t.TempDir()
 		group.Go(func() {
-			if err := coreIn(home, dirs[i]).Run(t.Context(), "setEnabled", false, nil); err != nil {
+			if err := setEnabled.Run(t.Context(), coreIn(home, dirs[i]), false, nil); err != nil {
 				t.Error(err)
 			}
 		})
@@ -112,7 +114,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	} {
 		home, dir, path := withChoices(t, text)
 		before := string(must(os.ReadFile(path)))
-		err := coreIn(home, dir).Run(t.Context(), "setEnabled", true, nil)
+		err := setEnabled.Run(t.Context(), coreIn(home, dir), true, nil)
 		if cli.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) || string(must(os.ReadFile(path))) != before {
 			t.Errorf("%s gives %v; want %q and the file kept", text, err, want)
 		}
@@ -124,7 +126,7 @@ func TestAFileEditedByHandIsReadAndKeepsOtherProjects(t *testing.T) {
 	if projectIn(t, home, dir).Enabled {
 		t.Error("memory is on")
 	}
-	if err := coreIn(home, dir).Run(t.Context(), "setEnabled", true, nil); err != nil {
+	if err := setEnabled.Run(t.Context(), coreIn(home, dir), true, nil); err != nil {
 		t.Fatal(err)
 	}
 	id := projectIn(t, home, dir).ID

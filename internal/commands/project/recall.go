@@ -39,24 +39,29 @@ func (r *Recalled) Print(w io.Writer) {
 	}
 }
 
+var (
+	recallCommand = installed.Command[string, Recalled]("recall")
+	briefCommand  = installed.Command[string, Recalled]("brief")
+)
+
 // Recall asks as the first core's plugin would for this prompt, but registers no Scope and captures nothing.
 func Recall(ctx context.Context, cores []installed.Core, prompt string, tell func(string)) (cli.Result, error) {
-	return ask(ctx, cores, "recall", prompt, "no Memory in %s matches", tell)
+	return ask(ctx, cores, recallCommand, prompt, "no Memory in %s matches", tell)
 }
 
 // Brief is Recall for what a new conversation is given besides.
 func Brief(ctx context.Context, cores []installed.Core, tell func(string)) (cli.Result, error) {
-	return ask(ctx, cores, "brief", "", "%s has no Memory and no Handoff that fits the briefing", tell)
+	return ask(ctx, cores, briefCommand, "", "%s has no Memory and no Handoff that fits the briefing", tell)
 }
 
-func ask(ctx context.Context, cores []installed.Core, command, prompt, whyEmpty string, tell func(string)) (cli.Result, error) {
+func ask(ctx context.Context, cores []installed.Core, command installed.Command[string, Recalled], prompt, whyEmpty string, tell func(string)) (cli.Result, error) {
 	core := cores[0]
 	if core.IsFirstRelease() {
 		core = core.WithSetting("RECALL_MODE", "server")
 		tell(fmt.Sprintf("The installed plugin has no wide search and no briefing. 'pcgen setup %s' upgrades it.", core.Host.Name()))
 	}
 	r := &Recalled{Scope: Scope{ServerURL: core.Server.URL, core: core}, Entries: []Entry{}}
-	if err := core.Run(ctx, command, prompt, r); err != nil {
+	if err := command.Run(ctx, core, prompt, r); err != nil {
 		return nil, err
 	}
 	switch {

@@ -49,11 +49,17 @@ type Found struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
+var (
+	scopeCommand = installed.Command[installed.None, Found]("scope")
+	// BindCommand saves a Scope for the project and gives its id. An empty name forgets the saved one.
+	BindCommand = installed.Command[string, string]("bind")
+)
+
 // Find gives the Scope that the next prompt would use, and registers none. When only the Server fails, it gives the
 // error beside what is known here. With memory off it asks the Server nothing.
 func Find(ctx context.Context, core installed.Core) (*Found, error) {
 	found := &Found{Scope: Scope{ServerURL: core.Server.URL, core: core}}
-	err := core.Run(ctx, "scope", nil, found)
+	err := scopeCommand.Run(ctx, core, installed.None{}, found)
 	if found.ID == "" {
 		return nil, err
 	}
@@ -105,7 +111,7 @@ func Bind(ctx context.Context, cores []installed.Core, id string, tell func(stri
 	var lacking, failed error
 	for _, core := range cores {
 		var saved string
-		err := core.Run(ctx, "bind", id, &saved)
+		err := BindCommand.Run(ctx, core, id, &saved)
 		outcome := "not bound"
 		if err != nil {
 			others, outcome = append(others, core), "not changed: "+problem.From(err).Cause.Error()

@@ -42,6 +42,8 @@ func (s Switched) Print(w io.Writer) {
 	cli.Printf(w, "What the Server already holds stays there. 'pcgen enable' turns memory on again.\n")
 }
 
+var setEnabledCommand = installed.Command[bool, Switched]("setEnabled")
+
 // Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
 // A host's settings can move the state folder, so the choice is saved in each host's, also before it is set up.
 func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) (cli.Result, error) {
@@ -54,7 +56,7 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 	for _, site := range sites {
 		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
 			saved[core.StateDir()] = true
-			if err := core.Run(ctx, "setEnabled", on, &result); err != nil {
+			if err := setEnabledCommand.Run(ctx, core, on, &result); err != nil {
 				return nil, err
 			}
 		}
@@ -86,5 +88,5 @@ func switchInUsualFolder(ctx context.Context, core installed.Core, on bool, save
 	if nothingToLift := on && err != nil; dir == "" || saved[dir] || nothingToLift {
 		return nil
 	}
-	return core.Run(ctx, "setEnabled", on, nil)
+	return setEnabledCommand.Run(ctx, core, on, nil)
 }

@@ -17,6 +17,12 @@ import (
 	"pcgen/internal/system/selfcopy"
 )
 
+var (
+	followServerCommand     = installed.Command[string, installed.None]("followServer")
+	dropWaitingCommand      = installed.Command[installed.None, installed.None]("dropWaiting")
+	noteFirstReleaseCommand = installed.Command[installed.None, installed.None]("noteFirstRelease")
+)
+
 // Action plans a change to a site, and adds to the report what it alone knows.
 type Action func(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error)
 
@@ -68,7 +74,7 @@ func run(ctx context.Context, site installed.Site, action Action, r *Report, tel
 // Uninstall is an Action.
 func Uninstall(ctx context.Context, site installed.Site, r *Report) (*install.ChangeSet, error) {
 	r.headingIfChanged, r.headingIfNot = "Uninstalled from", "Nothing is installed in"
-	r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "dropWaiting", nil, nil) }
+	r.beforeChange = func() error { return dropWaitingCommand.Run(ctx, site.DefaultCore(), installed.None{}, nil) }
 	changes, err := site.PlanUninstall()
 	if h, ok := site.Host.(leftoverReporter); ok && err == nil && len(changes.Pending()) > 0 {
 		r.Notices = append(r.Notices, h.Leftovers(site.Config, changes)...)
@@ -135,7 +141,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	}
 	plugin.lacksAdvisor = advisorModels == nil
 	if site.IsFirstRelease() {
-		r.beforeChange = func() error { return site.DefaultCore().Run(ctx, "noteFirstRelease", nil, nil) }
+		r.beforeChange = func() error { return noteFirstReleaseCommand.Run(ctx, site.DefaultCore(), installed.None{}, nil) }
 	} else if site.Program() != "" && !selfcopy.IsCurrent(site.Program()) {
 		r.beforeChange = func() error { return selfcopy.Place(site.Program()) }
 		r.listProgram(site.Program())
@@ -149,7 +155,7 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	plugin.host, plugin.server = site.Host, core.Server
 	plugin.isPersonal = localserver.IsPersonal(core.Server, o.Local)
 	if err == nil && core.Server.URL != before.Server.URL && o.Local.Running {
-		r.afterChange = func() error { return core.Run(ctx, "followServer", before.Server.URL, nil) }
+		r.afterChange = func() error { return followServerCommand.Run(ctx, core, before.Server.URL, nil) }
 	}
 	r.Notices = append(r.Notices, slices.Concat(o.idleFlags(site.Host), g.Notes(), site.Host.Notices(request))...)
 	if slices.ContainsFunc(changes.Changes, func(c install.Change) bool { return c.Status == install.FromUpstream }) {

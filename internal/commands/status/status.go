@@ -45,6 +45,11 @@ type Host struct {
 	State string `json:"state"`
 }
 
+var (
+	holdingsCommand       = installed.Command[installed.None, Status]("holdings")
+	waitingPromptsCommand = installed.Command[installed.None, []memory.Prompt]("waitingPrompts")
+)
+
 // Check fails when memory is on here and would not work. It starts no host, which doctor does.
 func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Result, error) {
 	core := cores[0]
@@ -54,7 +59,7 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 	}
 	s := &Status{Project: found.Project, Scope: found.Scope}
 	if err == nil && s.Enabled {
-		err = core.Run(ctx, "holdings", nil, s)
+		err = holdingsCommand.Run(ctx, core, installed.None{}, s)
 	}
 	if err == nil && s.Enabled {
 		if release := core.Client().Release(ctx); localserver.IsRecallWeak(release) {
@@ -62,7 +67,7 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 		}
 	}
 	var waiting []memory.Prompt
-	err = cmp.Or(err, core.Run(ctx, "waitingPrompts", nil, &waiting))
+	err = cmp.Or(err, waitingPromptsCommand.Run(ctx, core, installed.None{}, &waiting))
 	s.WaitingHere = len(waiting)
 	hostAdvice, hasHost := s.addHosts(all)
 

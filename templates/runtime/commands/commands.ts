@@ -150,3 +150,16 @@ export const commands = {
     };
   },
 };
+
+type Name = keyof typeof commands;
+type Inputs = { [name in Name]: Parameters<(typeof commands)[name]>[1] };
+
+/** A command with the input that it takes. The Go side declares each as an `installed.Command`. */
+export type Call<Of extends Name = Name> = {
+  [name in Of]: { readonly command: name; readonly argument: Inputs[name] };
+}[Of];
+
+const byName: { [name in Name]: (connection: Connection, input: Inputs[name]) => Promise<unknown> } = commands;
+
+export const runCommand = <Of extends Name>(connection: Connection, { command, argument }: Call<Of>) =>
+  byName[command](connection, argument);
