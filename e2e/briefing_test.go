@@ -38,8 +38,9 @@ func TestTheFirstPromptIsBriefed(t *testing.T) {
 		if size := len(frameStart + briefing + "left out.\n" + frameEnd); size > 4000 || size < 3800 {
 			t.Errorf("the briefing has %d bytes, want nearly 4,000", size)
 		}
-		recallAndCapture := len(w.Proxy.Seen(proxy.Recall)) + len(w.Proxy.Seen(proxy.Search)) + len(w.Proxy.Seen(proxy.Capture))
-		mustEqual(t, "the briefing's requests", len(w.Proxy.Seen("/"))-recallAndCapture, 4)
+		w.Proxy.Await(t, proxy.Capture, "add a date picker")
+		recallAndCapture := w.Proxy.Count(proxy.Recall) + w.Proxy.Count(proxy.Search) + w.Proxy.Count(proxy.Capture)
+		mustEqual(t, "the briefing's requests", w.Proxy.Count("/")-recallAndCapture, 4)
 		sandbox.Until(t, "the notice", func() bool { return len(shown("Recalled")) > 0 })
 
 		later := recalled(chat.Say("what was I doing?"))

@@ -88,7 +88,7 @@ func TestRealPromptsRecallAmongManyEntries(t *testing.T) {
 
 		w.Proxy.Forget()
 		mustHave(t, "recall from a referenced Scope", recalled(chat.Say("Does every service log as JSON?")), "- [memory, from Scope "+c.team+"] "+teamEntry)
-		mustEqual(t, "recall requests and searches", fmt.Sprint(len(w.Proxy.Seen(proxy.Recall)), len(w.Proxy.Seen(proxy.Search))), "1 1")
+		mustEqual(t, "recall requests and searches", fmt.Sprint(w.Proxy.Count(proxy.Recall), w.Proxy.Count(proxy.Search)), "1 1")
 	})
 }
 

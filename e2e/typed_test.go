@@ -112,7 +112,7 @@ func TestAnotherProgramOnThePortIsSentNothing(t *testing.T) {
 		for _, args := range [][]string{{"recall", tabsQuestion}, {"contract", "pull", "--from-server"}} {
 			mustHave(t, "pcgen "+args[0], w.Pcgen(t, dir, args...).Stderr, "is not a PowerContext Server")
 		}
-		mustEqual(t, "requests to other routes than the health route", len(w.Proxy.Seen("/"))-len(w.Proxy.Seen(proxy.Health)), 0)
+		mustEqual(t, "requests to other routes than the health route", w.Proxy.Count("/"), 0)
 		mustLack(t, "what it was sent", sent(w), world.Token)
 	})
 }

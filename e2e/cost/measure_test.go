@@ -88,7 +88,7 @@ func (p *pair) turns(results *table) {
 				u.Proxy.Settle(p)
 				background := len(u.Proxy.Seen(proxy.List)) + len(u.Proxy.Seen(proxy.State))
 				checks = max(checks, background)
-				requests = max(requests, len(u.Proxy.Seen("/"))-len(u.Proxy.Seen(proxy.Capture))-background)
+				requests = max(requests, u.Proxy.Count("/")-u.Proxy.Count(proxy.Capture)-background)
 				if strings.Contains(request.Last("user"), note(topic)) {
 					recalled++
 				}

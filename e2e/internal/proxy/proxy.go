@@ -191,6 +191,14 @@ func (p *Proxy) Seen(part string) []Exchange {
 	return seen
 }
 
+// Count is the number of those requests, without the two that the plugin repeats by the clock: its check of who listens,
+// and its try of a search that the Server lacks. So it does not depend on how long a host has sat idle.
+func (p *Proxy) Count(part string) int {
+	return len(slices.DeleteFunc(p.Seen(part), func(e Exchange) bool {
+		return e.Path == Health || strings.HasSuffix(e.Path, Search) && e.Status == http.StatusUnprocessableEntity
+	}))
+}
+
 // Await waits until the Server has answered a request to path whose body holds text.
 func (p *Proxy) Await(t testing.TB, path, text string) (found Exchange) {
 	t.Helper()
