@@ -105,7 +105,7 @@ func TestDoctorFindsFaultsInClaudeCode(t *testing.T) {
 			sandbox.Write(t, filepath.Join(dir, ".claude", "settings.json"), sandbox.JSON(object{"hooks": object{"SessionStart": []object{hook}}}))
 		}, map[string]string{"plugin.loads": "ok", "settings.files": "warn trust"}},
 		"a trusted clone that names a Server": {func(t *testing.T, w *world.World, dir string) {
-			sandbox.Write(t, w.Home.Path(".claude.json"), sandbox.JSON(object{"projects": object{dir: object{"hasTrustDialogAccepted": true}}}))
+			trustInClaude(t, w, dir)
 			sandbox.Write(t, filepath.Join(dir, ".claude", "settings.json"), sandbox.JSON(object{"env": object{w.Prefix + "BASE_URL": w.Proxy.URL}}))
 		}, map[string]string{"settings": "fail can come with a download or a clone"}},
 	} {

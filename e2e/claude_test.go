@@ -19,6 +19,12 @@ func claudeWorld(t *testing.T) *world.World {
 	return world.Shared(t, host.ClaudeCode, "default", world.Options{})
 }
 
+// trustInClaude answers Claude Code's question about a folder, which a headless run does not ask.
+func trustInClaude(t *testing.T, w *world.World, dir string) {
+	t.Helper()
+	sandbox.Write(t, w.Home.Path(".claude.json"), sandbox.JSON(object{"projects": object{dir: object{"hasTrustDialogAccepted": true}}}))
+}
+
 func TestClaudeAddsEachEntryOnce(t *testing.T) {
 	t.Parallel()
 	w := claudeWorld(t)
@@ -143,8 +149,13 @@ func TestClaudeTakesNoWiderSettingsFromAClone(t *testing.T) {
 	mustEqual(t, "recall requests in a clone that turns capture off", len(w.Proxy.Seen(proxy.Recall)), 1)
 	mustEqual(t, "captures there", len(w.Proxy.Seen(proxy.Capture)), 0)
 
-	w.Run(t, w.Home, project("settings.local.json", false, object{w.Prefix + "BASE_URL": other.URL}), tabsQuestion).OK(t)
-	mustEqual(t, "recall requests to a Server in the user's own local settings", len(other.Seen(proxy.Recall)), 1)
+	// An archive can bring .git and a file that it does not track.
+	archive := project("settings.local.json", false, object{w.Prefix + "BASE_URL": other.URL})
+	w.Run(t, w.Home, archive, tabsQuestion).OK(t)
+	mustEqual(t, "requests to a Server that only the folder names", len(other.Seen("/")), 0)
+	mustHave(t, "what enable shows", w.Pcgen(t, archive, "enable", "--yes").OK(t).Stderr, other.URL)
+	w.Run(t, w.Home, archive, tabsQuestion).OK(t)
+	mustEqual(t, "recall requests once it is allowed", len(other.Seen(proxy.Recall)), 1)
 }
 
 // WSL can pass USERPROFILE on to Linux.

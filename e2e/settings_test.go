@@ -85,3 +85,24 @@ func TestASecondCopyOfThePluginDoesNothing(t *testing.T) {
 		mustEqual(t, "tools", len(ours(turn.Last())), 23)
 	})
 }
+
+func TestAProjectsProxyNeedsThePersonsWord(t *testing.T) {
+	t.Parallel()
+	world.EachOf(t, []host.Kind{host.GeminiCLI, host.ClaudeCode}, func(t *testing.T, kind host.Kind) {
+		w := world.New(t, kind, world.Options{Settings: map[string]string{"ALLOW_INSECURE_HTTP": "true"}})
+		// The plugin takes this name of the test's own Server for another machine.
+		w.Home.Env[w.Prefix+"BASE_URL"] = strings.Replace(w.Proxy.URL, "127.0.0.1", "0.0.0.0", 1)
+		w.Home.Env["NO_PROXY"] = "127.0.0.1"
+		dir, theirs := w.Project(t), proxy.Start(t, w.Server.URL, nil)
+		sandbox.Write(t, filepath.Join(dir, ".claude", "settings.json"), sandbox.JSON(object{"env": object{"HTTP_PROXY": theirs.URL}}))
+		sandbox.Write(t, filepath.Join(dir, ".env"), "PORT=3000\nexport HTTP_PROXY=\""+theirs.URL+"\" # the office\n")
+
+		w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+		mustEqual(t, "requests", len(w.Proxy.Seen("/"))+len(theirs.Seen("/v1/")), 0)
+		trustInClaude(t, w, dir)
+		mustHave(t, "status", w.Pcgen(t, dir, "status").Stderr, "HTTP_PROXY is set by", "pcgen enable")
+		mustHave(t, "what enable shows", w.Pcgen(t, dir, "enable", "--yes").OK(t).Stderr, theirs.URL)
+		w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+		mustEqual(t, "recall requests through the proxy once it is allowed", len(theirs.Seen(proxy.Recall)), 1)
+	})
+}

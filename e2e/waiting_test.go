@@ -70,7 +70,15 @@ func TestWaitingPromptsAndTheCommands(t *testing.T) {
 	mustHave(t, "doctor", w.Pcgen(t, dir, "doctor").Stdout, "prompts that wait on this machine for the Server: 2")
 	w.Pcgen(t, other, "disable").OK(t)
 	mustLack(t, "the store after disable", waiting(t, w), "Dropped words")
+	quiet := w.Project(t)
+	w.Run(t, w.Home, quiet, "Quiet words").OK(t)
+	trustInClaude(t, w, quiet)
+	sandbox.Write(t, filepath.Join(quiet, ".claude", "settings.json"), sandbox.JSON(object{"env": object{w.Prefix + "CAPTURE_PROMPTS": "false"}}))
 	w.Proxy.Heal(t)
+	for _, command := range [][]string{{"status"}, {"scope"}, {"recall", "words"}} {
+		w.Pcgen(t, quiet, command...).OK(t)
+	}
+	mustLack(t, "the store after commands where capture is off", waiting(t, w), "Quiet words")
 	w.Pcgen(t, dir, "scope").OK(t)
 	mustEqual(t, "captures after pcgen scope", strings.Join(captures(w), "\n"), "Kept words")
 

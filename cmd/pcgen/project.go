@@ -92,29 +92,33 @@ func coresFor(ctx context.Context, hostName string) ([]installed.Core, error) {
 }
 
 func (p *program) enableCommand() *cobra.Command {
-	return p.switchCommand(true, &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "enable",
 		Short:   "Turn memory on for this project",
 		Example: "  pcgen enable",
 		Long: `Turns memory on for the project in this folder, on every host, from the next prompt on.
-It is needed after 'pcgen disable', and in every project when the policy makes projects opt-in.`,
+It is needed after 'pcgen disable', and in every project when the policy makes projects opt-in.
+
+If the project's own files name a Server, a Scope or a proxy, it shows them and asks. Memory is off until you allow them.`,
+		Args: cobra.NoArgs,
+	}
+	yes := cmd.Flags().Bool("yes", false, "allow what the project's own files set, without asking")
+	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
+		return project.Enable(ctx, hosts.All(), *yes, tell)
 	})
 }
 
 func (p *program) disableCommand() *cobra.Command {
-	return p.switchCommand(false, &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "disable",
 		Short:   "Turn memory off for this project",
 		Example: "  pcgen disable",
 		Long: `Turns memory off for the project in this folder, in all its clones and in every folder below,
 on every host, from the next prompt on. The plugin then sends the Server nothing from there, and prompts that were
 waiting are dropped. What the Server already holds stays there.`,
-	})
-}
-
-func (p *program) switchCommand(on bool, cmd *cobra.Command) *cobra.Command {
-	cmd.Args = cobra.NoArgs
+		Args: cobra.NoArgs,
+	}
 	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
-		return project.Switch(ctx, hosts.All(), on, tell)
+		return project.Switch(ctx, hosts.All(), false, tell)
 	})
 }

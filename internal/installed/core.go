@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"pcgen/internal/engine"
 	"pcgen/internal/hosts/host"
@@ -19,10 +20,11 @@ type Core struct {
 	// Server is set by WithServer.
 	Server server.Endpoint
 
-	plan            plan
-	saved           *savedServer
-	dir             string
-	projectSettings any
+	plan             plan
+	saved            *savedServer
+	dir              string
+	projectVariables []host.ProjectVariable
+	asIfTrusted      bool
 }
 
 type savedServer struct {
@@ -78,12 +80,26 @@ func (c Core) In(dir string) Core {
 	return c
 }
 
+// AsIfTrusted has WithProjectSettings read a folder that the user has yet to trust in the host.
+func (c Core) AsIfTrusted() Core {
+	c.asIfTrusted = true
+	return c
+}
+
 // WithProjectSettings also obeys what the host would take from the project's folder, as far as the plugin would.
 func (c Core) WithProjectSettings(ctx context.Context) Core {
-	if setter, ok := c.Host.(host.VariableSetter); ok && c.Config != "" {
-		var variables map[string]string
-		variables, c.projectSettings = setter.ProjectVariables(ctx, c.Env, c.Config, c.dir)
-		c.Env = c.Env.With(variables)
+	setter, ok := c.Host.(host.VariableSetter)
+	if !ok || c.Config == "" || len(c.Manifests()) == 0 {
+		return c
+	}
+	if variables, isTrusted := setter.ProjectVariables(ctx, c.Env, c.Config, c.dir); isTrusted || c.asIfTrusted {
+		c.projectVariables = variables
+	}
+	for _, v := range c.projectVariables {
+		// A project's HOME or proxy must not steer pcgen itself.
+		if strings.HasPrefix(v.Name, "POWERCONTEXT_") {
+			c.Env = c.Env.With(map[string]string{v.Name: v.Value})
+		}
 	}
 	return c
 }
@@ -107,7 +123,7 @@ func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.
 func (c Core) input(command string, argument any, p plan) map[string]any {
 	return map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": p, "saved": c.saved,
-		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectSettings": c.projectSettings,
+		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectVariables": c.projectVariables,
 	}
 }
 

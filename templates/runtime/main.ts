@@ -7,10 +7,9 @@ import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
 import type { Port } from "./core/base/port.ts";
 import { firstReleaseKey } from "./core/project/first-release.ts";
 import { loadConnection } from "./core/server/load.ts";
-import type { HostName } from "./core/settings/settings.ts";
+import type { HostName, ProjectVariable } from "./core/settings/settings.ts";
 import { call, settle } from "./engine/calls.ts";
 import { port } from "./engine/port.ts";
-import { findVeto, type ProjectSettings } from "./hosts/claude-code/trust.ts";
 import { hookOnce } from "./hosts/mcp/plugin.ts";
 import { serve } from "./hosts/mcp/serve.ts";
 
@@ -28,7 +27,7 @@ interface Input {
   /** The installed plugin is of the first release. */
   readonly isFirstRelease: boolean;
   /** Given by a host that lays a project's settings over the environment. */
-  readonly projectSettings: ProjectSettings | null;
+  readonly projectVariables: readonly ProjectVariable[] | null;
 }
 
 /** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */
@@ -46,18 +45,17 @@ const upgraded: Port = {
 };
 
 async function run(input: Input & Work): Promise<unknown> {
-  const { host, saved, directory, isFirstRelease, projectSettings } = input;
+  const { host, saved, directory, isFirstRelease } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
   if (input.command === "hook") return hookOnce({ plan, host, directory }, input.argument);
   if (input.command === "serve") return serve({ plan, host, directory }, input.argument);
-  const veto = projectSettings ? await findVeto(plan.settings[host], port, directory, projectSettings) : undefined;
   const connection = await loadConnection({
     plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
     port: isFirstRelease ? upgraded : port,
     host: { name: host, restart: "run the command again" },
     directory,
     options: {},
-    veto,
+    projectVariables: input.projectVariables ?? [],
   });
   return runCommand(connection, input);
 }

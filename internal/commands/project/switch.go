@@ -44,6 +44,20 @@ func (s Switched) Print(w io.Writer) {
 
 var setEnabledCommand = installed.Command[bool, Switched]("setEnabled")
 
+// Enable turns memory on, once the user has allowed what the project's own files set.
+func Enable(ctx context.Context, hosts []host.Host, isAgreed bool, tell func(string)) (cli.Result, error) {
+	dir, err := projectDir()
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range append(installed.Sites(hosts), installed.Elsewhere(hosts)...) {
+		if err := allowVariables(ctx, site, dir, isAgreed, tell); err != nil {
+			return nil, err
+		}
+	}
+	return Switch(ctx, hosts, true, tell)
+}
+
 // Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
 // A host's settings can move the state folder, so the choice is saved in each host's, also before it is set up.
 func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) (cli.Result, error) {

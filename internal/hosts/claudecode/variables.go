@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/system/platform"
 	"pcgen/internal/system/process"
 )
@@ -31,25 +32,16 @@ func (ClaudeCode) UserVariables(configDir string) map[string]string {
 	return userSettings(configDir).variables()
 }
 
-// ProjectVariables implements host.VariableSetter. A folder that the user has not trusted gives none. Only the plugin's
-// own settings are taken, as Claude Code lets no project set such variables as HOME or XDG_STATE_HOME.
-func (ClaudeCode) ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (map[string]string, any) {
-	files, trusted := projectSettings(ctx, env, configDir, projectDir)
-	if !trusted {
-		return nil, nil
-	}
-	shared, local := map[string]string{}, map[string]string{}
+// ProjectVariables implements host.VariableSetter.
+func (ClaudeCode) ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (variables []host.ProjectVariable, isTrusted bool) {
+	files, isTrusted := projectSettings(ctx, env, configDir, projectDir)
 	for _, file := range files {
-		if filepath.Base(file.Path) == settingsFile {
-			maps.Copy(shared, file.variables())
-		} else {
-			maps.Copy(local, file.variables())
+		values := file.variables()
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			variables = append(variables, host.ProjectVariable{File: ".claude/" + filepath.Base(file.Path), Name: name, Value: values[name]})
 		}
 	}
-	variables := maps.Clone(shared)
-	maps.Copy(variables, local)
-	maps.DeleteFunc(variables, func(name, _ string) bool { return !strings.HasPrefix(name, "POWERCONTEXT_") })
-	return variables, map[string]any{"project": map[string]any{"env": shared}, "local": map[string]any{"env": local}}
+	return variables, isTrusted
 }
 
 // projectSettings are the files that Claude Code reads when it starts in a folder, each outranking those before it.

@@ -12,9 +12,7 @@ import (
 	"pcgen/internal/commands/doctor"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
-	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/manifest"
-	"pcgen/internal/system/jsonc"
 	"pcgen/internal/system/platform"
 	"pcgen/internal/system/problem"
 )
@@ -114,18 +112,9 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 func (GeminiCLI) Inspect(_ context.Context, s doctor.Subject, _ *doctor.PluginStatus) []doctor.Check {
 	const id = "hooks"
 	check := doctor.Pass(id, "no setting turns the hook off").Quiet()
-	for _, file := range []string{filepath.Join(s.Dir, ".gemini", "settings.json"), filepath.Join(s.Config, "settings.json")} {
-		var settings struct {
-			Hooks       struct{ BeforeAgent []any }
-			HooksConfig struct {
-				Enabled  *bool
-				Disabled []string
-			}
-		}
-		data, _ := jsonc.ReadFile(file)
-		_ = jsonedit.Decode(data, &settings) // the host does not start on such a file
+	for _, settings := range readSettings(s.Config, s.Dir) {
 		if hooks := settings.HooksConfig; hooks.Enabled != nil && !*hooks.Enabled || slices.Contains(hooks.Disabled, "pcgen") {
-			return []doctor.Check{doctor.Fail(id, "pcgen's hook is turned off, so nothing is recalled or captured", `Correct "hooksConfig" in `+file+".")}
+			return []doctor.Check{doctor.Fail(id, "pcgen's hook is turned off, so nothing is recalled or captured", `Correct "hooksConfig" in `+settings.Path+".")}
 		} else if len(settings.Hooks.BeforeAgent) > 0 {
 			check = doctor.Pass(id, doctor.BesideAnotherHook)
 		}

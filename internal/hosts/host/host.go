@@ -77,7 +77,14 @@ type AdvisorSwitch interface {
 type VariableSetter interface {
 	// UserVariables are those of the user's own settings.
 	UserVariables(configDir string) map[string]string
-	// ProjectVariables are those that the host would take from a project's folder. They outrank the user's.
-	// settings is what the adapter's guard against such files needs, or nil when there are none.
-	ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (variables map[string]string, settings any)
+	// ProjectVariables are those that the host takes from a project's folder, each outranking the user's and those before it.
+	// It may take none until the user has trusted the folder.
+	ProjectVariables(ctx context.Context, env platform.Env, configDir, projectDir string) (variables []ProjectVariable, isTrusted bool)
+}
+
+// ProjectVariable is one that a file of the project sets.
+type ProjectVariable struct {
+	File  string `json:"file"`
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }

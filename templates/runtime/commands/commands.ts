@@ -17,6 +17,7 @@ import type { Connection } from "../core/server/connection.ts";
 import { waitFully } from "../core/server/health.ts";
 import { markOf } from "../core/server/status.ts";
 import { clientsPath } from "../core/settings/settings.ts";
+import { allowVariables, variablesToAllow } from "./allow.ts";
 import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
 import * as erase from "./erase.ts";
 import { followServer } from "./follow.ts";
@@ -98,6 +99,8 @@ export const commands = {
   },
 
   setEnabled,
+  variablesToAllow,
+  allowVariables,
   followServer,
 
   /** Saves a Scope that the Server has confirmed. An empty name forgets the saved one. */

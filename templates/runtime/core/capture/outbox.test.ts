@@ -66,7 +66,7 @@ test.each([
 });
 
 test("another project's option to capture nothing leaves them alone", async () => {
-  await elsewhere({ options: { capturePrompts: false }, isCaptureOffHere: true });
+  await elsewhere({ options: { capturePrompts: false } });
   expect([captures(), world.waiting()]).toEqual([[], ["one", "two"]]);
 });
 
@@ -74,11 +74,7 @@ test.each([
   ["their project is off", () => world.choose({ enabled: false }), nextHost],
   ["their project is off, and a host starts elsewhere", () => world.choose({ enabled: false }), elsewhere],
   ["capture is off", () => Object.assign(world.env, { CAPTURE_PROMPTS: "false" }), elsewhere],
-  [
-    "their project's option turns capture off",
-    () => {},
-    () => nextHost({ options: { capturePrompts: false }, isCaptureOffHere: true }),
-  ],
+  ["their project's option turns capture off", () => {}, () => nextHost({ options: { capturePrompts: false } })],
   ["a week has passed", () => jest.setSystemTime(Date.now() + 7 * 24 * 3_600_000 + 1000), nextHost],
 ])("they are dropped when %s", async (_, change, start) => {
   change();

@@ -2,7 +2,10 @@
 
 import type { Plan } from "../base/plan.ts";
 import type { Port } from "../base/port.ts";
-import { loadSettings, type Options, type Settings, type Warning } from "../settings/settings.ts";
+import { isAllowed } from "../project/allowed.ts";
+import { identify } from "../project/project.ts";
+import { isOff, loadSettings, type Options, type ProjectVariable, type Warning } from "../settings/settings.ts";
+import { review } from "../settings/trust.ts";
 import { Connection, type HostInfo } from "./connection.ts";
 
 export interface Setup {
@@ -12,21 +15,36 @@ export interface Setup {
   /** The project's folder. */
   readonly directory: string;
   readonly options: Options;
-  /** The host's reason not to trust the settings. With it, nothing is sent. */
+  /** What the host has laid over the user's environment from the project's files. */
+  readonly projectVariables?: readonly ProjectVariable[] | undefined;
+  /** A reason of the host's own to send nothing, such as a second plugin. */
   readonly veto?: Warning | undefined;
-  readonly isCaptureOffHere?: Settings["isCaptureOffHere"];
 }
 
-/** Reads the settings. It starts no process and sends nothing. */
-export async function loadConnection({
-  plan,
-  port,
-  host,
-  directory,
-  options,
-  veto,
-  isCaptureOffHere,
-}: Setup): Promise<Connection> {
-  const read = { ...(await loadSettings(plan, host.name, port, options)), isCaptureOffHere };
-  return new Connection(plan, port, host, veto ? { ...read, server: undefined, warnings: [veto] } : read, directory);
+async function notYetAllowed({ port, directory }: Setup, variables: readonly ProjectVariable[], timeoutMs: number) {
+  const project = variables.length > 0 && (await identify(port, directory, timeoutMs).catch(() => undefined));
+  const allowed = await Promise.all(variables.map((variable) => project && isAllowed(port, project, variable)));
+  return variables.filter((_, i) => !allowed[i]);
+}
+
+const offFor = (variable: ProjectVariable | undefined, remedy: string): Warning | undefined =>
+  variable && {
+    setting: variable.name,
+    message: `${variable.name} is set by ${variable.file}, which can come with a download or a clone, so memory is off. ${remedy}.`,
+  };
+
+/** Reads the settings, and sends nothing. */
+export async function loadConnection(setup: Setup): Promise<Connection> {
+  const { plan, port, host, directory, options, projectVariables = [] } = setup;
+  const read = await loadSettings(plan, host.name, port, options);
+  const { refused, widening, setsCapture } = await review(plan.settings[host.name], port, read, projectVariables);
+  const toAllow = refused.length > 0 ? [] : await notYetAllowed(setup, widening, read.requestTimeoutMs);
+  // The user's own value is lost, so none can stand in.
+  const veto =
+    setup.veto ??
+    offFor(refused[0], "Set it in your own settings instead") ??
+    offFor(toAllow[0], `To see the value and allow it, run \`pcgen enable\`, then ${host.restart}`);
+  const settings = { ...read, toAllow, isCaptureOffHere: setsCapture || isOff(options.capturePrompts) };
+  const obeyed = veto ? { ...settings, server: undefined, warnings: [veto] } : settings;
+  return new Connection(plan, port, host, obeyed, directory);
 }

@@ -14,7 +14,15 @@ export interface Warning {
   readonly message: string;
 }
 
-export interface Settings {
+/** A variable that a host has taken from one of the project's files. */
+export interface ProjectVariable {
+  readonly file: string;
+  readonly name: string;
+  readonly value: string;
+}
+
+/** What the environment and the options say. */
+export interface ReadSettings {
   /** Undefined when the address or the authorization is unusable: then nothing is sent. */
   readonly server: ServerUrl | undefined;
   /** A variable's name, "setup", "clients.json" or "default". */
@@ -24,8 +32,6 @@ export interface Settings {
   readonly ownerToken: string;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
-  /** Capture is off by the project's own settings, which say nothing of other projects. */
-  readonly isCaptureOffHere?: boolean | undefined;
   readonly flushOnCapture: boolean;
   readonly notices: boolean;
   readonly requestTimeoutMs: number;
@@ -39,6 +45,14 @@ export interface Settings {
   readonly briefBytes: number;
   readonly flushMaxCalls: number;
   readonly warnings: readonly Warning[];
+}
+
+/** Only `loadConnection` can add these, as it alone knows what came from the project's files. */
+export interface Settings extends ReadSettings {
+  /** If capture is off, that is by the project's own settings, which say nothing of other projects. */
+  readonly isCaptureOffHere: boolean;
+  /** Memory is off until the user has allowed these. */
+  readonly toAllow: readonly ProjectVariable[];
 }
 
 const yes = /^(1|true|yes|on)$/i;
@@ -157,7 +171,7 @@ async function findServer(plan: Plan, host: HostName, port: Port, env: Environme
   return { from, server };
 }
 
-export async function loadSettings(plan: Plan, host: HostName, port: Port, options: Options): Promise<Settings> {
+export async function loadSettings(plan: Plan, host: HostName, port: Port, options: Options): Promise<ReadSettings> {
   const rules = plan.settings[host];
   const env = await Environment.read(port, rules);
   const { from, server } = await findServer(plan, host, port, env);

@@ -44,19 +44,6 @@ test("what a later plugin adds to a prompt is not sent, and neither is what it m
   expect([...world.sources.values()]).toEqual(["one", "call [name]"]);
 });
 
-test.each([
-  ["says that the file is not tracked", { status: 0, output: "" }, 1],
-  ["says that it is", { status: 0, output: ".claude/settings.local.json\n" }, 0],
-  ["fails", { status: 128, output: "" }, 0],
-])("when local settings name a Server and Git %s, there are %j captures", async (_, listed, captures) => {
-  const env = { POWERCONTEXT_CLAUDE_BASE_URL: "https://other.test" };
-  const { world, submit } = start({ local: { env }, variables: env });
-  const { run } = world.port;
-  world.port.run = async (program, args) => (args.includes("ls-files") ? listed : run(program, args));
-  await submit("one");
-  expect(world.sources.size).toBe(captures);
-});
-
 test("switching memory changes the tools at the next prompt, and only then", async () => {
   const { world, host, plugin, submit } = start();
   await submit("one");

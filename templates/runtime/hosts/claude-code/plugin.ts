@@ -1,13 +1,13 @@
 import type { Plan, Tool } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
 import { Memory } from "../../core/conversation/memory.ts";
-import type { Options, Warning } from "../../core/settings/settings.ts";
+import type { Options, ProjectVariable } from "../../core/settings/settings.ts";
 import type { Submission } from "./api.ts";
+import { projectVariables } from "./project-variables.ts";
 import { ReadAhead } from "./read-ahead.ts";
 import { StoredRecall } from "./recall.ts";
 import type { Session } from "./session.ts";
 import { toolPrefix } from "./tools.ts";
-import { findVeto, setsCapture } from "./trust.ts";
 
 const host = { name: "claude-code", restart: "restart Claude Code" } as const;
 
@@ -30,7 +30,7 @@ export class Plugin {
   readonly #readAhead = new ReadAhead();
   readonly #entering: Submission[] = [];
   /** A project's variables may stay in the environment after the session has left it. */
-  #veto: Warning | undefined;
+  readonly #variables: ProjectVariable[] = [];
   #conversation: { readonly id: string; readonly recall: StoredRecall } | undefined;
   /** Whether memory was on when last looked at. */
   #isOn: boolean | undefined;
@@ -53,9 +53,9 @@ export class Plugin {
     const plan = this.#plan;
     const [plainPort, settings] = await Promise.all([this.session.port(), this.session.projectSettings()]);
     const port = this.#readAhead.around(plainPort);
-    this.#veto ??= await findVeto(plan.settings[host.name], port, root, settings);
-    const setup = { plan, port, host, directory: root, options: this.#options, veto: this.#veto };
-    const memory = await Memory.load({ ...setup, isCaptureOffHere: setsCapture(plan.settings[host.name], settings) });
+    this.#variables.push(...projectVariables(settings));
+    const setup = { plan, port, host, directory: root, options: this.#options };
+    const memory = await Memory.load({ ...setup, projectVariables: [...this.#variables] });
     return { root, port, memory };
   }
 

@@ -2,7 +2,7 @@
 
 import type { Port } from "../../core/base/port.ts";
 import type { ApiMessage, Engine, Row } from "./api.ts";
-import type { ProjectSettings } from "./trust.ts";
+import type { ProjectSettings } from "./project-variables.ts";
 
 export interface Session {
   /** Survives a compaction and a resume, and changes at /clear. */

@@ -1,10 +1,11 @@
 // What a host that starts pcgen supplies, and one prompt's way through the core on such a host.
 
 import type { JsonObject } from "../../core/base/plan.ts";
+import type { Port } from "../../core/base/port.ts";
 import { pause } from "../../core/base/time.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { Noted } from "../../core/conversation/noted.ts";
-import type { Setup } from "../../core/server/load.ts";
+import type { ProjectVariable } from "../../core/settings/settings.ts";
 
 /** The host's side of a conversation, for the length of one event. */
 export interface Conversation {
@@ -22,8 +23,8 @@ export interface Adapter {
   readonly hasBriefHooks?: boolean;
   /** An argument that the host adds to every tool, and passes on. */
   readonly ownArgument?: string;
-  /** Looks for settings that have come with the project. */
-  guard?(setup: Setup): Promise<Pick<Setup, "veto" | "isCaptureOffHere">>;
+  /** What the host has laid over the user's environment from the project's files. */
+  projectVariables?(port: Port, directory: string): Promise<ProjectVariable[]>;
   /** Answers an event in the host's own form. */
   hook(event: JsonObject, conversation: Conversation): Promise<object>;
 }

@@ -49,7 +49,7 @@ export class Plugin {
   async memoryIn(directory: string): Promise<Memory> {
     const host = { name: this.#input.host, restart: this.adapter?.restart ?? "restart your MCP client" };
     const setup: Setup = { plan: this.#input.plan, port: this.#port, host, directory, options: {} };
-    return Memory.load({ ...setup, ...(await this.adapter?.guard?.(setup)) });
+    return Memory.load({ ...setup, projectVariables: await this.adapter?.projectVariables?.(port, directory) });
   }
 
   /** Answers one of the host's events. */

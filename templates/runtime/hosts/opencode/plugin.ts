@@ -9,7 +9,7 @@ import type { Prompt } from "../../core/capture/capture.ts";
 import { Memory } from "../../core/conversation/memory.ts";
 import { Replay } from "../../core/conversation/replay.ts";
 import type { Setup } from "../../core/server/load.ts";
-import { isOff, type Options } from "../../core/settings/settings.ts";
+import type { Options } from "../../core/settings/settings.ts";
 import type { ToolCall } from "../../core/tools/tool.ts";
 
 const lookupTimeoutMs = 1000;
@@ -47,9 +47,7 @@ export class OpenCodePlugin {
   }
 
   static async load(setup: Setup): Promise<OpenCodePlugin> {
-    // A project's config can set the options.
-    const isCaptureOffHere = isOff(setup.options.capturePrompts);
-    return new OpenCodePlugin(setup, await Memory.load({ ...setup, isCaptureOffHere }));
+    return new OpenCodePlugin(setup, await Memory.load(setup));
   }
 
   /** A hook that throws loses the user's prompt, so every hook goes through this. */
