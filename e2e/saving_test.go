@@ -57,7 +57,7 @@ func TestAPartialFailureSaysWhatWasSaved(t *testing.T) {
 		mustHave(t, "the second try", chat.Use("pc_remember", threeEntries).Result(), "there already: "+tabsDecision, "there already: "+pnpmEntry, `"saved: `+portDecision)
 
 		turn := chat.Use("pc_remember", object{"kind": "decision", "text": "Short", "more": strings.Repeat("构", 2731)})
-		mustHave(t, "an entry that is too long", turn.Result(), "line 1 of more must be at most 8192 bytes")
+		mustHave(t, "an entry that is too long", turn.Result(), "line 1 of more cannot be saved, as it is longer than 8192 bytes")
 		mustEqual(t, "permission prompts", len(turn.Asks), 0)
 	})
 }

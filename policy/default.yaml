@@ -91,7 +91,7 @@ lookups:
   # Whether an entry that a conversation holds is revised or forgotten.
   entryState:
     - id: get_atomic_memory_state
-      reply: {revision: artifact.revision, state: state}
+      reply: {id: artifact.artifact_id, revision: artifact.revision, state: state, stateVersion: state_version}
 
   # Another branch's Handoff is an earlier revision, and a Working Note is a Source.
   handoffs:
@@ -114,7 +114,7 @@ lookups:
   # Only `pcgen memory` makes these.
   allEntries:
     - id: list_atomic_memories
-      pin: {states: [active, forgotten], limit: 100}
+      pin: {states: [active, forgotten, merged, retired], limit: 100}
       reply: {items: items, more: next_cursor, id: artifact.artifact_id, revision: artifact.revision, kind: kind, text: text, state: state, stateVersion: state_version}
     - id: list_memory_entries
       pin: {include_inactive: true}
@@ -124,7 +124,7 @@ lookups:
       needs: list_atomic_memories
       pin: {family: atomic-memory}
       at: {id: artifact_id}
-      reply: {text: content.text}
+      reply: {kind: content.kind, text: content.text, savedAt: created_at}
   dates:
     - id: list_artifacts
       needs: list_atomic_memories

@@ -11,6 +11,7 @@ export const routes: Plan["routes"] = {
   live: { operation: "get_liveness", method: "GET", path: "/health/live" },
   ready: { operation: "get_readiness", method: "GET", path: "/health/ready" },
   capabilities: { operation: "get_capabilities", method: "GET", path: "/v1/capabilities" },
+  stats: { operation: "get_stats", method: "POST", path: "/v1/stats" },
   scopes: {
     resolve: { operation: "resolve_scope_binding", method: "POST", path: "/v1/scope-bindings/resolve" },
     create: { operation: "create_scope", method: "POST", path: "/v1/scopes" },
@@ -40,7 +41,7 @@ export const lookups: Plan["lookups"] = {
     hasBody: true,
     fields: [
       { at: ["body", "scope_id"], bind: "scope" },
-      { at: ["body", "states"], value: ["active", "forgotten"] },
+      { at: ["body", "states"], value: ["active", "forgotten", "merged", "retired"] },
       { at: ["body", "limit"], value: 100 },
       { at: ["body", "cursor"], arg: "cursor" },
     ],
@@ -144,7 +145,7 @@ export const lookups: Plan["lookups"] = {
       { at: ["path", "artifact_id"], arg: "id" },
       { at: ["path", "revision"], arg: "revision" },
     ],
-    reply: { text: ["content", "text"] },
+    reply: { kind: ["content", "kind"], savedAt: ["created_at"], text: ["content", "text"] },
   },
   entryState: {
     operation: "get_atomic_memory_state",
@@ -155,7 +156,12 @@ export const lookups: Plan["lookups"] = {
       { at: ["path", "scope_id"], bind: "scope" },
       { at: ["path", "artifact_id"], arg: "artifact_id" },
     ],
-    reply: { revision: ["artifact", "revision"], state: ["state"] },
+    reply: {
+      id: ["artifact", "artifact_id"],
+      revision: ["artifact", "revision"],
+      state: ["state"],
+      stateVersion: ["state_version"],
+    },
   },
   forget: {
     operation: "change_atomic_memory_lifecycle",

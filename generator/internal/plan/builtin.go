@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pcgen/generator/internal/policy"
 	"pcgen/generator/internal/schema"
 )
 
@@ -26,7 +27,7 @@ type builtInRule struct {
 	sends, reads string
 }
 
-// A plugin works without the calls of these two features. Only pcgen makes the first, and the second only spares a request.
+// A plugin works without the calls of these two features, and of policy.MemoryCommand. Only pcgen makes the first, and the second only spares a request.
 const (
 	scopeCommand = "pcgen scope"
 	serverCheck  = "server check"
@@ -41,6 +42,7 @@ var builtInRules = []builtInRule{
 	{"scope", "set_scope_binding", "key scope_id", ""},
 	{serverCheck, "get_liveness", "", ""},
 	{serverCheck, "get_capabilities", "", ""},
+	{policy.MemoryCommand, "get_stats", "selection", "inventory"},
 	{scopeCommand, "get_scope", "path.scope_id", "scope_id"},
 	{scopeCommand, "get_readiness", "", ""},
 }
@@ -55,7 +57,7 @@ func (b *builder) addBuiltInCalls() error {
 	found := map[string]*BuiltInCall{}
 	var lacking []string
 	for _, rule := range builtInRules {
-		isSpare := rule.feature == scopeCommand || rule.feature == serverCheck
+		isSpare := slices.Contains([]string{scopeCommand, serverCheck, policy.MemoryCommand}, rule.feature)
 		if rule.feature == "scope" && b.contract.Operation("resolve_scope_binding") == nil ||
 			isSpare && b.contract.Operation(rule.operation) == nil {
 			continue
@@ -88,7 +90,7 @@ func (b *builder) addBuiltInCalls() error {
 		return nil
 	}
 	b.Routes.Flush, b.Routes.Live, b.Routes.Ready = optional("flush_memory"), optional("get_liveness"), optional("get_readiness")
-	b.Routes.Capabilities = optional("get_capabilities")
+	b.Routes.Capabilities, b.Routes.Stats = optional("get_capabilities"), optional("get_stats")
 	if resolve := found["resolve_scope_binding"]; resolve != nil {
 		canRefuse := slices.ContainsFunc(resolve.Fields, func(f Field) bool { return f.Arg == "allow_default" })
 		b.Routes.Scopes = &ScopeRoutes{resolve.Route, found["create_scope"].Route, found["set_scope_binding"].Route, optional("get_scope"), canRefuse}

@@ -66,6 +66,7 @@ type Routes struct {
 	Live         *Route       `json:"live,omitempty"`
 	Ready        *Route       `json:"ready,omitempty"`
 	Capabilities *Route       `json:"capabilities,omitempty"`
+	Stats        *Route       `json:"stats,omitempty"`
 	Scopes       *ScopeRoutes `json:"scopes,omitempty"`
 }
 

@@ -113,14 +113,15 @@ func (l Listed) Print(w io.Writer) {
 }
 
 var (
-	entriesCommand = installed.Command[string, []Entry]("entries")
-	searchCommand  = installed.Command[string, []Entry]("search")
+	listCommand   = installed.Command[installed.None, []Entry]("list")
+	showCommand   = installed.Command[string, Entry]("show")
+	searchCommand = installed.Command[string, []Entry]("search")
 )
 
 // Entries gives the newest first. The forgotten ones come only with all.
 func (m Memory) Entries(ctx context.Context, kind string, all bool) ([]Entry, error) {
 	entries := []Entry{}
-	err := entriesCommand.Run(ctx, m.Core, "", &entries)
+	err := listCommand.Run(ctx, m.Core, installed.None{}, &entries)
 	return slices.DeleteFunc(entries, func(e Entry) bool {
 		return e.isForgotten() && !all || !strings.EqualFold(e.Kind, cmp.Or(kind, e.Kind))
 	}), err
@@ -178,12 +179,9 @@ func (s Shown) Print(w io.Writer) {
 	cli.Printf(w, "\n%s\n", s.Text)
 }
 
-func (m Memory) entry(ctx context.Context, id string) (Entry, error) {
-	var found []Entry
-	if err := entriesCommand.Run(ctx, m.Core, cmp.Or(id, " "), &found); err != nil {
-		return Entry{}, err
-	}
-	return found[0], nil
+func (m Memory) entry(ctx context.Context, id string) (entry Entry, err error) {
+	err = showCommand.Run(ctx, m.Core, id, &entry)
+	return entry, err
 }
 
 // Show gives the entry whose id starts so.

@@ -1,9 +1,9 @@
 // Reading and changing projects.json for a command, which says what is wrong with a file where a plugin only stays off.
 
 import { strictJson } from "../core/base/json.ts";
+import { Problem } from "../core/base/problem.ts";
 import { BadChoices, Choices, choicesPath } from "../core/project/choices.ts";
 import { lock, port, replaceFile } from "../engine/port.ts";
-import { Problem } from "./problem.ts";
 
 /** Where JSON goes wrong, as `:line:column`. */
 export function placeOfFault(text: string): string {

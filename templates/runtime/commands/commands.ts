@@ -1,6 +1,7 @@
 // What pcgen asks of the core. Each command gives facts, and pcgen prints them.
 
 import { Failure } from "../core/base/failure.ts";
+import { Problem } from "../core/base/problem.ts";
 import { writeRecord } from "../core/base/records.ts";
 import { parseServerUrl } from "../core/base/url.ts";
 import { Outbox } from "../core/capture/outbox.ts";
@@ -22,8 +23,9 @@ import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
 import * as erase from "./erase.ts";
 import { followServer } from "./follow.ts";
 import * as history from "./history.ts";
+import * as importing from "./import.ts";
 import * as memory from "./memory.ts";
-import { Problem, Unfinished } from "./problem.ts";
+import { Unfinished } from "./problem.ts";
 import { badSettings, connected, projectOf, scopeFacts, sendWaiting } from "./project.ts";
 import { nextScope, noSuchScope, scopeToBind, titleOf } from "./scope.ts";
 import { setEnabled } from "./switch.ts";
@@ -48,6 +50,7 @@ async function given(
 
 export const commands = {
   ...memory,
+  ...importing,
   ...history,
   ...erase,
 

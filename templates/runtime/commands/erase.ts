@@ -3,6 +3,7 @@
 import { Failure } from "../core/base/failure.ts";
 import { type Item, Outbox } from "../core/capture/outbox.ts";
 import { dropSubjects } from "../core/conversation/noted.ts";
+import { idsPrefix } from "../core/entries/ids.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { connected, projectOf } from "./project.ts";
 import { nextScope } from "./scope.ts";
@@ -42,8 +43,9 @@ export async function erasable(connection: Connection, isOfAllProjects: boolean)
   };
 }
 
-/** Removes those waiting prompts, and the start of each conversation's newest prompt. */
+/** Removes those waiting prompts, the known ids, and the start of each conversation's newest prompt. */
 export async function eraseWaiting(connection: Connection, prompts: readonly string[]) {
   for (const key of prompts.flatMap((keys) => keys.split(" "))) await connection.port.store.remove(key);
+  for (const key of await connection.port.store.keys(idsPrefix)) await connection.port.store.remove(key);
   await dropSubjects(connection.port);
 }

@@ -1,14 +1,15 @@
 // The commands that show what else the Server holds of a project, and `pcgen status`.
 
 import { Failure } from "../core/base/failure.ts";
+import { Problem } from "../core/base/problem.ts";
 import { Outbox } from "../core/capture/outbox.ts";
 import { erasedText } from "../core/entries/entry.ts";
 import { currentBranch, type Handoff, handoffFor, latestHandoff, revisionsUpTo } from "../core/handoff/handoffs.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { stringIn } from "../core/server/lookup.ts";
-import { Problem, Unfinished } from "./problem.ts";
+import { openEntries, openScope } from "./open-scope.ts";
+import { Unfinished } from "./problem.ts";
 import { connected } from "./project.ts";
-import { Shelf } from "./shelf.ts";
 
 const readAtOnce = 10;
 
@@ -32,17 +33,15 @@ export async function prompts(connection: Connection, limit: number) {
     total: 0,
   };
   try {
-    const shelf = await Shelf.open(connection);
-    const lookup = shelf.lookup("sources");
-    for await (const item of shelf.items("sources")) {
+    await (await openScope(connection)).eachItem("sources", (item, lookup) => {
       const [host, text] = [
         /^(.+)-user-prompt:/.exec(stringIn(item, lookup, "id") ?? "")?.[1],
         stringIn(item, lookup, "text"),
       ];
-      if (!host || !text || text === erasedText) continue;
+      if (!host || !text || text === erasedText) return;
       result.total++;
       if (result.captured.push({ host, text: connection.secrets.hideToken(text) }) > limit) result.captured.shift();
-    }
+    });
     return result;
   } catch (error) {
     throw new Unfinished(result, error);
@@ -51,8 +50,8 @@ export async function prompts(connection: Connection, limit: number) {
 
 /** The newest first. */
 export async function handoffs(connection: Connection, limit: number) {
-  const shelf = await Shelf.open(connection);
-  const [lookup, { access }] = [shelf.lookup("handoff"), shelf];
+  const scope = await openScope(connection);
+  const [lookup, { access }] = [scope.lookup("handoff"), scope];
   const latest = access && (await latestHandoff(access, lookup));
   const unread = access ? (await revisionsUpTo(connection, access, latest)).slice(0, limit) : [];
   const found = [];
@@ -63,9 +62,9 @@ export async function handoffs(connection: Connection, limit: number) {
 
 /** The address of the project's page. The dashboard is no part of the contract, so its path is fixed. */
 export async function dashboard(connection: Connection) {
-  const [{ client, server }, { scope }, path] = [
+  const [{ client, server }, scope, path] = [
     connected(connection),
-    await Shelf.open(connection),
+    await (await openScope(connection)).scopeId(),
     "/dashboard/home",
   ];
   const answer = await client.send({ operation: "", method: "GET", path }, {}).catch(Failure.from);
@@ -81,14 +80,12 @@ export async function dashboard(connection: Connection) {
 
 /** What the Scope holds, for `pcgen status`. */
 export async function holdings(connection: Connection) {
-  const shelf = await Shelf.open(connection);
-  const { access } = shelf;
-  const [all, latest] = await Promise.all([
-    shelf.all(),
+  const entries = await openEntries(connection);
+  const { access } = entries.requests;
+  const [kinds, latest] = await Promise.all([
+    entries.countByKind(),
     access && latestHandoff(access, connection.plan.lookups.handoff),
   ]);
-  const kinds = new Map<string, number>();
-  for (const { kind, isForgotten } of all) if (!isForgotten) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
   const handoff =
     access &&
     latest &&

@@ -1,17 +1,6 @@
 import { Failure } from "../core/base/failure.ts";
+import { Problem } from "../core/base/problem.ts";
 import { EngineError } from "../engine/calls.ts";
-
-/** pcgen's error type. The message is the cause. */
-export class Problem extends Error {
-  readonly remedy: string;
-  readonly badInput: boolean;
-
-  constructor(cause: string, remedy: string, badInput = false) {
-    super(cause);
-    this.remedy = remedy;
-    this.badInput = badInput;
-  }
-}
 
 /** A command that failed halfway, with what it had found out by then. */
 export class Unfinished extends Error {

@@ -1,11 +1,11 @@
 // What the commands share: the project, its Server, and its prompts that wait.
 
+import { Problem } from "../core/base/problem.ts";
 import { within } from "../core/base/time.ts";
 import { Capture } from "../core/capture/capture.ts";
 import { scopeBoundTo } from "../core/project/switch.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { readingChoices } from "./choices.ts";
-import { Problem } from "./problem.ts";
 import type { ShownScope } from "./scope.ts";
 
 export function badSettings({ settings }: Connection, remedy = ""): Problem {

@@ -2,12 +2,12 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { isObject, member } from "../core/base/json.ts";
+import { Problem } from "../core/base/problem.ts";
 import { boundScope, type Choices } from "../core/project/choices.ts";
 import { firstIdOf, idOfUrl, programsOf, serverIdOf } from "../core/project/project.ts";
 import type { Client } from "../core/server/client.ts";
 import type { ChosenScope, Connection } from "../core/server/connection.ts";
 import { bareId, scopeOf } from "../core/server/scope.ts";
-import { Problem } from "./problem.ts";
 
 /** "project" is the project's own id, on a Server too old to own its Scopes. With "none" there is no id yet. */
 export interface ShownScope {

@@ -119,6 +119,7 @@ export interface Routes {
   readonly live?: Route;
   readonly ready?: Route;
   readonly capabilities?: Route;
+  readonly stats?: Route;
   /** Present when the Server owns Scopes. Without it, a derived id is sent as it is. */
   readonly scopes?: {
     readonly resolve: Route;

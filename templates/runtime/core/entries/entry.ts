@@ -44,9 +44,6 @@ export function entryText(text: string, maxBytes = maxTextBytes): string {
   return escapeTags(`${kept.join("")}…`);
 }
 
-/** The Server's limit on an entry, which its contract does not state. */
-export const maxEntryBytes = 8192;
-
 /** What `pcgen memory erase` leaves in place of a prompt or a Handoff, whose number the Server still needs. */
 export const erasedText = "[erased]";
 

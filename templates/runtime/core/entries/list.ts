@@ -1,16 +1,15 @@
 // Entries as the Server lists them.
 
-import { Failure } from "../base/failure.ts";
 import type { Json, Lookup } from "../base/plan.ts";
 import type { Access } from "../server/client.ts";
 import { itemsIn, lookUp, numberIn, stringIn, valueIn } from "../server/lookup.ts";
+import { contentIn } from "./content.ts";
 import { type Entry, entryText } from "./entry.ts";
 
 export function entryIn(item: Json, lookup: Lookup): Entry {
-  const text = stringIn(item, lookup, "text");
-  if (text === undefined) throw new Failure("invalid_reply");
+  const { kind, text } = contentIn(item, lookup);
   return {
-    kind: stringIn(item, lookup, "kind") ?? "memory",
+    kind,
     text: entryText(text),
     original: text,
     id: stringIn(item, lookup, "id"),

@@ -21,7 +21,7 @@ export interface Role {
   /** Gives the arguments that are checked, shown and sent. It sends nothing. */
   prepare?(connection: Connection, args: JsonObject): Promise<JsonObject>;
   /** What the Server would refuse, though its contract does not say so. */
-  faults?(args: JsonObject, tool: Tool): string[];
+  faults?(args: JsonObject, tool: Tool, connection: Connection): string[];
   preview?(args: JsonObject, tool: Tool): string;
   run(call: Permitted): Promise<Reply>;
 }

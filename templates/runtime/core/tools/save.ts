@@ -2,48 +2,39 @@
 
 import { Failure } from "../base/failure.ts";
 import { isArray, member } from "../base/json.ts";
-import type { Json, JsonObject, Tool } from "../base/plan.ts";
-import { byteLength, keepEnds, oneLine } from "../base/text.ts";
-import { maxEntryBytes, wordsOf } from "../entries/entry.ts";
-import { entryIn } from "../entries/list.ts";
-import type { Access } from "../server/client.ts";
+import type { JsonObject, Tool } from "../base/plan.ts";
+import { oneLine } from "../base/text.ts";
+import { type Content, faultOf } from "../entries/content.ts";
+import { Entries } from "../entries/entries.ts";
 import { type Reply, strongEtag } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
-import { itemsIn, lookUp, stringIn } from "../server/lookup.ts";
 import { linesIn } from "../server/request.ts";
+import { ScopeRequests } from "../server/scope-requests.ts";
 import { previewOf } from "./preview.ts";
 import { type Permitted, Refusal, type Role } from "./role.ts";
 
 const maxEntriesAtOnce = 30;
 
-/** The search's hit for the entry that has this text already. */
-export async function findSaved({ plan }: Connection, access: Access, text: string) {
-  const { plainSearch } = plan.lookups;
-  if (!plainSearch) return undefined;
-  const reply = await lookUp(access, plainSearch, { query: keepEnds(text, plan.limits.query) });
-  const hit = itemsIn(reply, plainSearch).find(
-    (item) => wordsOf(stringIn(item, plainSearch, "text") ?? "") === wordsOf(text),
-  );
-  return hit && { hit, entry: entryIn(hit, plainSearch) };
-}
+const entriesFor = ({ connection, access }: Permitted) => new Entries(new ScopeRequests(connection, access));
 
-/** Each project's last save. Saves take turns, since a model can ask for the same one twice in a step. */
-const lastSave = new WeakMap<Connection, Promise<unknown>>();
+/** A policy may pin the kind, so that the model gives none. */
+const contentOf = ({ kind = "memory", text = "" }: JsonObject): Content => ({ kind: String(kind), text: String(text) });
 
-/** Saves a text unless an entry has it. When that cannot be told it is saved, as a repeat does less harm than a loss. */
-function save({ connection, access, tool, request }: Permitted, args: JsonObject): Promise<Reply> {
-  if (!tool.savesOnce) return request({ args });
-  const saving = Promise.allSettled([lastSave.get(connection)]).then(async () => {
-    const found = await findSaved(connection, access, String(args.text)).catch(() => undefined);
-    if (!found) return request({ args });
-    const { kind } = found.entry;
-    const otherKind =
-      args.kind && args.kind !== kind ? `, with the kind ${kind}. Revise that entry to change its kind` : "";
-    const records = [member(found.hit, "memory") ?? found.hit];
-    return { data: { changed: false, note: `This text is saved already${otherKind}.`, records }, etag: undefined };
-  });
-  lastSave.set(connection, saving);
-  return saving;
+/** The tool's own request, with the stored form in place of those values that the model gave. */
+const writeOf =
+  ({ request }: Permitted, args: JsonObject) =>
+  (stored: JsonObject) =>
+    request({ args: Object.fromEntries(Object.entries(args).map(([name, value]) => [name, stored[name] ?? value])) });
+
+async function save(call: Permitted, args: JsonObject): Promise<Reply> {
+  const options = { write: writeOf(call, args), mayRepeat: !call.tool.savesOnce };
+  const saved = await entriesFor(call).save(contentOf(args), options);
+  if ("reply" in saved) return saved.reply;
+  const { kind } = saved.entry;
+  const otherKind =
+    args.kind && args.kind !== kind ? `, with the kind ${kind}. Revise that entry to change its kind` : "";
+  const records = [member(saved.hit, "memory") ?? saved.hit];
+  return { data: { changed: false, note: `This text is saved already${otherKind}.`, records }, etag: undefined };
 }
 
 /** The lines of a text, each with those that are indented below it. */
@@ -71,10 +62,11 @@ function entriesOf(args: JsonObject, { savesSeveral, shown }: Tool): JsonObject[
   return [first, ...others];
 }
 
-const tooLong = (name: string, text: Json | undefined) =>
-  typeof text === "string" && byteLength(text) > maxEntryBytes
-    ? [`${name} must be at most ${maxEntryBytes} bytes`]
-    : [];
+/** The check of the arguments tells of a text that is missing. */
+function faultsOf({ secrets }: Connection, name: string, args: JsonObject): string[] {
+  const fault = typeof args.text === "string" && faultOf(secrets, contentOf(args));
+  return fault ? [`${name} cannot be saved, as ${fault}`] : [];
+}
 
 /** An entry that the Server refuses holds up no other. Any other failure would meet the rest too. */
 async function saveAll(call: Permitted, entries: readonly JsonObject[]): Promise<Reply> {
@@ -96,12 +88,12 @@ async function saveAll(call: Permitted, entries: readonly JsonObject[]): Promise
 }
 
 export const saves: Role = {
-  faults(args, tool) {
+  faults(args, tool, connection) {
     const entries = entriesOf(args, tool);
     if (tool.savesSeveral && typeof (args.more ?? "") !== "string")
       return ["more must be a text, with an entry on each line"];
     if (entries.length > maxEntriesAtOnce) return [`more can have at most ${maxEntriesAtOnce - 1} entries`];
-    return entries.flatMap(({ text }, at) => tooLong(at === 0 ? "text" : `line ${at} of more`, text));
+    return entries.flatMap((entry, at) => faultsOf(connection, at === 0 ? "the entry" : `line ${at} of more`, entry));
   },
   preview(args, tool) {
     const entries = entriesOf(args, tool);
@@ -117,16 +109,13 @@ export const saves: Role = {
 
 export const revises: Role = {
   prepare: async (_, args) => (typeof args.etag === "string" ? { ...args, etag: strongEtag(args.etag) } : args),
-  faults: ({ text }) => tooLong("text", text),
-  async run({ connection, access, args: { artifact_id }, request }) {
-    const { entryState } = connection.plan.lookups;
-    const reply =
-      entryState && artifact_id && (await lookUp(access, entryState, { artifact_id }).catch(() => undefined));
-    // The Server would take the new text, and still never recall it.
-    if (entryState && reply && stringIn(reply, entryState, "state") === "forgotten") {
-      const advice = `Save the text as a new entry, or have the user run \`pcgen memory restore ${artifact_id}\`.`;
+  faults: (args, _, connection) => faultsOf(connection, "the entry", args),
+  async run(call) {
+    const [entries, id] = [entriesFor(call), String(call.args.artifact_id ?? "")];
+    if (await entries.isForgotten(id)) {
+      const advice = `Save the text as a new entry, or have the user run \`pcgen memory restore ${id}\`.`;
       throw new Refusal("entry_forgotten", `Nothing was changed: this entry is forgotten. ${advice}`);
     }
-    return request();
+    return entries.revise(contentOf(call.args), writeOf(call, call.args));
   },
 };

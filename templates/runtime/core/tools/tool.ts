@@ -103,7 +103,10 @@ export async function vetCall(
   const digest = `pcgen-${(await sha256(canonical([session, tool.name, args]))).slice(0, 40)}`;
   // Finding the real scope may register it, which has to wait for the user's consent.
   const bindings: Bindings = { scope: "scope", session, digest };
-  const faults = [...argumentFaults(connection.plan, tool, call, args, bindings), ...(role.faults?.(args, tool) ?? [])];
+  const faults = [
+    ...argumentFaults(connection.plan, tool, call, args, bindings),
+    ...(role.faults?.(args, tool, connection) ?? []),
+  ];
   if (faults.length > 0) {
     const more = faults.length > maxFaults ? `; and ${faults.length - maxFaults} more` : "";
     return refuse("invalid_arguments", `Nothing was sent: ${faults.slice(0, maxFaults).join("; ")}${more}.`);

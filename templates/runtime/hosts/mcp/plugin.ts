@@ -1,9 +1,9 @@
 // The plugin as the engine runs it: for one event in `pcgen hook`, or for as long as `pcgen mcp` lasts.
 
-import { Problem } from "../../commands/problem.ts";
 import { stringAt } from "../../core/base/json.ts";
 import type { JsonObject, Plan } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
+import { Problem } from "../../core/base/problem.ts";
 import { stateFolder } from "../../core/base/state-folder.ts";
 import { sha256 } from "../../core/base/text.ts";
 import { Memory } from "../../core/conversation/memory.ts";
