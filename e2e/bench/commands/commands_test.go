@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/server"
 	"pcgen/e2e/internal/world"
@@ -137,5 +138,24 @@ func BenchmarkImport(b *testing.B) {
 	first := timed("Imported 5000 entries.", "memory", "import", "notes.md")
 	fmt.Printf("\nImporting: %.0f s, which is %.2f times the Server's own %.0f s. Again: %.1f s. Listing: %.1f s.\n", first, first/own.Seconds(), own.Seconds(),
 		timed("Already there: 5000.", "memory", "import", "notes.md"), timed(texts[0], "memory", "list"))
+
+	counting := proxy.Start(b, home.Env["POWERCONTEXT_CLIENT_SERVER_URL"], nil)
+	home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = counting.URL
+	row := func(args ...string) []string {
+		counting.Forget()
+		start := time.Now()
+		printed := home.Run(b, dir, "pcgen", args...).Stdout
+		fmt.Printf("| `%s` | %d requests | %.2f s | %.40q |\n", strings.Join(args, " "), len(counting.Seen("/")), time.Since(start).Seconds(), printed)
+		return strings.Fields(printed)
+	}
+	row("status")
+	row("memory", "list")
+	id := row("memory", "add", "Queues are drained at night")[1]
+	for _, start := range []string{id, id[:6]} {
+		row("memory", "edit", start, "--text", "Queues are drained by "+start)
+		for _, command := range []string{"show", "pin", "unpin", "forget", "restore"} {
+			row("memory", command, start)
+		}
+	}
 	b.ReportMetric(0, "ns/op")
 }

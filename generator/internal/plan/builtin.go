@@ -64,6 +64,9 @@ func (b *builder) addBuiltInCalls() error {
 		}
 		call, err := b.builtInCall(rule)
 		if reason, ok := errors.AsType[mismatch](err); ok {
+			if rule.feature == policy.MemoryCommand {
+				continue // it lists the entries in place of having them counted
+			}
 			b.Omitted = append(b.Omitted, Omission{rule.feature, string(reason)})
 			if rule.feature != "flush" && !isSpare {
 				lacking = append(lacking, rule.feature+": "+string(reason))

@@ -1,8 +1,8 @@
 // The variables of a project's own files, which `pcgen enable` shows and records.
 
+import { Problem } from "../core/base/problem.ts";
 import { allow } from "../core/project/allowed.ts";
 import type { Connection } from "../core/server/connection.ts";
-import { Problem } from "./problem.ts";
 
 export async function variablesToAllow({ settings }: Connection) {
   // The rest of an address is shown whole, since a filter could hide where it leads.
