@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -81,4 +82,46 @@ func TestCodexSendsNoSelectionAndKeepsNoPromptOnceOff(t *testing.T) {
 	mustHave(t, "the notes", sandbox.ReadAll(t, notes), tabsQuestion)
 	w.Pcgen(t, dir, "disable").OK(t)
 	mustLack(t, "the notes once memory is off", sandbox.ReadAll(t, notes), tabsQuestion)
+}
+
+func TestCodexSavesInTheFolderOfTheTurn(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Codex, world.Options{NoSetup: true})
+	w.Pcgen(t, w.Home.Dir, "setup", "codex", "--server-url", w.Proxy.URL).OK(t)
+	first, second := w.Project(t), w.Home.Folder(t, "my café #1")
+	memory := func(dir string) string { return w.Pcgen(t, dir, "memory", "list").OK(t).Stdout }
+
+	chat := w.OpenWith(t, first, host.Options{Distrusts: true})
+	chat.Say("Hello.")
+	chat.Session.(host.Mover).MoveTo(second)
+	succeeded(t, chat.Use("pc_remember", tabsMemory))
+	mustEqual(t, "recall requests before the hooks are trusted", w.Proxy.Count(proxy.Recall), 0)
+	mustHave(t, "the Memory of the turn's folder", memory(second), tabsDecision)
+	w.Restart()
+
+	chat = w.Open(t, first)
+	mustEqual(t, "recall in the first folder", recalled(chat.Say(tabsQuestion)), "")
+	chat.Session.(host.Mover).MoveTo(second)
+	turn := chat.Say(tabsQuestion, model.Call("pc_remember", object{"kind": "decision", "text": portDecision}))
+	mustHave(t, "recall in the second", recalled(turn), tabsDecision)
+	mustHave(t, "its Memory", memory(second), portDecision)
+
+	found := make(chan string, 1)
+	var spawned atomic.Bool
+	defer w.Model.Override(func(r model.Request) model.Reply {
+		const task = "Look up the style."
+		switch isSubagent := r.Last("user") == task; {
+		case !spawned.Swap(true):
+			return model.Reply{Tool: "multi_agent_v1.spawn_agent", Args: object{"message": task}}
+		case isSubagent && r.Last("tool") == "":
+			return model.Reply{Tool: "pc_search", Args: object{"query": tabsQuestion}}
+		case isSubagent:
+			found <- r.Last("tool")
+		}
+		return model.Reply{Text: "Done."}
+	})()
+	chat.Say("Delegate it.")
+	sandbox.Until(t, "the subagent's search", func() bool { return len(found) > 0 })
+	mustHave(t, "what a subagent finds", <-found, tabsDecision)
+	mustLack(t, "the Memory of the folder that Codex started in", memory(first), tabsDecision, portDecision)
 }

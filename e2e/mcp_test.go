@@ -44,7 +44,15 @@ func TestAnyMCPClientGetsTheTools(t *testing.T) {
 	elsewhere := result(editor(other, []string{dir, other}, search), 0)
 	mustHave(t, "a search in another root", elsewhere, `\"ok\":true`)
 	mustLack(t, "a search in another root", elsewhere, tabsDecision)
-	for _, roots := range [][]string{nil, {dir, other}} {
+	mustHave(t, "a search in a root that is a bare path", result(editor(other, []string{"as is:" + dir}, search), 0), tabsDecision)
+	for _, how := range []string{"fails", "never answers"} {
+		mustHave(t, "a search when the list of roots "+how, result(editor(dir, []string{how}, search), 0), tabsDecision)
+	}
+	mustHave(t, "a search in another machine's root", result(editor(dir, []string{"vscode-remote://ssh-remote+build/srv/shop"}, search), 0), "--dir")
+	seen = editor(other, []string{"answers once", dir}, search, search)
+	mustHave(t, "a search while the root is named", result(seen, 0), tabsDecision)
+	mustHave(t, "a search once it no longer is", result(seen, 1), "--dir")
+	for _, roots := range [][]string{nil, {"fails"}, {dir, other}} {
 		mustHave(t, "a search from the home folder", result(editor(w.Home.Dir, roots, search), 0), "--dir")
 	}
 }

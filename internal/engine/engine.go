@@ -32,8 +32,9 @@ func Compile(script string) ([]byte, error) {
 
 const (
 	// deadline is longer than the requests of any command can take under the longest time limits that settings allow.
-	deadline    = 4 * time.Minute
-	memoryLimit = 64 << 20
+	deadline = 4 * time.Minute
+	// memoryLimit leaves room for the copies that the largest contract or event goes through.
+	memoryLimit = 128 << 20
 )
 
 // RequestError is a request to the Server that failed, for the caller to put into words.
@@ -43,8 +44,8 @@ type RequestError struct {
 	// Status and Code are set when the Server answered.
 	Status int
 	Code   string
-	// Transport is why the last exchange broke off, if one did.
-	Transport error
+	// Transport is why this request's exchange broke off, if it did.
+	Transport string
 }
 
 func (e *RequestError) Error() string { return e.Phrase }
@@ -71,11 +72,11 @@ func run(ctx context.Context, bytecode []byte, env platform.Env, input, result a
 	if err != nil {
 		return err
 	}
-	return port.decode(ending, result)
+	return decode(ending, result)
 }
 
 // decode gives the value and the error of a script, or of one of its answers.
-func (p *port) decode(ending []byte, result any) error {
+func decode(ending []byte, result any) error {
 	outcome := struct {
 		Value any
 		Error *fault
@@ -84,9 +85,7 @@ func (p *port) decode(ending []byte, result any) error {
 		return err
 	}
 	if request := outcome.Error.Request; request != nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		request.Phrase, request.Transport = outcome.Error.Cause, p.transportError
+		request.Phrase = outcome.Error.Cause
 		return request
 	}
 	return &problem.Error{Cause: errors.New(outcome.Error.Cause), Remedy: outcome.Error.Remedy, BadInput: outcome.Error.BadInput}

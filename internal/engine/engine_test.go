@@ -229,6 +229,27 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 	}
 }
 
+func TestAFailureCarriesItsOwnCause(t *testing.T) {
+	t.Parallel()
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-PowerContext-Request-ID", "r1")
+		if r.URL.Path == "/reset" {
+			panic(http.ErrAbortHandler)
+		}
+		fmt.Fprint(w, "<html>")
+	}))
+	defer listener.Close()
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	got := evaluate[[]fault](t, script(t, `import { Client } from "./core/server/client.ts"; import { describe } from "./commands/problem.ts";`, `
+		const send = (base, path) => new Client({ routes: {} }, port, { server: { base }, ownerToken: "", requestTimeoutMs: 60_000 }, () => false)
+			.send({ method: "GET", path }, {}).catch((failure) => failure);
+		return [await send(input[0], "/reset"), await send(input[1], "/"), await send(input[0], "/")].map(describe)`), []string{listener.URL, closed.URL})
+	if reset, refused, html := got[0].Request, got[1].Request, got[2].Request; reset.Transport != "EOF" || !strings.HasPrefix(refused.Transport, "dial") || html.Transport != "" {
+		t.Errorf("got %q, %q and %q", reset.Transport, refused.Transport, html.Transport)
+	}
+}
+
 func TestTheStoreIsPrivateAndNeverGivesAPartOfAValue(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()

@@ -19,9 +19,9 @@ import (
 	"github.com/google/uuid"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"pcgen/internal/server"
 	"pcgen/internal/system/platform"
 	"pcgen/internal/system/process"
+	"pcgen/internal/system/transport"
 )
 
 // port is all that the script can do outside itself. Its operations can run at the same time.
@@ -29,9 +29,8 @@ type port struct {
 	env        platform.Env
 	operations map[string]operation
 
-	mu             sync.Mutex
-	transport      *server.Transport
-	transportError error
+	mu        sync.Mutex
+	transport *transport.Transport
 	// locks are held until the script has finished.
 	locks map[string]*flock.Flock
 }
@@ -190,14 +189,11 @@ func (p *port) http(ctx context.Context, in httpRequest) (*httpReply, error) {
 	}
 	p.mu.Lock()
 	if p.transport == nil {
-		p.transport = server.NewTransport(p.env.Getenv)
+		p.transport = transport.New(p.env.Getenv)
 	}
 	p.mu.Unlock()
 	reply, err := p.transport.Send(request, in.MaxBytes)
 	if err != nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.transportError = err
 		return nil, err
 	}
 	headers := map[string]string{}

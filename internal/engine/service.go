@@ -41,7 +41,7 @@ func Serve(env platform.Env, input any) *Service {
 		defer s.port.close()
 		ending, err := execute(context.Background(), core, s.port, input)
 		if err == nil {
-			err = s.port.decode(ending, nil)
+			err = decode(ending, nil)
 		}
 		s.err = cmp.Or(err, errors.New("the plugin's core has ended"))
 	}()
@@ -76,7 +76,7 @@ func (s *Service) Ask(ctx context.Context, request map[string]any, result any) e
 	s.send(request)
 	select {
 	case outcome := <-answer:
-		return s.port.decode(outcome, result)
+		return decode(outcome, result)
 	case <-s.ended:
 		return s.err
 	case <-ctx.Done():

@@ -3,7 +3,6 @@ package installed
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"pcgen/internal/engine"
@@ -106,7 +105,7 @@ func (c Core) WithProjectSettings(ctx context.Context) Core {
 
 // WithServer finds the Server in the settings, and sends nothing. Settings that name no usable Server are bad input.
 func (c Core) WithServer(ctx context.Context) (Core, error) {
-	c.Server = server.Endpoint{HostName: c.Host.Name(), TokenVariable: c.Host.Variable("AUTHORIZATION")}
+	c.Server = server.Endpoint{Env: c.Env, HostName: c.Host.Name(), TokenVariable: c.Host.Variable("AUTHORIZATION")}
 	err := serverCommand.Run(ctx, c, None{}, &c.Server)
 	return c, err
 }
@@ -116,9 +115,6 @@ func (c Core) StateDir() string {
 	dir, _ := c.Env.StateDir() // the core reports a folder that cannot be used
 	return dir
 }
-
-// Client asks the Server about itself. Call WithServer first.
-func (c Core) Client() *server.Client { return server.NewClient(c.Server, c.Env.Getenv) }
 
 func (c Core) input(command string, argument any, p plan) map[string]any {
 	return map[string]any{
@@ -148,23 +144,10 @@ var (
 // Run fills in result, which may be nil. A command that sends a request needs WithServer first.
 func (name Command[Input, Result]) Run(ctx context.Context, c Core, argument Input, result *Result) error {
 	err := engine.Run(ctx, c.Env, c.input(string(name), argument, c.plan.withoutTools()), result)
-	failed, ok := errors.AsType[*engine.RequestError](err)
-	switch {
-	case !ok:
-		return err
-	case failed.Kind == "not_a_server":
-		return c.Server.NotAServer(failed.Status)
-	case failed.Kind == "not_yours":
-		return c.Server.NotYours()
-	case failed.Status != 0 && failed.Status/100 != 2:
-		return c.Server.Refused(failed.Status, failed.Code)
-	case failed.Kind == "timeout":
-		return c.Server.NoAnswer(context.DeadlineExceeded).
-			WithRemedy("See the Server's log. If it is only slow, raise %s.", c.Host.Variable("REQUEST_TIMEOUT_MS"))
-	case failed.Transport != nil:
-		return c.Server.NoAnswer(failed.Transport)
+	if failed, ok := errors.AsType[*engine.RequestError](err); ok && failed.Kind == "timeout" {
+		return problem.From(c.Server.Explain(err)).WithRemedy("See the Server's log. If it is only slow, raise %s.", c.Host.Variable("REQUEST_TIMEOUT_MS"))
 	}
-	return c.Server.WrongAnswer(fmt.Sprintf("did not answer as a PowerContext Server does (%s)", failed.Phrase))
+	return c.Server.Explain(err)
 }
 
 // Redact gives the text without anything secret-shaped, and without the Server's token. It gives none of it if that fails.

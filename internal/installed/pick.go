@@ -108,11 +108,11 @@ func Differences(cores []Core) (notes []string) {
 
 // ServerOf finds the Server as Cores does, apart from any project.
 func ServerOf(hosts []host.Host) source.ServerFinder {
-	return func(ctx context.Context) (*server.Client, error) {
+	return func(ctx context.Context) (server.Endpoint, error) {
 		cores, _, err := Cores(ctx, hosts, "")
 		if err != nil {
-			return nil, err
+			return server.Endpoint{}, err
 		}
-		return cores[0].Client(), nil
+		return cores[0].Server, nil
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"pcgen/internal/server"
 	"pcgen/internal/system/problem"
 	"pcgen/internal/system/safetext"
+	"pcgen/internal/system/transport"
 )
 
 // None is the name that turns a model off.
@@ -195,13 +195,13 @@ func (s Server) try(ctx context.Context, e *endpoint, body, reply any) error {
 	return nil
 }
 
-func (s Server) post(ctx context.Context, e endpoint, body any) (server.Reply, error) {
+func (s Server) post(ctx context.Context, e endpoint, body any) (transport.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, modelPatience)
 	defer cancel()
 	data, _ := json.Marshal(body)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url+e.path, bytes.NewReader(data))
 	if err != nil {
-		return server.Reply{}, err
+		return transport.Reply{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if e.provider == anthropic {
@@ -213,9 +213,9 @@ func (s Server) post(ctx context.Context, e endpoint, body any) (server.Reply, e
 	for name, value := range e.headers {
 		request.Header.Set(name, value)
 	}
-	transport := server.NewTransport(s.env.Getenv)
-	defer transport.Close()
-	reply, err := transport.Send(request, 1<<20)
+	sender := transport.New(s.env.Getenv)
+	defer sender.Close()
+	reply, err := sender.Send(request, 1<<20)
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}

@@ -70,15 +70,15 @@ func (s Server) ids(ctx context.Context) (supervisor, served int32) {
 	return supervisor, served
 }
 
-func (s Server) client(url, ownerToken string) *server.Client {
-	return server.NewClient(server.Endpoint{URL: url, OwnerToken: ownerToken}, s.env.Getenv)
+func (s Server) at(url, ownerToken string) server.Endpoint {
+	return server.Endpoint{URL: url, OwnerToken: ownerToken, Env: s.env}
 }
 
 // probe is nil when a Server answers at the URL. With a token, it must also prove that it is the owner's.
 func (s Server) probe(ctx context.Context, url, ownerToken string) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	return s.client(url, ownerToken).Live(ctx)
+	return s.at(url, ownerToken).Live(ctx)
 }
 
 func (s Server) answers(ctx context.Context, current *setup) bool {

@@ -61,7 +61,7 @@ func (s Server) statusOf(ctx context.Context, current *setup) *Status {
 }
 
 func (s Server) foreignStatus(ctx context.Context, url string) *Status {
-	return &Status{Running: true, URL: url, Release: s.client(url, "").Release(ctx)}
+	return &Status{Running: true, URL: url, Release: s.at(url, "").Release(ctx)}
 }
 
 // Known gives pcgen's own Server as its files describe it, or nil. It asks no process and no port.

@@ -1,16 +1,15 @@
 package server
 
 import (
-	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 
+	"pcgen/internal/engine"
+	"pcgen/internal/system/platform"
 	"pcgen/internal/system/problem"
 )
 
@@ -30,6 +29,8 @@ type Endpoint struct {
 	// OwnerToken is set for the Server that "pcgen server" runs, and outranks Authorization.
 	OwnerToken string
 
+	// Env has the proxy and the authorities that its requests use.
+	Env platform.Env `json:"-"`
 	// HostName and TokenVariable are for remedies.
 	HostName, TokenVariable string
 }
@@ -77,36 +78,55 @@ func (e Endpoint) startIt() string {
 	return "Check your network, and ask whoever runs that Server. " + e.checkTheURL()
 }
 
-// WrongAnswer is the error for a reply that no Server gives. what follows the URL in a sentence.
-func (e Endpoint) WrongAnswer(what string) *problem.Error {
+// wrongAnswer is the error for a reply that no Server gives. what follows the URL in a sentence.
+func (e Endpoint) wrongAnswer(what string) *problem.Error {
 	return problem.Errorf("%s %s", e.URL, what).WithRemedy("%s", e.checkTheURL())
 }
 
-// NotAServer is the error for a health route that answered without a Server's mark.
-func (e Endpoint) NotAServer(status int) *problem.Error {
+// Unexpected is the error for a reply of another shape than the operation's.
+func (e Endpoint) Unexpected(operation string) error {
+	return e.wrongAnswer("did not answer " + operation + " as a PowerContext Server does")
+}
+
+// ErrNotYours is the cause when another account's Server answers, or a listener fails the challenge.
+var ErrNotYours = errors.New("is not your own Server")
+
+// Explain puts a request that has failed in the core into words, with a remedy. Any other error, and nil, stay as they are.
+func (e Endpoint) Explain(err error) error {
+	failed, ok := errors.AsType[*engine.RequestError](err)
+	switch {
+	case !ok:
+		return err
+	case failed.Kind == "not_a_server":
+		return e.notAServer(failed.Status)
+	case failed.Kind == "not_yours":
+		return problem.Errorf("what answers at %s %w", e.URL, ErrNotYours).WithRemedy("It was sent no prompt and no token. Run 'pcgen setup --start-server'.")
+	case failed.Status != 0 && failed.Status/100 != 2:
+		return e.refused(failed.Status, failed.Code)
+	case failed.Kind == "timeout":
+		return e.noAnswer("it took too long", e.startIt())
+	case failed.Kind == "untrusted":
+		return e.noAnswer(failed.Transport, "If your own authority signed the certificate, set NODE_EXTRA_CA_CERTS to that authority's PEM file.")
+	case failed.Transport != "":
+		return e.noAnswer(failed.Transport, e.startIt())
+	}
+	return e.wrongAnswer(fmt.Sprintf("did not answer as a PowerContext Server does (%s)", failed.Phrase))
+}
+
+func (e Endpoint) notAServer(status int) error {
 	remedy := e.checkTheURL() + " A proxy must pass /health/ on without asking for a token."
 	if e.IsLoopback && e.IsDefault {
 		remedy = e.startIt()
 	}
-	return problem.Errorf("%s is not a PowerContext Server: its health route answered %d without the header %s", e.URL, status, markHeader).
+	return problem.Errorf("%s is not a PowerContext Server: its health route answered %d without the header X-PowerContext-Request-ID", e.URL, status).
 		WithRemedy("It was sent no prompt and no token. %s", remedy)
 }
 
-// NoAnswer is the error for a request that Transport.Send could not complete.
-func (e Endpoint) NoAnswer(err error) *problem.Error {
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapper.Err
-	}
-	cause, remedy := err.Error(), e.startIt()
-	if errors.Is(err, context.DeadlineExceeded) {
-		cause = "it took too long"
-	} else if errors.As(err, new(*tls.CertificateVerificationError)) {
-		remedy = "If your own authority signed the certificate, set NODE_EXTRA_CA_CERTS to that authority's PEM file."
-	}
+func (e Endpoint) noAnswer(cause, remedy string) error {
 	return problem.Errorf("no answer from the Server at %s: %s", e.URL, e.HideToken(cause)).WithRemedy("%s", remedy)
 }
 
-// statusError is the cause of an error that Refused made.
+// statusError is the cause of an error that refused made.
 type statusError struct {
 	error
 	status int
@@ -120,9 +140,9 @@ func StatusOf(err error) int {
 
 var errorCode = regexp.MustCompile(`^[a-z_-]{1,64}$`)
 
-// Refused is the error for a reply that is no success. It keeps only the status and the Server's code for it,
+// refused is the error for a reply that is no success. It keeps only the status and the Server's code for it,
 // since the Server's message can repeat what it was sent.
-func (e Endpoint) Refused(status int, code string) *problem.Error {
+func (e Endpoint) refused(status int, code string) *problem.Error {
 	what, hasCode := fmt.Sprintf("answered %d", status), errorCode.MatchString(code)
 	if hasCode {
 		what += " " + e.HideToken(code)
@@ -130,7 +150,7 @@ func (e Endpoint) Refused(status int, code string) *problem.Error {
 	if status/100 == 3 {
 		what += ", a redirect, which is never followed"
 	}
-	failure := e.WrongAnswer(what)
+	failure := e.wrongAnswer(what)
 	failure.Cause = statusError{failure.Cause, status}
 	switch {
 	case status == http.StatusUnauthorized && e.Authorization == "":

@@ -15,8 +15,8 @@ type Choice struct {
 	FromServer                 bool
 }
 
-// ServerFinder gives a client of the Server that a command means.
-type ServerFinder func(ctx context.Context) (*server.Client, error)
+// ServerFinder gives the Server that a command means.
+type ServerFinder func(ctx context.Context) (server.Endpoint, error)
 
 // Read gives the zero Input when nothing is chosen. findServer is called only for FromServer.
 func (c Choice) Read(ctx context.Context, findServer ServerFinder) (generator.Input, error) {
@@ -28,12 +28,12 @@ func (c Choice) Read(ctx context.Context, findServer ServerFinder) (generator.In
 	case c.Repository != "":
 		return Repository(ctx, c.Repository, c.Ref)
 	case c.FromServer:
-		client, err := findServer(ctx)
+		endpoint, err := findServer(ctx)
 		if err != nil {
 			return generator.Input{}, err
 		}
-		data, err := client.Contract(ctx)
-		return generator.Input{Name: client.URL + "/openapi.json", Data: data}, err
+		data, err := endpoint.Contract(ctx)
+		return generator.Input{Name: endpoint.URL + "/openapi.json", Data: data}, err
 	}
 	return generator.Input{}, nil
 }

@@ -3,6 +3,7 @@
 import "./engine/globals.ts";
 import { type Call, runCommand } from "./commands/commands.ts";
 import { describe, Unfinished } from "./commands/problem.ts";
+import { type Question, request } from "./commands/request.ts";
 import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
 import type { Port } from "./core/base/port.ts";
 import { firstReleaseKey } from "./core/project/first-release.ts";
@@ -44,7 +45,8 @@ const upgraded: Port = {
   store: { ...port.store, read: async (key) => (key === firstReleaseKey ? '{"version":1}' : port.store.read(key)) },
 };
 
-async function run(input: Input & Work): Promise<unknown> {
+async function run(input: (Input & Work) | { command: "request"; argument: Question }): Promise<unknown> {
+  if (input.command === "request") return request(input.argument);
   const { host, saved, directory, isFirstRelease } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
   if (input.command === "hook") return hookOnce({ plan, host, directory }, input.argument);

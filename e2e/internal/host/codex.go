@@ -64,7 +64,7 @@ func (d codexDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) s
 func (codexDriver) Accept(t testing.TB, home *sandbox.Home) {
 	t.Helper()
 	h := codexHost{newFolders(t, home)}
-	h.process(t, home.Dir)
+	h.process(t, home.Dir, true)
 	h.Stop()
 }
 
@@ -76,8 +76,8 @@ func (codexDriver) Start(t testing.TB, home *sandbox.Home) Instance {
 
 type codexHost struct{ *folders }
 
-// process also plays the person who trusts the hooks at a start.
-func (h codexHost) process(t testing.TB, dir string) *peer {
+// process also plays the person who trusts the hooks at a start, or does not.
+func (h codexHost) process(t testing.TB, dir string, trusts bool) *peer {
 	t.Helper()
 	if p := h.running[dir]; p != nil {
 		return p
@@ -101,7 +101,7 @@ func (h codexHost) process(t testing.TB, dir string) *peer {
 			trusted[sandbox.Text(hook, "key")] = object{"trusted_hash": sandbox.Get(hook, "currentHash")}
 		}
 	}
-	if len(trusted) > 0 {
+	if trusts && len(trusted) > 0 {
 		edit := object{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": trusted}
 		p.call(t, "config/batchWrite", object{"edits": []object{edit}, "reloadUserConfig": true}, nil)
 	}
@@ -116,7 +116,7 @@ func (h codexHost) Open(t testing.TB, dir string, options Options) Session {
 		if options.Model != "" {
 			params["model"] = options.Model
 		}
-		s.in = h.process(t, dir)
+		s.in = h.process(t, dir, !options.Distrusts)
 		s.id = sandbox.Text(s.in.call(t, "thread/start", params, nil), "thread", "id")
 	}
 	return s
@@ -127,14 +127,19 @@ type codexSession struct {
 	dir, id string
 	// in is the process that has the thread loaded.
 	in *peer
+	// movedTo is the folder that each turn names, if any.
+	movedTo string
 }
+
+// MoveTo implements Mover.
+func (s *codexSession) MoveTo(dir string) { s.movedTo = dir }
 
 func (s *codexSession) ID() string { return s.id }
 
 // turn makes a request that starts one, and waits for its end.
 func (s *codexSession) turn(t testing.TB, method string, params object, decide func(Ask) Decision) {
 	t.Helper()
-	if p := s.host.process(t, s.dir); p != s.in {
+	if p := s.host.process(t, s.dir, true); p != s.in {
 		s.in = p
 		p.call(t, "thread/resume", object{"threadId": s.id}, nil)
 	}
@@ -162,7 +167,11 @@ func (s *codexSession) Prompt(t testing.TB, text string, decide func(Ask) Decisi
 	if command, isCommand := strings.CutPrefix(text, "/"); isCommand {
 		text = "$" + command
 	}
-	s.turn(t, "turn/start", object{"input": []object{{"type": "text", "text": text}}}, decide)
+	params := object{"input": []object{{"type": "text", "text": text}}}
+	if s.movedTo != "" {
+		params["cwd"] = s.movedTo
+	}
+	s.turn(t, "turn/start", params, decide)
 }
 
 func (s *codexSession) Abort() error { return errors.New("no test aborts a turn of Codex") }

@@ -130,7 +130,12 @@ type Options struct {
 	Agent  string
 	// Model is "small", the default, or "big".
 	Model string
+	// Distrusts leaves an Asker's question open, if this session starts the host.
+	Distrusts bool
 }
+
+// Mover is a Session whose later turns can be in another folder.
+type Mover interface{ MoveTo(dir string) }
 
 type Session interface {
 	ID() string

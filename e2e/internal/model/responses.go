@@ -62,6 +62,8 @@ func encodeResponses(w http.ResponseWriter, _ Request, reply Reply) {
 		item = object{"type": "function_call", "call_id": "call_" + rand.Text(), "name": reply.Tool, "arguments": sandbox.JSON(reply.Args)}
 		if strings.HasPrefix(reply.Tool, "pc_") {
 			item["namespace"] = codexNamespace
+		} else if namespace, name, hasOne := strings.Cut(reply.Tool, "."); hasOne {
+			item["namespace"], item["name"] = namespace, name
 		}
 	}
 	usage := object{"input_tokens": reply.inputTokens(), "output_tokens": OutputTokens, "total_tokens": reply.inputTokens() + OutputTokens}

@@ -56,7 +56,7 @@ func (c *connection) matching(ctx context.Context) Check {
 		}
 		return Pass(id, detail)
 	}
-	switch isLate, isDown := c.TryEmbedder(ctx); {
+	switch isLate, isDown := c.tryEmbedder(ctx); {
 	case isDown && c.isOwn:
 		return Fail(id, embedderDown, "Start the embedder, or mend its key. To do without it, run 'pcgen server start --embeddings none'.")
 	case isDown:

@@ -49,7 +49,7 @@ func (c *connection) frozen(ctx context.Context, host, scope string) []Check {
 	if c.Authorization == "" || c.isOwn {
 		return nil
 	}
-	count, tried := c.Unchangeable(ctx, scope)
+	count, tried := c.unchangeable(ctx, scope)
 	if count == 0 {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (c *connection) backlog(ctx context.Context, host, scope string) []Check {
 	if isFalse(c.can.MemoryExtraction) {
 		return nil
 	}
-	count, err := c.Backlog(ctx, scope)
+	count, err := c.pendingSources(ctx, scope)
 	if err != nil || count == 0 {
 		return nil
 	}

@@ -18,12 +18,12 @@ import (
 
 // connection is a Server as some plugins reach it.
 type connection struct {
-	*server.Client
+	server.Endpoint
 	// users are the installations whose plugins reach it so.
 	users []Installation
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
-	can    server.Capabilities
+	can    capabilities
 	// contract is fetched when a check first needs it.
 	contract func() ([]byte, error)
 	// isOwn tells that "pcgen server" runs it, and canBeTakenOver that it could.
@@ -34,22 +34,22 @@ type connection struct {
 // share a Server share its checks. With no installation, the Server is the one that fallback finds.
 func checkServers(ctx context.Context, installations []Installation, fallback source.ServerFinder) (checks []Check) {
 	var connections []*connection
-	add := func(client *server.Client, err error, users ...Installation) {
+	add := func(endpoint server.Endpoint, err error, users ...Installation) {
 		if err != nil {
 			const remedy = "Correct it. 'pcgen setup HOST --server-url URL' saves a URL, and variables outrank that."
 			checks = append(checks, Fail("server.url", err.Error(), remedy))
 			return
 		}
-		i := slices.IndexFunc(connections, func(c *connection) bool { return c.Same(client.Endpoint) })
+		i := slices.IndexFunc(connections, func(c *connection) bool { return c.Same(endpoint) })
 		if i < 0 {
-			i, connections = len(connections), append(connections, &connection{Client: client})
+			i, connections = len(connections), append(connections, &connection{Endpoint: endpoint})
 		}
 		connections[i].users = append(connections[i].users, users...)
 	}
 	for _, installation := range installations {
 		var err error
 		installation.core, err = installation.connect(ctx)
-		add(installation.core.Client(), err, installation)
+		add(installation.core.Server, err, installation)
 	}
 	if len(installations) == 0 {
 		add(fallback(ctx))
@@ -104,19 +104,18 @@ func (c *connection) check(ctx context.Context) []Check {
 		}
 		return checks
 	}
-	readiness, err := c.Readiness(ctx)
+	readiness, err := c.readiness(ctx)
 	if err != nil {
 		checks = append(checks, failure("server.reachable", err))
 		return skipRest("the Server was not reached")
 	}
 	checks = append(checks, Pass("server.reachable", c.URL+" (from "+c.From+")"), c.ready(readiness))
-	capabilities, err := c.Capabilities(ctx)
+	err = c.Call(ctx, "get_capabilities", nil, &c.can)
 	checks = append(checks, c.authorized(err))
 	c.usable = checks[len(checks)-1].Status == Passed
 	if err != nil {
 		return skipRest("the Server did not say what it can do")
 	}
-	c.can = capabilities
 	contract, _ := c.contract() // the check for drift says why there is none
 	release := server.ReleaseOf(contract)
 	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(release)
@@ -139,7 +138,7 @@ func (c *connection) private() []Check {
 	return []Check{Pass(id, "only the holder of its token can use the Server")}
 }
 
-func (c *connection) ready(readiness server.Readiness) Check {
+func (c *connection) ready(readiness readiness) Check {
 	const id = "server.ready"
 	if readiness.Status == "ready" {
 		return Pass(id, "ready")

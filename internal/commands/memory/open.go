@@ -36,7 +36,7 @@ func (m Memory) Open(ctx context.Context) (cli.Result, error) {
 		query = "?scope=" + url.QueryEscape(page.Scope) + "&" + query[1:]
 	}
 	if m.Core.Server.OwnerToken != "" {
-		code, err := m.Core.Client().SignInCode(ctx)
+		code, err := m.Core.Server.SignInCode(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,6 +20,14 @@ import (
 
 // hookTool is how Codex calls its hooks. It is in no list, so the model never sees it.
 const hookTool = "pcgen_hook"
+
+// The core works on one thing at a time, so a larger text would make every call wait, and the turn with them.
+const (
+	// maxArgumentBytes leaves room for the longest Source that the Server can read, however it is escaped.
+	maxArgumentBytes = 256 << 10
+	// maxFieldBytes is for each field of a hook's event. The event is passed on without a larger one.
+	maxFieldBytes = 1 << 20
+)
 
 // Options say whom "pcgen mcp" serves.
 type Options struct {
@@ -35,6 +45,8 @@ type server struct {
 	dir string
 	// session stands for a conversation whose client names none.
 	session string
+	// hadRoots tells that the client's last list of roots had some.
+	hadRoots atomic.Bool
 }
 
 type description struct {
@@ -53,7 +65,7 @@ func Serve(ctx context.Context, core installed.Core, options Options) error {
 	if err != nil {
 		return problem.BadInput(err)
 	}
-	s := &server{options, core, core.In(dir).Serve(options.IsStartedByHost), dir, rand.Text()}
+	s := &server{Options: options, core: core, service: core.In(dir).Serve(options.IsStartedByHost), dir: dir, session: rand.Text()}
 	defer s.service.Close()
 	var plugin description
 	if err := s.service.Ask(ctx, map[string]any{"kind": "describe", "directory": dir}, &plugin); err != nil {
@@ -63,14 +75,18 @@ func Serve(ctx context.Context, core installed.Core, options Options) error {
 	plugin.Status["build"] = manifest.Build
 	reportStatus(plugin.Status)
 
-	served := mcp.NewServer(&mcp.Implementation{Name: "pcgen", Version: cmp.Or(manifest.Build, "default")}, &mcp.ServerOptions{Instructions: plugin.Guidance})
+	offered := &mcp.ServerOptions{Instructions: plugin.Guidance}
+	if s.servesCodex() {
+		offered.Capabilities = &mcp.ServerCapabilities{Experimental: map[string]any{codexState: struct{}{}}}
+	}
+	served := mcp.NewServer(&mcp.Implementation{Name: "pcgen", Version: cmp.Or(manifest.Build, "default")}, offered)
 	for _, tool := range plugin.Tools {
 		// Clients run a tool unasked that only reads, or that destroys nothing. The Server cannot take a write back.
 		hints := &mcp.ToolAnnotations{ReadOnlyHint: !tool.Asks, DestructiveHint: &tool.Asks}
 		served.AddTool(&mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Shown, Annotations: hints}, s.call)
 	}
 	served.AddReceivingMiddleware(s.withHook)
-	if err := served.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+	if err := served.Run(ctx, stdio()); ctx.Err() == nil {
 		return err
 	}
 	return nil
@@ -92,7 +108,10 @@ func textResult(text string, err error) *mcp.CallToolResult {
 }
 
 func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	dir, asking, err := s.projectDir(request)
+	if len(request.Params.Arguments) > maxArgumentBytes {
+		return textResult("", fmt.Errorf("nothing was sent, as the arguments are over %d KiB. Send less", maxArgumentBytes>>10)), nil
+	}
+	dir, asking, err := s.projectDir(ctx, request)
 	if asking != nil {
 		return asking, nil
 	}
@@ -117,12 +136,14 @@ func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {
 		if !isCall || call.Params.Name != hookTool || !s.IsStartedByHost {
 			return next(ctx, method, request)
 		}
-		var event map[string]any
+		var event map[string]json.RawMessage
 		if err := json.Unmarshal(call.Params.Arguments, &event); err != nil || event == nil {
 			return nil, fmt.Errorf("%s takes an event", hookTool)
 		}
-		event["threadId"] = call.Params.Meta["threadId"]
-		named, _ := event["cwd"].(string)
+		maps.DeleteFunc(event, func(_ string, field json.RawMessage) bool { return len(field) > maxFieldBytes })
+		event["threadId"], _ = json.Marshal(call.Params.Meta["threadId"]) // it came as JSON
+		var named string
+		_ = json.Unmarshal(event["cwd"], &named) // then it names no folder
 		var answer json.RawMessage
 		dir, err := folder(named)
 		if err == nil {

@@ -75,13 +75,13 @@ func (o Options) choose(ctx context.Context, site installed.Site, r *Report) (c 
 }
 
 func serverOf(site installed.Site, c installed.Choices) source.ServerFinder {
-	return func(ctx context.Context) (*server.Client, error) {
+	return func(ctx context.Context) (server.Endpoint, error) {
 		core, err := site.Core() // for the installed headers
 		if err != nil {          // this setup replaces that plan
 			core = site.DefaultCore()
 		}
 		core, err = core.WithSavedServer(c).WithServer(ctx)
-		return core.Client(), err
+		return core.Server, err
 	}
 }
 

@@ -62,7 +62,7 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 		err = holdingsCommand.Run(ctx, core, installed.None{}, s)
 	}
 	if err == nil && s.Enabled {
-		if release := core.Client().Release(ctx); localserver.IsRecallWeak(release) {
+		if release := core.Server.Release(ctx); localserver.IsRecallWeak(release) {
 			s.RecallLimit = localserver.WeakRecall(release)
 		}
 	}

@@ -21,6 +21,6 @@ export function describe(error: unknown) {
     return { cause: error.message, remedy: "Mend that. Until then, memory is off in this folder" };
   return {
     cause: error.message,
-    request: { kind: error.kind, status: error.answer?.status, code: error.answer?.code },
+    request: { kind: error.kind, status: error.answer?.status, code: error.answer?.code, transport: error.transport },
   };
 }

@@ -31,7 +31,7 @@ export const port: Port = {
     signal.addEventListener("abort", exchange.cancel);
     return exchange.result.catch((error) => {
       const code = error instanceof EngineError && error.code;
-      throw code === "untrusted" ? new Untrusted() : code === "not connected" ? new NotConnected() : error;
+      throw new (code === "untrusted" ? Untrusted : code === "not connected" ? NotConnected : Error)(error.message);
     });
   },
   run: (program, args, timeoutMs) =>

@@ -30,6 +30,8 @@ export class Failure extends Error {
   readonly answer: Answer | undefined;
   /** It came before the request could leave. */
   isEarly = false;
+  /** The Port's own words for an exchange that broke off. Only pcgen's commands show them. */
+  transport: string | undefined;
 
   constructor(kind: keyof typeof phrases, answer?: Answer, reason?: string) {
     const facts = answer

@@ -62,18 +62,23 @@ export interface Access {
   inScope<T>(work: (scope: string) => Promise<T>): Promise<T>;
 }
 
-type Target = Pick<Settings, "authorization" | "ownerToken" | "requestTimeoutMs"> & { readonly server: ServerUrl };
+/** All that a client needs of a plan. */
+type Basics = Pick<Plan, "headers"> & { readonly routes: Pick<Plan["routes"], "live" | "ready"> };
+
+export type Target = Pick<Settings, "authorization" | "ownerToken" | "requestTimeoutMs"> & {
+  readonly server: ServerUrl;
+};
 
 /** The one way to the Server. Every call ends in time, with a JSON reply or a `Failure`. */
 export class Client {
-  readonly #plan: Plan;
+  readonly #plan: Basics;
   readonly #port: Port;
   readonly #target: Target;
   readonly #isSecret: (text: string) => boolean;
   readonly #identity: Identity;
   readonly #ownerToken: OwnerToken;
 
-  constructor(plan: Plan, port: Port, target: Target, isSecret: (text: string) => boolean) {
+  constructor(plan: Basics, port: Port, target: Target, isSecret: (text: string) => boolean) {
     this.#plan = plan;
     this.#port = port;
     this.#target = target;
@@ -98,6 +103,11 @@ export class Client {
       // Tries at a fixed pace can each meet the next write of a colleague's import.
       if (tries > 0) await pause((tries * 37) % maxConflictPauseMs);
     }
+  }
+
+  /** The same, but the reply comes unread, whatever its status. */
+  async sendRaw(route: Route, parts: Parts, maxBytes: number): Promise<HttpReply> {
+    return this.#exchange({ ...this.#requestOf(route, parts, await this.#vouch()), maxBytes }, undefined);
   }
 
   /** Makes sure of who listens at the address, and gives the authorization to send there. */
@@ -166,9 +176,10 @@ export class Client {
       this.#identity.note(this.#isForUs(reply));
       return reply;
     } catch (error) {
-      if (!(error instanceof Failure)) this.#identity.note(false);
-      if (error instanceof Untrusted) throw new Failure("untrusted");
-      throw error instanceof NotConnected ? new Failure("unreachable") : Failure.from(error);
+      if (error instanceof Failure) throw error;
+      this.#identity.note(false);
+      const kind = error instanceof Untrusted ? "untrusted" : error instanceof NotConnected ? "unreachable" : "broken";
+      throw Object.assign(new Failure(kind), { transport: error instanceof Error ? error.message : undefined });
     } finally {
       lift();
       caller?.removeEventListener("abort", cancel);

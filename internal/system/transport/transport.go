@@ -1,10 +1,11 @@
-// Package server reaches a PowerContext Server with the plugin's guards, and says what a failed request means.
-package server
+// Package transport makes HTTP requests with the guards that the plugins have in their hosts.
+package transport
 
 import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -16,8 +17,8 @@ import (
 // Transport follows no redirect, sends nothing for this machine to a proxy, and trusts the authorities that the hosts trust.
 type Transport struct{ http http.Client }
 
-// NewTransport takes its proxy and its authorities from the environment. It opens no connection yet.
-func NewTransport(getenv func(string) string) *Transport {
+// New takes its proxy and its authorities from the environment. It opens no connection yet.
+func New(getenv func(string) string) *Transport {
 	either := func(upper, lower string) string { return cmp.Or(getenv(upper), getenv(lower)) }
 	proxy := (&httpproxy.Config{
 		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),
@@ -56,8 +57,8 @@ type Reply struct {
 // Send makes one request, which only its context bounds in time.
 func (t *Transport) Send(request *http.Request, limit int) (Reply, error) {
 	response, err := t.http.Do(request)
-	if err != nil {
-		return Reply{}, err
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return Reply{}, wrapper.Err // the caller names the address
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"encoding/pem"
 	"fmt"
 	"io"
@@ -12,21 +11,24 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
+	"pcgen/internal/system/platform"
 	"pcgen/internal/system/problem"
 )
 
-const token = "quiet_token"
+const token, markHeader = "quiet_token", "X-PowerContext-Request-ID"
 
-func clientFor(t *testing.T, handler http.HandlerFunc) *Client {
+// serverWith gives a Server that is live, and has the handler for all its other routes.
+func serverWith(t *testing.T, handler http.HandlerFunc) Endpoint {
 	t.Helper()
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(markHeader, "r1")
-		handler(w, r)
+		if r.URL.Path != "/health/live" {
+			handler(w, r)
+		}
 	}))
 	t.Cleanup(listener.Close)
-	return NewClient(Endpoint{URL: listener.URL, Authorization: "Bearer " + token, Headers: map[string]string{"X-Team": "red"}}, os.Getenv)
+	return Endpoint{URL: listener.URL, Authorization: "Bearer " + token, Headers: map[string]string{"X-Team": "red"}, Env: platform.Current()}
 }
 
 func answer(status int, body string) http.HandlerFunc {
@@ -37,7 +39,7 @@ func answer(status int, body string) http.HandlerFunc {
 }
 
 func TestContractSendsThePlansHeadersAndAnyToken(t *testing.T) {
-	client := clientFor(t, func(w http.ResponseWriter, r *http.Request) {
+	client := serverWith(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "%q", fmt.Sprint(r.URL.Path, r.Header["X-Team"], r.Header["Authorization"]))
 	})
 	for authorization, want := range map[string]string{"Bearer t": `"/openapi.json[red] [Bearer t]"`, "": `"/openapi.json[red] []"`} {
@@ -58,20 +60,13 @@ func TestFaultsAreNamedAndHoldNoToken(t *testing.T) {
 		"refuses the token":             answer(401, `{"error":{"code":"unauthorized","message":"`+token+`"}}`),
 		"answered 500 [REDACTED]":       answer(500, `{"error":{"code":"`+token+`"}}`),
 		"no answer":                     func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"took too long":                 func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"more than 1 MiB": func(w http.ResponseWriter, _ *http.Request) {
 			for err := error(nil); err == nil; {
 				_, err = w.Write(make([]byte, 1<<16))
 			}
 		},
 	} {
-		limit := time.Minute
-		if want == "took too long" {
-			limit = 20 * time.Millisecond
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), limit)
-		_, err := clientFor(t, handler).Readiness(ctx)
-		cancel()
+		err := serverWith(t, handler).Call(t.Context(), "get_readiness", nil, new([]string))
 		if err == nil || problem.From(err).Remedy == "" || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), token) {
 			t.Errorf("got %v; want %q with a fix and no token", err, want)
 		}
@@ -80,12 +75,15 @@ func TestFaultsAreNamedAndHoldNoToken(t *testing.T) {
 
 func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
 	t.Setenv("NODE_EXTRA_CA_CERTS", "")
-	listener := httptest.NewUnstartedServer(answer(200, "{}"))
+	listener := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set(markHeader, "r1")
+		fmt.Fprint(w, "{}")
+	}))
 	listener.Config.ErrorLog = log.New(io.Discard, "", 0)
 	listener.StartTLS()
 	defer listener.Close()
-	endpoint := Endpoint{URL: listener.URL}
-	if _, err := NewClient(endpoint, os.Getenv).Contract(t.Context()); err == nil || !strings.Contains(err.Error(), "NODE_EXTRA_CA_CERTS") {
+	endpoint := Endpoint{URL: listener.URL, Env: platform.Current()}
+	if _, err := endpoint.Contract(t.Context()); err == nil || !strings.Contains(err.Error(), "NODE_EXTRA_CA_CERTS") {
 		t.Errorf("an unknown authority gives %v; want the variable that trusts it", err)
 	}
 	authority := filepath.Join(t.TempDir(), "ca.pem")
@@ -93,24 +91,50 @@ func TestTheHostsExtraAuthoritiesAreTrusted(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("NODE_EXTRA_CA_CERTS", authority)
-	if _, err := NewClient(endpoint, os.Getenv).Contract(t.Context()); err != nil {
+	if _, err := endpoint.Contract(t.Context()); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestAnotherProgramIsSentNoToken(t *testing.T) {
 	for _, status := range []int{200, 401, 404, 500} {
-		client := clientFor(t, func(w http.ResponseWriter, r *http.Request) {
+		listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("Authorization") != "" {
 				t.Errorf("%s was sent the token", r.URL.Path)
 			}
-			w.Header().Del(markHeader)
 			answer(status, `{"status":"ready","checks":{}}`)(w, r)
-		})
-		_, readiness := client.Readiness(t.Context())
-		_, contract := client.Contract(t.Context())
-		if readiness == nil || contract == nil || status != 500 && !strings.Contains(contract.Error(), "not a PowerContext Server") {
-			t.Errorf("a program that answers %d gives %v and %v", status, readiness, contract)
+		}))
+		defer listener.Close()
+		for want, endpoint := range map[string]Endpoint{"not a PowerContext Server": {Authorization: "Bearer " + token}, "not your own Server": {OwnerToken: token}} {
+			endpoint.URL, endpoint.Env = listener.URL, platform.Current()
+			if _, err := endpoint.Contract(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("a program that answers %d gives %v; want %q", status, err, want)
+			}
+		}
+	}
+}
+
+func TestTheLargestContractArrivesWhole(t *testing.T) {
+	const field = `{"é日本": "\u00e9 \"😀\""},`
+	contract := "[" + strings.Repeat(field, maxContractBytes/len(field)-1) + "0]"
+	if got, err := serverWith(t, answer(200, contract)).Contract(t.Context()); string(got) != contract {
+		t.Errorf("got %d of %d bytes, %v", len(got), len(contract), err)
+	}
+}
+
+func TestTheReleaseIsReadFromTheStartOfTheContract(t *testing.T) {
+	endless := serverWith(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, err := fmt.Fprint(w, `{"openapi":"3.0.3","info":{"title":"PowerContext API","version":"1.3.0"},"paths":{`)
+		for err == nil {
+			_, err = fmt.Fprint(w, `"/v1/more":{},`)
+		}
+	})
+	if got := endless.Release(t.Context()); got != "1.3.0" {
+		t.Errorf("got %q", got)
+	}
+	for _, none := range []string{"", "<html>", "[1]", "{}", `{"paths":{"info":{"version":"1"}}}`, `{"info":{"version":"1.`} {
+		if got := ReleaseOf([]byte(none)); got != "" {
+			t.Errorf("%s gives %q", none, got)
 		}
 	}
 }
