@@ -25,7 +25,7 @@ func TestAnyMCPClientGetsTheTools(t *testing.T) {
 		return seen
 	}
 	result := func(seen any, at int) string { return sandbox.JSON(sandbox.Get(seen, "results", at)) }
-	search := object{"name": "pc_search", "arguments": object{"query": tabsQuestion}}
+	search := object{"name": "pc_search", "arguments": object{"query": tabsQuestion, "limit": "5"}}
 	dir, other := w.Home.Folder(t, "my café #1"), w.Project(t)
 
 	seen := editor(dir, nil, object{"name": "pc_remember", "arguments": tabsMemory},

@@ -60,7 +60,10 @@ func (r *Imported) Print(w io.Writer) {
 
 // Import saves the entries in files and folders that Memory lacks. It reads them all before it saves one.
 func (m Memory) Import(ctx context.Context, paths []string, kind string, dryRun bool) (cli.Result, error) {
-	found, err := intake.Read(paths, kind)
+	found, err := intake.Read(paths, kind, func(text string) (open intake.OpenText, err error) {
+		err = withoutPrivateCommand.Run(ctx, m.Core, text, &open)
+		return open, err
+	})
 	if err != nil {
 		return nil, problem.BadInput(err)
 	}
@@ -96,8 +99,9 @@ type importPlan struct {
 }
 
 var (
-	planImportCommand    = installed.Command[[]draft, importPlan]("planImport")
-	importEntriesCommand = installed.Command[[]draft, []string]("importEntries")
+	withoutPrivateCommand = installed.Command[string, intake.OpenText]("withoutPrivate")
+	planImportCommand     = installed.Command[[]draft, importPlan]("planImport")
+	importEntriesCommand  = installed.Command[[]draft, []string]("importEntries")
 )
 
 type wantedEntry struct {

@@ -5,10 +5,17 @@ import { faultOf } from "../core/entries/content.ts";
 import { lengthAdvice, wordsOf } from "../core/entries/entry.ts";
 import { addKnownIds } from "../core/entries/ids.ts";
 import type { SavedEntry } from "../core/entries/saved.ts";
+import { splitPrivate } from "../core/privacy/private-parts.ts";
 import type { Connection } from "../core/server/connection.ts";
 import type { Draft } from "./memory.ts";
 import { openEntries } from "./open-scope.ts";
 import { Unfinished } from "./problem.ts";
+
+/** A file's private parts can span several entries, so they go before it is cut. Their line breaks stay, so that no line moves. */
+export async function withoutPrivate(_: Connection, text: string) {
+  const { open, isUnclosed } = splitPrivate(text, (part) => part.replace(/[^\n]+/g, ""));
+  return { open, isUnclosed };
+}
 
 /** By their words. An entry in force outranks a forgotten one. */
 const byWords = (entries: readonly SavedEntry[]) =>

@@ -17,7 +17,7 @@ func readOne(t *testing.T, name, text, kind string) Found {
 	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	found, err := Read([]string{name}, kind)
+	found, err := Read([]string{name}, kind, coresRule(t))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -133,7 +133,7 @@ func TestNoEntrySaysMoreThanItsPage(t *testing.T) {
 		}
 
 		seen := map[string]bool{}
-		for _, entry := range parsePage("rules.md", a.page.String()).entries(false) {
+		for _, entry := range parsePage("rules.md", OpenText{Open: a.page.String()}).entries(false) {
 			has := map[string]bool{}
 			for _, word := range madeUpWord.FindAllString(entry.Text, -1) {
 				has[word], seen[word] = true, true

@@ -65,7 +65,7 @@ var (
 
 // Read reads files, the Markdown and JSON Lines files below folders, and standard input for "-".
 // kind, unless it is empty, replaces the kinds that Markdown suggests.
-func Read(paths []string, kind string) (Found, error) {
+func Read(paths []string, kind string, private PrivateRule) (Found, error) {
 	found, size := Found{LeftOut: []Skip{}}, 0
 	for _, path := range paths {
 		names, err := found.filesAt(path)
@@ -83,7 +83,9 @@ func Read(paths []string, kind string) (Found, error) {
 				entries, err = readExport(name, text, cmp.Or(kind, plainKind))
 				found.Entries = append(found.Entries, entries...)
 			} else if err == nil {
-				pages = append(pages, parsePage(name, text))
+				var open OpenText
+				open, err = private.apply(text)
+				pages = append(pages, parsePage(name, open))
 			}
 			if err != nil {
 				return found, err

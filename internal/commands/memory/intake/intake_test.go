@@ -9,7 +9,24 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
+
+	"pcgen/internal/hosts"
+	"pcgen/internal/installed"
+	"pcgen/internal/system/platform"
 )
+
+func coresRule(t *testing.T) PrivateRule {
+	t.Helper()
+	home := t.TempDir()
+	site, err := installed.Locate(hosts.All()[0], platform.Env{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(text string) (open OpenText, err error) {
+		err = installed.Command[string, OpenText]("withoutPrivate").Run(t.Context(), site.DefaultCore().In(home), text, &open)
+		return open, err
+	}
+}
 
 // read gives a line for each entry and each file that is left out, or the error.
 func read(t *testing.T, path string, files []txtar.File, save func(string) string) string {
@@ -23,7 +40,7 @@ func read(t *testing.T, path string, files []txtar.File, save func(string) strin
 			t.Fatal(err)
 		}
 	}
-	found, err := Read([]string{path}, "")
+	found, err := Read([]string{path}, "", coresRule(t))
 	if err != nil {
 		return err.Error() + "\n"
 	}

@@ -18,20 +18,34 @@ type page struct {
 	leftOut []Skip
 }
 
-var (
-	// private is a code span, or else a private part. One can span several entries, so the core could not see it.
-	private = regexp.MustCompile("`[^`\\n]+`|(?is:<\\s*private(?:\\s[^<>]*)?>.*?(?:<\\s*/\\s*private\\s*>|\\z))")
-	closed  = regexp.MustCompile(`(?i)<\s*/\s*private\s*>$`)
-	// terminalCode is a colour or a link, in text that was copied from a program's output.
-	terminalCode = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|\(B)`)
-)
+// terminalCode is a colour or a link, in text that was copied from a program's output.
+var terminalCode = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|\(B)`)
 
 // blanked keeps a text's line breaks alone, so that no line moves.
 func blanked(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
 
-func parsePage(name, text string) *page {
-	p := &page{name: name}
-	text = p.withoutPrivate(terminalCode.ReplaceAllString(text, ""))
+// OpenText is a text without its private parts. One that is never closed has taken the rest.
+type OpenText struct {
+	Open       string
+	IsUnclosed bool
+}
+
+// PrivateRule drops a text's private parts, and keeps their line breaks. The core has the one rule for that.
+type PrivateRule func(text string) (OpenText, error)
+
+// apply also drops terminal codes. Few files have the word, and the others need no core.
+func (rule PrivateRule) apply(text string) (OpenText, error) {
+	if text = terminalCode.ReplaceAllString(text, ""); strings.Contains(strings.ToLower(text), "private") {
+		return rule(text)
+	}
+	return OpenText{Open: text}, nil
+}
+
+func parsePage(name string, source OpenText) *page {
+	p, text := &page{name: name}, source.Open
+	if source.IsUnclosed {
+		p.leaveOutBelow(lineAt(text, len(text)), "its <private> is never closed")
+	}
 	if p.exported = readMarkdownExport(name, text); p.exported != nil {
 		text = ""
 	}
@@ -39,17 +53,6 @@ func parsePage(name, text string) *page {
 	p.front, text = cutFront(strings.ReplaceAll(text, "\u00a0", " "))
 	p.top = &block{kind: section, line: 1, children: p.outline(p.read(text, 1, 0))}
 	return p
-}
-
-func (p *page) withoutPrivate(text string) string {
-	return private.ReplaceAllStringFunc(text, func(found string) string {
-		if strings.HasPrefix(found, "`") {
-			return found
-		} else if !closed.MatchString(found) {
-			p.leaveOutBelow(lineAt(text, len(text)-len(found)), "its <private> is never closed")
-		}
-		return blanked(found)
-	})
 }
 
 func (p *page) leaveOutBelow(line int, reason string) {

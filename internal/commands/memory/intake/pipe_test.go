@@ -17,11 +17,11 @@ func TestAPipeIsNeverOpened(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := Read([]string{"pipe.md"}, ""); err == nil || !strings.HasPrefix(err.Error(), "pipe.md is not a regular file\nName a file, or pipe") {
+	if _, err := Read([]string{"pipe.md"}, "", coresRule(t)); err == nil || !strings.HasPrefix(err.Error(), "pipe.md is not a regular file\nName a file, or pipe") {
 		t.Errorf("naming it gives %v", err)
 	}
 	want := []Skip{{"pipe.jsonl", "it is not a regular file"}, {"pipe.md", "it is not a regular file"}}
-	if found, err := Read([]string{"."}, ""); err != nil || len(found.Entries) != 1 || !slices.Equal(found.LeftOut, want) {
+	if found, err := Read([]string{"."}, "", coresRule(t)); err != nil || len(found.Entries) != 1 || !slices.Equal(found.LeftOut, want) {
 		t.Errorf("its folder gives %+v, %v", found, err)
 	}
 }

@@ -9,18 +9,20 @@ function isQuoted(text: string, index: number, tag: string): boolean {
   return before.slice(before.lastIndexOf("\n") + 1).split("`").length % 2 === 0;
 }
 
-/** The text with `filler` for each part in `<private>` tags, and those parts. A tag that is not closed covers the rest. */
-export function splitPrivate(text: string, filler = ""): { open: string; hidden: string[] } {
+/** The text with a filler for each part in `<private>` tags, and those parts. A tag that is not closed covers the rest. */
+export function splitPrivate(text: string, fillerFor = (_withTags: string) => "") {
   const hidden: string[] = [];
-  let [open, from, depth] = ["", 0, 0];
-  if (!/private/i.test(text)) return { open: text, hidden };
+  let [open, start, from, depth] = ["", 0, 0, 0];
+  if (!/private/i.test(text)) return { open: text, hidden, isUnclosed: false };
   for (const { 0: tag, 1: slash, index } of text.matchAll(privateTag)) {
     if (slash ? depth === 0 : isQuoted(text, index, tag)) continue;
     depth += slash ? -1 : 1;
     if (depth !== (slash ? 0 : 1)) continue;
     if (slash) hidden.push(text.slice(from, index));
-    else open += text.slice(from, index) + filler;
-    from = index + tag.length;
+    open += slash ? fillerFor(text.slice(start, index + tag.length)) : text.slice(from, index);
+    [start, from] = [index, index + tag.length];
   }
-  return depth > 0 ? { open, hidden: [...hidden, text.slice(from)] } : { open: open + text.slice(from), hidden };
+  return depth > 0
+    ? { open: open + fillerFor(""), hidden: [...hidden, text.slice(from)], isUnclosed: true }
+    : { open: open + text.slice(from), hidden, isUnclosed: false };
 }

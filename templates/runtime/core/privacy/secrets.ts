@@ -159,7 +159,7 @@ export class SecretFilter {
   }
 
   #hideKnown(text: string): string {
-    const { open } = splitPrivate(this.hideToken(text), redacted);
+    const { open } = splitPrivate(this.hideToken(text), () => redacted);
     return this.#marked.reduce((rest, part) => rest.replaceAll(part, redacted), open);
   }
 

@@ -20,9 +20,24 @@ function mapJsonText(tool: Tool, args: JsonObject, change: (value: Json) => Json
   return visit(args, "", 0) as JsonObject;
 }
 
+/** A value, at any depth, that came as text where the schema takes none. It stays text unless it then fits. */
+function asTyped(value: Json, schema: Json | undefined): Json {
+  const types = [member(schema, "type") ?? []].flat();
+  if (types.length === 0 || types.includes("string")) return value;
+  const parsed =
+    typeof value === "string" ? parseJson(/^(?:true|false)$/i.test(value) ? value.toLowerCase() : value) : value;
+  if (isArray(parsed) && types.includes("array")) return parsed.map((item) => asTyped(item, member(schema, "items")));
+  if (isObject(parsed) && types.includes("object"))
+    return Object.fromEntries(
+      Object.entries(parsed).map(([name, part]) => [name, asTyped(part, member(schema, "properties", name))]),
+    );
+  const fits = types.includes(typeof parsed) || (typeof parsed === "number" && types.includes("integer"));
+  return fits ? (parsed ?? value) : value;
+}
+
 /**
  * Reads the objects that are shown as JSON text. It also undoes three habits of models: null for an argument left out,
- * an object or a list sent as JSON text, and lines sent as a list.
+ * a value of another type sent as text, and lines sent as a list.
  */
 export function tidy(tool: Tool, args: JsonObject): JsonObject {
   const given = Object.entries(args).filter(([name, value]) => value !== null || tool.shown.required?.includes(name));
@@ -32,9 +47,7 @@ export function tidy(tool: Tool, args: JsonObject): JsonObject {
     given.map(([name, value]) => {
       if (takesLines(name) && isArray(value) && value.every((line) => typeof line === "string"))
         return [name, value.join("\n")];
-      const type = member(tool.shown.properties, name, "type");
-      const structured = typeof value === "string" && (type === "object" || type === "array");
-      return [name, (structured ? parseJson(value) : undefined) ?? value];
+      return [name, asTyped(value, member(tool.shown.properties, name))];
     }),
   );
   return mapJsonText(tool, tidied, (value) => {

@@ -47,7 +47,10 @@ test("a search with a filter, or in RECALL_MODE=server, is the Server's own", as
 test("a text is saved once, even when it is asked for twice in one step", async () => {
   const save = (text) => run(remember, { kind: "decision", text });
   await Promise.all([save("Use tabs, café"), save("Use tabs, café"), save("Use tabs, never spaces")]);
-  expect(await save(" Use  tabs,\r\ncafe\u0301\n")).toMatchObject({ changed: false, records: [{ id: "art_0_" }] });
+  expect(await save(" Use  tabs,\r\ncafe\u0301\n")).toMatchObject({
+    changed: false,
+    records: [{ text: "Use tabs, café" }],
+  });
   expect(world.entries.all).toHaveLength(2);
 });
 

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { tools } from "../../testing/plan.ts";
 import { error, hang, json, pass, refuse, timed, useFakeTime, useRealTime, World } from "../../testing/world.ts";
+import { tidy } from "./arguments.ts";
 
 let world: World;
 let asked: string[];
@@ -37,6 +38,22 @@ test("an argument picks among a tool's operations, and null counts as left out",
   expect((await run(tools.get, { id: "a", revision: null })).data.served).toEndWith("/a");
 });
 
+test("a number or a boolean that comes as text is taken as one, at any depth, and a text stays one", () => {
+  const [integer, boolean] = [{ type: "integer" }, { type: ["boolean", "null"] }];
+  const refs = { type: "array", items: { type: "object", properties: { revision: integer } } };
+  const properties = { query: { type: "string" }, limit: integer, score: { type: "number" }, all: boolean, refs };
+  const tidied = (args) => tidy({ ...tools.search, shown: { type: "object", properties } }, args);
+  expect(tidied({ query: "5", limit: " 5", score: "0.5", all: "False", refs: '[{"revision":"0"}]' })).toEqual({
+    query: "5",
+    limit: 5,
+    score: 0.5,
+    all: false,
+    refs: [{ revision: 0 }],
+  });
+  const unfit = { limit: "true", score: "", all: "1", refs: "5" };
+  expect(tidied(unfit)).toEqual(unfit);
+});
+
 test("a write shows what it will save, then sends path, header and nested body", async () => {
   const result = await run(tools.revise, { id: "a", etag: '"revision:1"', text: "Use\n\u001bspaces" });
   expect(asked).toEqual(['text: Use spaces\nid: a\netag: "revision:1"']);
@@ -57,6 +74,7 @@ test.each([
   [tools.remember, { kind: "decision" }, "Nothing was sent: text is required."],
   [tools.remember, { ...decision, scope_id: "scp_other" }, "scope_id is not an argument"],
   [tools.remember, "text", "must be an object"],
+  [tools.search, { query: "q", limit: "five" }, "limit must be of type integer"],
   [tools.search, { query: "q", limit: 51 }, "limit must be at most 50"],
   [tools.search, { query: "q", filter: JSON.parse(`${'{"a":'.repeat(99)}1${"}".repeat(99)}`) }, "levels deep"],
   [tools.revise, { id: "a", etag: "e", text: 1 }, ": text must be of type string"],
