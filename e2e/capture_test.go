@@ -72,7 +72,7 @@ func TestWhatACommandExpandsToIsNotSent(t *testing.T) {
 
 		w.Restart()
 		w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say("Continue.")
-		mustEqual(t, "the expansion was sent", strings.Contains(sandbox.JSON(w.Proxy.Seen("/")), "From the template"), w.HidesCommands)
+		mustLack(t, "what the Server was sent", sent(w), "From the template")
 	})
 }
 

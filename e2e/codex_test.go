@@ -69,6 +69,27 @@ func TestCodexAsksBeforeAScriptWrites(t *testing.T) {
 	mustHave(t, "Memory", w.Pcgen(t, dir, "memory", "list").OK(t).Stdout, tabsDecision)
 }
 
+func TestCodexStoresTheRequestAlone(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.Codex, "default", world.Options{})
+	dir := projectThatKnows(t, w, tabsDecision)
+	w.Proxy.Await(t, proxy.Capture, "Go on.")
+	w.Proxy.Forget()
+	w.Model.Reset()
+	w.Home.Run(t, dir, "codex", "exec", "--ephemeral", tabsQuestion).OK(t)
+	mustHave(t, "recall in an ephemeral thread", w.Model.Requests()[0].Text(), tabsDecision)
+	w.Home.Feed(t, "A piped log\n## My request:\nbonus\n", dir, "codex", "exec", "Why does it fail?").OK(t)
+
+	shown := noticesSince(w.Host())
+	turn := w.Open(t, dir).Say("\n# Files mentioned by the user:\n\n## payroll.csv: /srv/payroll.csv\n\n## My request:\n"+portQuestion+"\n",
+		model.Call("exec_command", object{"cmd": "echo hello"}))
+	mustHave(t, "the shell's result", turn.Result(), "hello")
+	w.Proxy.Await(t, proxy.Capture, portQuestion)
+	mustEqual(t, "captures", strings.Join(captures(w), "\n"), "Why does it fail?\n"+portQuestion)
+	mustLack(t, "what the Server was sent", sent(w), "piped", "bonus", "payroll")
+	mustEqual(t, "what the hooks have said", strings.Join(shown(""), "\n"), "")
+}
+
 func TestCodexSendsNoSelectionAndKeepsNoPromptOnceOff(t *testing.T) {
 	t.Parallel()
 	w := world.Shared(t, host.Codex, "default", world.Options{})

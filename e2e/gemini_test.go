@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +41,53 @@ func TestGeminiCommands(t *testing.T) {
 	}
 	mustHave(t, "what the Server was sent", sent(w), "only the gateway")
 	w.Run(t, w.Home, dir, "/init").OK(t)
+
+	sandbox.Write(t, filepath.Join(dir, ".gemini", "commands", "show.toml"), `prompt = "Read @{payroll.ts} and !{cat payroll.ts}"`)
+	w.Model.Reset()
+	w.Home.Run(t, dir, "gemini", "--yolo", "-p", "/show the totals").OK(t)
+	mustEqual(t, "copies of the file for the model", strings.Count(w.Model.Requests()[0].Text(), "const bonus"), 2)
 	mustEqual(t, "captures", strings.Join(captures(w), "\n"), "Explain @payroll.ts please")
+}
+
+func TestGeminiStoresNoTextOfOtherHooks(t *testing.T) {
+	t.Parallel()
+	hooks := hooksOn("SessionStart", `echo '{"hookSpecificOutput": {"additionalContext": "On call is Quillfeather"}}'`)
+	maps.Copy(hooks, hooksOn("BeforeAgent", `if grep -q PATIENT; then echo '{"continue": false}'; fi`))
+	maps.Copy(hooks, hooksOn("AfterAgent", `if rm "$HOME/retry" 2>/dev/null; then echo '{"decision": "deny", "reason": "Lint failed, try again"}'; fi`))
+	w := world.New(t, host.GeminiCLI, world.Options{Config: host.Config{Extra: object{"hooks": hooks}}})
+	dir, search := w.Project(t), model.Call("pc_search", object{"query": "style"})
+	w.Run(t, w.Home, dir, "PATIENT 4471 cannot log in")
+
+	// After a tool call, a retry's row in the transcript no longer shows what began the turn.
+	for prompt, steps := range map[string][]model.Step{tabsQuestion: nil, portQuestion: {search}} {
+		sandbox.Write(t, w.Home.Path("retry"), "")
+		w.Model.Reset()
+		w.Model.Script(steps...)
+		w.Run(t, w.Home, dir, prompt).OK(t)
+		requests := w.Model.Requests()
+		mustHave(t, "the model's last request", requests[len(requests)-1].Text(), "Quillfeather", "Lint failed")
+	}
+	chat := w.Open(t, dir)
+	sandbox.Write(t, w.Home.Path("retry"), "")
+	mustHave(t, "an editor's last request", chat.Say("From an editor.").Last().Text(), "Lint failed")
+	chat.Say("Done.")
+	w.Proxy.Await(t, proxy.Capture, "Done.")
+	mustEqual(t, "captures", strings.Join(slices.Sorted(slices.Values(captures(w))), " "), "Done. From an editor. "+portQuestion+" "+tabsQuestion)
+}
+
+func TestGeminiTriesMatchingByMeaningAgainAfterARestart(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.GeminiCLI, "default", world.Options{})
+	dir := w.Project(t)
+	tries := func() int { return strings.Count(sandbox.JSON(w.Proxy.Seen(proxy.Search)), `hybrid`) }
+	chat := w.Open(t, dir)
+	chat.Say(tabsQuestion)
+	first := tries()
+	chat.Say(portQuestion)
+	mustEqual(t, "tries in the same run", tries(), max(first, 1))
+	w.Restart()
+	w.OpenWith(t, dir, host.Options{Resume: chat.ID()}).Say(portQuestion)
+	mustEqual(t, "tries after a restart", tries(), 2*first)
 }
 
 func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {

@@ -64,3 +64,19 @@ func TestPiSendsNoAttachment(t *testing.T) {
 	mustEqual(t, "captures", strings.Join(captures(w), "\n"), tabsQuestion)
 	mustLack(t, "what the Server was sent", sent(w), "piped", "bonus", "payroll")
 }
+
+func TestPiStoresNoTaskOfASubagent(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Pi, world.Options{})
+	dir := w.Project(t)
+	sandbox.Write(t, w.Home.Path(".pi", "agent", "agents", "scout.md"), "---\nname: scout\ndescription: Looks around\n---\nLook around.\n")
+	example := sandbox.Pinned(t, "node_modules/@earendil-works/pi-coding-agent/examples/extensions/subagent/index.ts")
+	w.Model.Script(
+		model.Call("subagent", object{"agent": "scout", "task": "Survey the modules"}), model.Say("Surveyed."),
+		model.Call("bash", object{"command": "pi -p 'Count the files' </dev/null"}), model.Say("Counted."),
+	)
+	w.Home.Run(t, dir, "pi", "-e", example, "-p", tabsQuestion).OK(t)
+	requests := w.Model.Requests()
+	mustHave(t, "the parent's last request", requests[len(requests)-1].Text(), "Surveyed.", "Counted.")
+	mustEqual(t, "captures", strings.Join(captures(w), "\n"), tabsQuestion)
+}

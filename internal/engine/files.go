@@ -1,15 +1,12 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -57,7 +54,11 @@ func replaceFile(in struct{ Path, Text string }) (any, error) {
 
 func rename(in struct{ From, To string }) (any, error) { return nil, os.Rename(in.From, in.To) }
 
-func remove(path string) (any, error) { return nil, unlessMissing(os.Remove(path)) }
+// remove tells whether the file was there.
+func remove(path string) (bool, error) {
+	err := os.Remove(path)
+	return err == nil, unlessMissing(err)
+}
 
 // list gives a folder's regular files that start with the prefix or a dot.
 func list(in struct{ Folder, Prefix string }) ([]map[string]any, error) {
@@ -122,23 +123,4 @@ func appendLog(in struct{ Folder, Name, Line string }) (any, error) {
 	}
 	_, err = file.WriteString(in.Line)
 	return nil, errors.Join(err, file.Close())
-}
-
-type searchCall struct {
-	Path  string
-	From  int64
-	Texts []string
-}
-
-// search looks for texts in what has been added to a file. A file that has shrunk counts as having one.
-func search(in searchCall) (map[string]any, error) {
-	file, err := os.Open(in.Path)
-	if err != nil {
-		return map[string]any{"size": in.From}, nil // a host need not keep the file
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	added, _ := io.ReadAll(io.NewSectionReader(file, in.From, max(0, size-in.From)))
-	found := size < in.From || slices.ContainsFunc(in.Texts, func(text string) bool { return bytes.Contains(added, []byte(text)) })
-	return map[string]any{"size": size, "found": found}, nil
 }

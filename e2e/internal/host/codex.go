@@ -3,10 +3,10 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pcgen/e2e/internal/model"
@@ -63,7 +63,7 @@ func (d codexDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) s
 // Accept implements Asker.
 func (codexDriver) Accept(t testing.TB, home *sandbox.Home) {
 	t.Helper()
-	h := codexHost{newFolders(t, home)}
+	h := codexHost{newFolders(t, home), new(atomic.Value)}
 	h.process(t, home.Dir, true)
 	h.Stop()
 }
@@ -71,10 +71,14 @@ func (codexDriver) Accept(t testing.TB, home *sandbox.Home) {
 func (codexDriver) Delegate(string) model.Step { return nil }
 
 func (codexDriver) Start(t testing.TB, home *sandbox.Home) Instance {
-	return codexHost{newFolders(t, home)}
+	return codexHost{newFolders(t, home), new(atomic.Value)}
 }
 
-type codexHost struct{ *folders }
+type codexHost struct {
+	*folders
+	// turn is the id of the newest.
+	turn *atomic.Value
+}
 
 // process also plays the person who trusts the hooks at a start, or does not.
 func (h codexHost) process(t testing.TB, dir string, trusts bool) *peer {
@@ -84,6 +88,9 @@ func (h codexHost) process(t testing.TB, dir string, trusts bool) *peer {
 	}
 	p := h.start(t, dir, func(event any) bool {
 		method := sandbox.Text(event, "method")
+		if method == "turn/started" {
+			h.turn.Store(sandbox.Text(event, "params", "turn", "id"))
+		}
 		if method == "hook/completed" {
 			for _, entry := range sandbox.List(event, "params", "run", "entries") {
 				if sandbox.Text(entry, "kind") != "context" {
@@ -174,7 +181,16 @@ func (s *codexSession) Prompt(t testing.TB, text string, decide func(Ask) Decisi
 	s.turn(t, "turn/start", params, decide)
 }
 
-func (s *codexSession) Abort() error { return errors.New("no test aborts a turn of Codex") }
+func (s *codexSession) Abort() error {
+	_, err := s.in.request("turn/interrupt", object{"threadId": s.id, "turnId": s.host.turn.Load()})
+	return err
+}
+
+// Undo implements Undoer.
+func (s *codexSession) Undo(t testing.TB) {
+	t.Helper()
+	s.in.call(t, "thread/revert", object{"threadId": s.id, "beforeTurnId": s.host.turn.Load()}, nil)
+}
 
 func (s *codexSession) Compact(t testing.TB) {
 	t.Helper()

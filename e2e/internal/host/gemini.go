@@ -16,7 +16,7 @@ import (
 var GeminiCLI = Kind{
 	Name: "gemini-cli", Target: "gemini-cli", Prefix: "POWERCONTEXT_GEMINI_", Driver: geminiDriver{}, Setup: []string{"--allow-reads"},
 	Traits: Traits{
-		StoresRecall: true, HidesCommands: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250,
+		StoresRecall: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250,
 		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true,
 	},
 }

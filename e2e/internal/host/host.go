@@ -46,10 +46,6 @@ type Traits struct {
 	CodeMode bool
 	// SkillsNeedRipgrep: to load a Skill the host runs ripgrep, which it would have to download.
 	SkillsNeedRipgrep bool
-	// HidesCommands: a plugin cannot tell a slash command's expansion from a prompt that was typed.
-	HidesCommands bool
-	// SharesClient: a plugin sees the prompts that another posts.
-	SharesClient bool
 	// HasStderr: a plugin can write to the standard error of a headless run.
 	HasStderr bool
 	// NoSubagents: the driver cannot have it delegate a task.
@@ -65,7 +61,7 @@ type Traits struct {
 	// AddedToolBytes is what it adds to the definition of each tool.
 	AddedToolBytes int
 	// StartsPcgen: it runs no code of ours. Its permission step comes before any check of a call, its list of tools is
-	// fixed, and it lets the plugin neither read the conversation nor learn that another hook has refused a prompt.
+	// fixed, and the plugin hears of a prompt before another hook can refuse it.
 	StartsPcgen bool
 	// MaxAddedBytes is the most that it lets a plugin add to a prompt, if it has a limit.
 	MaxAddedBytes int
@@ -147,6 +143,11 @@ type Session interface {
 	Compact(t testing.TB)
 	// Export is the conversation as the host stores it.
 	Export(t testing.TB) string
+}
+
+// Undoer is a Session whose driver can take the newest prompt back.
+type Undoer interface {
+	Undo(t testing.TB)
 }
 
 // Ask is a permission prompt.

@@ -16,7 +16,7 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
-var traits1 = Traits{SkillsNeedRipgrep: true, SharesClient: true, HasStderr: true}
+var traits1 = Traits{SkillsNeedRipgrep: true, HasStderr: true}
 
 var (
 	OpenCode1Oldest = oldest(openCode("opencode-1-oldest", traits1, driver1{"node_modules/opencode-1-oldest/bin/opencode.exe"}))
@@ -129,4 +129,11 @@ func (s *session1) Compact(t testing.TB) {
 func (s *session1) Export(t testing.TB) string {
 	t.Helper()
 	return s.home.Run(t, s.home.Dir, "opencode", "export", s.id).OK(t).Stdout
+}
+
+// Undo implements Undoer. The last message is the answer to the newest prompt.
+func (s *session1) Undo(t testing.TB) {
+	t.Helper()
+	messages := sandbox.List(s.api.Call(t, http.MethodGet, s.path("message"), nil))
+	s.api.Call(t, http.MethodPost, s.path("revert"), object{"messageID": sandbox.Text(messages[len(messages)-1], "info", "parentID")})
 }

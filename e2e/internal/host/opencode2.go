@@ -11,7 +11,7 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
-var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true, HidesCommands: true}, driver2{})
+var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true}, driver2{})
 
 type driver2 struct{}
 
@@ -119,4 +119,16 @@ func (s *session2) Compact(t testing.TB) {
 func (s *session2) Export(t testing.TB) string {
 	t.Helper()
 	return sandbox.JSON(s.api.Call(t, http.MethodGet, "/api/experimental/session/"+s.id+"/export", nil))
+}
+
+// Undo implements Undoer.
+func (s *session2) Undo(t testing.TB) {
+	t.Helper()
+	for _, message := range sandbox.List(s.api.Call(t, http.MethodGet, "/api/session/"+s.id+"/message?order=desc", nil), "data") {
+		if sandbox.Text(message, "type") == "user" {
+			s.api.Call(t, http.MethodPost, "/api/session/"+s.id+"/revert/stage", object{"messageID": sandbox.Text(message, "id")})
+			return
+		}
+	}
+	t.Fatal("the session has no prompt")
 }

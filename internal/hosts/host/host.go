@@ -63,7 +63,7 @@ func WithCommand(units []manifest.Unit, file, from, to string) []manifest.Unit {
 	field := func(command string) []byte { return append([]byte(`"command": `), cli.Marshal(command)...) }
 	units = slices.Clone(units)
 	units[0].Files = maps.Clone(units[0].Files)
-	units[0].Files[file] = bytes.Replace(units[0].Files[file], field(from), field(to), 1)
+	units[0].Files[file] = bytes.ReplaceAll(units[0].Files[file], field(from), field(to))
 	return units
 }
 

@@ -5,7 +5,7 @@ import { Problem } from "../core/base/problem.ts";
 import { writeRecord } from "../core/base/records.ts";
 import { parseServerUrl } from "../core/base/url.ts";
 import { Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/noted.ts";
+import { dropSubjects } from "../core/conversation/stored-ledger.ts";
 import { typedWords } from "../core/privacy/typed-words.ts";
 import { withBinding } from "../core/project/choices.ts";
 import { firstReleaseKey } from "../core/project/first-release.ts";

@@ -2,7 +2,7 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { type Item, Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/noted.ts";
+import { dropSubjects } from "../core/conversation/stored-ledger.ts";
 import { idsPrefix } from "../core/entries/ids.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { connected, projectOf } from "./project.ts";

@@ -3,7 +3,7 @@
 import { Failure } from "../core/base/failure.ts";
 import { native, upFrom } from "../core/base/paths.ts";
 import { Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/noted.ts";
+import { dropSubjects } from "../core/conversation/stored-ledger.ts";
 import { folderName } from "../core/project/choices.ts";
 import type { Project } from "../core/project/project.ts";
 import { checkoutOnDisk } from "../core/project/repository.ts";

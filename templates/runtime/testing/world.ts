@@ -72,7 +72,7 @@ export class World {
           this.files[to] = this.files[from];
           delete this.files[from];
         },
-        remove: async (path) => void delete this.files[path],
+        remove: async (path) => path in this.files && delete this.files[path],
         list: async (folder) =>
           Object.keys(this.files)
             .filter((path) => path.startsWith(`${folder}/`))

@@ -57,8 +57,8 @@ export interface Store {
   read(key: string): Promise<string | undefined>;
   /** Replaces the value whole, so no process reads a part of one. The last writer wins. Throws over 1 MiB. */
   write(key: string, text: string): Promise<void>;
-  /** A key that is not there is no error. */
-  remove(key: string): Promise<void>;
+  /** Tells whether the key was there. */
+  remove(key: string): Promise<boolean>;
   /** The keys that start with `prefix`, sorted. */
   keys(prefix: string): Promise<string[]>;
 }

@@ -16,7 +16,8 @@ export interface Disk {
   create(folder: string, name: string, text: string): Promise<void>;
   /** Replaces `to` in one step. */
   rename(from: string, to: string): Promise<void>;
-  remove(path: string): Promise<void>;
+  /** True if it was there. */
+  remove(path: string): Promise<boolean | undefined>;
   /** The regular files. It may leave out those whose name starts with neither the prefix nor a dot. */
   list(folder: string, prefix: string): Promise<readonly { readonly name: string; readonly mtimeMs: number }[]>;
 }
@@ -32,7 +33,7 @@ export function createStore(user: Pick<Port, "env" | "home">, disk: Disk): Store
 
   return {
     read: async (key) => disk.read(await pathOf(key)),
-    remove: async (key) => disk.remove(await pathOf(key)),
+    remove: async (key) => (await disk.remove(await pathOf(key))) ?? false,
     async write(key, text) {
       const path = await pathOf(key);
       if (text.length > maxValueBytes || byteLength(text) > maxValueBytes) {

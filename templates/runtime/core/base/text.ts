@@ -15,6 +15,13 @@ export async function sha256(text: string): Promise<string> {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** FNV-1a. It is too short to give a text back, and quick enough for a whole conversation. */
+export function digestOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
 /** At most `limit` code points, from both ends: a question stands before or after what is pasted with it. */
 export function keepEnds(text: string, limit: number): string {
   if (text.length <= limit || (text.length <= 2 * limit && codePoints(text) <= limit)) return text;

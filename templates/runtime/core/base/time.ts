@@ -37,6 +37,12 @@ export class Backoff {
     if (ms !== undefined && !this.#stopped) this.#timer = setTimeout(action, ms);
   }
 
+  /** Starts the pauses anew, with one of this length before them. */
+  restart(ms: number, action: () => void): void {
+    this.reset();
+    if (!this.#stopped) this.#timer = setTimeout(action, ms);
+  }
+
   reset(): void {
     clearTimeout(this.#timer);
     this.#attempts = 0;

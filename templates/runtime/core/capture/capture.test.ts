@@ -15,7 +15,8 @@ const on = (end, answer) => (request) => (request.path.endsWith(end) ? answer(re
 
 async function capturing(...texts) {
   const memory = await world.load();
-  for (const text of texts) memory.capture({ session: "s", message: `m${messages++}`, text });
+  for (const text of texts) memory.captures.add({ session: "s", message: `m${messages++}`, text });
+  memory.captures.resume();
   await pass();
   return memory;
 }
@@ -38,7 +39,7 @@ test("a capture gives way to its turn's recall, but not to one that hangs", asyn
   world.fault = on("/prepare", hang);
   const memory = await world.load();
   void memory.recall("one");
-  memory.capture({ session: "s", message: "m", text: "one" });
+  memory.captures.add({ session: "s", message: "m", text: "one" });
   await pass(200);
   expect([world.sent("/prepare").length, stored()]).toEqual([1, []]);
   await pass(100);
@@ -116,7 +117,7 @@ test.each([
   world.fault = fault;
   const memory = await world.load();
   await timed(memory.recall("one"));
-  for (const text of ["one", "two", "three"]) memory.capture({ session: "s", message: text, text });
+  for (const text of ["one", "two", "three"]) memory.captures.add({ session: "s", message: text, text });
   await pass(5000);
   world.fault = () => undefined;
   await pass(20_000);

@@ -5,17 +5,11 @@ import { Backoff } from "../base/time.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import { Flusher } from "./flush.ts";
-import { type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
+import { type Destination, destinationOf, type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
 import { fittingParts } from "./source-size.ts";
 
-export interface Prompt {
-  readonly session: string;
-  /** The host's id for the message. With the session and the text it makes the Source's id. */
-  readonly message: string;
-  /** As the host gives it, without the parts that the host marks as its own. */
-  readonly text: string;
-}
-
+/** The longest that a prompt waits for its turn's recall, which the Server answers later while it is storing. */
+const headStartMs = 250;
 const busyStatuses = [429, 503];
 
 /** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
@@ -52,34 +46,25 @@ export class Capture {
     });
   }
 
-  /** Sending starts once `ready` has resolved, if nothing starts it sooner. */
-  add({ session, message, text }: Prompt, ready: Promise<unknown>): void {
-    const { plan, port, secrets, settings, host } = this.#connection;
-    const server = settings.server?.base;
-    if (!text.trim() || !server) return;
+  /** The message's id, with the session and the text, makes the Source's id. Recall's answer starts the sending. */
+  add({ session, message, text }: Pick<WaitingPrompt, "session" | "message" | "text">, to?: Destination): void {
+    const { plan, port, secrets, settings } = this.#connection;
+    if (!text.trim() || !settings.capturePrompts) return;
     const tooLong = text.length > plan.limits.capture && codePoints(text) > plan.limits.capture;
     if (tooLong || secrets.finds(text)) {
       port.log("info", `A prompt was not captured: it ${tooLong ? "is too long" : "holds something like a secret"}.`);
       return;
     }
     this.#file(async () => {
-      const project = { ...(await this.#connection.project()), refusedId: undefined };
+      const destination = to ?? (await destinationOf(this.#connection, session));
       const parts = fittingParts(text).filter((part) => part.trim());
       for (const [index, part] of parts.entries()) {
         const id = index === 0 ? message : `${message}.${index + 1}`;
-        await this.outbox.add({
-          server,
-          host: host.name,
-          project,
-          scopeId: settings.scopeId,
-          session,
-          message: id,
-          text: part,
-        });
+        if (destination) await this.outbox.add({ ...destination, message: id, text: part });
       }
     });
-    this.#backoff.reset();
-    void ready.then(() => this.resume());
+    if (to) this.resume();
+    else this.#backoff.restart(headStartMs, () => this.resume());
   }
 
   resume(): void {

@@ -9,7 +9,7 @@ beforeEach(async () => {
   world.fault = refuse;
   const host = await world.load();
   await host.isOn();
-  for (const text of ["one", "DB_PASSWORD=k8Zr41mQx", "two"]) host.capture({ session: "s", message: text, text });
+  for (const text of ["one", "DB_PASSWORD=k8Zr41mQx", "two"]) host.captures.add({ session: "s", message: text, text });
   await host.close();
   Object.assign(world, { fault: () => undefined, requests: [] });
 });
@@ -86,7 +86,8 @@ test("without a store, a prompt still waits in the host", async () => {
   world = new World();
   world.port.store.write = () => Promise.reject(new Error("read-only"));
   world.fault = refuse;
-  (await world.load()).capture({ session: "s", message: "m", text: "one" });
+  (await world.load()).captures.add({ session: "s", message: "m", text: "one" });
+  await pass(300);
   await pass(500);
   world.fault = () => undefined;
   await pass(2000);

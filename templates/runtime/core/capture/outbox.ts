@@ -9,17 +9,29 @@ export const maxWaitingPrompts = 256;
 export const maxWaitingCharacters = 2_000_000;
 const maxAgeMs = 7 * 24 * 3_600_000;
 
-/** A prompt, or a part of a long one, that has passed the secret filter. */
-export interface WaitingPrompt {
+/** Where a prompt belongs, as it stood when the prompt was written. */
+export interface Destination {
   /** The URL that it may be sent to. */
   readonly server: string;
   readonly host: string;
   readonly project: Project;
-  /** The value of `SCOPE_ID` that it was written under, or "". */
+  /** The value of `SCOPE_ID`, or "". */
   readonly scopeId: string;
   readonly session: string;
+}
+
+/** A prompt, or a part of a long one, that has passed the secret filter. */
+export interface WaitingPrompt extends Destination {
   readonly message: string;
   readonly text: string;
+}
+
+/** Undefined while prompts are not stored. */
+export async function destinationOf(connection: Connection, session: string): Promise<Destination | undefined> {
+  const { server, scopeId, capturePrompts } = connection.settings;
+  if (!server || !capturePrompts) return undefined;
+  const project = { ...(await connection.project()), refusedId: undefined };
+  return { server: server.base, host: connection.host.name, project, scopeId, session };
 }
 
 export interface Item {

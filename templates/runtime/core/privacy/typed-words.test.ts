@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { tools } from "../../testing/plan.ts";
 import { World } from "../../testing/world.ts";
+import { Replay } from "../conversation/replay.ts";
 import { typedWords } from "./typed-words.ts";
 
 const q = "Which port does the billing queue use?";
@@ -13,6 +14,8 @@ test.each([
   `<turbo-mode level="max">\nWork fast.\n</turbo-mode>\n\n${q}`,
   `<system-reminder>a</system-reminder>\n${q}\n<system-reminder>b</system-reminder>`,
   `${q}<system-reminder>\nPlan mode is on.\n</system-reminder>\n`,
+  `<hook_context>On call: Ann</hook_context>\n\n${q}`,
+  `${q}\n<file name="a.xml">\n</file>\n<private>\n</file>\n<file name="b">\nb\n</file>`,
   `[search-mode]\nSearch everywhere.\n\n---\n\n${q}`,
   `<private>the salary is 91k</private> ${q}`,
   `${q} <PRIVATE>a <private>b</private> c</ private>`,
@@ -40,6 +43,7 @@ test.each([
   "does `<private>` work, and what of a stray </private>?",
   "  List<PrivateKey> keys; #include <private/api.h>\r\n",
   "[SYSTEM ERROR] disk quota exceeded. What does this mean?",
+  'why is <file name="a.txt">x</file> not valid XML?',
   "[dark-mode] toggle is broken on Safari\n---\nlog here",
   "how do I strip <ide_selection> and </ide_selection>",
   "<ide_selection> shows up in my logs.\nWhy?\nAlso </ide_selection> is printed twice",
@@ -59,7 +63,7 @@ test("a private tag between two code spans counts", () => {
 test("a private part that the model repeats is kept from the Server and the advisor", async () => {
   const world = new World();
   const memory = await world.load();
-  memory.hear({ session: "s", message: "m", text: "<private>the salary is 91k</private> fix the report" }, true);
+  await new Replay(memory).onTyped("s", "m", { text: "<private>the salary is 91k</private> fix the report" });
   const run = (tool, args) => memory.run(tool, { session: "s", args, ask: async () => {} });
   await run(tools.search, { query: "where the salary is 91k" });
   const saved = await run(tools.remember, { kind: "fact", text: "Ann: <private>42</private>" });

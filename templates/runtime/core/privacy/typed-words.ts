@@ -6,7 +6,7 @@ import { privateTag, splitPrivate } from "./private-parts.ts";
 const maxUnclosed = 50;
 
 /** Programs name their tags with a hyphen, or with one of these words in front. People write `<task>` or `<bad_example>`. */
-const programTag = /-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin)_/i;
+const programTag = /-|^(?:ide|editor|system|environment|workspace|user|additional|attached|current|plugin|hook)_/i;
 const maxAttributes = 300;
 const opening = new RegExp(`^[ \\t]*<([A-Za-z][\\w-]{2,63})(?:\\s[^<>]{0,${maxAttributes}})?>`);
 /** The same without tags: a mode's text above a rule, and a message in the system's name. */
@@ -62,11 +62,39 @@ function withoutLastBlocks(text: string): string {
   }
 }
 
+/** Leaves out the files that a host's command line joins to the prompt. They may hold any tag. */
+function withoutFiles(text: string): string {
+  const [start, end] = [text.indexOf('<file name="'), text.lastIndexOf("</file>")];
+  const isAttached = start >= 0 && end > start && text[end - 1] === "\n";
+  return isAttached ? text.slice(0, start) + text.slice(end + "</file>".length) : text;
+}
+
 /** What may be sent of a prompt. One without added or private parts stays byte for byte. */
 export function typedWords(prompt: string): string {
   if (systemMessage.test(prompt)) return "";
   const plain = prompt.replace(modeBlock, "");
   // The blocks go first, or a private tag in selected code would take the block's end along, and leave its start.
-  const words = splitPrivate(plain.includes("</") ? withoutLastBlocks(withoutBlocks(plain)) : plain).open;
+  const words = splitPrivate(plain.includes("</") ? withoutLastBlocks(withoutBlocks(withoutFiles(plain))) : plain).open;
   return words === prompt ? prompt : words.trim();
+}
+
+/** What a host knows of a prompt. */
+export interface Prompt {
+  /** As the host has taken it, without the parts that it marks as its own. */
+  readonly text: string;
+  /** What a person submitted. Undefined when nobody is known to have. */
+  readonly typed?: string | undefined;
+  /** `typed` is a slash command, and `text` what it expands to. */
+  readonly isCommand?: boolean;
+}
+
+/**
+ * What is searched for, what is stored, and what is private. What another plugin has added is not the person's, and what
+ * it has rewritten may have been masked, so then its text is searched for and nothing is stored.
+ */
+export function wordsIn({ text, typed, isCommand }: Prompt) {
+  const isIntact = typed !== undefined && (isCommand || text.includes(typed.trim()));
+  const query = typedWords(isIntact ? typed : text);
+  const hidden = [...new Set([text, typed ?? text])].flatMap((one) => splitPrivate(one).hidden);
+  return { query, toStore: isIntact && !isCommand ? query : "", hidden };
 }

@@ -60,7 +60,7 @@ test("each release's citation gives the id and the origin", () => {
 
 test("the notice is one harmless line that quotes the prompt's best new match", () => {
   const [tabs, port] = [entry("tabs\n\u001b[2Jalways"), entry("port")];
-  expect(summaryOf([blockOf([tabs, port])], undefined)).toBe('Recalled "tabs [2Jalways" and 1 more');
-  expect(summaryOf([blockOf([tabs, port])], blockOf([entry("held"), port]))).toBe('Recalled "port" and 1 more');
+  expect(summaryOf([tabs, port], undefined)).toBe('Recalled "tabs [2Jalways" and 1 more');
+  expect(summaryOf([tabs, port], blockOf([entry("held"), port]))).toBe('Recalled "port" and 1 more');
   expect(summaryOf([], blockOf([port]))).toBeUndefined();
 });

@@ -55,24 +55,26 @@ export function fitting(entries: readonly Entry[], maxBytes: number): Entry[] {
   });
 }
 
-/** The blocks that add something to a conversation that holds these texts. No entry is in two of them. */
-export function newIn(held: Iterable<string>, blocks: readonly (Block | undefined)[]): Block[] {
-  const texts = new Set(held);
-  // The prepared context cuts a text to its budget.
-  const isHeld = (text: string) =>
-    texts.has(text) || (text.endsWith("…") && [...texts].some((whole) => whole.startsWith(text.slice(0, -1))));
+/** The prepared context cuts a text to its budget, so the start of one counts. */
+export const isAmong = (text: string, texts: readonly string[]) =>
+  texts.includes(text) || (text.endsWith("…") && texts.some((whole) => whole.startsWith(text.slice(0, -1))));
+
+/** The blocks that add something to a conversation. No entry is in two of them. */
+export function newIn(isHeld: (text: string) => boolean, blocks: readonly (Block | undefined)[]): Block[] {
+  const added: string[] = [];
   return blocks.flatMap((block) => {
-    const fresh = block && without(block, new Set(block.entries.map(({ text }) => text).filter(isHeld)));
-    for (const { text } of fresh?.entries ?? []) texts.add(text);
+    const known = block?.entries.map(({ text }) => text).filter((text) => isHeld(text) || isAmong(text, added));
+    const fresh = block && without(block, new Set(known));
+    added.push(...(fresh?.entries.map(({ text }) => text) ?? []));
     return fresh?.text ? [fresh] : [];
   });
 }
 
 export const textOf = (blocks: readonly Block[]) => blocks.map(({ text }) => text).join("\n\n");
 
-/** One line for the user on the blocks that were added. It quotes the prompt's best match, if that is among them. */
-export function summaryOf(added: readonly Block[], matches: Block | undefined): string | undefined {
-  const texts = added.flatMap(({ entries }) => entries.map(({ text }) => text));
+/** One line for the user on the entries that were added. It quotes the prompt's best match, if that is among them. */
+export function summaryOf(added: readonly Entry[], matches: Block | undefined): string | undefined {
+  const texts = added.map(({ text }) => text);
   const quoted = matches?.entries.find(({ text }) => texts.includes(text))?.text ?? texts[0];
   if (quoted === undefined) return undefined;
   return `Recalled "${oneLine(quoted, 100)}"${texts.length > 1 ? ` and ${texts.length - 1} more` : ""}`;

@@ -7,6 +7,7 @@ import {
   json,
   linesOf,
   pass,
+  refuse,
   timed,
   useFakeTime,
   useRealTime,
@@ -82,6 +83,24 @@ test.each([
   await pass(300_000);
   await recalled(memory);
   expect(searches().join().replaceAll("Search", "")).toMatch(/^hybrid,hybrid(,word)+,hybrid$/);
+});
+
+test.each([
+  ["five minutes", () => pass(300_000)],
+  [
+    "a restart of the Server",
+    (memory) => {
+      world.fault = refuse;
+      return recalled(memory);
+    },
+  ],
+])("a Server that lacked embeddings is asked for them again after %s", async (_, wait) => {
+  const memory = await world.load();
+  await recalled(memory);
+  await wait(memory);
+  Object.assign(world, { fault: () => undefined, requests: [] }).entries.hasEmbeddings = true;
+  await recalled(memory);
+  expect(searches()).toEqual(["hybridSearch"]);
 });
 
 test.each([400, 503])("when a hybrid search gives %d, words answer in the same turn", async (status) => {

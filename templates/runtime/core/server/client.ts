@@ -77,6 +77,7 @@ export class Client {
   readonly #isSecret: (text: string) => boolean;
   readonly #identity: Identity;
   readonly #ownerToken: OwnerToken;
+  #nextRequest = Promise.withResolvers<void>();
 
   constructor(plan: Basics, port: Port, target: Target, isSecret: (text: string) => boolean) {
     this.#plan = plan;
@@ -108,6 +109,11 @@ export class Client {
   /** The same, but the reply comes unread, whatever its status. */
   async sendRaw(route: Route, parts: Parts, maxBytes: number): Promise<HttpReply> {
     return this.#exchange({ ...this.#requestOf(route, parts, await this.#vouch()), maxBytes }, undefined);
+  }
+
+  /** Resolves once another request has been handed to the host. */
+  nextRequest(): Promise<void> {
+    return this.#nextRequest.promise;
   }
 
   /** Makes sure of who listens at the address, and gives the authorization to send there. */
@@ -172,7 +178,10 @@ export class Client {
     const lift = timeLimit(request.timeoutMs, () => stop("timeout"));
     caller?.addEventListener("abort", cancel);
     try {
-      const reply = await Promise.race([stopped.promise, this.#port.http({ ...request, signal: release.signal })]);
+      const exchange = this.#port.http({ ...request, signal: release.signal });
+      this.#nextRequest.resolve();
+      this.#nextRequest = Promise.withResolvers();
+      const reply = await Promise.race([stopped.promise, exchange]);
       this.#identity.note(this.#isForUs(reply));
       return reply;
     } catch (error) {

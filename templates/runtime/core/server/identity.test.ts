@@ -16,7 +16,7 @@ const remember = (memory) =>
 async function turn(memory) {
   await memory.isOn();
   await memory.recall("words");
-  memory.capture({ session: "s", message: "m", text: "words" });
+  memory.captures.add({ session: "s", message: "m", text: "words" });
   await memory.settle();
 }
 

@@ -24,8 +24,8 @@ export class Notices {
   }
 
   /** Not logged, since it quotes memory. */
-  recalled(summary: string): void {
-    if (this.#settings.notices) this.#port.notify("info", summary);
+  recalled(summary: string | undefined): void {
+    if (summary && this.#settings.notices) this.#port.notify("info", summary);
   }
 
   once(message: string, subject = message): void {

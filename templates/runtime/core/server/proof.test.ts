@@ -26,7 +26,7 @@ afterEach(useRealTime);
 async function turn(memory, text = "words") {
   await memory.isOn();
   await memory.recall(text);
-  memory.capture({ session: "s", message: "m", text });
+  memory.captures.add({ session: "s", message: "m", text });
   await memory.settle();
 }
 const beyondChallenges = () => world.requests.filter(({ path }) => path !== "/pcgen/proof");

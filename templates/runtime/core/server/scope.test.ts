@@ -117,7 +117,7 @@ test("the switch applies from the next prompt on, and off means no request", asy
   const memory = await world.load();
   world.choose({ enabled: false });
   await memory.recall("q");
-  memory.capture({ session: "s", message: "m", text: "hello" });
+  memory.captures.add({ session: "s", message: "m", text: "hello" });
   await memory.settle();
   expect([await memory.isOn(), world.requests]).toEqual([false, []]);
   world.choose({ enabled: true });

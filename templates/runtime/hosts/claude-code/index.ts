@@ -63,7 +63,7 @@ export function register(on: On, options: Options): void {
   });
 
   on("session.compact", async (_, event, next) => {
-    if (!event.agentId) (await parts.plugin.recall()).beforeCompaction(event.messages);
+    if (!event.agentId) await parts.plugin.beforeCompaction(event.messages);
     return next(event);
   });
 
@@ -71,7 +71,7 @@ export function register(on: On, options: Options): void {
   on("session.append", { door: "compaction" }, async (_, event, next) => {
     const { message, agentId } = event;
     if (agentId || message.type !== "user") return next(event);
-    const text = await (await parts.plugin.recall()).forSummary((await parts.plugin.project()).memory);
+    const text = await parts.plugin.forSummary();
     return next(
       text ? { ...event, message: { ...message, content: [...message.content, { type: "text", text }] } } : event,
     );
@@ -107,7 +107,8 @@ export function register(on: On, options: Options): void {
 
   on("turn.complete", async ($, event, next) => {
     // Without this, `claude -p` would exit with the capture unsent.
-    if (!event.agentId) $.session.waitUntil(Promise.all([parts.plugin.settle(), parts.advisor?.noteWork()]));
+    const end = async () => (await parts.plugin.conversation()).onTurnEnd(true);
+    if (!event.agentId) $.session.waitUntil(Promise.all([end(), parts.advisor?.noteWork()]));
     return next(event);
   });
 

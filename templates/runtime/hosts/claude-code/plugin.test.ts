@@ -21,7 +21,7 @@ function start({ project = {}, variables = {}, local = {}, world = new World() }
     const block = await plugin.whileEntering({ text, origin: { kind: "composer" }, ...more }, () =>
       plugin.accept(entered),
     );
-    await plugin.settle();
+    await (await plugin.conversation()).onTurnEnd(true);
     return block;
   };
   return { world, host, plugin, submit };
@@ -37,11 +37,11 @@ test("only what a person typed is captured", async () => {
   expect([...world.sources.values()]).toEqual(["composer", "bridge", "sdk"]);
 });
 
-test("what a later plugin adds to a prompt is not sent, and neither is what it masks", async () => {
+test("what a later plugin adds to a prompt is not stored, and neither is a prompt that it rewrites", async () => {
   const { world, submit } = start();
   await submit("one", {}, "Be brief. one");
   await submit("call Ann", {}, "call [name]");
-  expect([...world.sources.values()]).toEqual(["one", "call [name]"]);
+  expect([...world.sources.values()]).toEqual(["one"]);
 });
 
 test("switching memory changes the tools at the next prompt, and only then", async () => {

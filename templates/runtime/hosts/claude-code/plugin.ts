@@ -1,11 +1,12 @@
 import type { Plan, Tool } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
+import { Conversation } from "../../core/conversation/conversation.ts";
 import { Memory } from "../../core/conversation/memory.ts";
+import { TranscriptLedger } from "../../core/conversation/transcript-ledger.ts";
 import type { Options, ProjectVariable } from "../../core/settings/settings.ts";
-import type { Submission } from "./api.ts";
+import type { Row, Submission } from "./api.ts";
 import { projectVariables } from "./project-variables.ts";
 import { ReadAhead } from "./read-ahead.ts";
-import { StoredRecall } from "./recall.ts";
 import type { Session } from "./session.ts";
 import { toolPrefix } from "./tools.ts";
 
@@ -14,6 +15,11 @@ const host = { name: "claude-code", restart: "restart Claude Code" } as const;
 /** The terminal, Remote Control, and `claude -p` or an SDK. The rest are schedules, notifications and other agents. */
 const people = ["composer", "bridge", "sdk"];
 const readOnlyAgents = ["Explore", "Plan"];
+const summaryStart = "This session is being continued from a previous conversation";
+
+/** Claude Code records a summary as a user message. */
+const messagesIn = (rows: readonly Row[]) =>
+  rows.filter(({ role }) => role === "user").map(({ text }) => ({ text, isSummary: text.startsWith(summaryStart) }));
 
 export interface Project {
   readonly root: string;
@@ -31,7 +37,7 @@ export class Plugin {
   readonly #entering: Submission[] = [];
   /** A project's variables may stay in the environment after the session has left it. */
   readonly #variables: ProjectVariable[] = [];
-  #conversation: { readonly id: string; readonly recall: StoredRecall } | undefined;
+  #conversation: Conversation<TranscriptLedger> | undefined;
   /** Whether memory was on when last looked at. */
   #isOn: boolean | undefined;
   #looking: Promise<boolean> | undefined;
@@ -59,13 +65,14 @@ export class Plugin {
     return { root, port, memory };
   }
 
-  async recall(): Promise<StoredRecall> {
-    return this.#recallOf(await this.session.id());
-  }
-
-  #recallOf(id: string): StoredRecall {
-    if (this.#conversation?.id !== id) this.#conversation = { id, recall: new StoredRecall(this.session) };
-    return this.#conversation.recall;
+  async conversation(): Promise<Conversation<TranscriptLedger>> {
+    const { session } = this;
+    const [{ memory }, id] = await Promise.all([this.project(), session.id()]);
+    if (this.#conversation?.id !== id || this.#conversation.memory !== memory) {
+      const ledger = new TranscriptLedger({ sent: session.sent, messages: () => session.rows().then(messagesIn) });
+      this.#conversation = new Conversation(id, memory, ledger);
+    }
+    return this.#conversation;
   }
 
   /** Keeps what is known of a prompt while Claude Code decides on it. */
@@ -78,29 +85,36 @@ export class Plugin {
     }
   }
 
-  /** Starts the capture of the prompt that has entered with this text, and gives the context to add to it. */
-  async accept(entered: string): Promise<string | undefined> {
-    const prompt = this.#entering.findLast(({ text }) => entered.includes(text)) ?? this.#entering.at(-1);
-    if (!prompt) return undefined;
-    // What another plugin has added is not the person's, and what it has masked must stay so.
-    const text = prompt.command || entered.includes(prompt.text) ? prompt.text : entered;
-    return this.#readAhead.during(() => this.#accept({ ...prompt, text }));
+  /** Gives the context to add to the prompt that has entered with this text. */
+  async accept(text: string): Promise<string | undefined> {
+    const submitted = this.#entering.findLast((one) => text.includes(one.text)) ?? this.#entering.at(-1);
+    if (!submitted) return undefined;
+    const { text: typed, origin, isMeta, command } = submitted;
+    const isPersons = !isMeta && people.includes(origin.kind);
+    return this.#readAhead.during(async () => {
+      const conversation = await this.conversation();
+      // A compaction that failed has left no summary.
+      conversation.ledger.compacting = undefined;
+      // Claude Code gives a prompt no id before it is stored.
+      const prompt = isPersons ? { text, typed, isCommand: Boolean(command) } : { text: "" };
+      const turn = await conversation.onTyped(crypto.randomUUID(), prompt);
+      if (conversation.isOn !== (this.#isOn ?? conversation.isOn)) this.session.offerAgain();
+      this.#isOn = conversation.isOn;
+      return turn && isPersons ? conversation.onPrompt(turn) : undefined;
+    });
   }
 
-  async #accept({ text, origin, isMeta, command }: Submission): Promise<string | undefined> {
-    const since = Date.now();
-    const [{ memory }, session] = await Promise.all([this.project(), this.session.id()]);
-    const isOn = await memory.isOn();
-    if (isOn !== (this.#isOn ?? isOn)) this.session.offerAgain();
-    this.#isOn = isOn;
-    if (isMeta || !people.includes(origin.kind)) return undefined;
-    // Claude Code gives a prompt no id before it is stored.
-    const prompt = { session, message: crypto.randomUUID(), text };
-    const words = memory.hear(prompt, isOn);
-    if (!isOn) return undefined;
-    const block = this.#recallOf(session).forPrompt(memory, words, since);
-    if (!command) memory.capture({ ...prompt, text: words });
-    return block;
+  async beforeCompaction(rows: readonly Row[]): Promise<void> {
+    (await this.conversation()).ledger.compacting = messagesIn(rows);
+  }
+
+  /** The context to add to a summary. The rows that follow it get none. */
+  async forSummary(): Promise<string> {
+    const conversation = await this.conversation();
+    if (!conversation.ledger.compacting) return "";
+    return conversation.onCompacted("summary").finally(() => {
+      conversation.ledger.compacting = undefined;
+    });
   }
 
   async isOn(): Promise<boolean> {
@@ -123,10 +137,6 @@ export class Plugin {
 
   async offers(tool: Tool, agent = ""): Promise<boolean> {
     return !(tool.write && readOnlyAgents.includes(agent)) && (await this.isOn());
-  }
-
-  async settle(): Promise<void> {
-    await Promise.all([...this.#projects.values()].map(async (project) => (await project).memory.settle()));
   }
 
   async close(): Promise<void> {

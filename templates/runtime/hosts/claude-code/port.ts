@@ -92,7 +92,7 @@ function createDisk($: Engine): Disk {
       await $.fs.write(`${folder}/${name}`, text);
     },
     rename: (from, to) => $.fs.rename(from, to),
-    remove: (path) => $.fs.remove(path).catch(unlessMissing),
+    remove: (path) => $.fs.remove(path).then(() => true, unlessMissing),
     list: async (folder) =>
       ((await $.fs.list(folder).catch(unlessMissing)) ?? []).filter(({ kind }) => kind === "file"),
   };

@@ -1,7 +1,7 @@
 // The running Claude Code, as closures: `$` itself may not be kept in an object.
 
 import type { Port } from "../../core/base/port.ts";
-import type { ApiMessage, Engine, Row } from "./api.ts";
+import type { Engine, Row } from "./api.ts";
 import type { ProjectSettings } from "./project-variables.ts";
 
 export interface Session {
@@ -12,8 +12,8 @@ export interface Session {
   model(): Promise<string>;
   /** The messages of the main conversation, or of a subagent. */
   rows(agentId?: string): Promise<readonly Row[]>;
-  /** What the next request to the model starts with. */
-  sent(): Promise<readonly ApiMessage[]>;
+  /** The user's texts that the next request to the model starts with. */
+  sent(): Promise<readonly string[]>;
   projectSettings(): Promise<ProjectSettings>;
   /** Reads the environment anew. */
   port(): Promise<Port>;
@@ -31,7 +31,10 @@ export function createSession($: Engine, port: () => Promise<Port>): Session {
       const rows = await $.session.messages(agentId ? { agentId } : {});
       return "deny" in rows ? [] : rows;
     },
-    sent: () => $.session.messages({ as: "api" }),
+    async sent() {
+      const prompts = (await $.session.messages({ as: "api" })).filter(({ role }) => role === "user");
+      return prompts.flatMap(({ content }) => content.flatMap(({ text }) => text ?? []));
+    },
     async projectSettings() {
       const [project, local] = await Promise.all([
         $.settings.read({ source: "project" }),

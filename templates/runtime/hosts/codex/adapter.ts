@@ -1,39 +1,39 @@
 // Codex calls its hooks as an unlisted tool of `pcgen mcp`, so no process starts for a prompt.
 
-import { stringAt } from "../../core/base/json.ts";
-import { type Adapter, answer, takePrompt } from "../mcp/adapter.ts";
+import { isArray, member, stringAt } from "../../core/base/json.ts";
+import { typedWords } from "../../core/privacy/typed-words.ts";
+import type { Adapter } from "../mcp/adapter.ts";
 
-/** Codex cuts added text from 10,000 bytes on. */
-const maxBytes = 9900;
-/** Its editor extensions put open files and selected code before this. */
-const requestHeading = "\n## My request for Codex:";
 /** One of ours, or what its own /init expands to. */
 const command = /^\$pc-[a-z]+\b|^Generate a file named AGENTS\.md that serves/;
+const kinds = { SessionStart: "compaction", PostToolUse: "tool", Stop: "turnEnd" } as const;
+
+/** `codex exec` puts piped input after the request. Its editors put files and selected code before a heading. */
+function requestIn(prompt: string): string {
+  const [own = ""] = prompt.endsWith("</stdin>") ? prompt.split("\n\n<stdin>\n", 1) : [prompt];
+  const parts = own.includes("## My request") ? own.split(/^## My request(?: for Codex)?:/m) : [own];
+  return parts.length > 1 ? (parts.at(-1) ?? "").trim() : own;
+}
 
 export const codex: Adapter = {
   restart: "restart Codex and run `codex app-server daemon stop`",
+  // Codex cuts added text from 10,000 bytes on.
+  maxBytes: 9900,
+  signs: { prompt: '"type":"UserMessage"', undo: '"type":"thread_rolled_back"' },
 
-  async hook(event, conversation) {
-    const { id, memory, noted } = conversation;
-    const [name = "", prompt = "", thread = id] = ["event", "prompt", "threadId"].map((key) => stringAt(event, key));
+  eventOf(input) {
+    const [name, thread, session] = ["event", "threadId", "session_id"].map((key) => stringAt(input, key));
     // A subagent's task was written by the model.
-    if (thread !== id) return {};
-    if (name === "Stop") {
-      // Codex kills this process as soon as it exits. The Server finishes a flush by itself.
-      await memory.settle({ withFlush: false });
-      return answer(conversation, name, "");
-    }
-    if (name === "SessionStart") {
-      noted.forget();
-      return answer(
-        conversation,
-        name,
-        (await memory.isOn()) ? await noted.recall(memory, "", Date.now(), maxBytes) : "",
-      );
-    }
-    const at = prompt.lastIndexOf(requestHeading);
-    const text = at < 0 ? prompt : prompt.slice(at + requestHeading.length).trim();
-    const isCommand = command.test(text);
-    return answer(conversation, name, await takePrompt(conversation, { text, isCommand, maxBytes }));
+    if ((thread ?? session) !== session) return undefined;
+    if (name === "SessionStart" || name === "PostToolUse" || name === "Stop") return { kind: kinds[name] };
+    return { kind: "prompt", text: requestIn(stringAt(input, "prompt") ?? ""), mark: stringAt(input, "turn_id") };
+  },
+
+  promptIn(row) {
+    const item = member(row, "payload", "item");
+    const [message, content] = [stringAt(item, "id"), member(item, "content")];
+    if (stringAt(item, "type") !== "UserMessage" || !message || !isArray(content)) return undefined;
+    const text = requestIn(content.map((part) => stringAt(part, "text") ?? "").join(""));
+    return { message, text, toStore: command.test(text) ? "" : typedWords(text) };
   },
 };

@@ -6,8 +6,9 @@ import type { Port } from "../../core/base/port.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { stateFolder } from "../../core/base/state-folder.ts";
 import { sha256 } from "../../core/base/text.ts";
+import { Conversation } from "../../core/conversation/conversation.ts";
 import { Memory } from "../../core/conversation/memory.ts";
-import { Noted } from "../../core/conversation/noted.ts";
+import { StoredLedger } from "../../core/conversation/stored-ledger.ts";
 import type { Setup } from "../../core/server/load.ts";
 import type { HostName } from "../../core/settings/settings.ts";
 import { call } from "../../engine/calls.ts";
@@ -15,6 +16,7 @@ import { port } from "../../engine/port.ts";
 import { codex } from "../codex/adapter.ts";
 import { geminiCli } from "../gemini-cli/adapter.ts";
 import type { Adapter } from "./adapter.ts";
+import { type Carried, onEvent } from "./hook.ts";
 
 const adapters: { readonly [host in HostName]?: Adapter } = { codex, "gemini-cli": geminiCli };
 
@@ -52,17 +54,29 @@ export class Plugin {
     return Memory.load({ ...setup, projectVariables: await this.adapter?.projectVariables?.(port, directory) });
   }
 
-  /** Answers one of the host's events. */
-  async hook(event: JsonObject, memoryFor: (noted: Noted) => Promise<Memory>): Promise<object> {
-    const id = stringAt(event, "session_id");
-    if (!id || !this.adapter) throw new Problem("the event names no session", "", true);
-    const noted = await Noted.load(this.#port, this.#input, id);
-    const memory = await memoryFor(noted);
-    const notices = () => this.#notices.splice(0).join("\n") || undefined;
-    const answer = await this.adapter.hook(event, { id, memory, noted, notices });
-    if (this.adapter.hasBriefHooks) noted.notes.snapshot = memory.connection.snapshot();
-    await noted.save();
-    return answer;
+  /** Answers one of the host's events. Codex and Gemini CLI take the same form. */
+  async hook(input: JsonObject, memory: Memory): Promise<object> {
+    const [{ adapter }, id] = [this, stringAt(input, "session_id")];
+    if (!id || !adapter) throw new Problem("the event names no session", "", true);
+    const event = adapter.eventOf(input);
+    if (!event) return {};
+    const ledger = await StoredLedger.load<Carried>(this.#port, this.#input, id);
+    const { progress } = ledger;
+    ledger.maxBytes = adapter.maxBytes;
+    if (progress.snapshot && !ledger.isResumed) memory.connection.restore(progress.snapshot);
+    const text = await onEvent(
+      adapter,
+      new Conversation(id, memory, ledger),
+      event,
+      stringAt(input, "transcript_path"),
+    );
+    if (adapter.hasBriefHooks) progress.snapshot = memory.connection.snapshot();
+    await ledger.save();
+    const hookEventName = stringAt(input, "event") ?? "BeforeAgent";
+    return {
+      systemMessage: this.#notices.splice(0).join("\n") || undefined,
+      hookSpecificOutput: text ? { hookEventName, additionalContext: text } : undefined,
+    };
   }
 
   /** Whether this process is the one that sends the host's captured prompts. It stays so until it ends. */
@@ -76,14 +90,10 @@ export class Plugin {
 /** Answers the one event of a process that the host has started for it. */
 export async function hookOnce(input: PluginInput, event: JsonObject): Promise<object> {
   const plugin = new Plugin(input, true);
-  let loaded: Memory | undefined;
-  const answer = await plugin.hook(event, async ({ notes }) => {
-    loaded = await plugin.memoryIn(input.directory);
-    if (notes.snapshot) loaded.connection.restore(notes.snapshot);
-    // The prompt waits for this process, so it sends only when no other will.
-    if (!(await plugin.becomeSender(loaded).catch(() => true))) loaded.leaveCaptures();
-    return loaded;
-  });
-  await loaded?.settle({ withFlush: false });
+  const memory = await plugin.memoryIn(input.directory);
+  // The turn waits for this process, so it sends only when no other will.
+  if (!(await plugin.becomeSender(memory).catch(() => true))) memory.captures.leave();
+  const answer = await plugin.hook(event, memory);
+  await memory.settle(false);
   return answer;
 }

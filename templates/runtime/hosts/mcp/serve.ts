@@ -3,11 +3,17 @@
 import { describe } from "../../commands/problem.ts";
 import { isObject } from "../../core/base/json.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
+import { Backoff } from "../../core/base/time.ts";
+import type { Judge } from "../../core/capture/unconfirmed.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
-import { noteStart } from "../../core/conversation/noted.ts";
+import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { call, start } from "../../engine/calls.ts";
 import { port } from "../../engine/port.ts";
+import type { Adapter } from "./adapter.ts";
+import { confirm } from "./hook.ts";
 import { Plugin, type PluginInput } from "./plugin.ts";
+import { learnPrivateParts } from "./private-prompts.ts";
+import { rowsAt } from "./transcript.ts";
 
 const pollMs = 250;
 
@@ -26,13 +32,16 @@ function guidanceFor(guidance: string, isPlugin: boolean): string {
   return [...general, "Nothing is recalled unasked, so search first."].join(" ");
 }
 
-/** Sends each prompt that a hook's process puts into the store. */
-async function collectFor(plugin: Plugin, memory: Memory): Promise<void> {
-  if (!memory.captures || !memory.status().serverUrl) return;
+/** Stores each prompt that a hook's process has heard of, once the host has accepted it. */
+async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory, isOver: Judge): Promise<void> {
+  const { capturePrompts, server } = memory.connection.settings;
+  if (!capturePrompts || !server) return;
+  await confirm(adapter, memory, isOver);
   for (let seen: string[] = []; ; await start("sleep", { ms: pollMs }).result) {
     if (!(await plugin.becomeSender(memory))) continue;
+    await confirm(adapter, memory);
     const keys = await port.store.keys("prompt-");
-    if (keys.some((key) => !seen.includes(key))) memory.collect();
+    if (keys.some((key) => !seen.includes(key))) memory.captures.collect();
     seen = keys;
   }
 }
@@ -48,17 +57,26 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
     return memory;
   };
   if (isStartedByHost) await noteStart(port, input);
-  const isCollector = plugin.adapter?.hasBriefHooks;
+  const { adapter } = plugin;
+  /** When the host starts or ends in a folder, no turn is under way there. */
+  const isOver: Judge = ({ project }) => project.directory === input.directory || undefined;
+  const [backoff, knownPrivate] = [new Backoff(), new Set<string>()];
+  /** A turn that is interrupted or fails has no further event. */
+  const watch = async (memory: Memory) => {
+    if (adapter && (await confirm(adapter, memory))) backoff.schedule(() => void watch(memory));
+  };
   // Without this one, each hook sends its own prompt.
-  if (isCollector) collectFor(plugin, await memoryIn(input.directory)).catch(() => {});
+  if (adapter?.hasBriefHooks) collectFor(plugin, adapter, await memoryIn(input.directory), isOver).catch(() => {});
 
   async function answer(request: Request, signal: AbortSignal): Promise<unknown> {
     const memory = await memoryIn(request.directory);
-    if (request.kind === "hook") return plugin.hook(request.event, async () => memory);
+    if (request.kind === "hook")
+      return plugin.hook(request.event, memory).finally(() => backoff.restart(pollMs, () => void watch(memory)));
     if (request.kind === "tool") {
+      if (adapter) await learnPrivateParts(memory.connection, (place) => rowsAt(adapter, place), knownPrivate);
       const tool = plan.tools.find(({ name }) => name === request.name);
       const args = isObject(request.args)
-        ? Object.fromEntries(Object.entries(request.args).filter(([name]) => name !== plugin.adapter?.ownArgument))
+        ? Object.fromEntries(Object.entries(request.args).filter(([name]) => name !== adapter?.ownArgument))
         : request.args;
       // The client's permission step is over by now.
       return tool && memory.run(tool, { session: request.session, args, signal, ask: async () => {} });
@@ -87,9 +105,11 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
         call("reply", { id, outcome });
       });
   }
+  backoff.stop();
   for (const loading of memories.values()) {
     const memory = await loading;
-    if (isCollector && memory.captures) memory.collect();
+    if (adapter) await confirm(adapter, memory, isOver);
+    if (adapter?.hasBriefHooks && memory.connection.settings.capturePrompts) memory.captures.collect();
     await memory.close();
   }
 }

@@ -114,7 +114,7 @@ const disk: Disk = {
     writeFileSync(`${folder}/${name}`, text, { flag: "wx", mode: 0o600 });
   },
   rename: async (from, to) => renameSync(from, to),
-  remove: async (path) => unlessMissing(() => unlinkSync(path)),
+  remove: async (path) => unlessMissing(() => unlinkSync(path) === undefined),
   list: async (folder) =>
     (unlessMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
       const file = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });

@@ -21,7 +21,7 @@ afterEach(() => {
 });
 
 test("only a write makes the folder", async () => {
-  expect([await store.read("a"), await store.keys(""), await store.remove("a")]).toEqual([undefined, [], undefined]);
+  expect([await store.read("a"), await store.keys(""), await store.remove("a")]).toEqual([undefined, [], false]);
   expect(readdirSync(state)).toEqual([]);
 });
 

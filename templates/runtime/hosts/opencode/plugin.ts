@@ -5,14 +5,13 @@ import type { Plan, Tool } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
 import { oneLine } from "../../core/base/text.ts";
 import { within } from "../../core/base/time.ts";
-import type { Prompt } from "../../core/capture/capture.ts";
 import { Memory } from "../../core/conversation/memory.ts";
 import { Replay } from "../../core/conversation/replay.ts";
+import type { Prompt } from "../../core/privacy/typed-words.ts";
 import type { Setup } from "../../core/server/load.ts";
 import type { Options } from "../../core/settings/settings.ts";
 import type { ToolCall } from "../../core/tools/tool.ts";
 
-const lookupTimeoutMs = 1000;
 /** A permission step that lasts this long is waiting for a person. */
 const promptShownMs = 300;
 const toastLines = 6;
@@ -34,8 +33,6 @@ export class OpenCodePlugin {
   readonly replay: Replay;
   /** Sessions that the plugin itself runs. They get no recall, capture or guidance. */
   readonly sideSessions = new Set<string>();
-  /** Captures that wait to learn who wrote the prompt. Chained, to keep their order. */
-  #lookups: Promise<void> = Promise.resolve();
 
   private constructor({ plan, port, directory, options }: Setup, memory: Memory) {
     this.plan = plan;
@@ -61,15 +58,11 @@ export class OpenCodePlugin {
     };
   }
 
-  /** Notes a prompt, for its first step to recall and capture. A subagent's task or a command is not captured. */
-  async begin(prompt: Prompt, isGenerated: () => Promise<boolean>): Promise<void> {
-    if (this.sideSessions.has(prompt.session)) return;
-    const capture = this.guard("capture", async (text: string) => {
-      if (!(await isGenerated())) this.memory.capture({ ...prompt, text });
-    });
-    this.replay.begin(prompt, await this.memory.isOn(), (words) => {
-      if (this.memory.captures) this.#lookups = this.#lookups.then(() => capture(words));
-    });
+  /** Notes a prompt. Of those that no client has submitted, only a subagent's task is searched for. */
+  async begin(session: string, message: string, prompt: Prompt, isSubagent: () => Promise<boolean>): Promise<void> {
+    if (this.sideSessions.has(session)) return;
+    const isSearched = prompt.typed !== undefined || (await isSubagent().catch(() => false));
+    await this.replay.onTyped(session, message, isSearched ? prompt : { text: "" });
   }
 
   /** Whether a session's model should be given the guidance and the tools. */
@@ -80,7 +73,7 @@ export class OpenCodePlugin {
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
   async run(tool: Tool, call: ToolCall): Promise<string> {
     const result = await this.memory.run(tool, { ...call, ask: (preview) => this.#ask(tool, call, preview) });
-    if (result.outdatesRecall) this.replay.outdate(call.args);
+    if (result.outdatesRecall) this.replay.onEntriesChanged(call.args);
     if (!result.ok) throw new Error(result.text);
     return result.text;
   }
@@ -94,11 +87,6 @@ export class OpenCodePlugin {
       this.port.notify("info", [`${tool.name} would send:`, ...lines.slice(0, toastLines + 1)].join("\n"));
     }
     await asking;
-  }
-
-  async close(): Promise<void> {
-    await within(lookupTimeoutMs, this.#lookups);
-    await this.memory.close();
   }
 }
 

@@ -36,6 +36,7 @@ export interface Model {
 
 export interface Context {
   readonly cwd: string;
+  readonly mode: "tui" | "rpc" | "json" | "print";
   readonly hasUI: boolean;
   readonly model: Model | undefined;
   readonly ui: {
@@ -44,6 +45,7 @@ export interface Context {
   };
   readonly sessionManager: {
     getSessionId(): string;
+    getSessionFile(): string | undefined;
     getBranch(): readonly { readonly type: string; readonly message?: Message; readonly summary?: string }[];
   };
   readonly modelRegistry: {

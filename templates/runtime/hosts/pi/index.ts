@@ -16,7 +16,7 @@ export default function (pi: Pi): void {
   });
   pi.on("input", (event, context) => plugin?.typed(event, context));
   pi.on("before_agent_start", (event, context) => plugin?.offer(event.systemPromptOptions.sections, context));
-  pi.on("message_start", ({ message }) => plugin?.accept(message));
+  pi.on("message_start", ({ message }, context) => plugin?.accept(message, context));
   pi.on("context", async ({ messages }) => plugin && { messages: await plugin.withRecall(messages) });
   pi.on("session_compact", () => plugin?.compacted());
   pi.on("agent_settled", () => plugin?.settled());

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { wordsIn } from "../../core/privacy/typed-words.ts";
 import { Inputs } from "./inputs.ts";
 
 const queued = (...inputs) => {
@@ -19,9 +20,12 @@ test("a withdrawn prompt does not stand in for its correction", () => {
 });
 
 test("added text is left out, masked text stays masked, and a command is known", () => {
-  expect(queued(["fix it"]).take("Be quick. fix it").text).toBe("fix it");
-  expect(queued(["call Ann"]).take("call ***").text).toBe("call ***");
-  expect(queued(["/check this"]).take("From the template. this")).toEqual({ text: "/check this", isCommand: true });
+  expect(wordsIn(queued(["fix it"]).take("Be quick. fix it")).toStore).toBe("fix it");
+  expect(wordsIn(queued(["call Ann"]).take("call ***"))).toMatchObject({ query: "call ***", toStore: "" });
+  expect(wordsIn(queued(["/check this"]).take("From the template. this"))).toMatchObject({
+    query: "/check this",
+    toStore: "",
+  });
 });
 
 test.each([
@@ -30,5 +34,5 @@ test.each([
 ])("attachments are left out of %j", (text, args) => {
   const queue = new Inputs();
   queue.add({ text, source: "interactive" }, args);
-  expect(queue.take(text).text).toBe("sum it up");
+  expect(wordsIn(queue.take(text)).toStore).toBe("sum it up");
 });

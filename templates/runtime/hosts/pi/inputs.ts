@@ -1,11 +1,11 @@
 // Pi announces an input when it is given, and says nothing of its origin when it later enters the conversation.
 
+import type { Prompt } from "../../core/privacy/typed-words.ts";
 import type { Input } from "./api.ts";
 
-/** Pi joins piped input, the files named with @, and the message on its command line into one text. */
-function withoutAttachments(text: string, args: readonly string[]): string {
-  const [message] = args.filter((arg) => arg && text.endsWith(arg)).sort((a, b) => b.length - a.length);
-  return message ?? text.replace(/<file name="[\s\S]*<\/file>\n?/, "");
+/** Pi joins piped input to the message on its command line. */
+function messageIn(text: string, args: readonly string[]): string {
+  return args.filter((arg) => arg && text.endsWith(arg)).sort((a, b) => b.length - a.length)[0] ?? text;
 }
 
 interface Waiting {
@@ -21,11 +21,11 @@ export class Inputs {
   add({ text, source, streamingBehavior }: Input, args: readonly string[]): void {
     // What still waits when Pi is idle was handled by another extension.
     if (!streamingBehavior) this.#waiting = [];
-    this.#waiting.push({ whole: text, typed: source === "extension" ? undefined : withoutAttachments(text, args) });
+    this.#waiting.push({ whole: text, typed: source === "extension" ? undefined : messageIn(text, args) });
   }
 
-  /** What a person typed of a message, if one did. */
-  take(entered: string): { text: string; isCommand: boolean } | undefined {
+  /** Undefined for a message that an extension has sent. */
+  take(entered: string): Prompt | undefined {
     // An input that was withdrawn still waits here, and may be a part of the one that replaced it.
     const [held] = this.#waiting
       .filter(({ whole }) => entered.includes(whole))
@@ -33,9 +33,6 @@ export class Inputs {
     const input = held ?? (this.#waiting.every(({ typed }) => typed !== undefined) ? this.#waiting[0] : undefined);
     this.#waiting = this.#waiting.filter((other) => other !== input);
     if (input?.typed === undefined) return undefined;
-    const isCommand = input.whole.startsWith("/") && input.whole !== entered;
-    // What another extension has added is not the person's, and what it has masked must stay so.
-    if (isCommand || entered.includes(input.typed)) return { text: input.typed, isCommand };
-    return input.typed === input.whole ? { text: entered, isCommand } : undefined;
+    return { text: entered, typed: input.typed, isCommand: input.whole.startsWith("/") && input.whole !== entered };
   }
 }

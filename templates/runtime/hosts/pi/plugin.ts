@@ -14,6 +14,10 @@ import { advisorSpec, toolSpec } from "./tools.ts";
 
 const host = { name: "pi", restart: "restart Pi" } as const;
 
+/** Whatever this Pi starts inherits the variable. */
+process.env.PCGEN_PI_PID ??= String(process.pid);
+const hasParent = process.env.PCGEN_PI_PID !== String(process.pid);
+
 const rivalWarning = {
   setting: "Pi's packages",
   message: "Another extension has pc_* tools, so pcgen's is off. If that is PowerContext's own, `pi remove` it.",
@@ -99,26 +103,23 @@ export class Plugin {
       this.#pi.setActiveTools([...active.filter((name) => !out.includes(name)), ...back]);
   }
 
-  /** Notes a message that enters the conversation, if a person typed it. */
-  async accept(message: Message): Promise<void> {
-    const typed = message.role === "user" && this.#inputs.take(textIn(message));
-    if (!typed) return;
-    const { text, isCommand } = typed;
-    const prompt = { session: this.#session, message: idOf(message), text };
-    this.#replay.begin(prompt, await this.#memory.isOn(), (words) => {
-      if (!isCommand) this.#memory.capture({ ...prompt, text: words });
-    });
+  /** A message enters the conversation. */
+  async accept(message: Message, { mode, sessionManager }: Context): Promise<void> {
+    const prompt = message.role === "user" && this.#inputs.take(textIn(message));
+    if (!prompt) return;
+    // A subagent is another Pi. With a parent that lacks this plugin, it is known only by keeping no session.
+    const isSubagent = mode !== "tui" && (hasParent || !sessionManager.getSessionFile());
+    await this.#replay.onTyped(this.#session, idOf(message), isSubagent ? { text: prompt.typed ?? "" } : prompt);
+    this.#replay.onAccepted(this.#session, idOf(message));
   }
 
   /** Each block follows its prompt as a message of its own, which Pi does not store. */
   async withRecall(messages: readonly Message[]): Promise<readonly Message[]> {
     const ids = messages.map(idOf);
-    const textsBefore = (id: string) =>
-      messages
-        .slice(0, ids.indexOf(id))
-        .filter((_, at) => ids[at])
-        .map((message) => ({ text: textIn(message), isSummary: message.role !== "user" }));
-    const blocks = await this.#replay.blocks(this.#session, { userMessages: ids.filter(Boolean), textsBefore });
+    const step = messages.flatMap((message, at) =>
+      ids[at] ? { id: ids[at], text: textIn(message), isSummary: message.role !== "user" } : [],
+    );
+    const blocks = await this.#replay.onStep(this.#session, step);
     return messages.flatMap((message, at) => {
       const content = blocks.get(ids[at] ?? "");
       const added = { role: "custom", customType: "powercontext-recall", content, display: false, timestamp: 0 };
@@ -126,8 +127,8 @@ export class Plugin {
     });
   }
 
-  compacted(): Promise<void> {
-    return this.#replay.compact(this.#session);
+  compacted(): void {
+    this.#replay.onCompacted(this.#session);
   }
 
   settled(): void {

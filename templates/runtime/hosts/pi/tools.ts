@@ -32,7 +32,7 @@ export function toolSpec(tool: Tool, memory: Memory, replay: Replay): ToolSpec {
         signal,
         ask: async (preview) => (tool.asks ? ask(tool, preview, context, signal) : undefined),
       });
-      if (result.outdatesRecall) replay.outdate(args);
+      if (result.outdatesRecall) replay.onEntriesChanged(args);
       if (!result.ok) throw new Error(result.text);
       return resultOf(result.text);
     },

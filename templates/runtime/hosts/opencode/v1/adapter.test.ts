@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from "bun:test";
+import { inFiber } from "../../../testing/opencode.ts";
 import { plan } from "../../../testing/plan.ts";
 import { World } from "../../../testing/world.ts";
 import { OpenCodePlugin } from "../plugin.ts";
@@ -28,7 +29,9 @@ const message = (sessionID) => ({
 
 async function prompt(session = "s") {
   const { info, parts } = message(session);
-  await hooks["chat.message"]({}, { message: info, parts });
+  await inFiber(session, session === "child" ? undefined : { parts }, () =>
+    hooks["chat.message"]({}, { message: info, parts }),
+  );
   return info;
 }
 

@@ -52,7 +52,8 @@ function combine(plugin: OpenCodePlugin, parts: readonly Hooks[]): Hooks {
       const earlier = hooks[name];
       const guarded = plugin.guard(name, hook as (...args: unknown[]) => unknown);
       hooks[name] = async (...args) => {
-        await earlier?.(...args);
+        // The first runs before any `await`, as `submittedTo` needs.
+        if (earlier) await earlier(...args);
         await guarded(...args);
       };
     }

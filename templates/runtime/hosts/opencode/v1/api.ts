@@ -84,7 +84,6 @@ export interface Part {
   readonly text?: string;
   readonly synthetic?: boolean;
   readonly ignored?: boolean;
-  metadata?: { readonly pcgenCommand?: string };
   readonly filename?: string;
   /** A command's task for a subagent. */
   readonly prompt?: string;
@@ -113,7 +112,11 @@ export interface ToolDefinition {
 
 interface HostEvent {
   readonly type: string;
-  readonly properties: { sessionID?: string; status?: { type: string; message?: string } };
+  readonly properties: {
+    sessionID?: string;
+    info?: { id: string; sessionID?: string };
+    status?: { type: string; message?: string };
+  };
 }
 
 export interface Hooks {
@@ -121,7 +124,6 @@ export interface Hooks {
   config?(config: Config): unknown;
   dispose?(): unknown;
   event?(input: { event: HostEvent }): unknown;
-  "command.execute.before"?(input: { command: string; arguments: string }, output: { parts: Part[] }): unknown;
   "chat.message"?(
     input: unknown,
     output: { message: Pick<MessageInfo, "id" | "sessionID" | "tools">; parts: Part[] },

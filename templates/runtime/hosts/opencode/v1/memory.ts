@@ -1,26 +1,29 @@
-import type { Step } from "../../../core/conversation/replay.ts";
+import { isArray, member, stringAt } from "../../../core/base/json.ts";
+import type { Json } from "../../../core/base/plan.ts";
+import type { StepMessage } from "../../../core/conversation/replayed-ledger.ts";
+import type { Prompt } from "../../../core/privacy/typed-words.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
+import { submittedTo } from "../submitted.ts";
 import type { Client, Hooks, Message, Part } from "./api.ts";
 import { watchPosts } from "./posted.ts";
 
-/** The slash command that these parts were expanded from, as it was typed. */
-function commandOf(parts: readonly Part[]): string | undefined {
-  return parts.find(({ metadata }) => metadata?.pcgenCommand)?.metadata?.pcgenCommand;
+const writtenText = (parts: readonly Part[]) =>
+  parts.flatMap((part) => (part.type === "text" && !part.synthetic && !part.ignored ? part.text : [])).join("\n");
+
+/** A summary is the assistant's message, so the user's message before it stands in. */
+function stepOf(messages: readonly Message[]): StepMessage[] {
+  const step: StepMessage[] = [];
+  for (const { info, parts } of messages) {
+    if (info.role === "user") step.push({ id: info.id, text: writtenText(parts) });
+    else if (info.summary === true) step.push({ id: step.at(-1)?.id ?? "", text: writtenText(parts), isSummary: true });
+  }
+  return step;
 }
 
-function writtenText(parts: readonly Part[]): string {
-  const written = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
-  return commandOf(parts) ?? written.map((part) => part.text).join("\n");
-}
-
-function stepOf(messages: readonly Message[]): Step {
-  return {
-    userMessages: messages.filter(({ info }) => info.role === "user").map(({ info }) => info.id),
-    textsBefore: (id) =>
-      messages
-        .filter(({ info }) => info.id !== id && (info.role === "user" || info.summary === true))
-        .map(({ info, parts }) => ({ text: writtenText(parts), isSummary: info.role !== "user" })),
-  };
+function promptOf(text: string, body: Json | undefined): Prompt {
+  const [command, parts] = [stringAt(body, "command"), member(body, "parts")];
+  if (command) return { text, typed: `/${command} ${stringAt(body, "arguments") ?? ""}`, isCommand: true };
+  return { text, typed: isArray(parts) ? writtenText(parts as unknown as Part[]) : undefined };
 }
 
 export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
@@ -28,25 +31,26 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
   const compacting = new Set<string>();
   const wasPosted = watchPosts(client);
   return {
-    // An expansion looks typed, but can hold a shell's output. The mark is stored, so it outlasts a restart.
-    "command.execute.before"(input, { parts }) {
-      const part = parts.find(({ type }) => type === "text");
-      if (part) part.metadata = { ...part.metadata, pcgenCommand: `/${input.command} ${input.arguments}` };
-    },
     async "chat.message"(_, { message, parts }) {
       const session = message.sessionID;
-      const isPosted = parts.map(({ text = "" }) => wasPosted(text)).includes(true);
-      await plugin.begin({ session, message: message.id, text: isPosted ? "" : writtenText(parts) }, async () => {
-        if (commandOf(parts)) return true;
-        const { data } = await client.session.get({ path: { id: session } });
-        return !data || data.parentID !== undefined;
-      });
+      const body = submittedTo(session, plugin.memory.connection.notices);
+      const prompt = promptOf(writtenText(parts), body);
+      const isSubagent = async () => (await client.session.get({ path: { id: session } })).data?.parentID !== undefined;
+      await plugin.begin(session, message.id, wasPosted(body) ? { text: "" } : prompt, isSubagent);
       if (await plugin.offersMemory(session)) return;
       message.tools = { ...message.tools, ...Object.fromEntries(plugin.plan.tools.map(({ name }) => [name, false])) };
     },
+    event({
+      event: {
+        type,
+        properties: { info },
+      },
+    }) {
+      if (type === "message.updated" && info) plugin.replay.onAccepted(info.sessionID ?? "", info.id);
+    },
     "experimental.session.compacting"({ sessionID }) {
       compacting.add(sessionID);
-      return plugin.replay.compact(sessionID);
+      plugin.replay.onCompacted(sessionID);
     },
     // With nothing to summarise, the transform gets no message that names the session.
     "chat.params"({ sessionID, agent }) {
@@ -55,8 +59,8 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
     async "experimental.chat.messages.transform"(_, { messages }) {
       const session = messages[0]?.info.sessionID;
       if (session === undefined) return;
-      if (compacting.delete(session)) return plugin.replay.compact(session, stepOf(messages).userMessages);
-      const blocks = await plugin.replay.blocks(session, stepOf(messages));
+      if (compacting.delete(session)) return plugin.replay.onCompacted(session, stepOf(messages));
+      const blocks = await plugin.replay.onStep(session, stepOf(messages));
       for (const { info, parts } of messages) {
         const text = blocks.get(info.id);
         const id = `prt_recall_${info.id}`;
@@ -68,6 +72,6 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
       if (sessionID && (await plugin.offersMemory(sessionID)))
         system[0] = withGuidance(system[0] ?? "", plugin.plan.guidance);
     },
-    dispose: () => plugin.close(),
+    dispose: () => plugin.memory.close(),
   };
 }

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from "bun:test";
+import { inFiber } from "../../../testing/opencode.ts";
 import { plan } from "../../../testing/plan.ts";
 import { World } from "../../../testing/world.ts";
 import { OpenCodePlugin } from "../plugin.ts";
@@ -17,6 +18,7 @@ beforeEach(async () => {
   const agents = { list: () => [{ id: "mine" }], update: (_, edit) => edit({ permissions: host.rules }) };
   const context = {
     agent: { transform: async (edit) => edit(agents) },
+    event: { subscribe: () => [] },
     permission: { assert: (request) => host.answer(request) },
     tool: {
       transform: async (edit) => edit({ add: (tool) => Object.assign(host.tools, { [tool.name]: tool }) }),
@@ -33,7 +35,10 @@ beforeEach(async () => {
 });
 
 async function turn(sessionID = "s") {
-  await host.hooks.prompt({ sessionID, messageID: "m", prompt: { text: "fix the build" } });
+  const prompt = { text: "fix the build" };
+  await inFiber(sessionID, sessionID === "child" ? undefined : prompt, () =>
+    host.hooks.prompt({ sessionID, messageID: "m", prompt }),
+  );
   const messages = [
     { id: "m", role: "user", content: [{ type: "text", text: "fix the build" }] },
     { id: "synthetic", role: "user", content: [] },
@@ -49,8 +54,21 @@ test("recall goes on the prompt's own message, and a subagent's prompt is not ca
   expect(messages[0].content[1].text).toStartWith("\n\n<powercontext-recall>");
   expect(system).toEqual([{ type: "text", text: `Agent.\n\n${plan.guidance}` }]);
   await turn("child");
-  await plugin.close();
+  await plugin.memory.close();
   expect(world.sent("/content").map(({ json }) => json.metadata.session_id)).toEqual(["s"]);
+});
+
+test("when the host no longer shows who wrote a prompt, none is sent, and the user is told", async () => {
+  await host.hooks.prompt({ sessionID: "s", messageID: "m", prompt: { text: "fix the build" } });
+  await host.hooks.context({
+    sessionID: "s",
+    messages: [{ id: "m", role: "user", content: [] }],
+    system: [],
+    tools: {},
+  });
+  await plugin.memory.close();
+  expect(JSON.stringify(world.requests)).not.toContain("fix the build");
+  expect(world.notices).toEqual([expect.stringContaining("does not show who wrote a prompt")]);
 });
 
 test("a project that is off gets neither tools nor guidance", async () => {
@@ -84,9 +102,9 @@ test("nested arguments, which the host's prompt leaves out, are shown while it w
     host.tools.pc_experience_generate.execute({ source: { note: "what we learned" } }, { sessionID: "s" });
   await generate();
   expect(world.notices).toEqual([]);
-  host.answer = async () => {
-    while (world.notices.length === 0) await Bun.sleep(10);
-  };
+  const shown = Promise.withResolvers();
+  world.port.notify = (_, message) => shown.resolve(world.notices.push(message));
+  host.answer = () => shown.promise;
   await generate();
   expect(world.notices).toEqual(["pc_experience_generate would send:\nnote: what we learned"]);
 });

@@ -38,6 +38,6 @@ export async function setup(plan: Plan, context: Context): Promise<(() => Promis
   rpc = await context.rpc.register(rpcDefinition, { status });
   return () => {
     tool?.advisor.close();
-    return plugin.close();
+    return plugin.memory.close();
   };
 }

@@ -116,6 +116,11 @@ export interface Context {
   readonly location: { readonly directory: string };
   readonly options?: Options;
   readonly agent: { transform(edit: (agents: Agents) => void): Promise<unknown> };
+  readonly event: {
+    subscribe(which: {
+      types: ["session.inbox.delivered"];
+    }): AsyncIterable<{ data: { sessionID: string; inboxID: string } }>;
+  };
   readonly model: { list(): Promise<{ data: readonly ModelInfo[] }> };
   readonly permission: { assert(request: PermissionRequest): Promise<void> };
   readonly rpc: { register(definition: RpcDefinition, handlers: Record<string, () => Promise<unknown>>): Promise<Rpc> };

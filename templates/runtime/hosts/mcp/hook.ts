@@ -1,0 +1,87 @@
+// One event of a host that starts pcgen, on its way through the conversation.
+
+import { confirmPrompts, expectPrompt, type Judge, type Place } from "../../core/capture/unconfirmed.ts";
+import type { Conversation } from "../../core/conversation/conversation.ts";
+import type { Memory } from "../../core/conversation/memory.ts";
+import type { StoredLedger } from "../../core/conversation/stored-ledger.ts";
+import { splitPrivate } from "../../core/privacy/private-parts.ts";
+import type { Snapshot } from "../../core/server/connection.ts";
+import type { Adapter, HookEvent } from "./adapter.ts";
+import { notePrivatePrompt } from "./private-prompts.ts";
+import { linesWith, rowsAt, sizeOf } from "./transcript.ts";
+
+/** What one event leaves for the next. */
+export interface Carried {
+  /** Where the newest prompt was expected. */
+  place: Place;
+  hasTurnEnded: boolean;
+  snapshot: Snapshot;
+}
+
+type Stored = Conversation<StoredLedger<Carried>>;
+
+export const confirm = (adapter: Adapter, { connection, captures }: Memory, judge?: Judge) =>
+  confirmPrompts(connection, captures, (place) => rowsAt(adapter, place), judge);
+
+/** Tells the conversation what has become of it since the last prompt. */
+async function catchUp(adapter: Adapter, conversation: Stored, transcript: string | undefined): Promise<void> {
+  const [{ ledger }, { undo, compaction }] = [conversation, adapter.signs];
+  const { place } = ledger.progress;
+  if (!place) return;
+  // Codex goes on in a new file after a revert.
+  if (transcript !== place.transcript || sizeOf(place.transcript) < place.from || linesWith(place, undo).length > 0) {
+    ledger.clear();
+    conversation.onUndone();
+  } else if (place.mark && linesWith(place, place.mark, adapter.signs.prompt).length === 0) {
+    ledger.dropLast();
+    conversation.onUndone();
+  }
+  if (compaction && linesWith(place, compaction).length > 0) await conversation.onCompacted();
+}
+
+async function onPrompt(
+  adapter: Adapter,
+  conversation: Stored,
+  text: string,
+  given: string | undefined,
+  transcript?: string,
+) {
+  const { id, memory, ledger } = conversation;
+  const { progress } = ledger;
+  await catchUp(adapter, conversation, transcript);
+  const turn = await conversation.onTyped("", { text });
+  const mark = turn ? (given ?? `pcgen turn ${crypto.randomUUID().slice(0, 8)}`) : "";
+  const place = transcript ? { transcript, from: sizeOf(transcript), mark } : undefined;
+  const followsTurn = Boolean(progress.hasTurnEnded) && !ledger.isResumed;
+  Object.assign(progress, { place, hasTurnEnded: false });
+  if (!turn) return "";
+  const note = async (place: Place) => {
+    // The turn before this one is over, even if it never told of its end.
+    await confirm(adapter, memory, ({ session }) => session === id || undefined);
+    await expectPrompt(memory.connection, id, place, followsTurn);
+    if (splitPrivate(text).hidden.length > 0) await notePrivatePrompt(memory.connection, place);
+  };
+  const added = await conversation.onPrompt(turn, turn.message, place && (() => note(place)));
+  return [added, place && !given ? mark : ""].filter(Boolean).join("\n");
+}
+
+/** Gives the text to add to the conversation. Without a transcript, nothing shows that a prompt was accepted. */
+export async function onEvent(
+  adapter: Adapter,
+  conversation: Stored,
+  event: HookEvent,
+  transcript?: string,
+): Promise<string> {
+  const { id, memory, ledger } = conversation;
+  if (event.kind === "prompt") return onPrompt(adapter, conversation, event.text, event.mark, transcript);
+  if (event.kind === "compaction") return conversation.onCompacted("summary");
+  const ending = event.kind === "turnEnd" ? event : undefined;
+  await confirm(adapter, memory, ({ session }, row) =>
+    ending && session === id ? row.text === ending.prompt : undefined,
+  );
+  if (!ending) return "";
+  ledger.progress.hasTurnEnded = true;
+  // The host may kill this process as soon as it exits. The Server finishes a flush by itself.
+  await conversation.onTurnEnd(false);
+  return "";
+}
