@@ -4,8 +4,8 @@ import { Failure } from "../core/base/failure.ts";
 import { Problem } from "../core/base/problem.ts";
 import { writeRecord } from "../core/base/records.ts";
 import { parseServerUrl } from "../core/base/url.ts";
-import { Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/stored-ledger.ts";
+import { clearPrompts, Outbox } from "../core/capture/outbox.ts";
+
 import { typedWords } from "../core/privacy/typed-words.ts";
 import { withBinding } from "../core/project/choices.ts";
 import { firstReleaseKey } from "../core/project/first-release.ts";
@@ -96,10 +96,7 @@ export const commands = {
 
   noteFirstRelease: ({ port }: Connection) => writeRecord(port, firstReleaseKey, { until: Date.now() }),
 
-  async dropWaiting(connection: Connection) {
-    await new Outbox(connection).drop(({ host }) => host === connection.host.name);
-    await dropSubjects(connection.port);
-  },
+  dropWaiting: ({ port, host }: Connection) => clearPrompts(port, "uninstall", (prompt) => prompt.host === host.name),
 
   setEnabled,
   variablesToAllow,

@@ -1,9 +1,8 @@
 // The core's part in `pcgen memory erase`. The Server has no route for it, so pcgen edits a personal Server's files.
 
 import { Failure } from "../core/base/failure.ts";
+import { clearRecords } from "../core/base/records.ts";
 import { type Item, Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/stored-ledger.ts";
-import { idsPrefix } from "../core/entries/ids.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { connected, projectOf } from "./project.ts";
 import { nextScope } from "./scope.ts";
@@ -43,9 +42,8 @@ export async function erasable(connection: Connection, isOfAllProjects: boolean)
   };
 }
 
-/** Removes those waiting prompts, the known ids, and the start of each conversation's newest prompt. */
-export async function eraseWaiting(connection: Connection, prompts: readonly string[]) {
-  for (const key of prompts.flatMap((keys) => keys.split(" "))) await connection.port.store.remove(key);
-  for (const key of await connection.port.store.keys(idsPrefix)) await connection.port.store.remove(key);
-  await dropSubjects(connection.port);
+/** Clears the store, of those waiting prompts too. */
+export function eraseWaiting({ port }: Connection, prompts: readonly string[]) {
+  const keys = prompts.flatMap((parts) => parts.split(" "));
+  return clearRecords(port, "erase", (_, key) => keys.includes(key));
 }

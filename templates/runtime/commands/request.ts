@@ -18,7 +18,7 @@ const nothing = async () => undefined;
 const diskless: Port = {
   ...port,
   readFile: nothing,
-  store: { ...port.store, read: nothing, write: nothing, remove: nothing },
+  store: { ...port.store, read: nothing, write: nothing, remove: async () => false },
 };
 
 export function request({ headers, live, route, body, maxBytes, ...target }: Question) {

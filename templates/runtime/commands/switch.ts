@@ -2,8 +2,8 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { native, upFrom } from "../core/base/paths.ts";
-import { Outbox } from "../core/capture/outbox.ts";
-import { dropSubjects } from "../core/conversation/stored-ledger.ts";
+import { clearPrompts } from "../core/capture/outbox.ts";
+
 import { folderName } from "../core/project/choices.ts";
 import type { Project } from "../core/project/project.ts";
 import { checkoutOnDisk } from "../core/project/repository.ts";
@@ -17,7 +17,7 @@ import { changingChoices } from "./choices.ts";
 async function disableFolder(connection: Connection, failure: Failure) {
   const root = (await checkoutOnDisk(connection.port, connection.directory)) ?? native(connection.directory);
   await changingChoices(async (choices) => choices.change(folderName(root), { enabled: false, project: undefined }));
-  await new Outbox(connection).drop(({ project }) => upFrom(project.root).includes(root));
+  await clearPrompts(connection.port, "disable", ({ project }) => upFrom(project.root).includes(root));
   return { project: "", root, enabled: false, unidentified: failure.message };
 }
 
@@ -31,7 +31,6 @@ async function mark({ id, gitFolder }: Project, enabled: boolean): Promise<void>
 }
 
 export async function setEnabled(connection: Connection, enabled: boolean) {
-  if (!enabled) await dropSubjects(connection.port);
   const project = await connection
     .project()
     .catch((error) => (error instanceof Failure && !enabled ? error : Promise.reject(error)));
@@ -41,7 +40,7 @@ export async function setEnabled(connection: Connection, enabled: boolean) {
     const isOff = async (other: Project) =>
       project.earlierIds.includes(other.id) ||
       switchOf(choices, other, await readSwitchFacts(connection.port, choices, other)).enabled === false;
-    if (!enabled) await new Outbox(connection).drop((prompt) => isOff(prompt.project).catch(() => true));
+    if (!enabled) await clearPrompts(connection.port, "disable", (prompt) => isOff(prompt.project).catch(() => true));
     return folders;
   });
   await mark(project, enabled);

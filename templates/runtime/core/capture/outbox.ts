@@ -1,7 +1,8 @@
 // Prompts that wait for the Server. Each is a record in the store, so that it outlives the host.
 
 import { isObject } from "../base/json.ts";
-import { readRecord, writeRecord } from "../base/records.ts";
+import type { Port } from "../base/port.ts";
+import { clearRecords, keysOf, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
 import type { Project } from "../project/project.ts";
 import type { Connection } from "../server/connection.ts";
 
@@ -36,7 +37,7 @@ export async function destinationOf(connection: Connection, session: string): Pr
 
 export interface Item {
   /** `prompt-<time>-<length>-<random>`, so that the bounds are kept without reading a record. */
-  readonly key: string;
+  readonly key: RecordKey;
   readonly prompt: WaitingPrompt;
   /** False when the store failed. It then waits in this process alone. */
   readonly isStored: boolean;
@@ -44,10 +45,17 @@ export interface Item {
   failures: number;
 }
 
+/** What `pcgen disable` or `uninstall` does to the store, given which prompts it means. */
+export const clearPrompts = (
+  port: Port,
+  occasion: "disable" | "uninstall",
+  isMeant: (prompt: Destination) => boolean | Promise<boolean>,
+) => clearRecords(port, occasion, (record) => isObject(record.project) && isMeant(record as unknown as Destination));
+
 export class Outbox {
   readonly #connection: Connection;
   /** Those that this process will send. */
-  readonly #items = new Map<string, Item>();
+  readonly #items = new Map<RecordKey, Item>();
   #lastTime = 0;
 
   constructor(connection: Connection) {
@@ -65,7 +73,7 @@ export class Outbox {
 
   async add(prompt: WaitingPrompt): Promise<void> {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
-    const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}`;
+    const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}` as const;
     this.#items.set(key, { key, prompt, isStored: await writeRecord(this.#connection.port, key, prompt), failures: 0 });
     if (this.size > 1) await this.#keys();
   }
@@ -76,18 +84,18 @@ export class Outbox {
   }
 
   /** Leaves a prompt in the store for another process, or for a later `adopt`. */
-  leave(key: string): void {
+  leave(key: RecordKey): void {
     this.#items.delete(key);
   }
 
-  async remove(key: string): Promise<void> {
+  async remove(key: RecordKey): Promise<void> {
     this.#items.delete(key);
     await this.#connection.port.store.remove(key).catch(() => {});
   }
 
   /** All that wait on this machine, for any project and Server, the oldest first. */
   async all(): Promise<Item[]> {
-    const read = async (key: string): Promise<Item[]> => {
+    const read = async (key: RecordKey): Promise<Item[]> => {
       const known = this.#items.get(key);
       if (known) return [known];
       const record = await readRecord(this.#connection.port, key);
@@ -111,9 +119,9 @@ export class Outbox {
   }
 
   /** Removes those that are too old or too many, and gives the rest. */
-  async #keys(): Promise<string[]> {
-    const stored = await this.#connection.port.store.keys("prompt-").catch(() => []);
-    const kept: string[] = [];
+  async #keys(): Promise<RecordKey[]> {
+    const stored = await keysOf(this.#connection.port, "prompt-");
+    const kept: RecordKey[] = [];
     let characters = 0;
     for (const key of [...new Set([...stored, ...this.#items.keys()])].sort().reverse()) {
       const [, time = 0, length = 0] = key.split("-").map(Number);

@@ -1,7 +1,7 @@
 // Prompts that their host may yet refuse. A hook hears of a prompt before the host has decided on it, and with files and
 // commands expanded. So it only notes where the transcript will show the prompt, and what stands there is stored.
 
-import { readRecord, writeRecord } from "../base/records.ts";
+import { keysOf, readRecord, writeRecord } from "../base/records.ts";
 import type { Connection } from "../server/connection.ts";
 import type { Capture } from "./capture.ts";
 import { type Destination, destinationOf } from "./outbox.ts";
@@ -41,7 +41,7 @@ export type Judge = (prompt: Unconfirmed, row: Row) => boolean | undefined;
 
 export async function expectPrompt(connection: Connection, session: string, place: Place, followsTurn: boolean) {
   const destination = await destinationOf(connection, session);
-  const key = `${prefix}${Date.now()}-${crypto.randomUUID().slice(0, 8)}`;
+  const key = `${prefix}${Date.now()}-${crypto.randomUUID().slice(0, 8)}` as const;
   if (destination) await writeRecord(connection.port, key, { ...destination, ...place, followsTurn });
 }
 
@@ -53,7 +53,7 @@ export async function confirmPrompts(
   judge: Judge = () => undefined,
 ): Promise<boolean> {
   let waits = false;
-  for (const key of await port.store.keys(prefix).catch(() => [])) {
+  for (const key of await keysOf(port, prefix)) {
     const prompt = (await readRecord(port, key)) as Unconfirmed | undefined;
     const age = Date.now() - Number(key.split("-")[1]);
     if (age > maxAgeMs) await port.store.remove(key);

@@ -3,7 +3,7 @@
 
 import { numberAt } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
-import { readRecord, writeRecord } from "../base/records.ts";
+import { keysOf, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
 import { digestOf, sha256 } from "../base/text.ts";
 import type { Block } from "../recall/block.ts";
 import type { Ledger, Progress } from "./ledger.ts";
@@ -24,7 +24,7 @@ interface Notes extends Progress {
 
 /** Drops the older half once there are too many. */
 async function prune(port: Port): Promise<void> {
-  const keys = await port.store.keys(prefix);
+  const keys = await keysOf(port, prefix);
   if (keys.length <= maxConversations) return;
   const dated = await Promise.all(
     keys.map(async (key) => ({ key, at: numberAt(await readRecord(port, key), "at") ?? 0 })),
@@ -44,14 +44,6 @@ export async function noteStart(port: Port, place: Place): Promise<void> {
   await writeRecord(port, startKey(place), { at: Date.now() });
 }
 
-/** Removes the only words of a person's that the notes hold. */
-export async function dropSubjects(port: Port): Promise<void> {
-  for (const key of await port.store.keys(prefix).catch(() => [])) {
-    const record = await readRecord(port, key);
-    if (record?.subject) await writeRecord(port, key, { ...record, subject: undefined });
-  }
-}
-
 /** `Extra` is what else one event's process leaves for the next. */
 export class StoredLedger<Extra extends object = object> implements Ledger {
   readonly progress: Notes & Partial<Extra>;
@@ -59,9 +51,9 @@ export class StoredLedger<Extra extends object = object> implements Ledger {
   readonly isResumed: boolean;
   maxBytes: number | undefined;
   readonly #port: Port;
-  readonly #key: string;
+  readonly #key: RecordKey;
 
-  private constructor(port: Port, key: string, record: object | undefined, isResumed: boolean) {
+  private constructor(port: Port, key: RecordKey, record: object | undefined, isResumed: boolean) {
     this.#port = port;
     this.#key = key;
     this.isResumed = isResumed;
@@ -70,7 +62,7 @@ export class StoredLedger<Extra extends object = object> implements Ledger {
   }
 
   static async load<Extra extends object>(port: Port, place: Place, session: string): Promise<StoredLedger<Extra>> {
-    const key = prefix + (await sha256(`${place.host} ${session}`));
+    const key = `${prefix}${await sha256(`${place.host} ${session}`)}` as const;
     const [record, started] = await Promise.all([readRecord(port, key), readRecord(port, startKey(place))]);
     if (!record) await prune(port).catch(() => {});
     return new StoredLedger(port, key, record, (numberAt(record, "at") ?? 0) < (numberAt(started, "at") ?? 0));

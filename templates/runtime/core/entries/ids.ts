@@ -6,13 +6,12 @@ import { sha256 } from "../base/text.ts";
 import type { ScopeRequests } from "../server/scope-requests.ts";
 import type { SavedEntry } from "./saved.ts";
 
-export const idsPrefix = "ids-";
 /** As many as fit a record. */
 const maxIds = 20_000;
 
-async function keyOf(requests: ScopeRequests): Promise<string> {
+async function keyOf(requests: ScopeRequests) {
   const scope = `${requests.connection.settings.server?.base} ${await requests.scopeId()}`;
-  return idsPrefix + (await sha256(scope)).slice(0, 32);
+  return `ids-${(await sha256(scope)).slice(0, 32)}` as const;
 }
 
 export async function knownIds(requests: ScopeRequests): Promise<string[]> {

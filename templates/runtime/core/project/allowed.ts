@@ -8,7 +8,7 @@ import type { Project } from "./project.ts";
 
 /** The user's word is for one value in one checkout and its worktrees. The value may be a token, so it is not kept. */
 const keyOf = async ({ id, main }: Project, { name, value }: ProjectVariable) =>
-  `allowed-${await sha256(JSON.stringify([id, main, name, value]))}`;
+  `allowed-${await sha256(JSON.stringify([id, main, name, value]))}` as const;
 
 export const isAllowed = async (port: Port, project: Project, variable: ProjectVariable) =>
   (await readRecord(port, await keyOf(project, variable))) !== undefined;

@@ -8,7 +8,7 @@ import { sha256 } from "../base/text.ts";
 
 const maxKept = 8;
 
-const keyOf = async (root: string) => `checkout-${await sha256(root)}`;
+const keyOf = async (root: string) => `checkout-${await sha256(root)}` as const;
 
 /** A random text that this state folder alone has. Of two that are made at once, the earlier counts. */
 export async function machineId(port: Port): Promise<string> {
@@ -28,7 +28,7 @@ export async function birthOf(port: Port, gitFolder: string): Promise<string | u
 async function idsBeforeMove(port: Port, root: string, gitFolder: string): Promise<string[]> {
   const birth = await birthOf(port, gitFolder);
   if (!birth) return [];
-  const key = `clone-${await sha256(birth)}`;
+  const key = `clone-${await sha256(birth)}` as const;
   const from = stringAt(await readRecord(port, key), "root");
   if (from === root) return [];
   await writeRecord(port, key, { root });

@@ -56,7 +56,7 @@ export class Identity {
     return age >= 0 && age < (this.#server.loopback ? loopbackMs : remoteMs);
   }
 
-  async #key(): Promise<string> {
-    return `server-${await sha256(this.#server.base)}`;
+  async #key() {
+    return `server-${await sha256(this.#server.base)}` as const;
   }
 }
