@@ -30,7 +30,7 @@ LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 .PHONY: test test-go test-runtime test-e2e test-matrix test-terminals picture test-personal-server test-old-server test-servers test-contracts faults lint generate check-generated tools
 
 # The Go tests wait for the disk and the end-to-end tests for timers, so they run side by side.
-test: $(NODE_TOOLS) $(SERVER)
+test: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 	$(MAKE) --no-print-directory --keep-going -j2 test-runtime test-go test-e2e
 
 test-go:
@@ -40,10 +40,10 @@ test-go:
 test-runtime: $(NODE_TOOLS)
 	$(NODE_BIN)/bun test --timeout 120000 ./templates
 
-test-e2e: $(NODE_TOOLS) $(SERVER)
+test-e2e: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 	$(E2E) $(if $(FULL)$(RUN),-full) $(if $(RUN),-v -run '$(RUN)')
 
-test-matrix: $(NODE_TOOLS) $(SERVER)
+test-matrix: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 	$(E2E) -matrix $(if $(RUN),-v -run '$(RUN)')
 
 # These two need tmux.

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,6 +28,41 @@ func TestOffHoldsWhateverGitSays(t *testing.T) {
 		}
 		sandbox.Until(t, "the notice of Git's complaint", func() bool { return len(shown("bad config line")) > 0 })
 		mustEqual(t, "requests", len(w.Proxy.Seen("/")), 0)
+	})
+}
+
+func TestOffMovesWithItsFolder(t *testing.T) {
+	t.Parallel()
+	world.Each(t, func(t *testing.T, w *world.World) {
+		clients := w.Home.Folder(t, "clients")
+		w.Home.Git(t, clients, "clone", w.Project(t), "shop")
+		w.Pcgen(t, clients, "disable").OK(t)
+		customers := filepath.Join(w.Home.Folder(t, "archive"), "customers")
+		sandbox.Must(t, os.Rename(clients, customers))
+		w.Open(t, customers).Say("Private words")
+		chat := w.Open(t, filepath.Join(customers, "shop"))
+		chat.Say("Private words")
+		mustEqual(t, "requests", len(w.Proxy.Seen("/")), 0)
+		w.Pcgen(t, customers, "enable").OK(t)
+		drain(t, w, chat)
+		mustLack(t, "what the Server was sent", sent(w), "Private words")
+	})
+}
+
+func TestANewRepositoryInAnOldOnesPlaceStartsEmpty(t *testing.T) {
+	t.Parallel()
+	world.One(t, func(t *testing.T, w *world.World) {
+		dir := w.Home.Folder(t, "scratch")
+		w.Home.Git(t, dir, "init")
+		remember(t, w, dir, tabsDecision)
+		mustHave(t, "recall in the old one", recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
+		sandbox.Must(t, os.RemoveAll(filepath.Join(dir, ".git")))
+		w.Home.Git(t, dir, "init")
+		chat, shown := w.Open(t, dir), noticesSince(w.Host())
+		mustEqual(t, "recall in the new one", recalled(chat.Say(tabsQuestion)), "")
+		sandbox.Until(t, "the notice", func() bool { return len(shown("--bind")) > 0 })
+		w.Pcgen(t, dir, strings.Fields(strings.Split(shown("--bind")[0], "`")[1])[1:]...).OK(t)
+		mustHave(t, "recall after the notice's command", recalled(chat.Say(tabsQuestion)), tabsDecision)
 	})
 }
 

@@ -5,7 +5,6 @@ package e2e
 import (
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -95,6 +94,7 @@ func TestMemoryUnderAReleasedIdIsStillFound(t *testing.T) {
 			remember(t, w, dir, tabsDecision)
 		}
 		w.Restart()
+		mustHave(t, "pcgen recall before setup", w.Pcgen(t, dirs[0], "recall", tabsQuestion).OK(t).Stdout, tabsDecision)
 		w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t)
 		for _, dir := range dirs {
 			mustHave(t, "the recall in "+dir, recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
@@ -102,39 +102,55 @@ func TestMemoryUnderAReleasedIdIsStillFound(t *testing.T) {
 	})
 }
 
-func TestAReleasedPluginObeysTodaysCommands(t *testing.T) {
-	eachReleasedWorld(t, func(t *testing.T, _ releasetest.Release, w *world.World, boundScope string) {
-		bound := w.Home.Path(releasetest.BoundProject)
-		block := strings.TrimSpace(w.Pcgen(t, bound, "recall", tabsQuestion).OK(t).Stdout)
-		mustHave(t, "what pcgen recall prints", block, tabsDecision)
-		mustEqual(t, "the policy's header from pcgen recall", w.Proxy.Await(t, proxy.Recall, tabsQuestion).Header.Get("X-Team"), "red")
-		mustHave(t, "what the model is given", recalled(w.Open(t, bound).Say(tabsQuestion)), tabsDecision)
-		mustEqual(t, "the bound Scope", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Field("scope_id"), boundScope)
-
-		team := newScopeWith(t, w, portDecision)
-		for name, dir := range map[string]string{
-			"a disabled project": w.Home.Path(releasetest.DisabledProject),
-			"a disabled folder":  w.Home.Path(releasetest.DisabledFolder),
-			"a host in Unicode":  w.Home.Clone(t, "https://bücher.example/a/b.git"),
-		} {
-			w.Pcgen(t, dir, "enable").OK(t)
-			w.Pcgen(t, dir, "scope", "--bind", team).OK(t)
-			chat := w.Open(t, dir)
-			capturedIn := func(prompt string) string {
-				chat.Say(prompt)
-				return w.Proxy.Await(t, proxy.Capture, prompt).Field("scope_id")
-			}
-			mustEqual(t, name+": the Scope after --bind", capturedIn("Bound words in "+name), team)
-			w.Pcgen(t, dir, "disable").OK(t)
-			chat.Say("Private words")
-			w.Pcgen(t, dir, "enable").OK(t)
-			// Captures are sent in order, so the private one would have arrived before this.
-			mustEqual(t, name+": the Scope after enable", capturedIn("Public words in "+name), team)
-			if slices.ContainsFunc(w.Proxy.Seen("/"), func(e proxy.Exchange) bool { return strings.Contains(e.Body, "Private") }) {
-				t.Fatalf("%s: a prompt from while memory was off reached the Server", name)
-			}
+func TestWhatAReleaseChoseHoldsAfterSetup(t *testing.T) {
+	t.Parallel()
+	releasetest.Each(t, func(t *testing.T, release releasetest.Release) {
+		w, boundScope := releasedWorld(t, host.ClaudeCode, release)
+		w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t)
+		for _, off := range []string{releasetest.DisabledProject, releasetest.DisabledFolder} {
+			w.Run(t, w.Home, w.Home.Path(off), "Private words").OK(t)
 		}
+		mustEqual(t, "requests from what the release had disabled", len(w.Proxy.Seen("/v1/")), 0)
+		w.Run(t, w.Home, w.Home.Path(releasetest.BoundProject), tabsQuestion).OK(t)
+		mustEqual(t, "the bound Scope", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Field("scope_id"), boundScope)
 	})
+}
+
+// The last release's own program makes this home, and its plugin runs in it until setup.
+func TestTheLastReleasesProjectsAreKept(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.ClaudeCode, world.Options{NoSetup: true})
+	released := func(dir string, args ...string) {
+		w.Home.Run(t, dir, sandbox.Pinned(t, "released/pcgen"), args...).OK(t)
+	}
+	released(w.Home.Dir, "setup", w.Target, "--server-url", w.Proxy.URL)
+	local, clients, diary := w.Home.Folder(t, "local"), w.Home.Folder(t, "clients"), w.Home.Folder(t, "diary")
+	w.Home.Git(t, local, "init")
+	released(local, "memory", "add", tabsDecision)
+	released(clients, "disable")
+	// That release saved a copy of each choice under the first release's name, which has the capitals.
+	bound, off := w.Home.Clone(t, strings.Replace(world.Remote(), "api", "API", 1)), w.Project(t)
+	released(bound, "scope", "--bind", newScopeWith(t, w, portDecision))
+	released(bound, "disable")
+
+	mustHave(t, "status", w.Pcgen(t, local, "status").OK(t).Stdout, "claude-code is outdated")
+	w.Pcgen(t, off, "disable").OK(t)
+	refused := w.Pcgen(t, diary, "disable")
+	mustEqual(t, "the exit code of a disable that a move would undo", refused.Code, 1)
+	mustHave(t, "its remedy", refused.Stderr, "pcgen setup claude-code")
+	w.Proxy.Forget()
+	w.Run(t, w.Home, off, "Private words").OK(t)
+
+	w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t)
+	for _, dir := range []string{clients, diary, bound} {
+		sandbox.Must(t, os.Rename(dir, dir+"-moved"))
+		w.Run(t, w.Home, dir+"-moved", "Private words").OK(t)
+	}
+	mustEqual(t, "recall requests", len(w.Proxy.Seen(proxy.Recall)), 0)
+	mustHave(t, "status after setup", w.Pcgen(t, local, "status").OK(t).Stdout, "claude-code is set up")
+	mustHave(t, "recall in a repository without a remote", recalled(w.Open(t, local).Say(tabsQuestion)), tabsDecision)
+	w.Pcgen(t, bound+"-moved", "enable").OK(t)
+	mustHave(t, "recall in the bound project", w.Pcgen(t, bound+"-moved", "recall", portQuestion).OK(t).Stdout, portDecision)
 }
 
 func TestSetupTellsTheTruthOfAReleasedAdvisor(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"pcgen/internal/manifest"
 	"pcgen/internal/system/problem"
 	"pcgen/openapi"
+	"pcgen/templates"
 )
 
 // MaxInputBytes is the size past which an Input is refused, so no more need be read.
@@ -63,7 +64,10 @@ func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
 	if g.emitter, err = emit.New(g.plan); err != nil {
 		return nil, err
 	}
-	g.origin = manifest.Origin{Build: g.emitter.Build, ContractVersion: c.Version, ContractHash: contractHash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL}
+	g.origin = manifest.Origin{
+		Build: g.emitter.Build, Runtime: templates.Digest(),
+		ContractVersion: c.Version, ContractHash: contractHash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL,
+	}
 	return g, nil
 }
 

@@ -119,7 +119,7 @@ func (c Core) StateDir() string {
 func (c Core) input(command string, argument any, p plan) map[string]any {
 	return map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": p, "saved": c.saved,
-		"directory": c.dir, "isFirstRelease": c.Config != "" && c.IsFirstRelease(), "projectVariables": c.projectVariables,
+		"directory": c.dir, "projectVariables": c.projectVariables,
 	}
 }
 

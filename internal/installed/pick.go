@@ -47,9 +47,8 @@ func Cores(ctx context.Context, hosts []host.Host, dir string) (cores []Core, no
 		if err == nil && len(setUp) == 0 && core.Server.IsDefault {
 			core, err = core.withLocalServer(ctx)
 		}
-		if site.IsFirstRelease() && site.Unrecorded() {
-			notes = append(notes, fmt.Sprintf("Warning: this machine has no record of how %s was set up, so the default policy "+
-				"stands in for the plugin's own. Run 'pcgen setup %s' with the flags that you gave it before.", site.Host.Program().Title, site.Host.Name()))
+		if err == nil && dir != "" && site.IsFirstRelease() {
+			err = site.UpgradeHome(ctx) // or a command would not find the Memory that this release stored
 		}
 		switch {
 		case err != nil && !picked && (len(cores) == 0 || len(setUp) == 0):

@@ -59,12 +59,6 @@ func (s Site) plan() (plan, error) {
 	return s.remakePlan()
 }
 
-// IsFirstRelease tells whether the site's plugin is from the first release, which had no plan file.
-func (s Site) IsFirstRelease() bool {
-	plugin, dir := s.PluginManifest()
-	return dir != "" && plugin.Files[manifest.PlanFile] == ""
-}
-
 // remakePlan serves a plugin whose plan file is lost or too old. The first release wrote none.
 func (s Site) remakePlan() (plan, error) {
 	choices, err := s.Choices()

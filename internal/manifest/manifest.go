@@ -33,7 +33,9 @@ type Manifest struct {
 
 // Origin says what the files were generated from.
 type Origin struct {
-	Build           string  `json:"build"`
+	Build string `json:"build"`
+	// Runtime is the part of Build that only another release of pcgen changes.
+	Runtime         string  `json:"runtime,omitempty"`
 	ContractVersion string  `json:"contract_version"`
 	ContractHash    string  `json:"contract_hash"`
 	PolicyHash      string  `json:"policy_hash"`

@@ -52,7 +52,7 @@ var offlineRuns = []string{
 	"rollback opencode --json", "setup opencode --reset --advisor --dry-run --json",
 	"setup opencode --reset --advisor --json", "setup claude-code --reset --advisor --json",
 	"setup vim --json", "setup opencode --server-url http://plain.team.test",
-	"uninstall claude-code --json", "rollback claude-code", "enable", "disable",
+	"enable", "disable", "uninstall claude-code --json", "rollback claude-code",
 }
 
 // Commands describes the program at path: its commands and flags, what offlineRuns give, and the names in its plugins.

@@ -5,8 +5,6 @@ import { type Call, runCommand } from "./commands/commands.ts";
 import { describe, Unfinished } from "./commands/problem.ts";
 import { type Question, request } from "./commands/request.ts";
 import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
-import type { Port } from "./core/base/port.ts";
-import { firstReleaseKey } from "./core/project/first-release.ts";
 import { loadConnection } from "./core/server/load.ts";
 import type { HostName, ProjectVariable } from "./core/settings/settings.ts";
 import { call, settle } from "./engine/calls.ts";
@@ -25,8 +23,6 @@ interface Input {
   /** Stands in for the plan's own, while setup is choosing them. */
   readonly saved: Plan["saved"] | null;
   readonly directory: string;
-  /** The installed plugin is of the first release. */
-  readonly isFirstRelease: boolean;
   /** Given by a host that lays a project's settings over the environment. */
   readonly projectVariables: readonly ProjectVariable[] | null;
 }
@@ -39,21 +35,15 @@ function patient(rules: SettingRules): SettingRules {
   return { ...rules, requestTimeoutMs: { ...limit, default: Math.max(limit.default, requestTimeoutMs) } };
 }
 
-/** The Port as it will be once setup has upgraded the first release, and has left a record of that. */
-const upgraded: Port = {
-  ...port,
-  store: { ...port.store, read: async (key) => (key === firstReleaseKey ? '{"version":1}' : port.store.read(key)) },
-};
-
 async function run(input: (Input & Work) | { command: "request"; argument: Question }): Promise<unknown> {
   if (input.command === "request") return request(input.argument);
-  const { host, saved, directory, isFirstRelease } = input;
+  const { host, saved, directory } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
   if (input.command === "hook") return hookOnce({ plan, host, directory }, input.argument);
   if (input.command === "serve") return serve({ plan, host, directory }, input.argument);
   const connection = await loadConnection({
     plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
-    port: isFirstRelease ? upgraded : port,
+    port,
     host: { name: host, restart: "run the command again" },
     directory,
     options: {},

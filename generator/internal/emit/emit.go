@@ -4,7 +4,6 @@ package emit
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 	"sync"
@@ -29,24 +28,22 @@ func New(p *plan.Plan) (*Emitter, error) {
 	e := &Emitter{plan: p, Modules: map[string][]byte{}}
 	e.PlanFile = sync.OnceValue(e.planFile)
 	digest := sha256.New()
-	err := fs.WalkDir(templates.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, ".test.ts") || strings.HasPrefix(name, "runtime/testing/") {
-			return err
+	fmt.Fprintln(digest, templates.Digest())
+	for _, name := range templates.Shipped() {
+		if path.Dir(name) != "plan" && !isHostModule(name) {
+			continue
 		}
-		var data []byte
-		if path.Dir(name) == "plan" || isHostModule(name) {
-			data, err = e.render(name)
-			e.Modules[strings.TrimSuffix(path.Base(name), ".tmpl")] = append([]byte(generatedHeader), data...)
-		} else {
-			data, err = templates.FS.ReadFile(name)
+		data, err := e.render(name)
+		if err != nil {
+			return e, err
 		}
+		e.Modules[strings.TrimSuffix(path.Base(name), ".tmpl")] = append([]byte(generatedHeader), data...)
 		fmt.Fprintf(digest, "%s %d\n", name, len(data))
 		digest.Write(data)
-		return err
-	})
+	}
 	e.Build = fmt.Sprintf("%.8x", digest.Sum(nil))
 	e.Modules["build.ts"] = fmt.Appendf(nil, "%sexport const build = %q;\n", generatedHeader, e.Build)
-	return e, err
+	return e, nil
 }
 
 const (

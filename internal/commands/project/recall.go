@@ -56,10 +56,6 @@ func Brief(ctx context.Context, cores []installed.Core, tell func(string)) (cli.
 
 func ask(ctx context.Context, cores []installed.Core, command installed.Command[string, Recalled], prompt, whyEmpty string, tell func(string)) (cli.Result, error) {
 	core := cores[0]
-	if core.IsFirstRelease() {
-		core = core.WithSetting("RECALL_MODE", "server")
-		tell(fmt.Sprintf("The installed plugin has no wide search and no briefing. 'pcgen setup %s' upgrades it.", core.Host.Name()))
-	}
 	r := &Recalled{Scope: Scope{ServerURL: core.Server.URL, core: core}, Entries: []Entry{}}
 	if err := command.Run(ctx, core, prompt, r); err != nil {
 		return nil, err
@@ -68,9 +64,7 @@ func ask(ctx context.Context, cores []installed.Core, command installed.Command[
 	case !r.Enabled:
 		tell(fmt.Sprintf("Nothing is recalled: memory is off for %s%s. 'pcgen enable' turns it on.", r.Project, r.WhyOff()))
 	case r.TurnedOffBy != "":
-		if !core.IsFirstRelease() {
-			tell(fmt.Sprintf("The briefing is turned off, by %s or by the policy.", core.Host.Variable(r.TurnedOffBy)))
-		}
+		tell(fmt.Sprintf("The briefing is turned off, by %s or by the policy.", core.Host.Variable(r.TurnedOffBy)))
 	case r.ScopeFrom == Unregistered:
 		tell(fmt.Sprintf("Nothing is recalled: the project has no Scope yet, and %s.", r.How()))
 	case r.Incomplete != "":

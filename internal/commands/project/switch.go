@@ -2,10 +2,11 @@ package project
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts/host"
@@ -23,8 +24,6 @@ type Switched struct {
 	StillOff []string `json:"still_off,omitempty"`
 	// Unidentified says why only the folder was switched off, and not the project's other clones.
 	Unidentified string `json:"unidentified"`
-	// UnknownToFirstRelease is set when the choice could not be saved under the id that the first release uses here.
-	UnknownToFirstRelease bool `json:"unknown_to_first_release"`
 }
 
 func (s Switched) Print(w io.Writer) {
@@ -42,7 +41,14 @@ func (s Switched) Print(w io.Writer) {
 	cli.Printf(w, "What the Server already holds stays there. 'pcgen enable' turns memory on again.\n")
 }
 
-var setEnabledCommand = installed.Command[bool, Switched]("setEnabled")
+// switched also has what a disable must tell the user of.
+type switched struct {
+	Switched
+	// IsMarked is set when the folder has the file that keeps it off through a move.
+	IsMarked, IsPlainFolder bool
+}
+
+var setEnabledCommand = installed.Command[bool, switched]("setEnabled")
 
 // Enable turns memory on, once the user has allowed what the project's own files set.
 func Enable(ctx context.Context, hosts []host.Host, isAgreed bool, tell func(string)) (cli.Result, error) {
@@ -65,24 +71,14 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 	if err != nil {
 		return nil, err
 	}
-	var result Switched
-	sites, saved := installed.Sites(hosts), map[string]bool{}
+	var result switched
+	sites, saved := append(installed.Sites(hosts), installed.Elsewhere(hosts)...), map[string]bool{}
 	for _, site := range sites {
 		if core := site.DefaultCore().In(dir); !saved[core.StateDir()] {
 			saved[core.StateDir()] = true
 			if err := setEnabledCommand.Run(ctx, core, on, &result); err != nil {
 				return nil, err
 			}
-		}
-		if !site.IsFirstRelease() {
-			continue
-		}
-		upgrade := fmt.Sprintf("'pcgen setup %s' upgrades it.", site.Host.Name())
-		if result.UnknownToFirstRelease || result.Unidentified != "" {
-			tell(fmt.Sprintf("Warning: the plugin in %s is too old to obey this here. %s", site.Host.Program().Title, upgrade))
-		} else if !on {
-			tell(fmt.Sprintf("Warning: the plugin in %s obeys this for this project alone, and only while Git works and the remote stays. %s",
-				site.Host.Program().Title, upgrade))
 		}
 	}
 	if err := switchInUsualFolder(ctx, sites[0].DefaultCore().In(dir), on, saved); err != nil {
@@ -91,7 +87,33 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 	if result.Unidentified != "" {
 		tell("Warning: other clones stay as they were, as " + safetext.Line(result.Unidentified) + ".")
 	}
-	return result, nil
+	if on {
+		return result.Switched, nil
+	}
+	if !result.IsMarked {
+		tell("Warning: " + safetext.Line(result.Root) + " cannot be written, so run 'pcgen disable' again if you move it.")
+	}
+	if err := checkObeyed(sites, result.IsPlainFolder); err != nil {
+		return nil, err
+	}
+	return result.Switched, nil
+}
+
+// checkObeyed fails while a plugin is installed that would go on sending, now or after a move.
+func checkObeyed(sites []installed.Site, isPlainFolder bool) error {
+	var plugins, names []string
+	for _, site := range sites {
+		if site.IsFirstRelease() || isPlainFolder && site.PredatesFolderMarks() {
+			plugins = append(plugins, site.Host.Program().Title+" in "+safetext.Line(site.Config))
+			names = append(names, site.Host.Name())
+		}
+	}
+	if plugins == nil {
+		return nil
+	}
+	slices.Sort(names)
+	return problem.Errorf("the choice is saved, but memory is not surely off: an earlier pcgen's plugin would not always obey it (%s)", strings.Join(plugins, "; ")).
+		WithRemedy("Run 'pcgen setup %s' in a terminal that uses that config folder, and restart the host", strings.Join(slices.Compact(names), " "))
 }
 
 // switchInUsualFolder saves the choice where a host without XDG_STATE_HOME looks. An enable only lifts what is there.

@@ -18,9 +18,8 @@ import (
 )
 
 var (
-	followServerCommand     = installed.Command[string, installed.None]("followServer")
-	dropWaitingCommand      = installed.Command[installed.None, installed.None]("dropWaiting")
-	noteFirstReleaseCommand = installed.Command[installed.None, installed.None]("noteFirstRelease")
+	followServerCommand = installed.Command[string, installed.None]("followServer")
+	dropWaitingCommand  = installed.Command[installed.None, installed.None]("dropWaiting")
 )
 
 // Action plans a change to a site, and adds to the report what it alone knows.
@@ -140,10 +139,9 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		r.Notices = append(r.Notices, "--advisor does nothing on "+site.Host.Program().Title+", which offers no safe way to a second model.")
 	}
 	plugin.lacksAdvisor = advisorModels == nil
-	if site.IsFirstRelease() {
-		r.beforeChange = func() error { return noteFirstReleaseCommand.Run(ctx, site.DefaultCore(), installed.None{}, nil) }
-	} else if site.Program() != "" && !selfcopy.IsCurrent(site.Program()) {
-		r.beforeChange = func() error { return selfcopy.Place(site.Program()) }
+	r.beforeChange = func() error { return site.UpgradeHome(ctx) }
+	if site.Program() != "" && !selfcopy.IsCurrent(site.Program()) {
+		r.beforeChange = func() error { return errors.Join(site.UpgradeHome(ctx), selfcopy.Place(site.Program())) }
 		r.listProgram(site.Program())
 	}
 

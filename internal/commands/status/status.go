@@ -106,7 +106,7 @@ func (s *Status) addHosts(all []host.Host) (advice string, hasHost bool) {
 	var outdated []string
 	for _, site := range installed.Sites(all) {
 		name, state := site.Host.Name(), "not set up"
-		if _, dir := site.PluginManifest(); site.IsFirstRelease() {
+		if _, dir := site.PluginManifest(); site.IsOutdated() {
 			state, outdated = "outdated", append(outdated, name)
 			advice = fmt.Sprintf("Run 'pcgen setup %s', to upgrade.", strings.Join(outdated, " "))
 		} else if dir != "" {

@@ -2,19 +2,26 @@ package process
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+
+	"pcgen/templates"
 )
 
-// A Git hook has these set. They name one repository, whatever the folder.
-var repositoryVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
+// repositoryVariables make Git name another repository than a folder's own. The list is the plugins' too.
+func repositoryVariables() (names []string) {
+	data, _ := templates.FS.ReadFile("runtime/core/base/git-variables.json")
+	_ = json.Unmarshal(data, &names) // a test reads it
+	return names
+}
 
 // Git is a Command that acts on the repository that dir lies in.
 func Git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := Command(ctx, "git", append([]string{"-C", dir}, args...)...)
-	cmd.Env = EnvWithout(repositoryVariables)
+	cmd.Env = EnvWithout(repositoryVariables())
 	return cmd
 }
 

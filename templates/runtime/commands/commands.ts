@@ -2,14 +2,13 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { Problem } from "../core/base/problem.ts";
-import { writeRecord } from "../core/base/records.ts";
 import { parseServerUrl } from "../core/base/url.ts";
 import { clearPrompts, Outbox } from "../core/capture/outbox.ts";
 
 import { typedWords } from "../core/privacy/typed-words.ts";
 import { withBinding } from "../core/project/choices.ts";
-import { firstReleaseKey } from "../core/project/first-release.ts";
-import { changeProject } from "../core/project/switch.ts";
+import { migrate } from "../core/project/migration.ts";
+import { renaming } from "../core/project/renaming.ts";
 import type { Block } from "../core/recall/block.ts";
 import { fetchBriefing } from "../core/recall/briefing.ts";
 import { fetchRecall, queryOf } from "../core/recall/recall.ts";
@@ -29,6 +28,7 @@ import { Unfinished } from "./problem.ts";
 import { badSettings, connected, projectOf, scopeFacts, sendWaiting } from "./project.ts";
 import { nextScope, noSuchScope, scopeToBind, titleOf } from "./scope.ts";
 import { setEnabled } from "./switch.ts";
+import { upgradeHome } from "./upgrade.ts";
 
 /** What the model would be given. It registers no Scope. */
 async function given(
@@ -94,10 +94,9 @@ export const commands = {
     return { ...(await projectOf(connection)).facts, waiting: waiting.length };
   },
 
-  noteFirstRelease: ({ port }: Connection) => writeRecord(port, firstReleaseKey, { until: Date.now() }),
-
   dropWaiting: ({ port, host }: Connection) => clearPrompts(port, "uninstall", (prompt) => prompt.host === host.name),
 
+  upgradeHome,
   setEnabled,
   variablesToAllow,
   allowVariables,
@@ -108,9 +107,10 @@ export const commands = {
     const { client, server } = connected(connection);
     const project = await connection.project();
     const id = name && (await readingChoices((choices) => scopeToBind(connection, client, choices, name)));
-    await changingChoices(async (choices) =>
-      changeProject(choices, project, (choice) => ({ scopes: withBinding(choice, server, id) })),
-    );
+    await changingChoices(async (choices) => {
+      await migrate(choices, project);
+      choices.change(project.id, { scopes: withBinding(choices.get(project.id), server, id) });
+    });
     return id;
   },
 
@@ -124,7 +124,7 @@ export const commands = {
       const scope = await nextScope(connection, client, chosen);
       const title = chosen ? await titleOf(connection, client, chosen.id) : (scope.title ?? "");
       if (title === undefined) throw noSuchScope(connection, scope);
-      const notes = chosen ? [] : [connection.renaming(project), scope.advice].filter(Boolean);
+      const notes = chosen ? [] : [renaming(project, connection.secrets), scope.advice].filter(Boolean);
       return {
         ...known,
         ...scopeFacts(connection, { ...scope, title }),

@@ -3,7 +3,8 @@
 import { Problem } from "../core/base/problem.ts";
 import { within } from "../core/base/time.ts";
 import { Capture } from "../core/capture/capture.ts";
-import { scopeBoundTo } from "../core/project/switch.ts";
+import { boundScope } from "../core/project/choices.ts";
+import { switchOf } from "../core/project/switch.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { readingChoices } from "./choices.ts";
 import type { ShownScope } from "./scope.ts";
@@ -22,12 +23,11 @@ export function connected(connection: Connection) {
 export async function projectOf(connection: Connection) {
   const project = await connection.project();
   const { server } = connection.settings;
-  return readingChoices(async (choices) => {
-    const { enabled, offAt } = await connection.switchOf(choices, project);
-    const chosen = await connection.chosenScope(choices, project);
-    const isOutranked = chosen?.from === "variable" && server && scopeBoundTo(choices, project, server) !== undefined;
-    return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
-  });
+  const choice = await readingChoices((choices) => switchOf(connection.port, choices, project));
+  const { enabled = !connection.plan.optIn, offAt } = choice;
+  const chosen = await connection.chosenScope(choice);
+  const isOutranked = chosen?.from === "variable" && server && boundScope(choice, server) !== undefined;
+  return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
 }
 
 /** Sends the prompts that wait for this Server, now that it has answered, and tells how many are left. */

@@ -2,32 +2,46 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { native, upFrom } from "../core/base/paths.ts";
+import { Problem } from "../core/base/problem.ts";
 import { clearPrompts } from "../core/capture/outbox.ts";
-
 import { folderName } from "../core/project/choices.ts";
+import { type Mark, markOf, marksOf, present } from "../core/project/marks.ts";
 import type { Project } from "../core/project/project.ts";
 import { checkoutOnDisk } from "../core/project/repository.ts";
-import { setSwitch, switchOf } from "../core/project/switch.ts";
-import { markPath, readSwitchFacts } from "../core/project/switch-facts.ts";
+import { insideOf, setSwitch, switchOf } from "../core/project/switch.ts";
 import type { Connection } from "../core/server/connection.ts";
-import { removeFile, replaceFile } from "../engine/port.ts";
-import { changingChoices } from "./choices.ts";
+import { port, removeFile, replaceFile } from "../engine/port.ts";
+import { changingChoices, readingChoices } from "./choices.ts";
+
+/** Tells whether the mark is there. The folder may be read-only, or another user's, and the choices hold without it. */
+export async function placeMark(mark: Mark): Promise<boolean> {
+  try {
+    // One that came with a download may be a link, which must not be written through.
+    await removeFile(mark.path);
+    replaceFile(mark.path, "Memory is off here and below, by 'pcgen disable'. 'pcgen enable' removes this file.\n");
+  } catch {
+    // An earlier one may still be there.
+  }
+  return (await present(port, [mark])).length > 0;
+}
+
+async function removeMarks(project: Project): Promise<void> {
+  const marks = [markOf(project.root, project.gitFolder), ...[project.root, ...insideOf(project)].flatMap(marksOf)];
+  for (const { path } of await present(port, marks)) {
+    await removeFile(path).catch((error: Error) => {
+      throw new Problem(error.message, "That file keeps memory off. Remove it, or ask its owner to");
+    });
+  }
+}
 
 /** Without Git's help only the folder can be switched off, and not the project's other clones. */
 async function disableFolder(connection: Connection, failure: Failure) {
-  const root = (await checkoutOnDisk(connection.port, connection.directory)) ?? native(connection.directory);
+  const checkout = await checkoutOnDisk(port, connection.directory);
+  const root = checkout ?? native(connection.directory);
   await changingChoices(async (choices) => choices.change(folderName(root), { enabled: false, project: undefined }));
-  await clearPrompts(connection.port, "disable", ({ project }) => upFrom(project.root).includes(root));
-  return { project: "", root, enabled: false, unidentified: failure.message };
-}
-
-async function mark({ id, gitFolder }: Project, enabled: boolean): Promise<void> {
-  try {
-    if (gitFolder && enabled) await removeFile(markPath(gitFolder));
-    else if (gitFolder) replaceFile(markPath(gitFolder), `${id}\n`);
-  } catch {
-    // The checkout may be read-only, or another user's. The choices hold without the mark.
-  }
+  await clearPrompts(port, "disable", ({ project }) => upFrom(project.root).includes(root));
+  const isMarked = await placeMark(markOf(root, checkout && `${checkout}/.git`));
+  return { project: "", root, enabled: false, unidentified: failure.message, isMarked, isPlainFolder: !checkout };
 }
 
 export async function setEnabled(connection: Connection, enabled: boolean) {
@@ -35,20 +49,16 @@ export async function setEnabled(connection: Connection, enabled: boolean) {
     .project()
     .catch((error) => (error instanceof Failure && !enabled ? error : Promise.reject(error)));
   if (project instanceof Failure) return disableFolder(connection, project);
+  const { id, root, gitFolder, earlierIds } = project;
   const contrary = await changingChoices(async (choices) => {
     const folders = await setSwitch(choices, project, enabled);
-    const isOff = async (other: Project) =>
-      project.earlierIds.includes(other.id) ||
-      switchOf(choices, other, await readSwitchFacts(connection.port, choices, other)).enabled === false;
-    if (!enabled) await clearPrompts(connection.port, "disable", (prompt) => isOff(prompt.project).catch(() => true));
+    if (enabled) await removeMarks(project);
     return folders;
   });
-  await mark(project, enabled);
-  return {
-    project: project.id,
-    root: project.root,
-    enabled,
-    [enabled ? "still_off" : "still_on"]: contrary,
-    unknown_to_first_release: Boolean(project.refusedId),
-  };
+  if (enabled) return { project: id, root, enabled, still_off: contrary };
+  const isMarked = await placeMark(markOf(root, gitFolder));
+  const isOff = async (other: Project) =>
+    earlierIds.includes(other.id) || (await readingChoices((file) => switchOf(port, file, other))).enabled === false;
+  await clearPrompts(port, "disable", (prompt) => isOff(prompt.project).catch(() => true));
+  return { project: id, root, enabled, still_on: contrary, isMarked, isPlainFolder: !gitFolder };
 }

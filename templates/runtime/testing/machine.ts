@@ -8,9 +8,9 @@ import { writeRecord } from "../core/base/records.ts";
 import { Memory } from "../core/conversation/memory.ts";
 import { Choices } from "../core/project/choices.ts";
 import { firstReleaseKey } from "../core/project/first-release.ts";
+import { markOf } from "../core/project/marks.ts";
 import { identify } from "../core/project/project.ts";
 import { setSwitch } from "../core/project/switch.ts";
-import { markPath } from "../core/project/switch-facts.ts";
 import { createPort } from "../hosts/node/port.ts";
 import { World } from "./world.ts";
 
@@ -104,8 +104,9 @@ export class Machine {
     const choices = new Choices(await this.port.readFile(path));
     const stillOn = await setSwitch(choices, project, enabled);
     writeFileSync(path, choices.text());
-    if (project.gitFolder && enabled) rmSync(markPath(project.gitFolder), { force: true });
-    else if (project.gitFolder) writeFileSync(markPath(project.gitFolder), project.id);
+    const mark = markOf(project.root, project.gitFolder).path;
+    if (enabled) rmSync(mark, { force: true });
+    else writeFileSync(mark, "");
     return stillOn;
   }
 

@@ -34,16 +34,8 @@ export interface Ran {
   readonly complaint: string;
 }
 
-/** These make Git name another repository than a folder's own, or none. A Git hook has some of them set. */
-export const repositoryVariables = [
-  "GIT_DIR",
-  "GIT_WORK_TREE",
-  "GIT_COMMON_DIR",
-  "GIT_OBJECT_DIRECTORY",
-  "GIT_INDEX_FILE",
-  "GIT_CONFIG",
-  "GIT_CEILING_DIRECTORIES",
-] as const;
+/** These make Git name another repository than a folder's own, or none. A Git hook has some set. pcgen reads the list too. */
+export { default as repositoryVariables } from "./git-variables.json";
 
 export type Level = "info" | "warn";
 

@@ -34,6 +34,8 @@ const kinds = {
   checkout: {},
   clone: {},
   machine: {},
+  /** The number of the last repository without a remote that lay in a folder. */
+  generation: {},
   /** That the user has allowed a variable of a project's own. */
   allowed: {},
   /** `first-release`: that this home had that release. */

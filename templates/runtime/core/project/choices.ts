@@ -1,7 +1,6 @@
 // projects.json, which holds what the user chose with `pcgen enable`, `disable` and `scope --bind`.
-// Plugins of earlier releases read it too, so it stays at version 1.
 
-import { isObject, member, parseJsonFile } from "../base/json.ts";
+import { isObject, parseJsonFile, stringAt } from "../base/json.ts";
 import { native } from "../base/paths.ts";
 import type { Json, JsonObject } from "../base/plan.ts";
 import type { Port } from "../base/port.ts";
@@ -21,7 +20,7 @@ export interface Choice {
   readonly enabled?: boolean | undefined;
   /** By a Server's URL, the Scope that the project is bound to there. */
   readonly scopes?: { readonly [url: string]: string } | undefined;
-  /** The project that it was made for, when it lies under another name. */
+  /** The project that it was made for, in the entry of a folder. */
   readonly project?: string | undefined;
 }
 
@@ -94,10 +93,9 @@ export class Choices {
     return this.get(folderName(folder));
   }
 
-  /** The other ids under which entries were made for a project. */
-  idsFor(project: string): string[] {
-    const isFor = (name: string) => member(this.#entries.get(name) as Json, "project") === project;
-    return this.names().filter((name) => !name.startsWith(folderPrefix) && isFor(name));
+  /** The project that an entry was made for. It does not throw for another project's damaged entry. */
+  madeFor(name: string): string | undefined {
+    return stringAt(this.#entries.get(name) as Json, "project");
   }
 
   change(name: string, changes: Choice): void {

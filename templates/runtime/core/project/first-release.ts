@@ -1,4 +1,4 @@
-// The ids that the first release gave projects. Memory lies under them, and plugins that were not upgraded use them.
+// The ids that the first release gave projects. Memory and choices lie under them.
 
 function splitRemote(remote: string): { host: string; path: string } | undefined {
   if (!remote.includes("://")) {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { renameSync, symlinkSync } from "node:fs";
+import { cpSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import vectors from "../../../../testdata/vectors/scopes.json";
 import { Machine } from "../../testing/machine.ts";
 import { configuredId, firstIdOf, identify, idOfUrl, localId } from "./project.ts";
@@ -171,4 +171,54 @@ test("a repository without a remote is told of its earlier id after a move", asy
   renameSync(machine.path("old"), machine.path("new"));
   await machine.prompt("new");
   expect(machine.world.notices).toEqual([expect.stringContaining(`--bind ${await localId(machine.path("old"))}`)]);
+});
+
+const remove = (name) => rmSync(machine.path(name), { recursive: true });
+const init = (name) => machine.git("", "init", name);
+
+test.each([
+  ["git init", () => init("r")],
+  ["a plain folder", () => machine.folder("r")],
+  ["a repository that is moved there", () => renameSync(machine.path("other"), machine.path("r"))],
+])("%s in the place of a deleted repository is a new project, which is offered the old one", async (_, replace) => {
+  await machine.prompt(machine.repository("other"));
+  const running = await machine.start(machine.repository("r"));
+  expect(await machine.prompt("r", running)).toBe("scp_2");
+  remove("r");
+  replace();
+  expect([await machine.prompt("r", running), await machine.prompt("r")]).toEqual(["scp_3", "scp_3"]);
+  expect(machine.world.notices).toEqual([expect.stringContaining("--bind local:")]);
+});
+
+test("a repository that is still the same keeps its Scope", async () => {
+  const changes = [
+    () => init("r"),
+    () => init("r"),
+    () => machine.git("r", "commit", "--allow-empty", "-m", "first"),
+    () => machine.git("r", "commit", "--allow-empty", "--amend", "-m", "rewritten"),
+    () => machine.git("r", "reflog", "expire", "--expire=now", "--all"),
+    () => machine.git("r", "gc", "--prune=now"),
+    () => machine.git("r", "clean", "-dxff"),
+    () => {
+      cpSync(machine.path("r"), machine.path("backup"), { recursive: true });
+      remove("r");
+      cpSync(machine.path("backup"), machine.path("r"), { recursive: true });
+    },
+  ];
+  expect(await machine.prompt("r")).toBe("scp_1");
+  for (const change of changes) {
+    change();
+    expect([`${change}`, await machine.prompt("r")]).toEqual([`${change}`, "scp_1"]);
+  }
+  expect(machine.world.notices).toEqual([]);
+});
+
+test("processes that meet a new repository at once give it one id", async () => {
+  const ids = new Set([await idOf("r")]);
+  for (const count of [1, 2, 3]) {
+    init("r");
+    for (const id of await Promise.all(Array(6).fill("r").map(idOf))) ids.add(id);
+    expect(ids.size).toBe(count);
+    remove("r/.git");
+  }
 });

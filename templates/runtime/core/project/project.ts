@@ -1,13 +1,14 @@
 // Which project a folder belongs to.
 
 import { numberAt } from "../base/json.ts";
-import { native, resolved } from "../base/paths.ts";
+import { native, resolved, upFrom } from "../base/paths.ts";
 import type { Port } from "../base/port.ts";
 import { readRecord } from "../base/records.ts";
 import { codePoints, sha256 } from "../base/text.ts";
 import { redact } from "../privacy/secrets.ts";
 import { birthOf, earlierIds, machineId } from "./checkout.ts";
 import { firstPlaceOf, firstReleaseKey } from "./first-release.ts";
+import { type Generation, generationOf } from "./generation.ts";
 import { addressOf, ownerOf, placeOf } from "./remote.ts";
 import { Programs, type Remote, type Repository } from "./repository.ts";
 
@@ -21,7 +22,7 @@ export interface Project {
   readonly id: string;
   /** The id that the Server is given. A local one is made this machine's own, as others may have the same path. */
   readonly serverId: string;
-  /** The id that the first release gave this checkout. Undefined when it holds a credential. */
+  /** The id that the first release gave this checkout. Undefined when it holds a credential, or was another repository's. */
   readonly firstId?: string | undefined;
   /** The first release gave that id to other repositories too. */
   readonly isFirstIdShared: boolean;
@@ -38,9 +39,28 @@ export interface Project {
   /** The top of the main checkout, or else the directory. */
   readonly main: string;
   readonly gitFolder?: string | undefined;
+  /** The file that tells a repository without a remote from the next one in its folder. */
+  readonly generationFile?: string | undefined;
 }
 
+interface Name {
+  readonly id: string;
+  readonly isInHome?: boolean;
+  readonly generation?: Generation;
+}
+
+/** The folders whose choices bear on a project. */
+export const foldersAround = ({ directory, root, main }: Project) => [
+  ...new Set([native(directory), root, main].flatMap(upFrom)),
+];
+
 export const localId = async (folder: string) => `local:${await sha256(native(folder))}`;
+
+/** Each repository that follows another in a folder is a project of its own. */
+async function localName(port: Port, folder: string, gitFolder?: string): Promise<Name> {
+  const generation = await generationOf(port, native(folder), gitFolder);
+  return { id: await localId(generation.number ? `${folder}\0${generation.number}` : folder), generation };
+}
 
 const holdsCredential = (place: string) => /[^/]@|\?/.test(place) || redact(place) !== place;
 
@@ -84,11 +104,7 @@ async function idOfFolder(programs: Programs, { main }: Repository, { url }: Rem
 
 const nameOf = (path: string) => path.replace(/.*[\\/]/, "");
 
-export async function idOf(
-  programs: Programs,
-  repository: Repository,
-  hops = 0,
-): Promise<{ id: string; isInHome?: boolean }> {
+async function idOf(programs: Programs, repository: Repository, hops = 0): Promise<Name> {
   const { remote } = repository;
   // `insteadOf` may lead to a mirror on this machine, which says less than the remote as it was written.
   const found =
@@ -96,7 +112,16 @@ export async function idOf(
     ((await idOfUrl(programs, remote.url)) ??
       (await idOfUrl(programs, remote.written)) ??
       (await idOfFolder(programs, repository, remote, hops)));
-  return found ?? { id: await localId(repository.main) };
+  return found ?? localName(programs.port, repository.main, repository.gitFolder);
+}
+
+/** Git is asked only about a checkout whose config holds the project's name. */
+export async function hasId(port: Port, folder: string, id: string): Promise<boolean> {
+  const config = await port.readFile(`${folder}/.git/config`);
+  if (!config?.toLowerCase().includes(id.replace(/.*\//, ""))) return false;
+  const programs = programsOf(port, 0);
+  const repository = await programs.repositoryAt(folder);
+  return repository !== undefined && (await idOf(programs, repository)).id === id;
 }
 
 /** An alias such as `work:` means what each user's config says. */
@@ -119,30 +144,38 @@ export async function identify(port: Port, directory: string, timeoutMs = 0): Pr
   const repository = await programs.repositoryAt(directory);
   const firstPlace = repository && firstPlaceOf(repository.first.remote);
   const first = firstPlace ? await gitId(firstPlace) : await localId(repository?.first.folder ?? directory);
-  const known = async (id: string, root: string, gitFolder?: string) => ({
+  const known = async ({ id, generation }: Name, root: string, gitFolder?: string) => ({
     id,
     directory,
     root,
     gitFolder,
+    generationFile: generation?.file,
     serverId: await serverIdOf(port, id),
     hadFirstRelease: await hadFirstRelease(port, gitFolder),
     earlierIds: await earlierIds(port, id, root, gitFolder),
   });
   if (!repository || (await programs.isBesideDotfiles(directory, repository))) {
-    const folder = await known(await localId(directory), native(directory));
-    return { ...folder, main: folder.root, firstId: folder.id, isFirstIdShared: true, refusedId: repository && first };
+    const name = await localName(port, directory);
+    const folder = await known(name, native(directory));
+    const firstId = name.generation?.number ? undefined : name.id;
+    return { ...folder, main: folder.root, firstId, isFirstIdShared: true, refusedId: repository && first };
   }
-  const { id, isInHome = false } = await idOf(programs, repository);
+  const name = await idOf(programs, repository);
+  const firstId = name.generation?.number ? undefined : first;
   return {
-    ...(await known(id, repository.root, repository.gitFolder)),
-    ...(firstPlace && holdsCredential(firstPlace) ? { refusedId: first } : { firstId: first }),
-    isFirstIdShared: isInHome || !firstPlace || isAlias(repository, id),
+    ...(await known(name, repository.root, repository.gitFolder)),
+    ...(firstPlace && holdsCredential(firstPlace) ? { refusedId: first } : { firstId }),
+    isFirstIdShared: name.isInHome || !firstPlace || isAlias(repository, name.id),
     main: repository.main,
   };
 }
 
-/** Changes with the project's remotes, or when its folder becomes a repository or is no longer one. It starts no process. */
-export async function stateOf(port: Port, { gitFolder, root }: Project): Promise<string | undefined> {
-  const config = await port.readFile(`${gitFolder ?? `${root}/.git`}/config`).catch(() => "");
-  return config?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim, "");
+/** Changes with the project's remotes, or when its folder gains, loses or changes its repository. It starts no process. */
+export async function stateOf(port: Port, { gitFolder, root, generationFile }: Project): Promise<string> {
+  const [config, generation] = await Promise.all(
+    [`${gitFolder ?? `${root}/.git`}/config`, generationFile].map(
+      (path) => path && port.readFile(path).catch(() => ""),
+    ),
+  );
+  return JSON.stringify([config?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim, ""), generation]);
 }

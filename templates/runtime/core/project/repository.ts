@@ -62,16 +62,16 @@ function remotesIn(configured: string, listed: string) {
 
 /** Every method throws a `Failure` when a program fails or is too slow, since a guess could name another project. */
 export class Programs {
-  readonly #port: Port;
+  readonly port: Port;
   readonly #timeoutMs: number;
 
   constructor(port: Port, timeoutMs: number) {
-    this.#port = port;
+    this.port = port;
     this.#timeoutMs = timeoutMs;
   }
 
   #run(program: "git" | "ssh", args: readonly string[]): Promise<Ran | undefined> {
-    return this.#port.run(program, args, this.#timeoutMs).catch(() => {
+    return this.port.run(program, args, this.#timeoutMs).catch(() => {
       throw new Failure("no_project", undefined, `${program} did not answer in time`);
     });
   }
@@ -91,7 +91,7 @@ export class Programs {
     const [common, top] = paths?.output.split(/\r?\n/) ?? [];
     if (!common) {
       const endsAtMount = paths?.complaint.includes("GIT_DISCOVERY_ACROSS_FILESYSTEM");
-      const onDisk = await checkoutOnDisk(this.#port, directory);
+      const onDisk = await checkoutOnDisk(this.port, directory);
       if (onDisk === undefined || (endsAtMount && (await this.#git(onDisk, "rev-parse"))?.status === 0))
         return undefined;
       throw failureOf("git", paths);
@@ -110,7 +110,7 @@ export class Programs {
 
   /** Whether a folder merely lies below a home that is a repository, as a home with dotfiles is. */
   async isBesideDotfiles(directory: string, { root }: Repository): Promise<boolean> {
-    const home = native(directory) !== root && (await this.#port.home().catch(() => undefined));
+    const home = native(directory) !== root && (await this.port.home().catch(() => undefined));
     if (!home) return false;
     const top = (await this.#git(home, "rev-parse", "--show-toplevel"))?.output.trim();
     return native(top ?? "") === root && !(await this.#git(directory, "ls-tree", "HEAD"))?.output;

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { Machine } from "../../testing/machine.ts";
 
 let machine: Machine;
@@ -68,6 +68,32 @@ test("off outlasts a new remote, a move and another home", async () => {
   expect(await onAmong("b", "b/lib")).toEqual([]);
   await machine.switch("b", true);
   expect(await onAmong("b")).toEqual(["b"]);
+});
+
+test.each(["customers", "archive/2025/clients"])("a plain folder stays off when it is moved to %s", async (to) => {
+  machine.repository("clients/a", shop);
+  await machine.switch(to, true);
+  await machine.switch("clients", false);
+  rmSync(machine.path(to), { recursive: true });
+  renameSync(machine.path("clients"), machine.path(to));
+  const all = [to, `${to}/a/sub`, `${to}/drafts`];
+  expect(await onAmong(...all)).toEqual([]);
+  await machine.switch(`${to}/a`, true);
+  expect(await onAmong(...all)).toEqual([`${to}/a/sub`]);
+  await machine.switch(to, true);
+  expect(await onAmong(...all)).toEqual(all);
+});
+
+test("a repository in the place of one that was off is off, and one that was enabled passes nothing on", async () => {
+  machine.changes = { optIn: true };
+  for (const [name, enabled] of Object.entries({ off: false, on: true })) {
+    await machine.switch(machine.repository(name), enabled);
+    rmSync(machine.path(name), { recursive: true });
+    machine.repository(name);
+  }
+  expect(await onAmong("off", "on")).toEqual([]);
+  machine.changes = {};
+  expect(await onAmong("off", "on")).toEqual(["on"]);
 });
 
 test("a clone that was off stays so when its remote is renamed", async () => {

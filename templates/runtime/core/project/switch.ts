@@ -1,72 +1,79 @@
 // The off switch. A choice is saved for the project's id, so that it covers all clones, and for the folder, so that
-// it covers all below and outlasts a change of remote. A file in `.git` keeps it through a move, and for another user.
+// it covers all below and outlasts a change of remote. A mark in the folder keeps an "off" through a move.
 
 import { native, upFrom } from "../base/paths.ts";
-import type { ServerUrl } from "../base/url.ts";
-import { boundScope, type Choice, type Choices, folderName } from "./choices.ts";
-import { firstPlaceOf } from "./first-release.ts";
-import { localId, type Project } from "./project.ts";
-import type { SwitchFacts } from "./switch-facts.ts";
+import type { Port } from "../base/port.ts";
+import { type Choice, Choices, choicesPath, folderName, usualChoicesPath } from "./choices.ts";
+import { type Mark, markOf, marksOf, present } from "./marks.ts";
+import { migrate } from "./migration.ts";
+import { foldersAround, hasId, localId, type Project } from "./project.ts";
 
-export interface Switch {
-  /** Undefined when the policy decides. */
-  readonly enabled: boolean | undefined;
+/** What the user chose for a project. `enabled` is undefined when the policy decides. */
+export interface Switch extends Choice {
   /** Another folder than the project's top whose choice turns it off. */
-  readonly offAt?: string;
+  readonly offAt?: string | undefined;
 }
 
 /** The folders from the working folder up to the project's top, without that. */
-function insideOf({ directory, root }: Project): string[] {
+export function insideOf({ directory, root }: Project): string[] {
   const folders = upFrom(native(directory));
   return folders.slice(0, Math.max(0, folders.indexOf(root)));
 }
 
-/** The entry that the first release reads, unless it was made for another repository with the same id there. */
-function firstChoice(choices: Choices, { id, firstId }: Project): Choice {
-  const choice = choices.get(firstId);
-  return (choice.project ?? id) === id ? choice : {};
+/** Each project is surveyed once. A later `disable` is in the choices. */
+const surveys = new WeakMap<Project, { marks: Mark[]; renamed: string[] }>();
+
+/** The marks at and above the project, and the checkouts that were switched off under another id and have its id now. */
+async function survey(port: Port, choices: Choices, project: Project) {
+  const around = foldersAround(project);
+  const others = choices.folders().filter((folder) => {
+    const { enabled, project: madeFor } = choices.ofFolder(folder);
+    return enabled === false && madeFor !== project.id && !around.includes(folder);
+  });
+  const [marks, ...isRenamed] = await Promise.all([
+    present(port, around.flatMap(marksOf)),
+    ...others.map((folder) => hasId(port, folder, project.id).catch(() => false)),
+  ]);
+  return { marks, renamed: others.filter((_, i) => isRenamed[i]) };
 }
 
-/** The first release's `disable` kept a remote's letters outside ASCII, which its plugin encoded. */
-function unencodedIds(choices: Choices, { firstId }: Project): string[] {
-  const isThisOne = (id: string) =>
-    /^git:.*[^ -~]/.test(id) && `git:${firstPlaceOf(`https://${id.slice(4)}`)}` === firstId;
-  return choices.names().filter(isThisOne);
-}
-
-export function switchOf(
-  choices: Choices,
-  project: Project,
-  { isMarked, markedAbove, ids, renamed }: SwitchFacts,
-): Switch {
-  const { id, root, main, gitFolder } = project;
-  const isOff = (name: string | undefined) => choices.get(name).enabled === false;
+function decide(choices: Choices, project: Project, marks: readonly Mark[], renamed: readonly string[]): Switch {
+  const { id, root, main } = project;
+  const own = choices.get(id).enabled;
   const chosenAt = (folder: string): boolean | undefined => {
+    if (marks.some((mark) => mark.folder === folder)) return false;
     const { enabled, project: madeFor } = choices.ofFolder(folder);
     // An `enable` does not pass to another project that comes to lie in the folder.
-    const isCurrent = madeFor === id || (folder !== root && folder !== main);
-    if (enabled === false || (enabled && isCurrent)) return enabled;
-    return isOff(ids.get(folder)) || markedAbove.includes(folder) ? false : undefined;
+    return enabled && madeFor !== id && [root, main].includes(folder) ? undefined : enabled;
   };
   const nearest = (folders: readonly string[]) => folders.find((folder) => chosenAt(folder) !== undefined);
-  const offAmong = (...lines: (readonly string[])[]): Switch | undefined => {
-    const folder = lines.map(nearest).find((found) => found !== undefined && !chosenAt(found));
-    return folder === undefined ? undefined : { enabled: false, ...(folder !== root && { offAt: folder }) };
-  };
 
-  const [own, first] = [choices.get(id).enabled, firstChoice(choices, project).enabled];
-  if (own === false || first === false) return { enabled: false };
-  const inside = offAmong(insideOf(project));
-  if (inside || chosenAt(root)) return inside ?? { enabled: true };
-  const wasOff = !own && [project.refusedId, ...unencodedIds(choices, project)].some(isOff);
-  if (isMarked || wasOff || (!chosenAt(main) && project.earlierIds.some(isOff))) return { enabled: false };
+  const wasOff = () => project.earlierIds.some((earlier) => choices.get(earlier).enabled === false);
+  if (own === false || (!chosenAt(root) && !chosenAt(main) && wasOff())) return { enabled: false };
+  const above = [...[root, main, native(project.directory)].map(upFrom), ...(own ? [] : renamed.map((one) => [one]))];
+  const offAt = [insideOf(project), ...(chosenAt(root) ? [] : above)]
+    .map(nearest)
+    .find((folder) => folder !== undefined && !chosenAt(folder));
+  if (offAt !== undefined) return { enabled: false, offAt: offAt === root ? undefined : offAt };
   // A repository needs an `enable` of its own where the policy asks for one. A plain folder takes its parent's.
-  const isInherited = !gitFolder && nearest(upFrom(root)) !== undefined;
-  const lines = [
-    ...[root, main, native(project.directory)].map(upFrom),
-    ...(own ? [] : renamed.map((folder) => [folder])),
-  ];
-  return offAmong(...lines) ?? { enabled: own ?? first ?? (isInherited || undefined) };
+  const isInherited = !project.gitFolder && nearest(upFrom(root)) !== undefined;
+  return { enabled: own ?? chosenAt(root) ?? (isInherited || undefined) };
+}
+
+/** Throws `BadChoices`. */
+export async function switchOf(port: Port, choices: Choices, project: Project): Promise<Switch> {
+  const found = surveys.get(project) ?? (await survey(port, choices, project));
+  surveys.set(project, found);
+  const marks = await present(port, [markOf(project.root, project.gitFolder), ...found.marks]);
+  const decideBy = async (file: Choices) => {
+    await migrate(file, project);
+    return decide(file, project, marks, found.renamed);
+  };
+  // A terminal may lack the XDG_STATE_HOME that this process has, and an "off" from there holds too.
+  const usual = await usualChoicesPath(port).catch(() => undefined);
+  const text = usual && usual !== (await choicesPath(port)) && (await port.readFile(usual).catch(() => ""));
+  const [here, there] = [await decideBy(choices), text ? await decideBy(new Choices(text)) : undefined];
+  return { ...(there?.enabled === false ? there : here), scopes: choices.get(project.id).scopes };
 }
 
 /** Whether the nearest choice above a folder is off. For a project that Git cannot name. */
@@ -75,33 +82,14 @@ export function isFolderOff(choices: Choices, directory: string): boolean {
   return chosen.find((enabled) => enabled !== undefined) === false;
 }
 
-export function scopeBoundTo(choices: Choices, project: Project, server: ServerUrl): string | undefined {
-  return boundScope(choices.get(project.id), server) ?? boundScope(firstChoice(choices, project), server);
-}
-
-/** Changes the project's entry, and those that plugins of the first release read for its checkouts. */
-export function changeProject(
-  choices: Choices,
-  { id, firstId = id }: Project,
-  change: (choice: Choice) => Choice,
-): void {
-  const others = [firstId, ...choices.idsFor(id)].filter((name) => name !== id);
-  choices.change(id, { ...change(choices.get(id)), project: undefined });
-  for (const name of new Set(others)) {
-    const choice = choices.get(name);
-    // Another repository's "off" stands, as the first release cannot tell the two apart.
-    if ((choice.project ?? id) === id || choice.enabled !== false)
-      choices.change(name, { ...change(choice), project: id });
-  }
-}
-
 /** Saves the choice, and gives the folders in which an earlier one to the contrary stands. */
 export async function setSwitch(choices: Choices, project: Project, enabled: boolean): Promise<string[]> {
-  changeProject(choices, project, () => ({ enabled }));
-  for (const folder of insideOf(project)) {
-    for (const name of [folderName(folder), await localId(folder)]) choices.change(name, { enabled: undefined });
-  }
+  const oldNames = await migrate(choices, project);
+  const lifted = enabled ? oldNames : [];
+  for (const folder of insideOf(project)) lifted.push(folderName(folder), await localId(folder));
+  for (const name of lifted) choices.change(name, { enabled: undefined });
   const here = folderName(project.root);
+  choices.change(project.id, { enabled, project: undefined });
   choices.change(here, { enabled, project: project.id });
   return choices.folders().filter((folder) => {
     const choice = choices.ofFolder(folder);

@@ -4,10 +4,10 @@ import type { Port } from "../base/port.ts";
 import { oneLine } from "../base/text.ts";
 import { SecretFilter } from "../privacy/secrets.ts";
 import { isNews } from "../project/checkout.ts";
-import { BadChoices, Choices, choicesPath, usualChoicesPath } from "../project/choices.ts";
+import { BadChoices, boundScope, type Choice, Choices, choicesPath } from "../project/choices.ts";
 import { configuredId, identify, type Project, stateOf } from "../project/project.ts";
-import { isFolderOff, type Switch, scopeBoundTo, switchOf } from "../project/switch.ts";
-import { readSwitchFacts } from "../project/switch-facts.ts";
+import { renaming } from "../project/renaming.ts";
+import { isFolderOff, switchOf } from "../project/switch.ts";
 import type { HostName, Settings } from "../settings/settings.ts";
 import { type Access, Client } from "./client.ts";
 import { Health, type HealthRecord } from "./health.ts";
@@ -53,7 +53,7 @@ export class Connection {
   readonly client: Client | undefined;
   /** Undefined too when the contract has no Scopes. */
   readonly scopes: Scopes | undefined;
-  #known: Promise<{ project: Project; state: string | undefined }> | undefined;
+  #known: Promise<{ project: Project; state: string }> | undefined;
   /** By a project's ids. Prompts that waited may be another project's. */
   readonly #found = new Map<string, Promise<string>>();
   /** The same, once they are known. */
@@ -107,40 +107,20 @@ export class Connection {
     }
   }
 
-  /** Throws `BadChoices`. */
-  async switchOf(choices: Choices, project: Project): Promise<{ enabled: boolean; offAt?: string }> {
-    const chosen = await this.#chosen(choices, project);
-    return { ...chosen, enabled: chosen.enabled ?? !this.plan.optIn };
-  }
-
   /** Whether the user has turned a project off, as opposed to a policy or a damaged file. */
   async isSwitchedOff(project: Project): Promise<boolean> {
     try {
       const choices = new Choices(await this.port.readFile(await choicesPath(this.port)));
-      return (await this.#chosen(choices, project)).enabled === false;
+      return (await switchOf(this.port, choices, project)).enabled === false;
     } catch {
       return false;
     }
   }
 
-  async #chosen(choices: Choices, project: Project): Promise<Switch> {
-    const { port } = this;
-    const marks = await readSwitchFacts(port, choices, project);
-    const chosen = switchOf(choices, project, marks);
-    const usual = await usualChoicesPath(port).catch(() => undefined);
-    const text = usual && usual !== (await choicesPath(port)) && (await port.readFile(usual).catch(() => ""));
-    const elsewhere = text ? switchOf(new Choices(text), project, marks) : undefined;
-    return elsewhere?.enabled === false ? elsewhere : chosen;
-  }
-
-  async chosenScope(
-    choices: Choices,
-    project: Project,
-    scopeId = this.settings.scopeId,
-  ): Promise<ChosenScope | undefined> {
+  async chosenScope(choice: Choice, scopeId = this.settings.scopeId): Promise<ChosenScope | undefined> {
     const { server } = this.settings;
     if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
-    const id = server && scopeBoundTo(choices, project, server);
+    const id = server && boundScope(choice, server);
     return id ? { id, from: "bind" } : undefined;
   }
 
@@ -162,26 +142,15 @@ export class Connection {
         if (isFolderOff(choices, this.directory)) return undefined;
         throw project;
       }
-      if (!(await this.switchOf(choices, project)).enabled) return undefined;
-      const chosen = await this.chosenScope(choices, project, other?.scopeId);
+      const choice = await switchOf(port, choices, project);
+      if (!(choice.enabled ?? !this.plan.optIn)) return undefined;
+      const chosen = await this.chosenScope(choice, other?.scopeId);
       return { client, inScope: (work) => (chosen ? work(chosen.id) : this.#inFoundScope(project, work)) };
     } catch (error) {
       if (!(error instanceof BadChoices)) throw error;
       this.notices.once(`${path} is damaged or from a newer pcgen, so memory is off. Mend or delete it.`);
       return undefined;
     }
-  }
-
-  /** Says that the checkout has had another id, whose Memory it no longer sees. */
-  renaming({ id, earlierIds, refusedId, gitFolder, hadFirstRelease }: Project): string | undefined {
-    // A folder beside dotfiles had their id. Any other that is refused holds a credential.
-    if (hadFirstRelease && gitFolder && refusedId) {
-      return "This project's earlier name held a credential, so it has a new one. To go on with its earlier Memory, find that Scope with `powercontext scope list`, and run `pcgen scope --bind ID`.";
-    }
-    const earlier = earlierIds[0] ?? (hadFirstRelease ? refusedId : undefined);
-    if (!earlier || this.secrets.finds(earlier) || /[^/]@/.test(earlier)) return undefined;
-    const name = id.startsWith("local:") ? "a project of its own" : `the project ${id}`;
-    return `This folder is now ${name}. To go on with its earlier Memory, run \`pcgen scope --bind ${earlier}\`.`;
   }
 
   async #inFoundScope<T>(project: Project, work: (scope: string) => Promise<T>): Promise<T> {
@@ -228,7 +197,7 @@ export class Connection {
   async #register(project: Project): Promise<string> {
     const found = await this.scopes?.find(project);
     const id = (found && (await this.scopes?.register(project, found))) ?? bareId(project);
-    const news = project.directory === this.directory ? [this.renaming(project), found?.advice] : [];
+    const news = project.directory === this.directory ? [renaming(project, this.secrets), found?.advice] : [];
     for (const message of news) {
       if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));
     }

@@ -76,20 +76,19 @@ export class Scopes {
     const kept = !isShared || (hadFirstRelease && !claim) ? first : undefined;
     if (own && kept && own.id !== kept.id) {
       const [ownHas, keptHas] = await Promise.all([this.#hasMemory(own), this.#hasMemory(kept)]);
-      if (!keptHas) return { scope: { ...own, from: "server" }, unbound: isShared ? [] : [keyOf(firstId)] };
+      if (!keptHas) return { scope: { ...own, from: "server" }, unbound: [] };
       const advice = `Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, and clones under the name ${id} use ${own.id}. "Join two Scopes" in pcgen's manual has the steps that make them one.`;
       if (ownHas) return { scope: { ...kept, from: "server" }, unbound: [], advice };
     }
     const bound = kept ?? own;
     const offered = [first, claim].find((other) => other && other.id !== bound?.id);
-    const takesFirstKey = isShared ? !claim && (kept || !first) : !first && firstId !== serverId;
     const renamed =
       kept && hadFirstRelease && firstId !== id && `This project is now called ${id}, and keeps its Memory.`;
     return {
       scope: bound ? { ...bound, from: "server" } : await this.#inherited(project),
       unbound: [
         ...(own && own.id === bound?.id ? [] : [keyOf(serverId)]),
-        ...(takesFirstKey ? [(isShared ? claimOf : keyOf)(firstId)] : []),
+        ...(isShared && !claim && (kept || !first) ? [claimOf(firstId)] : []),
       ],
       advice: offered
         ? `The Scope ${offered.id} was made for a project with the same path as this one. If it is yours, \`pcgen scope --bind ${offered.id}\` uses it here.`

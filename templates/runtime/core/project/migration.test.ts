@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
 import { Machine } from "../../testing/machine.ts";
 import { plan } from "../../testing/plan.ts";
 import { localId } from "./project.ts";
@@ -15,6 +16,9 @@ const boundTo = (id) => machine.world.bindings.get(keyOf(id));
 const renamed = () => machine.repository("renamed", "ssh://git@git.test:22/Acme/Shop.git");
 const plain = () => machine.repository("plain", "https://git.test/acme/shop");
 
+const saved = async () =>
+  JSON.parse(await machine.port.readFile(machine.path("home-state/pcgen/projects.json"))).projects;
+
 function bind(id, scope, hasMemory = false) {
   machine.world.scopes.add(scope);
   machine.world.bindings.set(keyOf(id), scope);
@@ -29,18 +33,18 @@ test("Memory under a first id is found, by every clone from then on, and the new
   expect(machine.world.notices).toEqual([`This project is now called ${shop}, and keeps its Memory.`]);
 });
 
-test("a teammate who has not upgraded finds a Scope that is new", async () => {
-  expect([await machine.prompt(renamed()), boundTo(firstShop), boundTo(shop)]).toEqual(Array(3).fill("scp_1"));
+test("a new Scope is bound to today's id alone", async () => {
+  expect([await machine.prompt(renamed()), boundTo(firstShop), boundTo(shop)]).toEqual(["scp_1", undefined, "scp_1"]);
 });
 
 test.each([
   [true, false, "scp_old"],
   [false, true, "scp_new"],
   [false, false, "scp_new"],
-])("of two Scopes that meet, with Memory %p and %p, both ids get %s", async (oldHas, newHas, scope) => {
+])("of two Scopes that meet, with Memory %p and %p, every clone gets %s", async (oldHas, newHas, scope) => {
   bind(firstShop, "scp_old", oldHas);
   bind(shop, "scp_new", newHas);
-  expect([await machine.prompt(renamed()), boundTo(firstShop), boundTo(shop)]).toEqual(Array(3).fill(scope));
+  expect([await machine.prompt(renamed()), await machine.prompt(plain())]).toEqual([scope, scope]);
 });
 
 test("when both have Memory, each keeps its own, and the user is told once", async () => {
@@ -106,7 +110,7 @@ test("a Server without Scopes is given the first id", async () => {
   ]);
 });
 
-test("what the first release disabled or bound still holds, and it is told of a new choice", async () => {
+test("what the first release disabled or bound still holds, until a new choice takes its place", async () => {
   machine.world.scopes.add("scp_bound");
   await machine.upgrade({
     [firstShop]: { enabled: false, scopes: { "http://127.0.0.1:8000": "scp_bound" } },
@@ -125,7 +129,39 @@ test("what the first release disabled or bound still holds, and it is told of a 
     await machine.switch(name, true);
     expect(await machine.prompt(name)).toStartWith(name === "renamed" ? "scp_bound" : "scp_");
   }
-  await machine.switch(plain(), false);
-  const file = JSON.parse(await machine.port.readFile(machine.path("home-state/pcgen/projects.json")));
-  expect(file).toMatchObject({ version: 1, projects: { [shop]: { enabled: false }, [firstShop]: { enabled: false } } });
+  expect(await machine.prompt(plain())).toBe("scp_bound");
+  expect(await saved()).not.toHaveProperty([firstShop]);
+});
+
+test("a disable leaves the first release's own in force", async () => {
+  await machine.upgrade({ [firstShop]: { enabled: false } });
+  await machine.switch(renamed(), false);
+  expect(await saved()).toMatchObject({ [shop]: { enabled: false }, [firstShop]: { enabled: false } });
+});
+
+test("the second release's copies under first ids are read, and go at the next choice", async () => {
+  machine.world.scopes.add("scp_bound");
+  const other = "git:box/~ann/shop";
+  await machine.upgrade({
+    [shop]: { enabled: false },
+    [firstShop]: { enabled: false, scopes: { "http://127.0.0.1:8000": "scp_bound" }, project: shop },
+    [other]: { enabled: false },
+    "git:box/shop": { enabled: false, project: other },
+  });
+  for (const user of ["ann", "bob"]) machine.repository(user, `${user}@box:shop.git`);
+  const scopes = [await machine.prompt(renamed()), await machine.prompt("ann"), await machine.prompt("bob")];
+  expect(scopes).toEqual([undefined, undefined, "scp_1"]);
+  await machine.switch(plain(), true);
+  expect(await machine.prompt("renamed")).toBe("scp_bound");
+  expect(await saved()).not.toHaveProperty([firstShop]);
+});
+
+test("a repository that follows one of the first release gets neither its Scope nor its binding", async () => {
+  const id = await localId(machine.path(machine.repository("r")));
+  bind(id, "scp_old", true);
+  await machine.upgrade();
+  expect(await machine.prompt("r")).toBe("scp_old");
+  await machine.upgrade({ [id]: { scopes: { "http://127.0.0.1:8000": "scp_old" } } });
+  rmSync(machine.path("r"), { recursive: true });
+  expect(await machine.prompt(machine.repository("r"))).toBe("scp_1");
 });
