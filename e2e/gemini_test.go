@@ -113,3 +113,34 @@ func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 	mustHave(t, "the notice of a lost manifest", w.Run(t, w.Home, w.Project(t), tabsQuestion).OK(t).Stderr, "memory is off")
 	mustEqual(t, "queries", len(w.Proxy.Seen(proxy.Recall)), 0)
 }
+
+// In GitHub Actions Gemini CLI gives a hook almost no variable, and with its redaction none that looks secret.
+func TestGeminiKeepsVariablesFromTheHook(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.GeminiCLI, world.Options{Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
+	dir, token := w.Project(t), w.Prefix+"AUTHORIZATION"
+	remember(t, w, dir, tabsDecision)
+	w.Restart()
+	ask := func(settings object) string {
+		sandbox.Write(t, filepath.Join(dir, ".gemini", "settings.json"), sandbox.JSON(settings))
+		w.Proxy.Forget()
+		w.Model.Reset()
+		return w.Run(t, w.Home, dir, tabsQuestion).OK(t).Stderr
+	}
+	redaction := func(rules object) object { return object{"security": object{"environmentVariableRedaction": rules}} }
+
+	mustHave(t, "the notice of a lost token", ask(redaction(object{"enabled": true})), token, "memory is off")
+	mustEqual(t, "queries without the token", len(w.Proxy.Seen(proxy.Recall)), 0)
+	mustHave(t, "doctor", w.Pcgen(t, dir, "doctor", w.Target).Stdout, "keeps "+token+" from the hooks")
+
+	w.Home.Env["GITHUB_SHA"] = "4f1c9e2b7a0d4c55b1e0a3f6d8c2b9e7a1d05f34"
+	ask(redaction(object{"allowed": []string{token}}))
+	mustHave(t, "what the model is given", w.Model.Requests()[0].Text(), tabsDecision)
+	mustEqual(t, "captures", len(w.Proxy.Seen(proxy.Capture)), 0)
+	mustEqual(t, "waiting prompts", waiting(t, w), "")
+	mustLack(t, "what the hooks are left", sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "gemini-variables", "*")), world.Token)
+	w.Pcgen(t, dir, "doctor", w.Target).OK(t)
+
+	mustHave(t, "the notice without the MCP server", ask(object{"mcp": object{"excluded": []string{"pcgen"}}}), "Memory is off")
+	mustEqual(t, "requests without the MCP server", len(w.Proxy.Seen("/")), 0)
+}

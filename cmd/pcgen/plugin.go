@@ -10,6 +10,7 @@ import (
 
 	"pcgen/internal/commands/plugin"
 	"pcgen/internal/hosts"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 )
 
@@ -34,6 +35,9 @@ automatic recall, and its prompts are not captured.`,
 		}
 		cores := make([]installed.Core, 1)
 		if *starter != "" { // the plugin itself tells the user of bad settings
+			if h, ok := selected[0].(host.Withholder); ok {
+				h.RestoreForServer()
+			}
 			cores[0], err = installed.Sites(selected)[0].PluginCore()
 		} else {
 			cores, _, err = installed.Cores(cmd.Context(), selected, "")

@@ -23,6 +23,7 @@ type Core struct {
 	saved            *savedServer
 	dir              string
 	projectVariables []host.ProjectVariable
+	veto             *host.Veto
 	asIfTrusted      bool
 }
 
@@ -73,6 +74,12 @@ func (c Core) WithSetting(setting, value string) Core {
 	return c
 }
 
+// WithVeto has the plugin stay off and say why, unless veto is nil.
+func (c Core) WithVeto(veto *host.Veto) Core {
+	c.veto = veto
+	return c
+}
+
 // In works on the project in a folder, whose links are resolved.
 func (c Core) In(dir string) Core {
 	c.dir = dir
@@ -119,7 +126,7 @@ func (c Core) StateDir() string {
 func (c Core) input(command string, argument any, p plan) map[string]any {
 	return map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": p, "saved": c.saved,
-		"directory": c.dir, "projectVariables": c.projectVariables,
+		"directory": c.dir, "projectVariables": c.projectVariables, "veto": c.veto,
 	}
 }
 

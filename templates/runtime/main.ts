@@ -6,7 +6,7 @@ import { describe, Unfinished } from "./commands/problem.ts";
 import { type Question, request } from "./commands/request.ts";
 import type { JsonObject, Plan, SettingRules } from "./core/base/plan.ts";
 import { loadConnection } from "./core/server/load.ts";
-import type { HostName, ProjectVariable } from "./core/settings/settings.ts";
+import type { HostName, ProjectVariable, Warning } from "./core/settings/settings.ts";
 import { call, settle } from "./engine/calls.ts";
 import { port } from "./engine/port.ts";
 import { hookOnce } from "./hosts/mcp/plugin.ts";
@@ -25,6 +25,8 @@ interface Input {
   readonly directory: string;
   /** Given by a host that lays a project's settings over the environment. */
   readonly projectVariables: readonly ProjectVariable[] | null;
+  /** Given when the host has kept a setting from its hook. */
+  readonly veto: Warning | null;
 }
 
 /** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */
@@ -39,7 +41,8 @@ async function run(input: (Input & Work) | { command: "request"; argument: Quest
   if (input.command === "request") return request(input.argument);
   const { host, saved, directory } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
-  if (input.command === "hook") return hookOnce({ plan, host, directory }, input.argument);
+  if (input.command === "hook")
+    return hookOnce({ plan, host, directory, veto: input.veto ?? undefined }, input.argument);
   if (input.command === "serve") return serve({ plan, host, directory }, input.argument);
   const connection = await loadConnection({
     plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"pcgen/internal/commands/project"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 )
 
@@ -30,9 +31,16 @@ func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer jso
 	if err != nil {
 		return nil, err
 	}
+	var veto *host.Veto
+	if h, ok := site.Host.(host.Withholder); ok {
+		veto = h.RestoreForHook()
+		if site, err = installed.Locate(site.Host, site.Env); err != nil { // the state folder may be another now
+			return nil, err
+		}
+	}
 	core, err := site.PluginCore()
 	if err == nil {
-		err = hookCommand.Run(ctx, core.In(dir), event, &answer)
+		err = hookCommand.Run(ctx, core.In(dir).WithVeto(veto), event, &answer)
 	}
 	return answer, err
 }

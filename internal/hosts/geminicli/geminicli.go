@@ -21,6 +21,10 @@ const (
 	// policyDir is the user's own, since Gemini CLI lets no extension allow its tools.
 	policyDir  = "policies"
 	allowReads = "allow-reads"
+
+	extensionDir  = "extensions/pcgen"
+	extensionFile = "gemini-extension.json"
+	hooksCheck    = "hooks"
 )
 
 // GeminiCLI implements host.Host and doctor.Prober.
@@ -53,7 +57,7 @@ func (GeminiCLI) StartsPcgen() {}
 
 // Layout implements host.Host.
 func (GeminiCLI) Layout() install.Layout {
-	return install.Layout{Dirs: []string{"extensions/pcgen", policyDir}}
+	return install.Layout{Dirs: []string{extensionDir, policyDir}}
 }
 
 // hookCommand is for bash or PowerShell. The host replaces $NAME in it first, so a quote follows each dollar sign.
@@ -66,7 +70,7 @@ func hookCommand(goos, program string) string {
 
 // Arrange implements host.Host.
 func (GeminiCLI) Arrange(request host.Request) (install.Wanted, error) {
-	units := host.WithCommand(request.Units, "gemini-extension.json", "pcgen", request.Program)
+	units := host.WithCommand(request.Units, extensionFile, "pcgen", request.Program)
 	units = host.WithCommand(units, "hooks/hooks.json", "pcgen hook gemini-cli || exit 1", hookCommand(request.Env.GOOS, request.Program))
 	units = slices.DeleteFunc(units, func(unit manifest.Unit) bool { return unit.Dir == policyDir && !request.Flags[allowReads] })
 	return install.Wanted{Units: units}, nil
@@ -109,8 +113,11 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 }
 
 // Inspect implements doctor.Prober. No command of the host lists its hooks, so its settings are read.
-func (GeminiCLI) Inspect(_ context.Context, s doctor.Subject, _ *doctor.PluginStatus) []doctor.Check {
-	const id = "hooks"
+func (g GeminiCLI) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
+	const id = hooksCheck
+	if failed := g.withheldToken(s, plugin); failed != nil {
+		return []doctor.Check{*failed}
+	}
 	check := doctor.Pass(id, "no setting turns the hook off").Quiet()
 	for _, settings := range readSettings(s.Config, s.Dir) {
 		if hooks := settings.HooksConfig; hooks.Enabled != nil && !*hooks.Enabled || slices.Contains(hooks.Disabled, "pcgen") {

@@ -9,8 +9,14 @@ import (
 
 // settings is what pcgen reads of one of the host's settings files.
 type settings struct {
-	Path        string `json:"-"`
-	Advanced    struct{ IgnoreLocalEnv bool }
+	Path     string `json:"-"`
+	Advanced struct{ IgnoreLocalEnv bool }
+	Security struct {
+		EnvironmentVariableRedaction struct {
+			Enabled bool
+			Allowed []string
+		}
+	}
 	Hooks       struct{ BeforeAgent []any }
 	HooksConfig struct {
 		Enabled  *bool

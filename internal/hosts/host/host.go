@@ -58,6 +58,20 @@ type Starter interface {
 	StartsPcgen()
 }
 
+// Withholder is a Starter that may keep the user's variables from the pcgen that it starts.
+// Each method puts them back into this process's environment, and must be called before that is read.
+type Withholder interface {
+	RestoreForServer()
+	// RestoreForHook gives a Veto when one of them cannot be had.
+	RestoreForHook() *Veto
+}
+
+// Veto is a reason for which a plugin must send nothing.
+type Veto struct {
+	Setting string `json:"setting"`
+	Message string `json:"message"`
+}
+
 // WithCommand gives the units with the JSON field "command" of one of the plugin's files changed from one text to another.
 func WithCommand(units []manifest.Unit, file, from, to string) []manifest.Unit {
 	field := func(command string) []byte { return append([]byte(`"command": `), cli.Marshal(command)...) }

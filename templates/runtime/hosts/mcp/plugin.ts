@@ -24,6 +24,7 @@ export interface PluginInput {
   readonly plan: Plan;
   readonly host: HostName;
   readonly directory: string;
+  readonly veto?: Setup["veto"];
 }
 
 export class Plugin {
@@ -50,7 +51,14 @@ export class Plugin {
 
   async memoryIn(directory: string): Promise<Memory> {
     const host = { name: this.#input.host, restart: this.adapter?.restart ?? "restart your MCP client" };
-    const setup: Setup = { plan: this.#input.plan, port: this.#port, host, directory, options: {} };
+    const setup: Setup = {
+      plan: this.#input.plan,
+      port: this.#port,
+      host,
+      directory,
+      options: {},
+      veto: this.#input.veto,
+    };
     return Memory.load({ ...setup, projectVariables: await this.adapter?.projectVariables?.(port, directory) });
   }
 

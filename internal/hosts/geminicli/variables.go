@@ -1,0 +1,153 @@
+package geminicli
+
+// Gemini CLI keeps variables from the programs that it starts: nearly all of them in GitHub Actions, and those that look
+// secret under its setting environmentVariableRedaction. An extension can have them passed to its MCP server, but not to
+// its hooks. So "pcgen mcp" leaves them in a file for the hooks of the same Gemini CLI, but for those that are secret.
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"pcgen/internal/commands/doctor"
+	"pcgen/internal/hosts/host"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/jsonc"
+	"pcgen/internal/system/owner"
+	"pcgen/internal/system/platform"
+)
+
+// copyPrefix is before the names of the extension's copies. A copy is used only for a lost variable, as the host garbles a "$" in it.
+const copyPrefix = "PCGEN_COPY_OF_"
+
+const (
+	sharedVersion = 1
+	allowRemedy   = `Add its name to "security.environmentVariableRedaction.allowed" in Gemini CLI's settings`
+)
+
+// shared is the file.
+type shared struct {
+	Version int               `json:"version"`
+	Values  map[string]string `json:"values"`
+	// Secrets names the settings that are set, and left out.
+	Secrets []string `json:"secrets"`
+}
+
+// sharedPath gives the start of a file's path, which a process id ends. Containers can share a home, and repeat the ids.
+func sharedPath(env platform.Env) (string, error) {
+	machine, _ := os.Hostname()
+	state, err := env.StateDir()
+	return filepath.Join(state, "gemini-variables", machine+"@"), err
+}
+
+// copiedNames come from the extension and not from the environment, to which a project's .env can add any name.
+func (g GeminiCLI) copiedNames() (names []string) {
+	var extension struct {
+		McpServers struct {
+			Pcgen struct{ Env map[string]string }
+		}
+	}
+	config, _ := g.ConfigDir(platform.Current())
+	data, _ := jsonc.ReadFile(filepath.Join(config, extensionDir, extensionFile))
+	_ = json.Unmarshal(data, &extension) // the host starts nothing from such a file
+	for key := range extension.McpServers.Pcgen.Env {
+		if name, isCopy := strings.CutPrefix(key, copyPrefix); isCopy {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func restore(name, value string) {
+	if os.Getenv(name) == "" && value != "" {
+		_ = os.Setenv(name, value) // it has been a variable before
+	}
+}
+
+// RestoreForServer implements host.Withholder.
+func (g GeminiCLI) RestoreForServer() {
+	file := shared{Version: sharedVersion, Values: map[string]string{}}
+	for _, name := range g.copiedNames() {
+		restore(name, os.Getenv(copyPrefix+name))
+		value := os.Getenv(name)
+		hasLogin := strings.Contains(value, "@") && (strings.HasSuffix(name, "_URL") || strings.HasSuffix(strings.ToUpper(name), "_PROXY"))
+		switch isSecret := hasLogin || name == g.Variable("AUTHORIZATION"); {
+		case value == "":
+		case !isSecret:
+			file.Values[name] = value
+		case strings.HasPrefix(name, "POWERCONTEXT_"): // without its proxy a hook reaches the same Server, or none
+			file.Secrets = append(file.Secrets, name)
+		}
+	}
+	data, _ := json.Marshal(file)
+	// A hook may have lost XDG_STATE_HOME too. One that finds no file says so.
+	for _, env := range []platform.Env{platform.Current(), platform.Current().With(map[string]string{"XDG_STATE_HOME": ""})} {
+		if start, err := sharedPath(env); err == nil && owner.MkdirAll(filepath.Dir(start), 0o700) == nil {
+			_ = atomicfile.Write(start+strconv.Itoa(os.Getppid()), data, 0o600)
+			removeEnded(start)
+		}
+	}
+}
+
+// removeEnded removes the files of hosts that no longer run.
+func removeEnded(start string) {
+	files, _ := os.ReadDir(filepath.Dir(start))
+	for _, file := range files {
+		number, isOfThisMachine := strings.CutPrefix(file.Name(), filepath.Base(start))
+		if pid, err := strconv.ParseInt(number, 10, 32); isOfThisMachine && err == nil {
+			if runs, err := process.PidExists(int32(pid)); err == nil && !runs {
+				_ = os.Remove(start + number) // another process may have
+			}
+		}
+	}
+}
+
+// RestoreForHook implements host.Withholder.
+func (GeminiCLI) RestoreForHook() *host.Veto {
+	if os.Getenv("GEMINI_SESSION_ID") == "" { // it was run by hand
+		return nil
+	}
+	// The host starts a shell, which starts this process.
+	hostID, _ := (&process.Process{Pid: int32(os.Getppid())}).Ppid() //nolint:gosec // a process id fits
+	start, _ := sharedPath(platform.Current())
+	data, _ := os.ReadFile(fmt.Sprint(start, hostID))
+	var file shared
+	if json.Unmarshal(data, &file) != nil || file.Version != sharedVersion {
+		return &host.Veto{Setting: "mcpServers", Message: "Memory is off, as Gemini CLI has not started pcgen's MCP server, " +
+			"which alone is sure to be given your settings. Restart Gemini CLI. If this lasts, run `pcgen doctor`."}
+	}
+	for name, value := range file.Values {
+		restore(name, value)
+	}
+	for _, name := range file.Secrets {
+		if os.Getenv(name) == "" {
+			return &host.Veto{Setting: name, Message: "Gemini CLI keeps " + name + " from pcgen's hooks, so memory is off. " + allowRemedy + ", then restart it."}
+		}
+	}
+	return nil
+}
+
+// withheldToken foresees what RestoreForHook would find, since doctor cannot have the host run a hook.
+func (g GeminiCLI) withheldToken(s doctor.Subject, plugin *doctor.PluginStatus) *doctor.Check {
+	name := g.Variable("AUTHORIZATION")
+	isRedacting, isAllowed := s.Env.Getenv("GITHUB_SHA") != "" || s.Env.Getenv("SURFACE") == "Github", false
+	for _, file := range readSettings(s.Config, s.Dir) {
+		rules := file.Security.EnvironmentVariableRedaction
+		isRedacting = isRedacting || rules.Enabled
+		isAllowed = isAllowed || slices.Contains(rules.Allowed, name)
+	}
+	remedy := allowRemedy + "."
+	if strings.Contains(s.Env.Getenv(name), " eyJ") {
+		isAllowed, remedy = false, "It always keeps back a JSON Web Token. Use another kind of token, or turn its redaction of variables off."
+	}
+	if plugin == nil || !plugin.HasAuthorization || !isRedacting || isAllowed {
+		return nil
+	}
+	return new(doctor.Fail(hooksCheck, "Gemini CLI keeps "+name+" from the hooks, so memory is off", remedy))
+}
