@@ -113,10 +113,12 @@ func (GeminiCLI) RestoreForHook() *host.Veto {
 	if os.Getenv("GEMINI_SESSION_ID") == "" { // it was run by hand
 		return nil
 	}
-	// The host starts a shell, which starts this process.
-	hostID, _ := (&process.Process{Pid: int32(os.Getppid())}).Ppid() //nolint:gosec // a process id fits
 	start, _ := sharedPath(platform.Current())
-	data, _ := os.ReadFile(fmt.Sprint(start, hostID))
+	data, err := os.ReadFile(fmt.Sprint(start, os.Getppid()))
+	if err != nil { // a shell usually stands between
+		hostID, _ := (&process.Process{Pid: int32(os.Getppid())}).Ppid()
+		data, _ = os.ReadFile(fmt.Sprint(start, hostID))
+	}
 	var file shared
 	if json.Unmarshal(data, &file) != nil || file.Version != sharedVersion {
 		return &host.Veto{Setting: "mcpServers", Message: "Memory is off, as Gemini CLI has not started pcgen's MCP server, " +
