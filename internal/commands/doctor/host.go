@@ -157,4 +157,4 @@ func settings(plugin *PluginStatus) Check {
 func run(command string) string { return "Run '" + command + "'." }
 
 // BesideAnotherHook is for a host that runs all hooks of a prompt at once, and tells none what the others decide.
-const BesideAnotherHook = "another hook gets each prompt too, and a prompt that it refuses still goes to the Server"
+const BesideAnotherHook = "another hook gets each prompt too, and a prompt that it refuses is still searched for, though not stored"
