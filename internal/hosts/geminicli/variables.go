@@ -108,19 +108,26 @@ func removeEnded(start string) {
 	}
 }
 
+// hostsFile is that of the nearest process above this one. A shell and a wrapper may stand between it and the host.
+func hostsFile() []byte {
+	start, _ := sharedPath(platform.Current())
+	above := int32(os.Getppid())
+	for range 3 {
+		if data, err := os.ReadFile(fmt.Sprint(start, above)); err == nil {
+			return data
+		}
+		above, _ = (&process.Process{Pid: above}).Ppid()
+	}
+	return nil
+}
+
 // RestoreForHook implements host.Withholder.
 func (GeminiCLI) RestoreForHook() *host.Veto {
 	if os.Getenv("GEMINI_SESSION_ID") == "" { // it was run by hand
 		return nil
 	}
-	start, _ := sharedPath(platform.Current())
-	data, err := os.ReadFile(fmt.Sprint(start, os.Getppid()))
-	if err != nil { // a shell usually stands between
-		hostID, _ := (&process.Process{Pid: int32(os.Getppid())}).Ppid()
-		data, _ = os.ReadFile(fmt.Sprint(start, hostID))
-	}
 	var file shared
-	if json.Unmarshal(data, &file) != nil || file.Version != sharedVersion {
+	if json.Unmarshal(hostsFile(), &file) != nil || file.Version != sharedVersion {
 		return &host.Veto{Setting: "mcpServers", Message: "Memory is off, as Gemini CLI has not started pcgen's MCP server, " +
 			"which alone is sure to be given your settings. Restart Gemini CLI. If this lasts, run `pcgen doctor`."}
 	}

@@ -3,7 +3,7 @@
 import { Failure } from "../base/failure.ts";
 import { stringAt } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
-import { readRecord, stringsAt, writeRecord } from "../base/records.ts";
+import { keysOf, readRecord, stringsAt, writeRecord } from "../base/records.ts";
 import { sha256 } from "../base/text.ts";
 
 const maxKept = 8;
@@ -34,6 +34,15 @@ async function idsBeforeMove(port: Port, root: string, gitFolder: string): Promi
   await writeRecord(port, key, { root });
   const isGone = from && (await port.readFile(`${from}/.git`).catch(() => "")) === undefined;
   return isGone ? stringsAt(await readRecord(port, await keyOf(from)), "ids") : [];
+}
+
+/** Whether the folder has had a checkout with commits, and none whose reflog began as this one's does. */
+export async function hadOtherBirth(port: Port, root: string, birth: string | undefined): Promise<boolean> {
+  if (!(await readRecord(port, await keyOf(root)))) return false;
+  const keys = await keysOf(port, "clone-");
+  if (birth && keys.includes(`clone-${await sha256(birth)}`)) return false;
+  const records = await Promise.all(keys.map((key) => readRecord(port, key)));
+  return records.some((record) => stringAt(record, "root") === root);
 }
 
 /** Notes the checkout's id, and gives those that it had before, the newest first. */

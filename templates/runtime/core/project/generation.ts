@@ -5,7 +5,7 @@ import { numberAt } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
 import { readRecord, writeRecord } from "../base/records.ts";
 import { sha256 } from "../base/text.ts";
-import { machineId } from "./checkout.ts";
+import { birthOf, hadOtherBirth, machineId } from "./checkout.ts";
 
 const gitTimeoutMs = 2000;
 
@@ -16,11 +16,21 @@ export interface Generation {
   readonly file: string | undefined;
 }
 
+/** For a folder that has no number yet, as earlier releases gave none. Only a history that starts anew is a sure sign. */
+async function followsAnother(port: Port, folder: string, gitFolder: string): Promise<boolean> {
+  const birth = await birthOf(port, gitFolder);
+  if (!(await hadOtherBirth(port, folder, birth))) return false;
+  if (birth) return birth.includes("\tcommit (initial)");
+  const ran = await port.run("git", ["-C", folder, "rev-list", "-1", "--all"], gitTimeoutMs).catch(() => undefined);
+  return ran?.status === 0 && !ran.output;
+}
+
 /** A plain folder has the next number, and keeps it when it becomes a repository. */
 export async function generationOf(port: Port, folder: string, gitFolder: string | undefined): Promise<Generation> {
   const key = `generation-${await sha256(folder)}` as const;
   // The record is read before the file and written after it, so processes that race agree.
-  const last = numberAt(await readRecord(port, key), "last") ?? -1;
+  const recorded = numberAt(await readRecord(port, key), "last");
+  const last = recorded ?? (gitFolder && (await followsAnother(port, folder, gitFolder)) ? 0 : -1);
   if (!gitFolder) return { number: last + 1, file: undefined };
   const file = `${gitFolder}/pcgen-${(await sha256(`${await machineId(port)}\0${folder}`)).slice(0, 16)}`;
   const read = async () => /generation = (\d+)/.exec((await port.readFile(file).catch(() => "")) ?? "")?.[1];
@@ -31,6 +41,6 @@ export async function generationOf(port: Port, folder: string, gitFolder: string
     await port.run("git", args, gitTimeoutMs).catch(() => {});
     found = await read();
   }
-  if (Number(found) > last) await writeRecord(port, key, { last: Number(found) });
+  if (Number(found) > (recorded ?? -1)) await writeRecord(port, key, { last: Number(found) });
   return { number: found ? Number(found) : last + 1, file };
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { cpSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import vectors from "../../../../testdata/vectors/scopes.json";
 import { Machine } from "../../testing/machine.ts";
 import { configuredId, firstIdOf, identify, idOfUrl, localId } from "./project.ts";
@@ -211,6 +211,23 @@ test("a repository that is still the same keeps its Scope", async () => {
     expect([`${change}`, await machine.prompt("r")]).toEqual([`${change}`, "scp_1"]);
   }
   expect(machine.world.notices).toEqual([]);
+});
+
+test.each([
+  ["left alone", () => {}, "scp_1"],
+  ["without its reflog", () => remove("r/.git/logs"), "scp_1"],
+  ["with the start of its reflog expired", () => machine.git("r", "reflog", "delete", "HEAD@{1}"), "scp_1"],
+  ["replaced by an empty one", () => remove("r") ?? init("r"), "scp_2"],
+  ["replaced by one with a commit", () => remove("r") ?? machine.repository("r"), "scp_2"],
+])("a repository that only the last release has seen, %s", async (_, change, scope) => {
+  machine.git(machine.repository("r"), "commit", "--allow-empty", "-m", "second");
+  await machine.prompt("r");
+  for (const folder of ["r/.git", "home-state/pcgen/store/v1"]) {
+    for (const name of readdirSync(machine.path(folder)))
+      if (/^(pcgen|generation)-/.test(name)) remove(`${folder}/${name}`);
+  }
+  change();
+  expect([await machine.prompt("r"), await machine.prompt("r")]).toEqual([scope, scope]);
 });
 
 test("processes that meet a new repository at once give it one id", async () => {
