@@ -16,6 +16,8 @@ import (
 	"pcgen/internal/manifest"
 	"pcgen/internal/system/atomicfile"
 	"pcgen/internal/system/problem"
+
+	"pcgen/internal/system/bom"
 )
 
 const (
@@ -105,7 +107,8 @@ func (s settings) line(name string) string {
 var assignment = regexp.MustCompile(`(?s)^([A-Za-z_]\w*)=(.*)$`)
 
 func linesOf(data []byte) []string {
-	return strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n")
+	_, text := bom.Cut(data)
+	return strings.Split(string(text), "\n")
 }
 
 // readSettings takes what the Server takes: a shell's assignments, with nothing expanded.

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pcgen/internal/system/bom"
 )
 
 // ErrNewer marks a manifest whose format this pcgen does not know yet.
@@ -18,7 +20,8 @@ var ErrNewer = errors.New("it was written by a newer pcgen")
 // Parse reads a manifest. One that gives an error proves nothing about any file.
 func Parse(data []byte) (Manifest, error) {
 	var m Manifest
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &m)
+	_, text := bom.Cut(data)
+	err := json.Unmarshal(text, &m)
 	switch {
 	case m.Owner == Owner && m.Version > Version: // before err, as a newer format may give a field another type
 		return Manifest{}, fmt.Errorf("%w (format %d)", ErrNewer, m.Version)

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"pcgen/internal/system/platform"
+
+	"pcgen/internal/system/bom"
 )
 
 // line is a call in ocAdvisor's format or ours, or a record of another kind.
@@ -65,13 +67,13 @@ const maxLine = 1 << 20
 
 // scan passes each sound line to use, and counts the others.
 func scan(source io.Reader, reader *bufio.Reader, use func(line)) (damaged int, err error) {
-	for reader.Reset(source); err == nil; {
+	for reader.Reset(bom.Reader(source)); err == nil; {
 		var text []byte
 		tooLong := false
 		for text, err = reader.ReadSlice('\n'); errors.Is(err, bufio.ErrBufferFull); text, err = reader.ReadSlice('\n') {
 			tooLong = true
 		}
-		text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+		text = bytes.TrimSpace(text)
 		var l line
 		switch {
 		case !tooLong && len(text) == 0:

@@ -7,6 +7,8 @@ import (
 
 	"pcgen/internal/install/jsonedit"
 	"pcgen/internal/system/jsonc"
+
+	"pcgen/internal/system/bom"
 )
 
 // Settings is what pcgen reads of one of Claude Code's settings files.
@@ -33,8 +35,8 @@ func readSettings(path string) Settings {
 }
 
 func parseSettings(path string, data []byte) Settings {
-	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
-	s := Settings{Path: path, Ignored: len(text) > 0 && !json.Valid(text)}
+	_, text := bom.Cut(data)
+	s := Settings{Path: path, Ignored: len(bytes.TrimSpace(text)) > 0 && !json.Valid(text)}
 	_ = jsonedit.Decode(data, &s) // a value of another type leaves only its own field empty
 	return s
 }

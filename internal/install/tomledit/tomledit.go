@@ -3,7 +3,6 @@
 package tomledit
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,13 +14,14 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"pcgen/internal/install/jsonedit"
-)
 
-const byteOrderMark = "\ufeff"
+	"pcgen/internal/system/bom"
+)
 
 // Decode reads a file. An error starts with line:column, and quotes none of the file, which may hold keys.
 func Decode(data []byte, into any) error {
-	err := toml.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), into)
+	_, text := bom.Cut(data)
+	err := toml.Unmarshal(text, into)
 	if err == nil {
 		return nil
 	}
@@ -108,8 +108,8 @@ func Apply(data []byte, record jsonedit.Record, wanted []jsonedit.Edit) (jsonedi
 	if err := Decode(data, new(map[string]any)); err != nil {
 		return jsonedit.Result{}, err
 	}
-	e := editor{text: strings.TrimPrefix(string(data), byteOrderMark), lineBreak: "\n"}
-	mark := string(data[:len(data)-len(e.text)])
+	mark, text := bom.Cut(data)
+	e := editor{text: string(text), lineBreak: "\n"}
 	if strings.Contains(e.text, "\r\n") {
 		e.lineBreak = "\r\n"
 	}
@@ -138,7 +138,7 @@ func Apply(data []byte, record jsonedit.Record, wanted []jsonedit.Edit) (jsonedi
 				dotted(edit.Path), edit.Value, dotted(edit.Path[:1]))
 		}
 	}
-	e.Data = []byte(mark + e.text)
+	e.Data = []byte(string(mark) + e.text)
 	return e.Result, nil
 }
 

@@ -1,11 +1,10 @@
 package jsonc
 
 import (
-	"bytes"
 	"unicode/utf8"
-)
 
-var bom = []byte("\ufeff")
+	"pcgen/internal/system/bom"
+)
 
 // Cursor turns offsets into lines and columns as an editor shows them: from 1, and in characters.
 type Cursor struct {
@@ -15,7 +14,8 @@ type Cursor struct {
 
 // NewCursor starts at the first character of data.
 func NewCursor(data []byte) *Cursor {
-	return &Cursor{data: data, offset: len(data) - len(bytes.TrimPrefix(data, bom)), line: 1, column: 1}
+	mark, _ := bom.Cut(data)
+	return &Cursor{data: data, offset: len(mark), line: 1, column: 1}
 }
 
 // At moves forward to an offset. It never moves back, so placing every value of a file reads the file once.

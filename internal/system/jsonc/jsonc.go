@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/tailscale/hujson"
+
+	"pcgen/internal/system/bom"
 )
 
 // The causes of an Error.
@@ -41,10 +43,9 @@ func Parse(data []byte) (hujson.Value, error) {
 	if offset, err := checkLimits(data); err != nil {
 		return hujson.Value{}, errorAt(data, offset, err)
 	}
-	text := slices.Concat(data, []byte("\n")) // the line break ends a comment on the last line
-	if bytes.HasPrefix(text, bom) {
-		copy(text, "   ")
-	}
+	// Spaces keep the offsets, and the line break ends a comment on the last line.
+	mark, rest := bom.Cut(data)
+	text := slices.Concat(bytes.Repeat([]byte(" "), len(mark)), rest, []byte("\n"))
 	root, err := hujson.Parse(text)
 	switch {
 	case err == nil:

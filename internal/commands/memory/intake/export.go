@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"pcgen/internal/system/bom"
 	"pcgen/internal/system/jsonc"
 )
 
@@ -48,7 +49,7 @@ func startsAsExport(name string) bool {
 		return true // reading it gives the error
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(decoded(file), 1024))
+	start, _ := io.ReadAll(io.LimitReader(bom.Reader(file), 1024))
 	return strings.Contains(string(start), `"`+Format+`"`)
 }
 

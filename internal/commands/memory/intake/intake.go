@@ -14,10 +14,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"pcgen/internal/system/problem"
+
+	"pcgen/internal/system/bom"
 )
 
 // The limits of one import.
@@ -180,10 +179,6 @@ func (f *Found) filesAt(path string) (names []string, err error) {
 	return names, err
 }
 
-func decoded(file io.Reader) io.Reader {
-	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-}
-
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // ReadText reads UTF-8, or UTF-16 with its byte order mark, and gives every line one ending.
@@ -199,7 +194,7 @@ func ReadText(name string) (string, error) {
 		}
 		defer file.Close()
 	}
-	data, err := io.ReadAll(io.LimitReader(decoded(file), MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(bom.Reader(file), MaxBytes+1))
 	if err != nil {
 		return "", err
 	} else if len(data) > MaxBytes {
