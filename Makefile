@@ -67,7 +67,7 @@ test-contracts: $(NODE_TOOLS)
 
 SEED ?= 1
 faults: $(NODE_TOOLS) $(SERVER)
-	$(E2E) -matrix -v -run '^(TestFaults|TestFaultsThatOutlastTheHost|TestAnOutageIsToldOnce)$$' -lanes 2 -fault-turns 200 -fault-slack 0s -fault-seed $(SEED)
+	$(E2E) -matrix -v -run '^(TestFaults|TestFaultsThatOutlastTheHost|TestAnOutageIsToldOnce)$$' -lanes 2 -fault-turns 200 -fault-clock -fault-seed $(SEED)
 
 lint: $(NODE_TOOLS) $(LINTER)
 	.tools/bin/golangci-lint run

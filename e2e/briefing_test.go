@@ -106,7 +106,7 @@ func TestAResumedConversationIsToldWhatIsNew(t *testing.T) {
 func TestEachRequestCanFailAlone(t *testing.T) {
 	t.Parallel()
 	world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) {
-		w := hurriedWorld(t, kind)
+		w := budgetWorld(t, kind)
 		scope := w.Server.NewScope(t)
 		w.Server.Remember(t, scope, "decision", queueEntry)
 		w.Server.HandOff(t, scope, objective, nextStep)
@@ -117,11 +117,8 @@ func TestEachRequestCanFailAlone(t *testing.T) {
 				w.Proxy.Heal(t)
 				w.Proxy.Inject(proxy.List, fault)
 				w.Proxy.Inject(path, fault)
-				chat := w.Open(t, projectIn(t, w, scope))
-				sandbox.Until(t, "recall and a briefing while "+path+" "+how, func() bool {
-					given := recalled(chat.Say(queueQuestion))
-					return strings.Contains(given, queueEntry) && strings.Contains(given, objective)
-				})
+				given := recalled(w.Open(t, projectIn(t, w, scope)).Say(queueQuestion))
+				mustHave(t, "recall and a briefing while "+path+" "+how, given, queueEntry, objective)
 			}
 		}
 	})

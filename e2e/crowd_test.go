@@ -101,19 +101,15 @@ func TestAnEntryForgottenFromOutsideIsTakenBack(t *testing.T) {
 		entry, question := "The "+name+" exporter is slow.", "And "+name+"?"
 		id := w.Server.Remember(t, c.scope, "decision", entry)
 		chat := w.Open(t, projectIn(t, w, c.scope))
-		kept := recalled(chat.Say(queueQuestion))
 		mustHave(t, "recall", recalled(chat.Say(question)), entry)
-		w.Proxy.Settle(t)
 
+		// The second prompt starts the conversation's first check, so no earlier one can be in its way.
 		w.Server.Forget(t, c.scope, id)
-		w.Proxy.Forget()
-		// A prompt starts no check while the last one's is still under way, as it can be on a loaded machine.
-		sandbox.Until(t, "the check", func() bool {
-			chat.Say(question)
-			w.Proxy.Settle(t)
-			return strings.Contains(sandbox.JSON(w.Proxy.Seen(id+proxy.State)), "forgotten")
-		})
-		mustEqual(t, "recall one prompt later", recalled(chat.Say(question)), kept)
+		chat.Say(queueQuestion)
+		mustHave(t, "the check", w.Proxy.Await(t, id+proxy.State, "").Reply, "forgotten")
+		later := recalled(chat.Say(question))
+		mustHave(t, "recall one prompt later", later, queueEntry)
+		mustLack(t, "recall one prompt later", later, entry)
 	})
 }
 

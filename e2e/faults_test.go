@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,14 +23,31 @@ import (
 var (
 	faultTurns = flag.Int("fault-turns", 13, "least number of turns that TestFaults makes under a fault, on each host")
 	faultSeed  = flag.Uint64("fault-seed", 1, "seed for the order of the faults")
-	// A turn that waits for a fault to end never ends, so even the default proves a bound.
-	faultSlack = flag.Duration("fault-slack", time.Minute, "time beyond the budget that a loaded machine may add to a turn")
+	faultClock = flag.Bool("fault-clock", false, "give TestFaults the default time limits, and hold each turn to the budget; needs a quiet machine")
 )
+
+const (
+	defaultBudget = 6 * time.Second
+	// longestRequest is the time limit of a request in a test's world.
+	longestRequest = 30 * time.Second
+)
+
+// budgetWorld has a briefing, and a turn's budget that runs out long before any request does. It is for requests that
+// hang, beside others that a loaded machine must have the time to answer.
+func budgetWorld(t *testing.T, kind host.Kind) *world.World {
+	t.Helper()
+	if *faultClock {
+		return world.Shared(t, kind, "budget", world.Options{Settings: world.Defaults})
+	}
+	return world.Shared(t, kind, "budget", world.Options{Settings: map[string]string{"HTTP_BUDGET_MS": "10000", "BRIEF_BYTES": ""}})
+}
 
 type fault struct {
 	name  string
 	apply func(*proxy.Proxy)
 }
+
+func (f fault) neverEnds() bool { return f.name == "hung" || f.name == "slow drip" }
 
 func everywhere(name string, answer proxy.Fault) fault {
 	return fault{name, func(p *proxy.Proxy) { p.Inject("", answer) }}
@@ -55,11 +73,8 @@ var faults = []fault{
 func TestFaults(t *testing.T) {
 	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := hurriedWorld(t, kind)
-		dir := w.Project(t)
-		first := w.Open(t, dir)
-		useUntilOK(t, w, first, "pc_remember", tabsMemory)
-		awaitRecall(t, w, first)
+		w := budgetWorld(t, kind)
+		dir := projectThatKnows(t, w, tabsDecision)
 
 		random := rand.New(rand.NewPCG(*faultSeed, 0))
 		secrets := slices.Sorted(maps.Keys(planted))
@@ -73,7 +88,8 @@ func TestFaults(t *testing.T) {
 				for range 1 + random.IntN(2) {
 					turns++
 					prompt, steps := fmt.Sprintf("%s Turn %d.", tabsQuestion, turns), []model.Step(nil)
-					if random.IntN(4) == 0 {
+					// A tool has no budget, and would wait out the long time limit.
+					if random.IntN(4) == 0 && (*faultClock || !fault.neverEnds()) {
 						steps = append(steps, model.Call("pc_search", object{"query": "style"}))
 					}
 					if random.IntN(4) == 0 {
@@ -81,11 +97,14 @@ func TestFaults(t *testing.T) {
 					} else {
 						prompts = append(prompts, prompt)
 					}
-					waits[fault.name] = append(waits[fault.name], faultyTurn(t, chat, fault.name, prompt, steps))
+					waits[fault.name] = append(waits[fault.name], faultyTurn(t, w, chat, fault, prompt, steps))
 				}
-				w.Proxy.Down() // Or a request that still hangs would have to time out first.
-				w.Proxy.Heal(t)
-				awaitRecall(t, w, chat)
+				if fault.neverEnds() {
+					chat = outlive(t, w, dir, chat)
+				} else {
+					w.Proxy.Heal(t)
+				}
+				mustHave(t, "recall after the fault "+fault.name, recalled(chat.Say(tabsQuestion)), tabsDecision)
 			}
 		}
 
@@ -108,18 +127,49 @@ func TestFaults(t *testing.T) {
 	})
 }
 
+// outlive ends a fault that had requests hang, and gives a conversation whose next prompt is owed recall.
+// No prompt waits for a Server that has hung, so the plugin must first find it back by itself.
+func outlive(t *testing.T, w *world.World, dir string, chat *world.Chat) *world.Chat {
+	t.Helper()
+	if w.BriefHooks {
+		w.Proxy.Heal(t)
+		return w.Open(t, dir)
+	}
+	returns := func() int {
+		if w.StartsPcgen { // It shows a notice only with a later prompt.
+			return strings.Count(w.Logs(t), "is back")
+		}
+		return strings.Count(strings.Join(w.Host().Notices(), "\n"), "is back")
+	}
+	before := returns()
+	w.Proxy.Heal(t)
+	sandbox.Until(t, "the plugin to find the Server back", func() bool { return returns() > before })
+	return chat
+}
+
 // faultyTurn returns how long the prompt took to reach the model.
-func faultyTurn(t *testing.T, chat *world.Chat, fault, prompt string, steps []model.Step) time.Duration {
+func faultyTurn(t *testing.T, w *world.World, chat *world.Chat, f fault, prompt string, steps []model.Step) time.Duration {
 	t.Helper()
 	start := time.Now()
 	turn := chat.Say(prompt, steps...)
-	wait := turn.Requests[0].At.Sub(start)
-	if wait > turnBudget+*faultSlack {
-		t.Errorf("%s: the prompt took %v to reach the model", fault, wait)
+	asked := turn.Requests[0]
+	wait := asked.At.Sub(start)
+	// Only the budget can end the wait for a hung request before that request's own time is up.
+	if wait >= longestRequest || *faultClock && wait > defaultBudget {
+		t.Errorf("%s: the prompt took %v to reach the model", f.name, wait)
 	}
-	mustHave(t, fault+": the model's prompt", turn.Requests[0].Text(), prompt)
-	mustEqual(t, fault+": recall", recalled(turn), "")
-	mustLack(t, fault+": the model's request", turn.Last().Body, world.Token)
+	tries := map[string]int{}
+	for _, sent := range w.Proxy.Seen(proxy.Recall) {
+		if sent.At.After(start) && sent.At.Before(asked.At) {
+			tries[sent.Body]++
+		}
+		if tries[sent.Body] > 1 && !f.neverEnds() { // Those are tried in the background.
+			t.Fatalf("%s: the prompt waited for a second try of %s", f.name, sent.Body)
+		}
+	}
+	mustHave(t, f.name+": the model's prompt", asked.Text(), prompt)
+	mustEqual(t, f.name+": recall", recalled(turn), "")
+	mustLack(t, f.name+": the model's request", turn.Last().Body, world.Token)
 	return wait
 }
 
@@ -128,7 +178,7 @@ func TestAnOutageIsToldOnce(t *testing.T) {
 	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, tabsDecision)
-		awaitRecall(t, w, w.Open(t, dir)) // so that no earlier failure has been told
+		mustHave(t, "recall before the outage", recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
 		chat := w.Open(t, dir)
 		shown := noticesSince(w.Host())
 		answers := []proxy.Fault{proxy.Reset, proxy.HTML, proxy.Status(http.StatusServiceUnavailable, "server_overloaded")}
@@ -140,7 +190,7 @@ func TestAnOutageIsToldOnce(t *testing.T) {
 			chat.Say(fmt.Sprint("Turn ", i))
 		}
 		w.Proxy.Heal(t)
-		awaitRecall(t, w, chat)
+		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 		sandbox.Until(t, "the notice of recall", func() bool { return len(shown(tabsDecision)) > 0 })
 		mustEqual(t, "notices that the Server is lost", len(shown("without memory")), 1)
 		mustEqual(t, "notices that it is back", len(shown("is back")), 1)
@@ -156,7 +206,7 @@ func TestAnUnknownRouteIsToldOnce(t *testing.T) {
 		w.Proxy.Inject("/v1/candidates/list", proxy.Answer(http.StatusNotFound, object{"detail": "Not Found"}))
 		list := model.Call("pc_review_list", object{})
 		mustHave(t, "the tool's result", chat.Say("Go on.", list, list).Result(), "unknown_route", "pcgen doctor")
-		awaitRecall(t, w, chat)
+		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 		sandbox.Until(t, "the notice of recall", func() bool { return len(shown(tabsDecision)) > 0 })
 		mustEqual(t, "notices that name the doctor", len(shown("pcgen doctor")), 1)
 	})

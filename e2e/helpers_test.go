@@ -79,16 +79,13 @@ func drain(t *testing.T, w *world.World, chat *world.Chat) {
 	w.Proxy.Await(t, proxy.Capture, last)
 }
 
-// mend ends an outage, and goes on until the user is told so. No retry is then left to stray into the next test.
+// mend ends an outage, which the next prompt must find out. No retry is then left to stray into the next test.
 func mend(t *testing.T, w *world.World, chat *world.Chat) {
 	t.Helper()
 	shown := noticesSince(w.Host())
 	w.Proxy.Heal(t)
-	sandbox.Until(t, "the notice that the Server is back", func() bool {
-		w.Proxy.Settle(t)
-		chat.Say("Go on.")
-		return len(shown("is back")) > 0
-	})
+	chat.Say("Go on.")
+	sandbox.Until(t, "the notice that the Server is back", func() bool { return len(shown("is back")) > 0 })
 	drain(t, w, chat)
 }
 

@@ -3,8 +3,8 @@
 package e2e
 
 import (
+	"net/http"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -75,53 +75,25 @@ func TestAMissingTokenGivesOneWarning(t *testing.T) {
 	})
 }
 
-const (
-	requestTimeout = 3 * time.Second
-	turnBudget     = 6 * time.Second
-)
-
-// hurriedWorld has the default time limits. A loaded machine may miss them for no fault, so its tests retry.
-func hurriedWorld(t *testing.T, kind host.Kind) *world.World {
-	t.Helper()
-	return world.Shared(t, kind, "hurried", world.Options{Settings: world.Defaults})
-}
-
-// useUntilOK repeats a tool call until it succeeds.
-func useUntilOK(t *testing.T, w *world.World, chat *world.Chat, tool string, args object) (turn world.Turn) {
-	t.Helper()
-	sandbox.Until(t, tool+" to succeed", func() bool {
-		w.Proxy.Settle(t)
-		turn = chat.Use(tool, args)
-		return strings.HasPrefix(turn.Result(), `{"ok":true`)
-	})
-	return turn
-}
-
-// awaitRecall asks until a turn is given the decision.
-func awaitRecall(t *testing.T, w *world.World, chat *world.Chat) {
-	t.Helper()
-	sandbox.Until(t, "recall to work", func() bool {
-		w.Proxy.Settle(t)
-		return strings.Contains(recalled(chat.Say(tabsQuestion)), tabsDecision)
-	})
-}
-
 func TestOnlyModelBackedToolsWaitForASlowServer(t *testing.T) {
 	t.Parallel()
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := hurriedWorld(t, kind)
-		chat := w.Open(t, w.Project(t))
-		source := sandbox.Get(succeeded(t, useUntilOK(t, w, chat, "pc_capture_source", object{"content": "We decided that " + tabsDecision + "."})), "data", "source")
+		// With the default time limits, so nothing here depends on a quick answer of the Server's.
+		w := world.New(t, kind, world.Options{Settings: world.Defaults})
+		scope := w.Server.NewScope(t)
+		captured := object{"scope_id": scope, "source_id": "notes", "content": "We decided that " + tabsDecision + "."}
+		source := sandbox.Get(w.Server.Call(t, http.MethodPost, proxy.Capture, captured), "source")
+		chat := w.Open(t, projectIn(t, w, scope))
 
-		w.Proxy.Forget()
 		w.Proxy.Inject("", proxy.Hang)
-		w.Proxy.Inject("/v1/experience/generate", proxy.Delay(turnBudget+time.Second/2))
+		w.Proxy.Inject(proxy.Health, proxy.Answer(http.StatusOK, object{}))
+		w.Proxy.Inject("/v1/experience/generate", proxy.Delay(defaultBudget+time.Second/2))
 		turn := chat.Say(tabsQuestion,
 			model.Call("pc_remember", object{"kind": "decision", "text": tabsDecision}),
 			model.Call("pc_experience_generate", object{"source_refs": []any{source}}))
 		mustHave(t, "the result of a write that timed out", turn.Requests[1].Last("tool"), "outcome unknown")
-		mustEqual(t, "tries of that write", len(w.Proxy.Seen("/v1/memory/remember")), 1)
+		mustEqual(t, "tries of that write", w.Proxy.Count("/v1/memory/remember"), 1)
 		mustHave(t, "the Experience", sandbox.JSON(succeeded(t, turn)), tabsDecision)
-		mend(t, w, chat)
+		w.Proxy.Down() // Or the host's exit would wait for what hangs.
 	})
 }

@@ -17,7 +17,7 @@ var GeminiCLI = Kind{
 	Name: "gemini-cli", Target: "gemini-cli", Prefix: "POWERCONTEXT_GEMINI_", Driver: geminiDriver{}, Setup: []string{"--allow-reads"},
 	Traits: Traits{
 		StoresRecall: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250,
-		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true,
+		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true, BriefHooks: true,
 	},
 }
 

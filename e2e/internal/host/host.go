@@ -63,6 +63,8 @@ type Traits struct {
 	// StartsPcgen: it runs no code of ours. Its permission step comes before any check of a call, its list of tools is
 	// fixed, and the plugin hears of a prompt before another hook can refuse it.
 	StartsPcgen bool
+	// BriefHooks: each prompt starts a process, so nothing tries a hung Server in the background.
+	BriefHooks bool
 	// MaxAddedBytes is the most that it lets a plugin add to a prompt, if it has a limit.
 	MaxAddedBytes int
 	// PlanAgent names a built-in agent for which the host adds a reminder as a user's message, if there is one.

@@ -67,7 +67,7 @@ export class Connection {
     this.directory = directory;
     this.secrets = new SecretFilter(settings.authorization);
     this.notices = new Notices(port, settings, plan.settings[host.name], host.restart);
-    this.health = new Health(this.notices);
+    this.health = new Health(this.notices, settings.requestTimeoutMs);
     const { server } = settings;
     this.client = server && new Client(plan, port, { ...settings, server }, (text) => this.secrets.finds(text));
     this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);

@@ -4,8 +4,8 @@ import { Failure } from "../base/failure.ts";
 import { within } from "../base/time.ts";
 import type { Notices } from "./notices.ts";
 
-/** A failure that takes this long is not waited for again. A quick one costs the next turn nothing. */
-const slowFailureMs = 500;
+/** A failure that takes this share of a request's time limit is not waited for again. A quick one costs the next turn little. */
+const slowFailureShare = 1 / 6;
 /** What a request that hung last time is given, which is enough if it has recovered. */
 const briefWaitMs = 200;
 /** No hook's process stays to try a hung Server in the background, so after this long the next one waits again. */
@@ -32,11 +32,13 @@ export interface HealthRecord {
 
 export class Health {
   readonly #notices: Notices;
+  readonly #slowFailureMs: number;
   record: HealthRecord = { hungSince: {}, restsUntil: {}, failuresInRow: {}, remedies: [] };
   /** The Server's code, or our own word, for why recall last failed. Null once it works. */
   lastFailure: string | null = null;
 
-  constructor(notices: Notices) {
+  constructor(notices: Notices, requestTimeoutMs: number) {
+    this.#slowFailureMs = requestTimeoutMs * slowFailureShare;
     this.#notices = notices;
   }
 
@@ -70,7 +72,7 @@ export class Health {
       const waitFor = async <T>(ms: number, result: Promise<T>) =>
         (await within(ms, Promise.all([result]))) ?? ([new Failure("timeout")] as const);
       const outcome = waitFor(deadline - started, work.catch(Failure.from)).then(([result]) => {
-        const isSlow = (failure: Failure) => failure.kind === "timeout" || Date.now() - started >= slowFailureMs;
+        const isSlow = (failure: Failure) => failure.kind === "timeout" || Date.now() - started >= this.#slowFailureMs;
         this.setHung(request, result instanceof Failure && isSlow(result));
         return result;
       });
