@@ -127,6 +127,11 @@ func TestCodexSavesInTheFolderOfTheTurn(t *testing.T) {
 	mustHave(t, "recall in the second", recalled(turn), tabsDecision)
 	mustHave(t, "its Memory", memory(second), portDecision)
 
+	huge := w.Open(t, second)
+	mustEqual(t, "recall for a prompt of over 1 MiB", recalled(huge.Say(strings.Repeat("日本語 style? ", 90_000))), "")
+	drain(t, w, huge)
+	mustLack(t, "what the Server was sent", sent(w), "日本語")
+
 	found := make(chan string, 1)
 	var spawned atomic.Bool
 	defer w.Model.Override(func(r model.Request) model.Reply {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"sync/atomic"
 
@@ -25,8 +24,8 @@ const hookTool = "pcgen_hook"
 const (
 	// maxArgumentBytes leaves room for the longest Source that the Server can read, however it is escaped.
 	maxArgumentBytes = 256 << 10
-	// maxFieldBytes is for each field of a hook's event. The event is passed on without a larger one.
-	maxFieldBytes = 1 << 20
+	// maxHookBytes is for an event. A larger one is passed over, so its prompt gets no recall and is not stored.
+	maxHookBytes = 1 << 20
 )
 
 // Options say whom "pcgen mcp" serves.
@@ -136,14 +135,15 @@ func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {
 		if !isCall || call.Params.Name != hookTool || !s.IsStartedByHost {
 			return next(ctx, method, request)
 		}
-		var event map[string]json.RawMessage
+		if len(call.Params.Arguments) > maxHookBytes {
+			return textResult("{}", nil), nil
+		}
+		var event map[string]any
 		if err := json.Unmarshal(call.Params.Arguments, &event); err != nil || event == nil {
 			return nil, fmt.Errorf("%s takes an event", hookTool)
 		}
-		maps.DeleteFunc(event, func(_ string, field json.RawMessage) bool { return len(field) > maxFieldBytes })
-		event["threadId"], _ = json.Marshal(call.Params.Meta["threadId"]) // it came as JSON
-		var named string
-		_ = json.Unmarshal(event["cwd"], &named) // then it names no folder
+		event["threadId"] = call.Params.Meta["threadId"]
+		named, _ := event["cwd"].(string)
 		var answer json.RawMessage
 		dir, err := folder(named)
 		if err == nil {
