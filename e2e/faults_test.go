@@ -131,6 +131,7 @@ func TestFaults(t *testing.T) {
 // No prompt waits for a Server that has hung, so the plugin must first find it back by itself.
 func outlive(t *testing.T, w *world.World, dir string, chat *world.Chat) *world.Chat {
 	t.Helper()
+	defer w.Proxy.Release() // Or later captures would queue behind one that still hangs.
 	if w.BriefHooks {
 		w.Proxy.Heal(t)
 		return w.Open(t, dir)

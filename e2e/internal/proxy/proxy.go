@@ -73,6 +73,8 @@ type Proxy struct {
 	exchanges []*Exchange
 	faults    map[string]Fault
 	passedOn  int
+	// releases end the faults that requests are held by.
+	releases []context.CancelFunc
 }
 
 // writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
@@ -171,6 +173,16 @@ func (p *Proxy) Replace(t testing.TB, fault Fault) {
 	}
 }
 
+// Release ends the requests that a fault still holds. Unlike Down, it leaves the idle connections open.
+func (p *Proxy) Release() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, release := range p.releases {
+		release()
+	}
+	p.releases = nil
+}
+
 // Inject applies a fault to the paths with this end from now on. The empty path stands for all others.
 func (p *Proxy) Inject(path string, fault Fault) {
 	p.mu.Lock()
@@ -260,8 +272,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	exchange := &Exchange{At: time.Now(), Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header.Clone(), Body: string(body)}
+	held, release := context.WithCancel(r.Context())
+	defer release()
+	r = r.WithContext(held)
 	p.mu.Lock()
-	p.exchanges = append(p.exchanges, exchange)
+	p.exchanges, p.releases = append(p.exchanges, exchange), append(p.releases, release)
 	fault := p.faults[""]
 	for end, injected := range p.faults {
 		if end != "" && strings.HasSuffix(r.URL.Path, end) {
