@@ -63,8 +63,8 @@ export class Capture {
         if (destination) await this.outbox.add({ ...destination, message: id, text: part });
       }
     });
+    this.#backoff.restart(headStartMs, () => this.resume());
     if (to) this.resume();
-    else this.#backoff.restart(headStartMs, () => this.resume());
   }
 
   resume(): void {
