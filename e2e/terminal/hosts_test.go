@@ -5,6 +5,8 @@ package terminal
 import (
 	"fmt"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,6 +27,7 @@ var manners = map[string]struct{ program, ready, asks string }{
 	"claude-code": {"claude", "❯", "Do you want"},
 	"codex":       {"codex", "›", "Allow"},
 	"gemini-cli":  {"gemini", "Type your message", "Allow"},
+	"opencode":    {"opencode", "Ask anything", "Allow once"},
 	"pi":          {"pi", "small", "Save to this project's memory?"},
 }
 
@@ -84,6 +87,71 @@ func (u user) recall() {
 	u.enter(question)
 	u.await("refund_cents")
 	u.await("Recalled")
+}
+
+// Each host cuts what it shows of a call in its own way.
+func TestAnApprovalShowsAllThatIsSaved(t *testing.T) {
+	t.Parallel()
+	world.Smoke(t)
+	kinds := []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode, host.OpenCode1, host.OpenCode2}
+	world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) {
+		u := start(t, kind, world.Remote())
+		long := strings.Repeat("The export runs at night, and reads from the replica. ", 14) + "Wombat."
+		var many []string
+		for i := range 20 {
+			many = append(many, fmt.Sprintf("constraint: Service %d must drain its queue before a deploy, since it would lose Item%02d", i, i))
+		}
+		for turn, call := range []struct {
+			tool string
+			args sandbox.Object
+			ends []string
+		}{
+			{"pc_remember", sandbox.Object{"kind": "decision", "text": long, "more": "decision: Builds use the cache that all of the team's runners share, in Quokka\nnext-step: Ask Numbat\nconstraint: Never run Bilby"}, []string{"Wombat", "Quokka", "Numbat", "Bilby"}},
+			{"pc_handoff", sandbox.Object{"objective": "Move the export", "state": long + "\nOpen: Dingo", "next_step": "Ask Echidna", "status": "blocked"}, []string{"Dingo", "Echidna", "blocked"}},
+			{"pc_task_outcome", sandbox.Object{"objective": "Drain", "status": "succeeded", "summary": "Drained", "observations": []sandbox.Object{{"text": "Saw Kookaburra", "basis": "declared", "evidence": []string{}}}, "remaining_work": many}, []string{"Kookaburra", "Item00", "Item09", "Item19", "declared"}},
+			{"pc_remember", sandbox.Object{"kind": "decision", "text": "Drain with Platypus", "more": []string{"Lines as a list, by Wallaby"}}, []string{"Platypus", "Wallaby"}},
+		} {
+			done := fmt.Sprint("Finished turn ", turn)
+			u.Model.Script(model.Call(call.tool, call.args), model.Say(done))
+			u.enter(fmt.Sprint("Keep note ", turn))
+			u.await(manners[u.Target].asks)
+			shown := u.approve(done)
+			for _, end := range call.ends {
+				if !strings.Contains(shown, end) {
+					t.Errorf("the approval of %s does not show %q:\n%s", call.tool, end, shown)
+				}
+			}
+		}
+		if listed := u.Pcgen(t, u.Home.Path("shop"), "memory", "list").OK(t).Stdout; strings.Count(listed, "\n") != 6 {
+			t.Errorf("Memory lacks some of the 6 entries:\n%s", listed)
+		}
+	})
+}
+
+var part = regexp.MustCompile(`(?i)part (\d+) of (\d+)`)
+
+// approve gives all that a person can read of an approval, by scrolling back and by going through its parts.
+func (u user) approve(done string) (shown string) {
+	u.t.Helper()
+	for !strings.Contains(u.text(), done) {
+		u.press("") // a toast comes a moment after its question
+		screen := u.tmux("capture-pane", "-p", "-S", "-100")
+		if shown += screen; strings.Contains(screen, "more lines") { // Claude Code
+			u.press("C-o", "")
+			shown += u.tmux("capture-pane", "-p", "-S", "-100")
+			u.press("C-o")
+		}
+		u.press("Enter")
+		number := 0
+		if at := part.FindStringSubmatch(screen); at != nil {
+			number, _ = strconv.Atoi(at[1])
+		}
+		sandbox.Until(u.t, "the next part, or the end", func() bool {
+			now := u.text()
+			return strings.Contains(now, done) || strings.Contains(now, fmt.Sprintf("art %d of", number+1))
+		})
+	}
+	return shown
 }
 
 func TestTerminals(t *testing.T) {

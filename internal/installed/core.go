@@ -19,6 +19,7 @@ type Core struct {
 	// Server is set by WithServer.
 	Server server.Endpoint
 
+	hasTools         bool
 	plan             plan
 	saved            *savedServer
 	dir              string
@@ -77,6 +78,12 @@ func (c Core) WithSetting(setting, value string) Core {
 // WithVeto has the plugin stay off and say why, unless veto is nil.
 func (c Core) WithVeto(veto *host.Veto) Core {
 	c.veto = veto
+	return c
+}
+
+// WithTools lets a command see the plan's tools, which most can spare the time of reading.
+func (c Core) WithTools() Core {
+	c.hasTools = true
 	return c
 }
 
@@ -150,7 +157,11 @@ var (
 
 // Run fills in result, which may be nil. A command that sends a request needs WithServer first.
 func (name Command[Input, Result]) Run(ctx context.Context, c Core, argument Input, result *Result) error {
-	err := engine.Run(ctx, c.Env, c.input(string(name), argument, c.plan.withoutTools()), result)
+	p := c.plan
+	if !c.hasTools {
+		p = p.withoutTools()
+	}
+	err := engine.Run(ctx, c.Env, c.input(string(name), argument, p), result)
 	if failed, ok := errors.AsType[*engine.RequestError](err); ok && failed.Kind == "timeout" {
 		return problem.From(c.Server.Explain(err)).WithRemedy("See the Server's log. If it is only slow, raise %s.", c.Host.Variable("REQUEST_TIMEOUT_MS"))
 	}

@@ -39,6 +39,9 @@ func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer jso
 		}
 	}
 	core, err := site.PluginCore()
+	if event["hook_event_name"] == "BeforeTool" {
+		core = core.WithTools()
+	}
 	if err == nil {
 		err = hookCommand.Run(ctx, core.In(dir).WithVeto(veto), event, &answer)
 	}

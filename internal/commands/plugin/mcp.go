@@ -117,16 +117,45 @@ func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	var result struct {
 		OK   bool
 		Text string
+		// Unseen is a write that was not sent, in parts that the person has yet to approve.
+		Unseen []string
 	}
 	if err == nil {
 		thread, _ := request.Params.Meta["threadId"].(string)
 		call := map[string]any{"kind": "tool", "directory": dir, "name": request.Params.Name, "args": request.Params.Arguments, "session": cmp.Or(thread, s.session)}
-		err = s.service.Ask(ctx, call, &result)
+		if err = s.service.Ask(ctx, call, &result); err == nil && len(result.Unseen) > 0 {
+			if asking, err = askAbout(request, result.Unseen); asking != nil {
+				return asking, nil
+			} else if err == nil {
+				call["isApproved"] = true
+				err = s.service.Ask(ctx, call, &result)
+			}
+		}
 	}
 	if err == nil && !result.OK {
 		err = errors.New(result.Text)
 	}
 	return textResult(result.Text, err), nil
+}
+
+// askAbout gives the result that asks about each part. The client then repeats the call with the answers, which must all be yes.
+func askAbout(request *mcp.CallToolRequest, parts []string) (*mcp.CallToolResult, error) {
+	questions := mcp.InputRequestMap{}
+	for i, part := range parts {
+		key := fmt.Sprintf("part%04d", i)
+		if answer, _ := request.Params.InputResponses[key].(*mcp.ElicitResult); answer == nil {
+			questions[key] = &mcp.ElicitParams{
+				Message:         fmt.Sprintf("Save this with %s? Part %d of %d\n%s", request.Params.Name, i+1, len(parts), part),
+				RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}},
+			}
+		} else if answer.Action != "accept" {
+			return nil, errors.New("nothing was saved, as the user did not approve all of it, or could not be asked. A shorter text needs no second question")
+		}
+	}
+	if len(questions) == 0 {
+		return nil, nil //nolint:nilnil // nothing is left to ask
+	}
+	return &mcp.CallToolResult{InputRequests: questions}, nil
 }
 
 func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {

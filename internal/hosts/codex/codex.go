@@ -93,7 +93,7 @@ func (c config) upstreams() (ids []string, isOn bool) {
 // hasTrusted looks for the newest of the hooks, since Codex asks again for all once one is added.
 func (c config) hasTrusted() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(c.Hooks.State)), func(key string) bool {
-		return strings.HasPrefix(key, pluginID) && strings.Contains(key, "post_tool_use")
+		return strings.HasPrefix(key, pluginID) && strings.Contains(key, "pre_tool_use")
 	})
 }
 
@@ -112,8 +112,8 @@ func (Codex) Arrange(request host.Request) (install.Wanted, error) {
 func (Codex) Notices(request host.Request) (notices []string) {
 	c := readConfig(request.ConfigDir)
 	if !c.hasTrusted() {
-		notices = append(notices, `At its next start Codex will say "Hooks need review", and list four of pcgen's: for a prompt, a compaction, a tool's
-result and the end of a turn. Nothing is recalled or captured until you trust them. The tools work without that.`)
+		notices = append(notices, `At its next start Codex will say "Hooks need review", and list five of pcgen's: for a prompt, a compaction, a tool's
+call, its result and the end of a turn. Nothing is recalled or captured until you trust them. The tools work without that.`)
 	}
 	if _, isOn := c.upstreams(); isOn {
 		notices = append(notices, `This disables the plugin from 'powercontext setup codex'. 'pcgen rollback codex' or 'pcgen uninstall codex' enables it again.

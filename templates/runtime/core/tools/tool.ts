@@ -19,6 +19,9 @@ const maxFaults = 10;
 /** Hosts cut long output by lines, and would keep nothing of a single long one. */
 const maxLineLength = 16_000;
 
+/** Tag characters spell text that no screen shows. A few of them make up a region's flag. */
+const invisibleText = /[\u{E0020}-\u{E007F}](?<!\u{1F3F4}[\u{E0020}-\u{E007F}]{1,7})/u;
+
 const roles = { saves, revises, notes, handsOff, continues };
 
 function roleOf({ role, addsRecall }: Tool): Role {
@@ -93,6 +96,8 @@ export async function vetCall(
       `Nothing was saved: ${secret.join(", ")} holds something private, or like a secret. ${advice}`,
     );
   }
+  if (tool.write && invisibleText.test(JSON.stringify(args)))
+    return refuse("invalid_arguments", "Nothing was sent: this holds invisible characters, which nobody can approve.");
   if (tool.write && fittingParts(textsIn(args).join("\n")).length > 1) {
     const limit = `${4 * maxSourceTokens} ASCII or ${maxSourceTokens} other characters`;
     return refuse(

@@ -17,6 +17,10 @@ function requestIn(prompt: string): string {
 
 export const codex: Adapter = {
   restart: "restart Codex and run `codex app-server daemon stop`",
+  rows: { aboveApproval: 10, inQuestion: 14 },
+  // It shows three arguments, and 60 characters of each.
+  showsWhole: (args) =>
+    Object.values(args).length <= 3 && Object.values(args).every((value) => JSON.stringify(value).length <= 60),
   // Codex cuts added text from 10,000 bytes on.
   maxBytes: 9900,
   signs: { prompt: '"type":"UserMessage"', undo: '"type":"thread_rolled_back"' },

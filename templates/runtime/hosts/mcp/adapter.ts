@@ -23,6 +23,10 @@ export interface Adapter {
   readonly hasBriefHooks?: boolean;
   /** An argument that the host adds to every tool, and passes on. */
   readonly ownArgument?: string;
+  /** Whether the host's own question shows all of these arguments. */
+  showsWhole?(args: JsonObject): boolean;
+  /** For a host that cannot scroll while it asks, but takes questions of ours: what a small terminal has room for. */
+  readonly rows?: { readonly aboveApproval: number; readonly inQuestion: number };
   /** The most that the host passes on whole. */
   readonly maxBytes?: number;
   /** What each row of that kind in the transcript holds. */

@@ -16,6 +16,7 @@ import { port } from "../../engine/port.ts";
 import { codex } from "../codex/adapter.ts";
 import { geminiCli } from "../gemini-cli/adapter.ts";
 import type { Adapter } from "./adapter.ts";
+import { isBeforeTool, showWrite } from "./approval.ts";
 import { type Carried, onEvent } from "./hook.ts";
 
 const adapters: { readonly [host in HostName]?: Adapter } = { codex, "gemini-cli": geminiCli };
@@ -66,6 +67,7 @@ export class Plugin {
   async hook(input: JsonObject, memory: Memory): Promise<object> {
     const [{ adapter }, id] = [this, stringAt(input, "session_id")];
     if (!id || !adapter) throw new Problem("the event names no session", "", true);
+    if (isBeforeTool(input)) return showWrite(adapter, memory, input);
     const event = adapter.eventOf(input);
     if (!event) return {};
     const ledger = await StoredLedger.load<Carried>(this.#port, this.#input, id);

@@ -1,7 +1,6 @@
 // `pcgen mcp`: answers one request after another, several at a time, until pcgen says that the client has gone.
 
 import { describe } from "../../commands/problem.ts";
-import { isObject } from "../../core/base/json.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
 import { Backoff } from "../../core/base/time.ts";
 import type { Judge } from "../../core/capture/unconfirmed.ts";
@@ -10,6 +9,7 @@ import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { call, start } from "../../engine/calls.ts";
 import { port } from "../../engine/port.ts";
 import type { Adapter } from "./adapter.ts";
+import { ownArguments, unseenParts } from "./approval.ts";
 import { confirm } from "./hook.ts";
 import { Plugin, type PluginInput } from "./plugin.ts";
 import { learnPrivateParts } from "./private-prompts.ts";
@@ -20,7 +20,13 @@ const pollMs = 250;
 type Request = { readonly id: number; readonly directory: string } & (
   | { readonly kind: "describe" | "cancel" | "close" }
   | { readonly kind: "hook"; readonly event: JsonObject }
-  | { readonly kind: "tool"; readonly name: string; readonly args: unknown; readonly session: string }
+  | {
+      readonly kind: "tool";
+      readonly name: string;
+      readonly args: unknown;
+      readonly session: string;
+      readonly isApproved?: boolean;
+    }
 );
 
 /** Codex shows its default model only the first 250 characters, so the sentences about tools move up. */
@@ -75,11 +81,12 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
     if (request.kind === "tool") {
       if (adapter) await learnPrivateParts(memory.connection, (place) => rowsAt(adapter, place), knownPrivate);
       const tool = plan.tools.find(({ name }) => name === request.name);
-      const args = isObject(request.args)
-        ? Object.fromEntries(Object.entries(request.args).filter(([name]) => name !== adapter?.ownArgument))
-        : request.args;
+      const args = ownArguments(adapter, request.args);
       // The client's permission step is over by now.
-      return tool && memory.run(tool, { session: request.session, args, signal, ask: async () => {} });
+      const vetted = tool && (await memory.vet(tool, request.session, args));
+      if (!vetted || !("send" in vetted)) return vetted;
+      const unseen = adapter && !request.isApproved ? unseenParts(adapter, tool, args, vetted.preview) : [];
+      return unseen.length > 0 ? { unseen } : vetted.send(signal);
     }
     const tools = plan.tools.map(({ name, description, shown, asks }) => ({ name, description, shown, asks }));
     return { tools, guidance: guidanceFor(plan.guidance, isStartedByHost), status: memory.status() };

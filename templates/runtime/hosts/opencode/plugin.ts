@@ -10,11 +10,14 @@ import { Replay } from "../../core/conversation/replay.ts";
 import type { Prompt } from "../../core/privacy/typed-words.ts";
 import type { Setup } from "../../core/server/load.ts";
 import type { Options } from "../../core/settings/settings.ts";
+import { pagesOf } from "../../core/tools/preview.ts";
 import type { ToolCall } from "../../core/tools/tool.ts";
+import { toastOf } from "./toast.ts";
 
 /** A permission step that lasts this long is waiting for a person. */
 const promptShownMs = 300;
-const toastLines = 6;
+/** What a toast holds on a small terminal. */
+const [toastRows, toastColumns] = [12, 52];
 /** How long a result, or the host's exit, waits for the advisor's side session to be removed. */
 export const cleanupMs = 2000;
 
@@ -24,6 +27,9 @@ export async function advisorHost(port: Port) {
 }
 
 /** The plugin in one project folder. */
+export const hasNested = (args: unknown) =>
+  isObject(args) && Object.values(args).some((value) => typeof value === "object" && value !== null);
+
 export class OpenCodePlugin {
   readonly plan: Plan;
   readonly port: Port;
@@ -71,22 +77,28 @@ export class OpenCodePlugin {
   }
 
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
-  async run(tool: Tool, call: ToolCall): Promise<string> {
-    const result = await this.memory.run(tool, { ...call, ask: (preview) => this.#ask(tool, call, preview) });
+  async run(tool: Tool, call: ToolCall, isHidden = hasNested(call.args)): Promise<string> {
+    const result = await this.memory.run(tool, {
+      ...call,
+      ask: (preview) => (isHidden ? this.#askWithToasts(tool, call, preview) : call.ask(preview)),
+    });
     if (result.outdatesRecall) this.replay.onEntriesChanged(call.args);
     if (!result.ok) throw new Error(result.text);
     return result.text;
   }
 
-  /** Above its prompt OpenCode shows a call's plain arguments only, so objects and lists are shown in a toast. */
-  async #ask(tool: Tool, { args, ask }: ToolCall, preview: string): Promise<void> {
-    const asking = ask(preview).then(() => true);
-    const hidden = isObject(args) && Object.values(args).some((value) => typeof value === "object" && value !== null);
-    if (hidden && !(await within(promptShownMs, asking))) {
-      const lines = preview.split("\n").map((line, index) => (index < toastLines ? oneLine(line, 200) : "…"));
-      this.port.notify("info", [`${tool.name} would send:`, ...lines.slice(0, toastLines + 1)].join("\n"));
+  /** Above its prompt OpenCode shows a call's plain arguments only, so a call with others is shown in toasts, a question for each. */
+  async #askWithToasts(tool: Tool, { ask }: ToolCall, preview: string): Promise<void> {
+    const pages = pagesOf(preview, toastRows, toastColumns);
+    for (const [at, page] of pages.entries()) {
+      const asking = ask(preview).then(() => true);
+      // A rule of the user's has answered.
+      if (await within(promptShownMs, asking)) return;
+      const part = pages.length > 1 ? ` (part ${at + 1} of ${pages.length})` : "";
+      const message = `${tool.name} would send${part}:\n${page}`;
+      do this.port.notify("info", message);
+      while (!(await within(toastOf("info", message).duration, asking)));
     }
-    await asking;
   }
 }
 

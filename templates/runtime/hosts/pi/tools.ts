@@ -4,16 +4,26 @@ import type { Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { Replay } from "../../core/conversation/replay.ts";
 import { asShown } from "../../core/tools/arguments.ts";
+import { pagesOf } from "../../core/tools/preview.ts";
 import type { AdvisorTool } from "../node/advisor.ts";
 import type { Context, ToolSpec } from "./api.ts";
 
 const resultOf = (text: string) => ({ content: [{ type: "text", text } as const], details: {} });
 
+/** The rows that the dialog's frame, its choices and Pi's footer take. */
+const frameRows = 16;
+
 /** Pi has no permission step, so this is it. */
 async function ask({ name, write }: Tool, preview: string, { hasUI, ui }: Context, signal: AbortSignal | undefined) {
   if (!hasUI) throw new Error(`Nothing was sent: ${name} needs the user's approval, and nobody can be asked here.`);
   const title = `${write ? "Save to" : "Read"} this project's memory? (${name})`;
-  if (!(await ui.confirm(title, preview, { signal }))) throw new Error("Nothing was sent: the user refused.");
+  // Pi cuts a dialog that is taller than the terminal, and it cannot be scrolled.
+  const { isTTY, rows, columns } = process.stdout;
+  const pages = isTTY ? pagesOf(preview, Math.max(rows - frameRows, 1), Math.max(columns - 4, 8)) : [preview];
+  for (const [at, page] of pages.entries()) {
+    const part = pages.length > 1 ? ` Part ${at + 1} of ${pages.length}` : "";
+    if (!(await ui.confirm(title + part, page, { signal }))) throw new Error("Nothing was sent: the user refused.");
+  }
 }
 
 export function toolSpec(tool: Tool, memory: Memory, replay: Replay): ToolSpec {

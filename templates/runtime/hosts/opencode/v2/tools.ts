@@ -1,7 +1,7 @@
-import { isObject } from "../../../core/base/json.ts";
+import { canonical, isObject } from "../../../core/base/json.ts";
 import type { Tool } from "../../../core/base/plan.ts";
 import { asShown } from "../../../core/tools/arguments.ts";
-import type { OpenCodePlugin } from "../plugin.ts";
+import { hasNested, type OpenCodePlugin } from "../plugin.ts";
 import type { Call, Context, Rule } from "./api.ts";
 
 /** Rule 0 of every agent allows everything and the last match wins, so here ours yield to all other rules. */
@@ -31,10 +31,15 @@ export async function addTools(plugin: OpenCodePlugin, context: Context): Promis
       source: { type: "tool", messageID: call.messageID, id: call.id },
     });
   };
+  // The host shows a call as the model sent it, so lines that came as a list are hidden.
+  const sentNested = new Set<string>();
   // The host holds arguments to the shown schema, where the core takes other forms too.
   await context.tool.hook("execute.before", (event) => {
     const tool = tools.find(({ name }) => name === event.tool);
-    if (tool && isObject(event.input)) event.input = asShown(tool, event.input);
+    if (!tool || !isObject(event.input)) return;
+    const shown = asShown(tool, event.input);
+    if (hasNested(event.input)) sentNested.add(canonical(shown));
+    event.input = shown;
   });
   await context.tool.transform((editor) => {
     for (const tool of tools) {
@@ -44,12 +49,16 @@ export async function addTools(plugin: OpenCodePlugin, context: Context): Promis
         input: tool.shown,
         options: { codemode: false },
         execute: async (args, call) => ({
-          content: await plugin.run(tool, {
-            args,
-            session: call.sessionID,
-            signal: call.signal,
-            ask: (preview) => ask(tool, call, preview),
-          }),
+          content: await plugin.run(
+            tool,
+            {
+              args,
+              session: call.sessionID,
+              signal: call.signal,
+              ask: (preview) => ask(tool, call, preview),
+            },
+            (isObject(args) && sentNested.delete(canonical(args))) || hasNested(args),
+          ),
         }),
       });
     }
