@@ -188,17 +188,10 @@ func TestTheServerModeGivesPreparedContextAlone(t *testing.T) {
 		mustLack(t, "recall", given, portDecision)
 		mustEqual(t, "searches and lists", len(w.Proxy.Seen(proxy.Search))+len(w.Proxy.Seen(proxy.List)), 0)
 
-		// Four of these blocks fit into the 32,000 bytes.
-		held := []int{1, 2, 3, 4, 1, 2}
-		if w.StoresRecall {
-			held = []int{1, 2, 3, 4, 5, 6} // The transcript keeps each block, once.
-		}
 		chat = w.Open(t, w.Project(t))
-		for i, want := range held {
-			w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(fmt.Sprint("filler", i, strings.Repeat(".", 7000)))))
-			blocks := recalled(chat.Say("Go on."))
-			mustHave(t, "recall", blocks, fmt.Sprint("filler", i))
-			mustEqual(t, fmt.Sprint("blocks in turn ", i), strings.Count(blocks, "filler"), want)
+		for i, block := range []string{"filler one", "filler two", "filler one"} {
+			w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(block)))
+			mustEqual(t, fmt.Sprint("blocks in turn ", i), strings.Count(recalled(chat.Say("Go on.")), "filler"), min(i+1, 2))
 		}
 	})
 }

@@ -6,16 +6,18 @@ import type { Port } from "./port.ts";
 
 const version = 1;
 
-type Occasion = "disable" | "erase" | "uninstall";
+/** A command, or "off" for a plugin that finds memory or capture to be off. */
+export type Occasion = "disable" | "erase" | "uninstall" | "off";
 /** The records that a command means are those of its project, its host, or the prompts that it has found. */
-type Fate = "remove those meant" | "remove all" | "drop the subject";
+const meant = "remove those meant";
+type Fate = typeof meant | "remove all" | "drop the subject";
 
 /** Each kind of record, by the start of its key, with what the commands do to it. Where nothing is said, it stays. */
 const kinds = {
   /** A prompt that waits for the Server. */
-  prompt: { disable: "remove those meant", erase: "remove those meant", uninstall: "remove those meant" },
+  prompt: { disable: meant, erase: meant, uninstall: meant, off: meant },
   /** Where a transcript will show whether a prompt was accepted. An erase cannot tell what that prompt says. */
-  unconfirmed: { disable: "remove those meant", erase: "remove all", uninstall: "remove those meant" },
+  unconfirmed: { disable: meant, erase: "remove all", uninstall: meant, off: meant },
   /** What a conversation on Codex or Gemini CLI was given, and the start of one prompt. */
   conversation: { disable: "drop the subject", erase: "drop the subject", uninstall: "drop the subject" },
   /** When such a host last started in a folder. */

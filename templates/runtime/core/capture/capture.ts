@@ -5,7 +5,7 @@ import { Backoff } from "../base/time.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import { Flusher } from "./flush.ts";
-import { type Destination, destinationOf, type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
+import { clearPrompts, type Destination, destinationOf, type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
 import { fittingParts } from "./source-size.ts";
 
 /** The longest that a prompt waits for its turn's recall, which the Server answers later while it is storing. */
@@ -32,17 +32,22 @@ export class Capture {
 
   /** Call at each prompt. When memory comes on, it takes over what waits, and when memory goes off, it drops it. */
   follow(isOn: boolean): void {
-    const { settings, host } = this.#connection;
+    const { settings, host, port } = this.#connection;
     if (isOn === this.#wasOn) return;
     this.#wasOn = isOn;
     this.#file(async () => {
       const project = await this.#connection.project().catch(() => undefined);
-      const isThisProject = (prompt: WaitingPrompt) => prompt.project.root === project?.root;
+      const isThisProject = (prompt: Destination) => prompt.project.root === project?.root;
       if (!settings.capturePrompts) {
-        await this.outbox.drop(settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name);
+        await clearPrompts(
+          port,
+          "off",
+          settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name,
+        );
       } else if (isOn) await (this.#leaves || this.outbox.adopt());
       // Bad settings turn memory off too, but say nothing of what was written before.
-      else if (project && (await this.#connection.isSwitchedOff(project))) await this.outbox.drop(isThisProject);
+      else if (project && (await this.#connection.isSwitchedOff(project)))
+        await clearPrompts(port, "off", isThisProject);
     });
   }
 

@@ -2,7 +2,7 @@
 
 import { isObject } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
-import { clearRecords, keysOf, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
+import { clearRecords, keysOf, type Occasion, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
 import type { Project } from "../project/project.ts";
 import type { Connection } from "../server/connection.ts";
 
@@ -45,10 +45,10 @@ export interface Item {
   failures: number;
 }
 
-/** What `pcgen disable` or `uninstall` does to the store, given which prompts it means. */
+/** Clears the store for an occasion that means some prompts by their destination. */
 export const clearPrompts = (
   port: Port,
-  occasion: "disable" | "uninstall",
+  occasion: Occasion,
   isMeant: (prompt: Destination) => boolean | Promise<boolean>,
 ) => clearRecords(port, occasion, (record) => isObject(record.project) && isMeant(record as unknown as Destination));
 
@@ -112,10 +112,6 @@ export class Outbox {
   /** Takes over what other processes have left. */
   async adopt(): Promise<void> {
     for (const item of await this.forThisServer()) this.#items.set(item.key, item);
-  }
-
-  async drop(isUnwanted: (prompt: WaitingPrompt) => boolean | Promise<boolean>): Promise<void> {
-    for (const { key, prompt } of await this.all()) if (await isUnwanted(prompt)) await this.remove(key);
   }
 
   /** Removes those that are too old or too many, and gives the rest. */

@@ -2,6 +2,7 @@
 
 import { byteLength } from "../base/text.ts";
 import type { Entry } from "../entries/entry.ts";
+import { findOutdated } from "../entries/outdated.ts";
 import { type Prompt, wordsIn } from "../privacy/typed-words.ts";
 import { type Block, blockOf, newIn, summaryOf, textOf } from "../recall/block.ts";
 import type { Ledger } from "./ledger.ts";
@@ -98,9 +99,9 @@ export class Conversation<Kind extends Ledger = Ledger> {
 
   async #give(message: string, query: string, meanwhile?: () => unknown): Promise<string> {
     const { memory, ledger } = this;
-    const [{ progress }, { health, client, notices }, since] = [ledger, memory.connection, Date.now()];
+    const [{ progress }, { health, client, notices, secrets }, since] = [ledger, memory.connection, Date.now()];
     const [wasAnswering, wasCut] = [health.isAnswering, progress.wasCut];
-    const brief = () => (progress.briefedAt ? undefined : memory.brief(since));
+    const brief = () => (progress.briefedAt ? undefined : memory.recalls.brief(since));
     const [recalling, briefing] = [memory.recall(query, since), brief()];
     // All else is done while the Server works.
     await Promise.race([recalling, client?.nextRequest()]);
@@ -129,7 +130,7 @@ export class Conversation<Kind extends Ledger = Ledger> {
 
     if (briefed && !briefed.isPartial) progress.briefedAt = Date.now();
     if (health.isAnswering) Object.assign(progress, { wasCut: false, isCaughtUp: true });
-    progress.subject = found ? memory.redactEnds(query, maxSubjectLength) : (earlier?.subject ?? progress.subject);
+    progress.subject = found ? secrets.redactEnds(query, maxSubjectLength) : (earlier?.subject ?? progress.subject);
     // What returns after a compaction is not new to the user.
     const isNews = ({ text }: Entry) => !wasCut || found?.entries.some((entry) => entry.text === text);
     notices.recalled(summaryOf(added.flatMap(({ entries }) => entries).filter(isNews), matches));
@@ -157,7 +158,7 @@ export class Conversation<Kind extends Ledger = Ledger> {
     this.ledger.takeBack?.(held.filter(isSuperseded));
     if (this.#isChecking) return;
     this.#isChecking = true;
-    const outdated = await this.memory.outdatedAmong(held.filter(({ id }) => id && !now.has(id)).reverse());
+    const outdated = await findOutdated(this.memory.connection, held.filter(({ id }) => id && !now.has(id)).reverse());
     this.#takeBack((entry) => outdated.includes(entry));
     this.#isChecking = false;
   }

@@ -28,9 +28,9 @@ async function isOutdated(access: Access, lookup: Lookup, entry: Entry): Promise
 
 /**
  * The entries that the Server confirms to be revised or forgotten. One list settles a small Memory, and most of a
- * briefing. Give the newest entries first. Throws a `Failure` when the list fails.
+ * briefing.
  */
-export async function findOutdated({ plan }: Connection, access: Access, entries: readonly Entry[]): Promise<Entry[]> {
+async function outdatedAmong({ plan }: Connection, access: Access, entries: readonly Entry[]): Promise<Entry[]> {
   const { entries: list, entryState } = plan.lookups;
   const page = list && entries.some(({ origin }) => !origin) ? await listEntries(access, list) : undefined;
   const listed = new Set(page?.entries.map(({ text }) => text));
@@ -49,4 +49,16 @@ export async function findOutdated({ plan }: Connection, access: Access, entries
     outdated.push(...some.filter((_, i) => verdicts[i]));
   }
   return outdated;
+}
+
+/** Give the newest entries first. A check that fails finds none. */
+export async function findOutdated(connection: Connection, entries: readonly Entry[]): Promise<Entry[]> {
+  try {
+    const isDue = entries.length > 0 && !connection.settings.isVerbatim && connection.health.isAnswering;
+    const access = isDue && (await connection.open());
+    return access ? await outdatedAmong(connection, access, entries) : [];
+  } catch (error) {
+    connection.notices.failed("The check of earlier recall", Failure.from(error));
+    return [];
+  }
 }

@@ -11,7 +11,7 @@ beforeEach(() => {
 });
 afterEach(useRealTime);
 
-const brief = async () => (await (await world.load()).brief()).text;
+const brief = async () => (await (await world.load()).recalls.brief(Date.now())).text;
 
 function fill() {
   world.entries.add("A note", { kind: "agent-note" });
@@ -83,22 +83,22 @@ test("a request that fails costs only its own part, and one that hangs is waited
   const faults = { "/lookups/pinned": () => error(403, "denied"), "/lookups/handoff": hang };
   world.fault = ({ path }) => faults[path]?.();
   for (const expected of [3000, 200]) {
-    const { value, waited } = await timed(memory.brief());
+    const { value, waited } = await timed(memory.recalls.brief(Date.now()));
     expect([linesOf(value.text).length, waited]).toEqual([4, expected]);
   }
 });
 
 test("with no answer at all there is no briefing, and no notice beside recall's", async () => {
   world.fault = refuse;
-  expect([await (await world.load()).brief(), world.notices]).toEqual([undefined, []]);
+  expect([await (await world.load()).recalls.brief(Date.now()), world.notices]).toEqual([undefined, []]);
 });
 
 test("an empty answer beside a fault is no briefing, but beside a route that the Server lacks it is", async () => {
   const memory = await world.load();
   world.fault = ({ path }) => (path === "/lookups/entries" ? error(503, "server_overloaded") : undefined);
-  expect(await memory.brief()).toBeUndefined();
+  expect(await memory.recalls.brief(Date.now())).toBeUndefined();
   world.fault = ({ path }) => (path === "/lookups/pinned" ? error(422, "invalid_request") : undefined);
-  expect((await memory.brief()).text).toBe("");
+  expect((await memory.recalls.brief(Date.now())).text).toBe("");
 });
 
 test.each([

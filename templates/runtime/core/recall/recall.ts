@@ -62,22 +62,25 @@ export class Recall {
     return this.#stalledOn !== undefined;
   }
 
-  /** Undefined when the Server fails. `limit` can only lower the setting. */
-  async ask(access: Access, subject: string, deadline: number, limit: number): Promise<Block | undefined> {
+  /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
+  async ask(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Block | undefined> {
     const query = queryOf(this.#connection, subject);
-    if (!query) return undefined;
+    const turn = query && (await this.#open(since));
+    if (!turn) return undefined;
     this.#backoff.reset();
-    if (!this.isStalled) return this.#attempt(access, query, deadline, limit);
+    if (!this.isStalled) return this.#attempt(...turn, query, maxBytes);
     this.#stalledOn = query;
     void this.#probe();
     return undefined;
   }
 
-  /** Undefined when the Server fails. Recall, which runs beside it, tells the user of an outage. */
-  async brief(access: Access, deadline: number): Promise<Briefing | undefined> {
-    if (this.isStalled) return undefined;
-    const { notices, health } = this.#connection;
-    const answer = await fetchBriefing(this.#connection, access, health.waitUntil(deadline)).catch(Failure.from);
+  /** It may be an empty block. Undefined when the Server fails: recall, which runs beside it, tells the user of that. */
+  async brief(since: number): Promise<Briefing | undefined> {
+    const { notices, health, settings } = this.#connection;
+    if (settings.briefBytes === 0) return blockOf([]);
+    const turn = !this.isStalled && (await this.#open(since));
+    if (!turn) return undefined;
+    const answer = await fetchBriefing(this.#connection, ...turn).catch(Failure.from);
     const { block, failure } = answer instanceof Failure ? { block: undefined, failure: answer } : answer;
     if (failure) notices.failed("The briefing", failure);
     if (!failure || (block && failure.isUnsupported)) {
@@ -95,23 +98,25 @@ export class Recall {
     this.#backoff.stop();
   }
 
-  async #attempt(access: Access, query: string, deadline: number, limit = Infinity): Promise<Block | undefined> {
+  /** Undefined while memory is off, and once the turn's time is up. */
+  async #open(since: number): Promise<[Access, Wait] | undefined> {
+    const { settings, health } = this.#connection;
+    const deadline = since + settings.httpBudgetMs;
+    const access = deadline > Date.now() && (await this.#connection.open().catch(() => undefined));
+    return access ? [access, health.waitUntil(deadline)] : undefined;
+  }
+
+  async #attempt(access: Access, wait: Wait, query: string, limit = Infinity): Promise<Block | undefined> {
     const { settings, health } = this.#connection;
     if (settings.maxBytes === undefined) return undefined;
     const maxBytes = Math.min(settings.maxBytes, limit);
     try {
-      const { block, failure } = await fetchRecall(
-        this.#connection,
-        access,
-        query,
-        maxBytes,
-        health.waitUntil(deadline),
-      );
+      const { block, failure } = await fetchRecall(this.#connection, access, query, maxBytes, wait);
       this.#stalledOn = undefined;
       this.#backoff.reset();
       health.answered(failure);
       this.#onAnswer();
-      return block;
+      return block.text ? block : undefined;
     } catch (error) {
       const isSlow = recallRequests.some((request) => health.hasHung(request));
       this.#stalledOn = isSlow ? (this.#stalledOn ?? query) : undefined;
@@ -124,10 +129,10 @@ export class Recall {
   async #probe(): Promise<void> {
     if (this.#probing) return;
     this.#probing = true;
-    const access = await this.#connection.open().catch(() => undefined);
-    if (access && this.#stalledOn) {
+    const turn = await this.#open(Date.now());
+    if (turn && this.#stalledOn) {
       this.#connection.health.forgetHangs();
-      await this.#attempt(access, this.#stalledOn, Date.now() + this.#connection.settings.httpBudgetMs);
+      await this.#attempt(...turn, this.#stalledOn);
     }
     this.#probing = false;
   }

@@ -174,7 +174,7 @@ test("RECALL_MODE=server gives the prepared context alone, as the Server wrote i
   expect((await memory.recall(prompt)).text).toEndWith(
     `instruction.\n\n${envelope("Prepared")}\n</powercontext-recall>`,
   );
-  expect((await memory.brief()).text).toBe("");
+  expect((await memory.recalls.brief(Date.now())).text).toBe("");
   expect(world.requests.filter(({ path }) => path.startsWith("/lookups"))).toEqual([]);
 });
 

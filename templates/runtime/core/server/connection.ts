@@ -175,7 +175,7 @@ export class Connection {
   #findScope(project: Project, key: string): Promise<string> {
     const scope =
       this.#found.get(key) ??
-      this.#scopeId(project, key).catch((error) => {
+      this.#register(project, key).catch((error) => {
         if (Failure.from(error).kind === "unknown_route") {
           // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
           this.notices.drifted();
@@ -188,19 +188,15 @@ export class Connection {
     return scope;
   }
 
-  async #scopeId(project: Project, key: string): Promise<string> {
-    const id = this.#scopeIds[key] ?? (await this.#register(project));
-    this.#scopeIds[key] = id;
-    return id;
-  }
-
-  async #register(project: Project): Promise<string> {
+  async #register(project: Project, key: string): Promise<string> {
+    if (this.#scopeIds[key]) return this.#scopeIds[key];
     const found = await this.scopes?.find(project);
     const id = (found && (await this.scopes?.register(project, found))) ?? bareId(project);
     const news = project.directory === this.directory ? [renaming(project, this.secrets), found?.advice] : [];
     for (const message of news) {
       if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));
     }
+    this.#scopeIds[key] = id;
     return id;
   }
 }

@@ -34,9 +34,9 @@ export interface ToolCall {
   readonly signal?: AbortSignal;
   /**
    * The host's permission step, given what will be sent. Reads go through it too, since the user may have a rule for
-   * one. It throws on a refusal, and then nothing is sent.
+   * one. It throws on a refusal, and then nothing is sent. A host that has asked already has none.
    */
-  ask(preview: string): Promise<void>;
+  ask?(preview: string): Promise<void>;
 }
 
 export interface ToolResult {
@@ -52,17 +52,6 @@ export interface Vetted {
   /** What will be sent, for the permission prompt. */
   readonly preview: string;
   send(signal?: AbortSignal): Promise<ToolResult>;
-}
-
-export async function runTool(
-  connection: Connection,
-  tool: Tool,
-  { session, args, signal, ask }: ToolCall,
-): Promise<ToolResult> {
-  const vetted = await vetCall(connection, tool, session, args);
-  if (!("send" in vetted)) return vetted;
-  await ask(vetted.preview);
-  return vetted.send(signal);
 }
 
 /** Checks a call and sends none of it. A `ToolResult` is the refusal. */

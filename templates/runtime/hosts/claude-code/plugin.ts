@@ -39,8 +39,7 @@ export class Plugin {
   readonly #variables: ProjectVariable[] = [];
   #conversation: Conversation<TranscriptLedger> | undefined;
   /** Whether memory was on when last looked at. */
-  #isOn: boolean | undefined;
-  #looking: Promise<boolean> | undefined;
+  #isOn: Promise<boolean> | undefined;
 
   constructor(plan: Plan, session: Session, options: Options) {
     this.#plan = plan;
@@ -98,8 +97,9 @@ export class Plugin {
       // Claude Code gives a prompt no id before it is stored.
       const prompt = isPersons ? { text, typed, isCommand: Boolean(command) } : { text: "" };
       const turn = await conversation.onTyped(crypto.randomUUID(), prompt);
-      if (conversation.isOn !== (this.#isOn ?? conversation.isOn)) this.session.offerAgain();
-      this.#isOn = conversation.isOn;
+      const [wasOn, isOn] = [await this.#isOn, turn !== undefined];
+      this.#isOn = Promise.resolve(isOn);
+      if (wasOn === !isOn) this.session.offerAgain();
       return turn && isPersons ? conversation.onPrompt(turn) : undefined;
     });
   }
@@ -117,16 +117,12 @@ export class Plugin {
     });
   }
 
-  async isOn(): Promise<boolean> {
-    if (this.#isOn !== undefined) return this.#isOn;
-    // Claude Code asks about all the tools at once.
-    this.#looking ??= this.project()
-      .then(({ memory }) => memory.isOn())
-      .finally(() => {
-        this.#looking = undefined;
-      });
-    const isOn = await this.#looking;
-    this.#isOn ??= isOn;
+  /** Claude Code asks about all the tools at once. */
+  isOn(): Promise<boolean> {
+    this.#isOn ??= this.project().then(
+      ({ memory }) => memory.isOn(),
+      () => false,
+    );
     return this.#isOn;
   }
 

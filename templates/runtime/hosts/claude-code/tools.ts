@@ -1,5 +1,6 @@
 import type { Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
+import { vetCall } from "../../core/tools/tool.ts";
 import type { ToolAnswer, ToolRun, ToolSpec, Verdict } from "./api.ts";
 
 /** Claude Code puts this before the name of each tool that the plugin registers. */
@@ -24,7 +25,7 @@ export function allowByDefault(verdict: Verdict): Verdict {
 /** The plugin's own ask goes to a person, where Claude Code's could be settled by auto mode's classifier. */
 export async function askFirst(memory: Memory, tool: Tool, session: string, args: unknown, verdict: Verdict) {
   if (verdict.decision !== "ask") return verdict;
-  const vetted = await memory.vet(tool, session, args);
+  const vetted = await vetCall(memory.connection, tool, session, args);
   if (!("send" in vetted)) return { decision: "deny", reason: vetted.text } as const;
   const action = tool.write ? "saves to this project's memory" : "reads this project's memory";
   return {
@@ -35,6 +36,6 @@ export async function askFirst(memory: Memory, tool: Tool, session: string, args
 
 /** Claude Code's permission step is over by now. */
 export async function runTool(memory: Memory, tool: Tool, session: string, run: ToolRun, signal: AbortSignal) {
-  const { ok, text } = await memory.run(tool, { session, args: argumentsOf(run), signal, ask: async () => {} });
+  const { ok, text } = await memory.run(tool, { session, args: argumentsOf(run), signal });
   return (ok ? { result: text } : { deny: text }) satisfies ToolAnswer;
 }

@@ -5,6 +5,7 @@ import { canonical, isObject, member, stringAt } from "../../core/base/json.ts";
 import type { JsonObject, Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { pagesOf } from "../../core/tools/preview.ts";
+import { vetCall } from "../../core/tools/tool.ts";
 import type { Adapter } from "./adapter.ts";
 
 /** What a small terminal has, less the margins. */
@@ -32,7 +33,7 @@ export async function showWrite(adapter: Adapter, memory: Memory, event: JsonObj
   // What a hook says to a subagent does not appear beside the question.
   if (!tool || thread !== session) return {};
   const args = ownArguments(adapter, member(event, "tool_input"));
-  const vetted = await memory.vet(tool, session, args);
+  const vetted = await vetCall(memory.connection, tool, session, args);
   if (!("send" in vetted)) return {};
   if (shown.push(callOf(tool, args)) > maxShown) shown.shift();
   return { systemMessage: `${tool.name} would save this to the project's memory:\n${vetted.preview}` };

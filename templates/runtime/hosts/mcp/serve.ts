@@ -6,6 +6,7 @@ import { Backoff } from "../../core/base/time.ts";
 import type { Judge } from "../../core/capture/unconfirmed.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { noteStart } from "../../core/conversation/stored-ledger.ts";
+import { vetCall } from "../../core/tools/tool.ts";
 import { call, start } from "../../engine/calls.ts";
 import { port } from "../../engine/port.ts";
 import type { Adapter } from "./adapter.ts";
@@ -83,7 +84,7 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
       const tool = plan.tools.find(({ name }) => name === request.name);
       const args = ownArguments(adapter, request.args);
       // The client's permission step is over by now.
-      const vetted = tool && (await memory.vet(tool, request.session, args));
+      const vetted = tool && (await vetCall(memory.connection, tool, request.session, args));
       if (!vetted || !("send" in vetted)) return vetted;
       const unseen = adapter && !request.isApproved ? unseenParts(adapter, tool, args, vetted.preview) : [];
       return unseen.length > 0 ? { unseen } : vetted.send(signal);

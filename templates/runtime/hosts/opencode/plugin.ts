@@ -26,10 +26,12 @@ export async function advisorHost(port: Port) {
   return { name: "opencode", callsFile: `${await port.home()}/.local/share/opencode/ocAdvisor-metrics.jsonl` } as const;
 }
 
-/** The plugin in one project folder. */
+type AskingCall = ToolCall & Required<Pick<ToolCall, "ask">>;
+
 export const hasNested = (args: unknown) =>
   isObject(args) && Object.values(args).some((value) => typeof value === "object" && value !== null);
 
+/** The plugin in one project folder. */
 export class OpenCodePlugin {
   readonly plan: Plan;
   readonly port: Port;
@@ -77,7 +79,7 @@ export class OpenCodePlugin {
   }
 
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
-  async run(tool: Tool, call: ToolCall, isHidden = hasNested(call.args)): Promise<string> {
+  async run(tool: Tool, call: AskingCall, isHidden = hasNested(call.args)): Promise<string> {
     const result = await this.memory.run(tool, {
       ...call,
       ask: (preview) => (isHidden ? this.#askWithToasts(tool, call, preview) : call.ask(preview)),
@@ -88,7 +90,7 @@ export class OpenCodePlugin {
   }
 
   /** Above its prompt OpenCode shows a call's plain arguments only, so a call with others is shown in toasts, a question for each. */
-  async #askWithToasts(tool: Tool, { ask }: ToolCall, preview: string): Promise<void> {
+  async #askWithToasts(tool: Tool, { ask }: AskingCall, preview: string): Promise<void> {
     const pages = pagesOf(preview, toastRows, toastColumns);
     for (const [at, page] of pages.entries()) {
       const asking = ask(preview).then(() => true);

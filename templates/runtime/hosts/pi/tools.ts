@@ -40,7 +40,7 @@ export function toolSpec(tool: Tool, memory: Memory, replay: Replay): ToolSpec {
         session: context.sessionManager.getSessionId(),
         args,
         signal,
-        ask: async (preview) => (tool.asks ? ask(tool, preview, context, signal) : undefined),
+        ask: tool.asks ? (preview) => ask(tool, preview, context, signal) : undefined,
       });
       if (result.outdatesRecall) replay.onEntriesChanged(args);
       if (!result.ok) throw new Error(result.text);
