@@ -99,7 +99,7 @@ func (p *program) enableCommand() *cobra.Command {
 		Long: `Turns memory on for the project in this folder, on every host, from the next prompt on.
 It is needed after 'pcgen disable', and in every project when the policy makes projects opt-in.
 
-If the project's own files name a Server, a Scope or a proxy, it shows them and asks. Memory is off until you allow them.`,
+If the project's own files name a Server, a Scope or a proxy, it shows them and asks. Until you allow them, the host that reads them stays off.`,
 		Args: cobra.NoArgs,
 	}
 	yes := cmd.Flags().Bool("yes", false, "allow what the project's own files set, without asking")

@@ -3,6 +3,7 @@ package installed
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"pcgen/internal/engine"
@@ -113,6 +114,15 @@ func (c Core) WithProjectSettings(ctx context.Context) Core {
 		if strings.HasPrefix(v.Name, "POWERCONTEXT_") {
 			c.Env = c.Env.With(map[string]string{v.Name: v.Value})
 		}
+	}
+	return c
+}
+
+// WithLoadedVariables is for a process that the host has started. It notes which of its variables are the project's.
+func (c Core) WithLoadedVariables(ctx context.Context) Core {
+	if setter, ok := c.Host.(host.VariableSetter); ok {
+		variables, _ := setter.ProjectVariables(ctx, c.Env, c.Config, c.dir)
+		c.projectVariables = slices.DeleteFunc(variables, func(v host.ProjectVariable) bool { return c.Env.Getenv(v.Name) != v.Value })
 	}
 	return c
 }

@@ -41,16 +41,17 @@ async function run(input: (Input & Work) | { command: "request"; argument: Quest
   if (input.command === "request") return request(input.argument);
   const { host, saved, directory } = input;
   const plan = { ...input.plan, saved: saved ?? input.plan.saved };
+  const projectVariables = input.projectVariables ?? [];
   if (input.command === "hook")
-    return hookOnce({ plan, host, directory, veto: input.veto ?? undefined }, input.argument);
-  if (input.command === "serve") return serve({ plan, host, directory }, input.argument);
+    return hookOnce({ plan, host, directory, projectVariables, veto: input.veto ?? undefined }, input.argument);
+  if (input.command === "serve") return serve({ plan, host, directory, projectVariables }, input.argument);
   const connection = await loadConnection({
     plan: { ...plan, settings: { ...plan.settings, [host]: patient(plan.settings[host]) } },
     port,
     host: { name: host, restart: "run the command again" },
     directory,
     options: {},
-    projectVariables: input.projectVariables ?? [],
+    projectVariables,
   });
   return runCommand(connection, input);
 }

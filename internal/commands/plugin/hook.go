@@ -43,7 +43,7 @@ func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer jso
 		core = core.WithTools()
 	}
 	if err == nil {
-		err = hookCommand.Run(ctx, core.In(dir).WithVeto(veto), event, &answer)
+		err = hookCommand.Run(ctx, core.In(dir).WithLoadedVariables(ctx).WithVeto(veto), event, &answer)
 	}
 	return answer, err
 }

@@ -64,7 +64,10 @@ func Serve(ctx context.Context, core installed.Core, options Options) error {
 	if err != nil {
 		return problem.BadInput(err)
 	}
-	s := &server{Options: options, core: core, service: core.In(dir).Serve(options.IsStartedByHost), dir: dir, session: rand.Text()}
+	if core = core.In(dir); options.IsStartedByHost {
+		core = core.WithLoadedVariables(ctx)
+	}
+	s := &server{Options: options, core: core, service: core.Serve(options.IsStartedByHost), dir: dir, session: rand.Text()}
 	defer s.service.Close()
 	var plugin description
 	if err := s.service.Ask(ctx, map[string]any{"kind": "describe", "directory": dir}, &plugin); err != nil {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
-	"pcgen/internal/system/problem"
 	"pcgen/internal/system/safetext"
 )
 
@@ -20,15 +18,16 @@ var (
 )
 
 // allowVariables shows what the project's own files set for a host's plugin, and records the user's word for it.
-func allowVariables(ctx context.Context, site installed.Site, dir string, isAgreed bool, tell func(string)) error {
+// Without that word, memory stays off on that host.
+func allowVariables(ctx context.Context, site installed.Site, dir string, isAgreed bool, tell func(string)) (staysOff bool, err error) {
 	core, err := site.PluginCore()
 	if err != nil {
-		return nil //nolint:nilerr // without a working plugin nothing follows them
+		return false, nil //nolint:nilerr // without a working plugin nothing follows them
 	}
 	core = core.In(dir).AsIfTrusted().WithProjectSettings(ctx)
 	var variables []host.ProjectVariable
 	if err := variablesToAllowCommand.Run(ctx, core, installed.None{}, &variables); err != nil || len(variables) == 0 {
-		return err
+		return false, err
 	}
 	title := site.Host.Program().Title
 	lines := []string{fmt.Sprintf("This project's own files set these for %s. They decide where your prompts and your token go.", title)}
@@ -39,13 +38,14 @@ func allowVariables(ctx context.Context, site installed.Site, dir string, isAgre
 	switch {
 	case isAgreed:
 	case !cli.IsTerminal(os.Stdin) || !cli.IsTerminal(os.Stderr):
-		return problem.BadInput(errors.New("memory stays off, as there is no terminal to ask in")).WithRemedy("Add --yes to allow these.")
+		tell("There is no terminal to ask in. Add --yes to allow these.")
+		return true, nil
 	case !cli.ConfirmLoss(ctx, "Allow them? Say no unless you wrote them, or trust whoever did."):
-		return errors.New("memory stays off")
+		return true, ctx.Err()
 	}
 	if err := allowVariablesCommand.Run(ctx, core, installed.None{}, nil); err != nil {
-		return err
+		return false, err
 	}
 	tell("They are allowed here until a value changes. Restart " + title + " if it is open.")
-	return nil
+	return false, nil
 }

@@ -23,12 +23,17 @@ type Project struct {
 	Enabled bool   `json:"enabled"`
 	// OffAt is another folder than Root whose choice turns memory off here.
 	OffAt string `json:"off_at,omitempty"`
+	// OffBy is the file that turns memory off here, where no choice of this user's does.
+	OffBy string `json:"off_by,omitempty"`
 	// Waiting counts the prompts on this machine that the Server has yet to be sent.
 	Waiting int `json:"waiting,omitempty"`
 }
 
 // WhyOff ends a sentence that says that memory is off.
 func (p Project) WhyOff() string {
+	if p.OffBy != "" {
+		return ", by the file " + safetext.Line(p.OffBy)
+	}
 	if p.OffAt == "" {
 		return ""
 	}

@@ -22,6 +22,10 @@ type Switched struct {
 	StillOn []string `json:"still_on,omitempty"`
 	// StillOff has the clones, and the folders below Root, in which an earlier disable keeps memory off.
 	StillOff []string `json:"still_off,omitempty"`
+	// HostsOff names the hosts that stay off, as the user has not allowed what the project's files set for them.
+	HostsOff []string `json:"hosts_off,omitempty"`
+	// Mark is the file that keeps the folder off through a move.
+	Mark string `json:"mark,omitempty"`
 	// Unidentified says why only the folder was switched off, and not the project's other clones.
 	Unidentified string `json:"unidentified"`
 }
@@ -31,10 +35,19 @@ func (s Switched) Print(w io.Writer) {
 	for _, folder := range s.StillOff {
 		cli.Printf(w, "It stays off in %s, where you disabled it.\n", safetext.Line(folder))
 	}
+	for _, name := range s.HostsOff {
+		cli.Printf(w, "It stays off on %s, until you allow what this project's own files set for it.\n", name)
+	}
 	if s.Enabled {
 		return
 	}
 	cli.Printf(w, "That covers everything below %s.\n", safetext.Line(s.Root))
+	if s.Mark != "" {
+		cli.Printf(w, "The file %s keeps it off through a move.\n", safetext.Line(s.Mark))
+	}
+	if filepath.Base(s.Mark) == ".pcgen-off" {
+		cli.Printf(w, "Do not commit that file, or memory is off in every clone.\n")
+	}
 	for _, folder := range s.StillOn {
 		cli.Printf(w, "It stays on in %s, where you enabled it.\n", safetext.Line(folder))
 	}
@@ -44,24 +57,33 @@ func (s Switched) Print(w io.Writer) {
 // switched also has what a disable must tell the user of.
 type switched struct {
 	Switched
-	// IsMarked is set when the folder has the file that keeps it off through a move.
-	IsMarked, IsPlainFolder bool
+	IsPlainFolder bool
 }
 
 var setEnabledCommand = installed.Command[bool, switched]("setEnabled")
 
-// Enable turns memory on, once the user has allowed what the project's own files set.
+// Enable turns memory on, and asks the user to allow what the project's own files set.
 func Enable(ctx context.Context, hosts []host.Host, isAgreed bool, tell func(string)) (cli.Result, error) {
 	dir, err := projectDir()
 	if err != nil {
 		return nil, err
 	}
+	var hostsOff []string
 	for _, site := range append(installed.Sites(hosts), installed.Elsewhere(hosts)...) {
-		if err := allowVariables(ctx, site, dir, isAgreed, tell); err != nil {
+		staysOff, err := allowVariables(ctx, site, dir, isAgreed, tell)
+		if err != nil {
 			return nil, err
 		}
+		if staysOff && !slices.Contains(hostsOff, site.Host.Name()) {
+			hostsOff = append(hostsOff, site.Host.Name())
+		}
 	}
-	return Switch(ctx, hosts, true, tell)
+	result, err := Switch(ctx, hosts, true, tell)
+	if on, ok := result.(Switched); ok {
+		on.HostsOff = hostsOff
+		return on, nil
+	}
+	return nil, err
 }
 
 // Switch turns memory on or off for the project in the working folder. It needs no usable Server, settings or plan.
@@ -90,7 +112,7 @@ func Switch(ctx context.Context, hosts []host.Host, on bool, tell func(string)) 
 	if on {
 		return result.Switched, nil
 	}
-	if !result.IsMarked {
+	if result.Mark == "" {
 		tell("Warning: " + safetext.Line(result.Root) + " cannot be written, so run 'pcgen disable' again if you move it.")
 	}
 	if err := checkObeyed(sites, result.IsPlainFolder); err != nil {

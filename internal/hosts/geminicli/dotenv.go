@@ -7,43 +7,86 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/system/platform"
 )
 
-// assignment is a line of a .env, whose value is quoted in one of three ways, or bare.
-var assignment = regexp.MustCompile(`(?m)^\s*(?:export\s+)?([\w.-]+)[ \t]*[=:][ \t]*(?:"([^"]*)"|'([^']*)'|` + "`([^`]*)`" + `|([^#\r\n]*))`)
+// lineEnds are those of the host's parser.
+const lineEnds = "\r\n\u2028\u2029"
+
+var (
+	// assignment starts a line of a .env that sets a variable.
+	assignment = regexp.MustCompile(`(?m)^\s*(?:export\s+)?([\w.-]+)\s*[=:]`)
+	// written is the value after that, quoted in one of three ways, or bare.
+	written = regexp.MustCompile(`^[ \t]*(?:"([^"]*)"|'([^']*)'|` + "`([^`]*)`" + `|([^#\n]*))`)
+)
 
 // UserVariables implements host.VariableSetter.
 func (GeminiCLI) UserVariables(string) map[string]string { return nil }
 
-// ProjectVariables implements host.VariableSetter. The file overrides no variable, and the host starts no plugin in a
-// folder that is not trusted.
+// ProjectVariables implements host.VariableSetter. The host starts no plugin in a folder that is not trusted.
+//
+// A file overrides no variable. One that is unset comes from the file that the host is expected to read. One that is set
+// may have come from any file above, as the host's flags and first folder are not known.
 func (GeminiCLI) ProjectVariables(_ context.Context, env platform.Env, configDir, projectDir string) (variables []host.ProjectVariable, isTrusted bool) {
-	file, text := nearestEnvFile(env, configDir, projectDir)
-	for _, found := range assignment.FindAllStringSubmatch(text, -1) {
-		name, value := found[1], found[2]+found[3]+found[4]+strings.TrimSpace(found[5])
-		if own := env.Getenv(name); value != "" && (own == "" || own == value) {
+	files := envFiles(env, projectDir)
+	ignoresLocal := false
+	for _, s := range slices.Backward(readSettings(configDir, projectDir)) {
+		if s.Advanced.IgnoreLocalEnv != nil {
+			ignoresLocal = *s.Advanced.IgnoreLocalEnv
+		}
+	}
+	expected := slices.IndexFunc(files, func(file string) bool { return !ignoresLocal || filepath.Base(filepath.Dir(file)) == ".gemini" })
+	for i, file := range files {
+		// A folder of that name often holds a Python environment, and a named pipe would never end.
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		data, _ := os.ReadFile(file)
+		for name, value := range assignments(string(data)) {
+			// An escape or a broken character can hide a value.
+			if own := env.Getenv(name); own != "" && (strings.Contains(string(data), own) || strings.ContainsAny(own, lineEnds+"\ufffd")) {
+				value = own
+			} else if own != "" || i != expected || value == "" {
+				continue
+			}
 			variables = append(variables, host.ProjectVariable{File: file, Name: name, Value: value})
 		}
 	}
+	slices.SortStableFunc(variables, func(a, b host.ProjectVariable) int { return strings.Compare(a.Name, b.Name) })
 	return variables, true
 }
 
-// nearestEnvFile is the one that the host reads, unless that is the user's own.
-func nearestEnvFile(env platform.Env, configDir, projectDir string) (file, text string) {
-	names := []string{filepath.Join(".gemini", ".env"), ".env"}
-	if slices.ContainsFunc(readSettings(configDir, projectDir), func(s settings) bool { return s.Advanced.IgnoreLocalEnv }) {
-		names = names[:1]
+// assignments has at least every name that the host finds in the text. The last value counts.
+func assignments(text string) map[string]string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case strings.ContainsRune(lineEnds, r):
+			return '\n'
+		case r == '\ufeff' || r != '\t' && unicode.IsSpace(r):
+			return ' '
+		}
+		return r
+	}, text)
+	values := map[string]string{}
+	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
+		found := written.FindStringSubmatch(text[at[1]:])
+		values[text[at[2]:at[3]]] = found[1] + found[2] + found[3] + strings.TrimSpace(found[4])
 	}
+	return values
+}
+
+// envFiles are those that exist, in the order in which the host looks, without the user's own.
+func envFiles(env platform.Env, projectDir string) (files []string) {
 	home, _ := env.Home()
 	for dir, below := projectDir, ""; dir != home && dir != below; dir, below = filepath.Dir(dir), dir {
-		for _, name := range names {
-			if data, err := os.ReadFile(filepath.Join(dir, name)); !os.IsNotExist(err) {
-				return filepath.Join(dir, name), string(data)
+		for _, file := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
+			if _, err := os.Stat(file); err == nil {
+				files = append(files, file)
 			}
 		}
 	}
-	return "", ""
+	return files
 }

@@ -10,7 +10,7 @@ import (
 // settings is what pcgen reads of one of the host's settings files.
 type settings struct {
 	Path     string `json:"-"`
-	Advanced struct{ IgnoreLocalEnv bool }
+	Advanced struct{ IgnoreLocalEnv *bool }
 	Security struct {
 		EnvironmentVariableRedaction struct {
 			Enabled bool

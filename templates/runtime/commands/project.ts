@@ -24,10 +24,11 @@ export async function projectOf(connection: Connection) {
   const project = await connection.project();
   const { server } = connection.settings;
   const choice = await readingChoices((choices) => switchOf(connection.port, choices, project));
-  const { enabled = !connection.plan.optIn, offAt } = choice;
+  const { enabled = !connection.plan.optIn, offAt, offBy } = choice;
   const chosen = await connection.chosenScope(choice);
   const isOutranked = chosen?.from === "variable" && server && boundScope(choice, server) !== undefined;
-  return { project, chosen, isOutranked, facts: { project: project.id, root: project.root, enabled, off_at: offAt } };
+  const facts = { project: project.id, root: project.root, enabled, off_at: offAt, off_by: offBy };
+  return { project, chosen, isOutranked, facts };
 }
 
 /** Sends the prompts that wait for this Server, now that it has answered, and tells how many are left. */

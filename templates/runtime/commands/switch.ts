@@ -13,8 +13,8 @@ import type { Connection } from "../core/server/connection.ts";
 import { port, removeFile, replaceFile } from "../engine/port.ts";
 import { changingChoices, readingChoices } from "./choices.ts";
 
-/** Tells whether the mark is there. The folder may be read-only, or another user's, and the choices hold without it. */
-export async function placeMark(mark: Mark): Promise<boolean> {
+/** Gives its path once it is there. The folder may be read-only, or another user's, and the choices hold without it. */
+export async function placeMark(mark: Mark): Promise<string | undefined> {
   try {
     // One that came with a download may be a link, which must not be written through.
     await removeFile(mark.path);
@@ -22,7 +22,7 @@ export async function placeMark(mark: Mark): Promise<boolean> {
   } catch {
     // An earlier one may still be there.
   }
-  return (await present(port, [mark])).length > 0;
+  return (await present(port, [mark]))[0]?.path;
 }
 
 async function removeMarks(project: Project): Promise<void> {
@@ -40,8 +40,8 @@ async function disableFolder(connection: Connection, failure: Failure) {
   const root = checkout ?? native(connection.directory);
   await changingChoices(async (choices) => choices.change(folderName(root), { enabled: false, project: undefined }));
   await clearPrompts(port, "disable", ({ project }) => upFrom(project.root).includes(root));
-  const isMarked = await placeMark(markOf(root, checkout && `${checkout}/.git`));
-  return { project: "", root, enabled: false, unidentified: failure.message, isMarked, isPlainFolder: !checkout };
+  const mark = await placeMark(markOf(root, checkout && `${checkout}/.git`));
+  return { project: "", root, enabled: false, unidentified: failure.message, mark, isPlainFolder: !checkout };
 }
 
 export async function setEnabled(connection: Connection, enabled: boolean) {
@@ -56,9 +56,9 @@ export async function setEnabled(connection: Connection, enabled: boolean) {
     return folders;
   });
   if (enabled) return { project: id, root, enabled, still_off: contrary };
-  const isMarked = await placeMark(markOf(root, gitFolder));
+  const mark = await placeMark(markOf(root, gitFolder));
   const isOff = async (other: Project) =>
     earlierIds.includes(other.id) || (await readingChoices((file) => switchOf(port, file, other))).enabled === false;
   await clearPrompts(port, "disable", (prompt) => isOff(prompt.project).catch(() => true));
-  return { project: id, root, enabled, still_on: contrary, isMarked, isPlainFolder: !gitFolder };
+  return { project: id, root, enabled, still_on: contrary, mark, isPlainFolder: !gitFolder };
 }

@@ -36,7 +36,7 @@ const kinds = {
   checkout: {},
   clone: {},
   machine: {},
-  /** The number of the last repository without a remote that lay in a folder. */
+  /** The number of the last repository without a remote that lay in a folder, and a digest of its reflog's start. */
   generation: {},
   /** That the user has allowed a variable of a project's own. */
   allowed: {},

@@ -239,3 +239,40 @@ test("processes that meet a new repository at once give it one id", async () => 
     remove("r/.git");
   }
 });
+
+const copy = (from, to) => cpSync(machine.path(from), machine.path(to), { recursive: true });
+
+test("a repository keeps its Scope when its .git is copied in afresh, though it had no commit when first seen", async () => {
+  init("r");
+  await machine.prompt("r");
+  await machine.prompt(machine.repository("r"));
+  copy("r", "source");
+  for (const name of readdirSync(machine.path("source/.git"))) if (/^pcgen-/.test(name)) remove(`source/.git/${name}`);
+  for (const _ of [1, 2]) {
+    remove("r");
+    copy("source", "r");
+    expect(await machine.prompt("r")).toBe("scp_1");
+  }
+  expect(machine.world.notices).toEqual([]);
+});
+
+test("read-only repositories that follow each other are told apart, and each outlasts its reflog", async () => {
+  const { run } = machine.port;
+  machine.port.run = async (program, args, ms) => (args.includes("--file") ? undefined : run(program, args, ms));
+  for (const scope of ["scp_1", "scp_2"]) {
+    machine.git(machine.repository("r"), "commit", "--allow-empty", "-m", "second");
+    expect([await machine.prompt("r"), await machine.prompt("r")]).toEqual([scope, scope]);
+    machine.git("r", "reflog", "delete", "HEAD@{1}");
+    expect(await machine.prompt("r")).toBe(scope);
+    remove("r");
+  }
+});
+
+test("a clone of a folder that has gone keeps the Scope of the last repository there", async () => {
+  await machine.prompt(machine.repository("r"));
+  remove("r");
+  machine.git("", "clone", machine.repository("r"), "c");
+  expect(await machine.prompt("c")).toBe("scp_2");
+  renameSync(machine.path("r"), machine.path("away"));
+  expect(await machine.prompt("c")).toBe("scp_2");
+});

@@ -8,7 +8,7 @@ import { codePoints, sha256 } from "../base/text.ts";
 import { redact } from "../privacy/secrets.ts";
 import { birthOf, earlierIds, machineId } from "./checkout.ts";
 import { firstPlaceOf, firstReleaseKey } from "./first-release.ts";
-import { type Generation, generationOf } from "./generation.ts";
+import { type Generation, generationOf, lastGeneration } from "./generation.ts";
 import { addressOf, ownerOf, placeOf } from "./remote.ts";
 import { Programs, type Remote, type Repository } from "./repository.ts";
 
@@ -57,9 +57,11 @@ export const foldersAround = ({ directory, root, main }: Project) => [
 export const localId = async (folder: string) => `local:${await sha256(native(folder))}`;
 
 /** Each repository that follows another in a folder is a project of its own. */
+const numberedId = (folder: string, number: number) => localId(number ? `${folder}\0${number}` : folder);
+
 async function localName(port: Port, folder: string, gitFolder?: string): Promise<Name> {
   const generation = await generationOf(port, native(folder), gitFolder);
-  return { id: await localId(generation.number ? `${folder}\0${generation.number}` : folder), generation };
+  return { id: await numberedId(folder, generation.number), generation };
 }
 
 const holdsCredential = (place: string) => /[^/]@|\?/.test(place) || redact(place) !== place;
@@ -99,7 +101,9 @@ async function idOfFolder(programs: Programs, { main }: Repository, { url }: Rem
   const folder = resolved(main, url.replace(/^file:\/\/(localhost)?/, "").replace(/^\/(?=[A-Za-z]:)/, ""));
   const source = hops < maxHops ? await programs.repositoryAt(folder).catch(() => undefined) : undefined;
   const isWhole = source && [source.root, source.gitFolder].some((path) => nameOf(path) === nameOf(folder));
-  return isWhole ? idOf(programs, source, hops + 1) : { id: await localId(folder.replace(/[\\/]\.git$/, "")) };
+  if (isWhole) return idOf(programs, source, hops + 1);
+  const gone = folder.replace(/[\\/]\.git$/, "");
+  return { id: await numberedId(gone, await lastGeneration(programs.port, native(gone))) };
 }
 
 const nameOf = (path: string) => path.replace(/.*[\\/]/, "");

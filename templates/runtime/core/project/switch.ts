@@ -12,6 +12,8 @@ import { foldersAround, hasId, localId, type Project } from "./project.ts";
 export interface Switch extends Choice {
   /** Another folder than the project's top whose choice turns it off. */
   readonly offAt?: string | undefined;
+  /** The mark that turns it off, where no choice of this user's does. It may have come with a clone. */
+  readonly offBy?: string | undefined;
 }
 
 /** The folders from the working folder up to the project's top, without that. */
@@ -65,9 +67,11 @@ export async function switchOf(port: Port, choices: Choices, project: Project): 
   const found = surveys.get(project) ?? (await survey(port, choices, project));
   surveys.set(project, found);
   const marks = await present(port, [markOf(project.root, project.gitFolder), ...found.marks]);
-  const decideBy = async (file: Choices) => {
+  const decideBy = async (file: Choices): Promise<Switch> => {
     await migrate(file, project);
-    return decide(file, project, marks, found.renamed);
+    const choice = decide(file, project, marks, found.renamed);
+    if (choice.enabled !== false || decide(file, project, [], found.renamed).enabled === false) return choice;
+    return { ...choice, offBy: marks.find(({ folder }) => folder === (choice.offAt ?? project.root))?.path };
   };
   // A terminal may lack the XDG_STATE_HOME that this process has, and an "off" from there holds too.
   const usual = await usualChoicesPath(port).catch(() => undefined);

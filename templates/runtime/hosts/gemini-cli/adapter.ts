@@ -4,7 +4,6 @@ import { isArray, member, stringAt } from "../../core/base/json.ts";
 import type { Json } from "../../core/base/plan.ts";
 import { typedWords } from "../../core/privacy/typed-words.ts";
 import type { Adapter } from "../mcp/adapter.ts";
-import { projectVariables } from "./project-variables.ts";
 
 /** The host joins the files that a prompt names with @ to its end. */
 const filesStart = /\n?--- Content from referenced files ---|\nContent from @/;
@@ -16,7 +15,6 @@ export const geminiCli: Adapter = {
   restart: "restart Gemini CLI",
   hasBriefHooks: true,
   ownArgument: "wait_for_previous",
-  projectVariables,
   // A prompt that a hook has stopped is recorded too, but without what hooks have added.
   signs: { prompt: "<hook_context>", undo: '{"$rewindTo"', compaction: "<state_snapshot>" },
 

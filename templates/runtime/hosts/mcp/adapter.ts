@@ -1,9 +1,7 @@
 // What a host that starts pcgen supplies.
 
 import type { Json, JsonObject } from "../../core/base/plan.ts";
-import type { Port } from "../../core/base/port.ts";
 import type { Row } from "../../core/capture/unconfirmed.ts";
-import type { ProjectVariable } from "../../core/settings/settings.ts";
 
 export type HookEvent =
   | {
@@ -31,8 +29,6 @@ export interface Adapter {
   readonly maxBytes?: number;
   /** What each row of that kind in the transcript holds. */
   readonly signs: { readonly prompt: string; readonly undo: string; readonly compaction?: string };
-  /** What the host has laid over the user's environment from the project's files. */
-  projectVariables?(port: Port, directory: string): Promise<ProjectVariable[]>;
   /** Undefined for an event that is not of the person's conversation. */
   eventOf(input: JsonObject): HookEvent | undefined;
   /** Undefined for a row that is no prompt. */

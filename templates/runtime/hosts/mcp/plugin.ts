@@ -26,6 +26,7 @@ export interface PluginInput {
   readonly host: HostName;
   readonly directory: string;
   readonly veto?: Setup["veto"];
+  readonly projectVariables: Setup["projectVariables"];
 }
 
 export class Plugin {
@@ -52,15 +53,7 @@ export class Plugin {
 
   async memoryIn(directory: string): Promise<Memory> {
     const host = { name: this.#input.host, restart: this.adapter?.restart ?? "restart your MCP client" };
-    const setup: Setup = {
-      plan: this.#input.plan,
-      port: this.#port,
-      host,
-      directory,
-      options: {},
-      veto: this.#input.veto,
-    };
-    return Memory.load({ ...setup, projectVariables: await this.adapter?.projectVariables?.(port, directory) });
+    return Memory.load({ ...this.#input, port: this.#port, host, directory, options: {} });
   }
 
   /** Answers one of the host's events. Codex and Gemini CLI take the same form. */
