@@ -107,6 +107,8 @@ func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 	w.Proxy.Settle(t)
 	w.Proxy.Forget()
 	mustHave(t, "the notice", w.Run(t, w.Home, filepath.Join(dir, "sub"), tabsQuestion).OK(t).Stderr, "POWERCONTEXT_GEMINI_SCOPE_ID", "memory is off")
+	mustHave(t, "a tool's result", w.Open(t, filepath.Join(dir, "sub")).Use("pc_search", object{"query": "style"}).Result(), "POWERCONTEXT_GEMINI_SCOPE_ID")
+	w.Restart()
 
 	sandbox.Must(t, os.Remove(w.Home.Path(".gemini", "extensions", "pcgen", ".pcgen.json")))
 	w.Home.Env[w.Prefix+"BASE_URL"] = w.Proxy.URL
