@@ -23,6 +23,16 @@ type killable struct {
 
 func (k killable) Context() context.Context { return k.ctx }
 
+// interrupt is a step during which the person stops the turn.
+func interrupt(t *testing.T, chat *world.Chat) model.Step {
+	return func(request model.Request) model.Reply {
+		if err := chat.Abort(); err != nil {
+			t.Error(err)
+		}
+		return model.Hang(request)
+	}
+}
+
 // These are the turns in which people correct the agent.
 func TestAPromptIsStoredThoughItsTurnIsInterruptedFailsOrIsKilled(t *testing.T) {
 	t.Parallel()
@@ -30,12 +40,7 @@ func TestAPromptIsStoredThoughItsTurnIsInterruptedFailsOrIsKilled(t *testing.T) 
 		dir := w.Project(t)
 		chat := w.Open(t, dir)
 		chat.Say("Hello.")
-		chat.Say("No, use uv.", func(request model.Request) model.Reply {
-			if err := chat.Abort(); err != nil {
-				t.Error(err)
-			}
-			return model.Hang(request)
-		})
+		chat.Say("No, use uv.", interrupt(t, chat))
 		chat.Say("Go on.")
 		w.Proxy.Await(t, proxy.Capture, "No, use uv.")
 

@@ -59,7 +59,8 @@ func TestGeminiStoresNoTextOfOtherHooks(t *testing.T) {
 	w.Run(t, w.Home, dir, "PATIENT 4471 cannot log in")
 
 	// After a tool call, a retry's row in the transcript no longer shows what began the turn.
-	for prompt, steps := range map[string][]model.Step{tabsQuestion: nil, portQuestion: {search}} {
+	const upgrade = "Upgrade @types/node please"
+	for prompt, steps := range map[string][]model.Step{upgrade: nil, portQuestion: {search}} {
 		sandbox.Write(t, w.Home.Path("retry"), "")
 		w.Model.Reset()
 		w.Model.Script(steps...)
@@ -70,9 +71,33 @@ func TestGeminiStoresNoTextOfOtherHooks(t *testing.T) {
 	chat := w.Open(t, dir)
 	sandbox.Write(t, w.Home.Path("retry"), "")
 	mustHave(t, "an editor's last request", chat.Say("From an editor.").Last().Text(), "Lint failed")
+	sandbox.Write(t, w.Home.Path("retry"), "")
+	chat.Say("Its retry is interrupted.", model.Say("Done."), interrupt(t, chat))
 	chat.Say("Done.")
 	w.Proxy.Await(t, proxy.Capture, "Done.")
-	mustEqual(t, "captures", strings.Join(slices.Sorted(slices.Values(captures(w))), " "), "Done. From an editor. "+portQuestion+" "+tabsQuestion)
+	mustEqual(t, "captures", strings.Join(slices.Sorted(slices.Values(captures(w))), " "), "Done. From an editor. Its retry is interrupted. "+upgrade+" "+portQuestion)
+}
+
+func TestGeminiStoresNothingWhenItsTranscriptHidesWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.GeminiCLI, world.Options{Config: host.Config{Extra: object{"experimental": object{"contextManagement": true}}}})
+	dir := w.Project(t)
+	sandbox.Write(t, filepath.Join(dir, "payroll.ts"), "const bonus = 7;\n")
+	sandbox.Write(t, filepath.Join(dir, ".gemini", "commands", "show.toml"), `prompt = "Read @{payroll.ts}"`)
+	w.Run(t, w.Home, dir, "/show the totals").OK(t)
+	mustHave(t, "the model's request", w.Model.Requests()[0].Text(), "const bonus")
+	drain(t, w, w.Open(t, dir))
+	mustEqual(t, "captures", len(captures(w)), 1)
+}
+
+// The host takes such a prompt out of the conversation, with what was added to it.
+func TestGeminiIsGivenAgainWhatWentWithAnInterruptedPrompt(t *testing.T) {
+	t.Parallel()
+	w := world.Shared(t, host.GeminiCLI, "default", world.Options{})
+	chat := w.Open(t, projectThatKnows(t, w, tabsDecision))
+	chat.Say("Hello.")
+	chat.Say(tabsQuestion, interrupt(t, chat))
+	mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 }
 
 func TestGeminiTriesMatchingByMeaningAgainAfterARestart(t *testing.T) {

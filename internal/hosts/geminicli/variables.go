@@ -36,7 +36,8 @@ type shared struct {
 	Version int               `json:"version"`
 	Values  map[string]string `json:"values"`
 	// Secrets names the settings that are set, and left out.
-	Secrets []string `json:"secrets"`
+	Secrets  []string `json:"secrets"`
+	IsEditor bool     `json:"isEditor"`
 }
 
 // sharedPath gives the start of a file's path, which a process id ends. Containers can share a home, and repeat the ids.
@@ -72,7 +73,7 @@ func restore(name, value string) {
 
 // RestoreForServer implements host.Withholder.
 func (g GeminiCLI) RestoreForServer() {
-	file := shared{Version: sharedVersion, Values: map[string]string{}}
+	file := shared{Version: sharedVersion, Values: map[string]string{}, IsEditor: servesAnEditor()}
 	for _, name := range g.copiedNames() {
 		restore(name, os.Getenv(copyPrefix+name))
 		value := os.Getenv(name)
@@ -122,7 +123,7 @@ func hostsFile() []byte {
 }
 
 // RestoreForHook implements host.Withholder.
-func (GeminiCLI) RestoreForHook() *host.Veto {
+func (g GeminiCLI) RestoreForHook() *host.Veto {
 	if os.Getenv("GEMINI_SESSION_ID") == "" { // it was run by hand
 		return nil
 	}
@@ -134,6 +135,7 @@ func (GeminiCLI) RestoreForHook() *host.Veto {
 	for name, value := range file.Values {
 		restore(name, value)
 	}
+	_ = os.Setenv(sessionVariable, g.sessionKind(file.IsEditor)) // both are plain words
 	for _, name := range file.Secrets {
 		if os.Getenv(name) == "" {
 			return &host.Veto{Setting: name, Message: "Gemini CLI keeps " + name + " from pcgen's hooks, so memory is off. " + allowRemedy + ", then restart it."}

@@ -9,8 +9,6 @@ import { type Destination, destinationOf } from "./outbox.ts";
 const prefix = "unconfirmed-";
 /** No host lets its hooks take longer, so a prompt that has not appeared by then was refused. */
 const refusedAfterMs = 900_000;
-/** A turn that has not told of its end by then never will. */
-const abandonedAfterMs = 3_600_000;
 const maxAgeMs = 7 * 24 * 3_600_000;
 
 /** Where a prompt is looked for: in the rows after an offset that hold the mark. */
@@ -27,22 +25,24 @@ export interface Row {
   readonly text: string;
   /** The words in it that may be stored. */
   readonly toStore: string;
-  /** The row would read the same if a hook had sent it, to have the agent try again. */
-  readonly mayBeRetry?: boolean;
+  /** The row does not show apart what was typed, so a command's expansion or a hook's retry would read the same. */
+  readonly isPlain?: boolean;
 }
 
-export interface Unconfirmed extends Destination, Place {
-  /** It came after the end of a turn, as a retry does. */
-  readonly followsTurn: boolean;
+/** Whether a plain row is the person's. "at its end": only if the end of the turn names it as the turn's prompt. */
+export type PlainRows = boolean | "at its end";
+
+interface Unconfirmed extends Destination, Place {
+  readonly plainRows: PlainRows;
 }
 
-/** Whether a row that may be a retry is the person's. Undefined until its turn is over. */
-export type Judge = (prompt: Unconfirmed, row: Row) => boolean | undefined;
+/** The prompt that began a turn which is over, or "" if that is not known. Undefined while the turn may go on. */
+export type Ending = (turn: Destination) => string | undefined;
 
-export async function expectPrompt(connection: Connection, session: string, place: Place, followsTurn: boolean) {
+export async function expectPrompt(connection: Connection, session: string, place: Place, plainRows: PlainRows) {
   const destination = await destinationOf(connection, session);
   const key = `${prefix}${Date.now()}-${crypto.randomUUID().slice(0, 8)}` as const;
-  if (destination) await writeRecord(connection.port, key, { ...destination, ...place, followsTurn });
+  if (destination) await writeRecord(connection.port, key, { ...destination, ...place, plainRows });
 }
 
 /** Stores each of the host's prompts that has appeared, whichever process heard of it. Tells whether any still waits. */
@@ -50,7 +50,7 @@ export async function confirmPrompts(
   { port, host, settings }: Connection,
   capture: Pick<Capture, "add">,
   rowsAt: (place: Place) => Row[],
-  judge: Judge = () => undefined,
+  endingOf?: Ending,
 ): Promise<boolean> {
   let waits = false;
   for (const key of await keysOf(port, prefix)) {
@@ -58,11 +58,12 @@ export async function confirmPrompts(
     const age = Date.now() - Number(key.split("-")[1]);
     if (age > maxAgeMs) await port.store.remove(key);
     if (prompt?.host !== host.name || prompt.server !== settings.server?.base || !settings.capturePrompts) continue;
-    const { transcript, from, mark, followsTurn, server, project, scopeId, session } = prompt;
+    const { transcript, from, mark, plainRows, server, project, scopeId, session } = prompt;
     const rows = rowsAt({ transcript, from, mark });
-    const isTyped = (row: Row) =>
-      !(followsTurn && row.mayBeRetry) || (judge(prompt, row) ?? (age > abandonedAfterMs || undefined));
-    if (rows.length === 0 ? age < refusedAfterMs : rows.some((row) => isTyped(row) === undefined)) waits = true;
+    const ending = endingOf?.(prompt);
+    const isTyped = ({ isPlain, text }: Row) => !isPlain || (plainRows === "at its end" ? text === ending : plainRows);
+    const awaitsEnd = plainRows === "at its end" && ending === undefined;
+    if (rows.length === 0 ? age < refusedAfterMs : awaitsEnd) waits = true;
     // Of two processes, the one that removes the record stores the prompt.
     else if (await port.store.remove(key)) {
       const destination = { server, host: host.name, project, scopeId, session };

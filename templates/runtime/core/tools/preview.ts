@@ -35,8 +35,8 @@ export function handoffPreviewOf({ objective, state, next_step, status }: JsonOb
 /** A preview in parts that each fit a box of this many rows and columns. */
 export function pagesOf(preview: string, height: number, width: number): string[] {
   const rows = preview.split("\n").flatMap((line) => {
-    // A character beyond Latin, Greek and Cyrillic may take two columns.
-    const most = /[^ -\u052f]/.test(line) ? Math.floor(width / 2) : width;
+    // A character beyond Latin, Greek, Cyrillic and their punctuation may take two columns.
+    const most = /[^ -\u052f\u2010-\u2027]/.test(line) ? Math.floor(width / 2) : width;
     return line.match(new RegExp(`.{1,${most}}(?: |$)|.{${most}}`, "gu")) ?? [];
   });
   if (rows.length <= height) return [preview];

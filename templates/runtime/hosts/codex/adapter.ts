@@ -1,6 +1,7 @@
 // Codex calls its hooks as an unlisted tool of `pcgen mcp`, so no process starts for a prompt.
 
 import { isArray, member, stringAt } from "../../core/base/json.ts";
+import { privateTag, splitPrivate } from "../../core/privacy/private-parts.ts";
 import { typedWords } from "../../core/privacy/typed-words.ts";
 import type { Adapter } from "../mcp/adapter.ts";
 
@@ -11,8 +12,15 @@ const kinds = { SessionStart: "compaction", PostToolUse: "tool", Stop: "turnEnd"
 /** `codex exec` puts piped input after the request. Its editors put files and selected code before a heading. */
 function requestIn(prompt: string): string {
   const [own = ""] = prompt.endsWith("</stdin>") ? prompt.split("\n\n<stdin>\n", 1) : [prompt];
-  const parts = own.includes("## My request") ? own.split(/^## My request(?: for Codex)?:/m) : [own];
-  return parts.length > 1 ? (parts.at(-1) ?? "").trim() : own;
+  // People write the shorter heading too, but an editor's part always opens with a title.
+  const heading = /^\s*# /.test(own) ? /^## My request(?: for Codex)?:/m : /^## My request for Codex:/m;
+  const parts = own.includes("## My request") ? own.split(heading) : [own];
+  const request = parts.pop() ?? "";
+  if (parts.length === 0) return own;
+  // The end of a private part must not pass for the request. Selected code may hold a tag that never closes.
+  return splitPrivate(parts.join("")).isUnclosed && request.match(privateTag)
+    ? own.slice(own.search(privateTag))
+    : request.trim();
 }
 
 export const codex: Adapter = {

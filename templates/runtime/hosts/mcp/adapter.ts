@@ -1,7 +1,7 @@
 // What a host that starts pcgen supplies.
 
 import type { Json, JsonObject } from "../../core/base/plan.ts";
-import type { Row } from "../../core/capture/unconfirmed.ts";
+import type { PlainRows, Row } from "../../core/capture/unconfirmed.ts";
 
 export type HookEvent =
   | {
@@ -9,6 +9,7 @@ export type HookEvent =
       readonly text: string;
       /** What its row in the transcript will hold. Without one, a mark is added to the prompt. */
       readonly mark?: string | undefined;
+      readonly plainRows?: PlainRows;
     }
   | { readonly kind: "compaction" | "tool" }
   /** `prompt` is the one that began the turn, where the host tells. */
@@ -28,7 +29,12 @@ export interface Adapter {
   /** The most that the host passes on whole. */
   readonly maxBytes?: number;
   /** What each row of that kind in the transcript holds. */
-  readonly signs: { readonly prompt: string; readonly undo: string; readonly compaction?: string };
+  readonly signs: {
+    readonly prompt: string;
+    readonly undo: string;
+    readonly removal?: string;
+    readonly compaction?: string;
+  };
   /** Undefined for an event that is not of the person's conversation. */
   eventOf(input: JsonObject): HookEvent | undefined;
   /** Undefined for a row that is no prompt. */

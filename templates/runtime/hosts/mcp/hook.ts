@@ -1,6 +1,6 @@
 // One event of a host that starts pcgen, on its way through the conversation.
 
-import { confirmPrompts, expectPrompt, type Judge, type Place } from "../../core/capture/unconfirmed.ts";
+import { confirmPrompts, type Ending, expectPrompt, type Place } from "../../core/capture/unconfirmed.ts";
 import type { Conversation } from "../../core/conversation/conversation.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { StoredLedger } from "../../core/conversation/stored-ledger.ts";
@@ -20,45 +20,49 @@ export interface Carried {
 
 type Stored = Conversation<StoredLedger<Carried>>;
 
-export const confirm = (adapter: Adapter, { connection, captures }: Memory, judge?: Judge) =>
-  confirmPrompts(connection, captures, (place) => rowsAt(adapter, place), judge);
+export const confirm = (adapter: Adapter, { connection, captures }: Memory, ending?: Ending) =>
+  confirmPrompts(connection, captures, (place) => rowsAt(adapter, place), ending);
 
-/** Tells the conversation what has become of it since the last prompt. */
-async function catchUp(adapter: Adapter, conversation: Stored, transcript: string | undefined): Promise<void> {
-  const [{ ledger }, { undo, compaction }] = [conversation, adapter.signs];
+/** Tells the conversation what has become of it since the last prompt, and gives that prompt's row. */
+async function catchUp(adapter: Adapter, conversation: Stored, transcript: string | undefined) {
+  const [{ ledger }, { undo, removal, compaction }] = [conversation, adapter.signs];
   const { place } = ledger.progress;
-  if (!place) return;
+  if (!place) return undefined;
+  const shows = (sign: string | undefined) => sign !== undefined && linesWith(place, sign).length > 0;
+  const [row, wasCompacted] = [place.mark ? rowsAt(adapter, place).at(-1) : undefined, shows(compaction)];
   // Codex goes on in a new file after a revert.
-  if (transcript !== place.transcript || sizeOf(place.transcript) < place.from || linesWith(place, undo).length > 0) {
+  if (transcript !== place.transcript || sizeOf(place.transcript) < place.from || shows(undo)) {
     ledger.clear();
     conversation.onUndone();
-  } else if (place.mark && linesWith(place, place.mark, adapter.signs.prompt).length === 0) {
+  } else if (place.mark && (!row || (!wasCompacted && shows(removal)))) {
     ledger.dropLast();
     conversation.onUndone();
   }
-  if (compaction && linesWith(place, compaction).length > 0) await conversation.onCompacted();
+  if (wasCompacted) await conversation.onCompacted();
+  return row;
 }
 
 async function onPrompt(
   adapter: Adapter,
   conversation: Stored,
-  text: string,
-  given: string | undefined,
+  event: HookEvent & { kind: "prompt" },
   transcript?: string,
 ) {
-  const { id, memory, ledger } = conversation;
-  const { progress } = ledger;
-  await catchUp(adapter, conversation, transcript);
+  const [{ id, memory, ledger }, { text, mark: given, plainRows = false }] = [conversation, event];
+  const last = await catchUp(adapter, conversation, transcript);
   const turn = await conversation.onTyped("", { text });
   const mark = turn ? (given ?? `pcgen turn ${crypto.randomUUID().slice(0, 8)}`) : "";
   const place = transcript ? { transcript, from: sizeOf(transcript), mark } : undefined;
-  const followsTurn = Boolean(progress.hasTurnEnded) && !ledger.isResumed;
-  Object.assign(progress, { place, hasTurnEnded: false });
+  // A retry comes only after the end of a turn.
+  const mayBeRetry = ledger.progress.hasTurnEnded && !ledger.isResumed;
+  // Gemini CLI can send a command's expansion again, and then records it as typed.
+  const isResent = last?.text === text && !last.toStore;
+  Object.assign(ledger.progress, { place, hasTurnEnded: false });
   if (!turn) return "";
   const note = async (place: Place) => {
     // The turn before this one is over, even if it never told of its end.
-    await confirm(adapter, memory, ({ session }) => session === id || undefined);
-    await expectPrompt(memory.connection, id, place, followsTurn);
+    await confirm(adapter, memory, ({ session }) => (session === id ? "" : undefined));
+    if (!isResent) await expectPrompt(memory.connection, id, place, mayBeRetry ? plainRows : Boolean(plainRows));
     if (splitPrivate(text).hidden.length > 0) await notePrivatePrompt(memory.connection, place);
   };
   const added = await conversation.onPrompt(turn, turn.message, place && (() => note(place)));
@@ -73,12 +77,10 @@ export async function onEvent(
   transcript?: string,
 ): Promise<string> {
   const { id, memory, ledger } = conversation;
-  if (event.kind === "prompt") return onPrompt(adapter, conversation, event.text, event.mark, transcript);
+  if (event.kind === "prompt") return onPrompt(adapter, conversation, event, transcript);
   if (event.kind === "compaction") return conversation.onCompacted("summary");
   const ending = event.kind === "turnEnd" ? event : undefined;
-  await confirm(adapter, memory, ({ session }, row) =>
-    ending && session === id ? row.text === ending.prompt : undefined,
-  );
+  await confirm(adapter, memory, ({ session }) => (session === id ? ending?.prompt : undefined));
   if (!ending) return "";
   ledger.progress.hasTurnEnded = true;
   // The host may kill this process as soon as it exits. The Server finishes a flush by itself.

@@ -3,7 +3,7 @@
 import { describe } from "../../commands/problem.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
 import { Backoff } from "../../core/base/time.ts";
-import type { Judge } from "../../core/capture/unconfirmed.ts";
+import type { Ending } from "../../core/capture/unconfirmed.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { vetCall } from "../../core/tools/tool.ts";
@@ -40,7 +40,7 @@ function guidanceFor(guidance: string, isPlugin: boolean): string {
 }
 
 /** Stores each prompt that a hook's process has heard of, once the host has accepted it. */
-async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory, isOver: Judge): Promise<void> {
+async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory, isOver: Ending): Promise<void> {
   const { capturePrompts, server } = memory.connection.settings;
   if (!capturePrompts || !server) return;
   await confirm(adapter, memory, isOver);
@@ -66,7 +66,7 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
   if (isStartedByHost) await noteStart(port, input);
   const { adapter } = plugin;
   /** When the host starts or ends in a folder, no turn is under way there. */
-  const isOver: Judge = ({ project }) => project.directory === input.directory || undefined;
+  const isOver: Ending = ({ project }) => (project.directory === input.directory ? "" : undefined);
   const [backoff, knownPrivate] = [new Backoff(), new Set<string>()];
   /** A turn that is interrupted or fails has no further event. */
   const watch = async (memory: Memory) => {
