@@ -21,6 +21,7 @@ const isMissed = ({ text, secret }) => survivors(secret, redact(text)).length > 
 test.each([
   ["tuning", "Tuning"],
   ["held-out", "Held out"],
+  ["held-out-passwords", "Held out, passwords only"],
 ])("the manual has the %s set's figures", async (set, title) => {
   const secrets = cases.filter((one) => one.set === set && one.secret);
   const harmless = cases.filter((one) => one.set === set && !one.secret);
