@@ -27,6 +27,16 @@ const timed =
     }
   };
 
+/** The host does not wait for this hook, so its promise settles only after more of the host's own work. */
+const timedCall =
+  (hook) =>
+  (...args) => {
+    const from = now();
+    const result = hook(...args);
+    record.hooks.push({ from, to: now() });
+    return result;
+  };
+
 async function loading(work) {
   const from = now();
   const result = await work();
@@ -55,7 +65,12 @@ const forOpenCode = {
     const { tool, ...hooks } = await loading(() => plugin.server(...args));
     return {
       tool,
-      ...Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, timed(record.hooks, hook)])),
+      ...Object.fromEntries(
+        Object.entries(hooks).map(([name, hook]) => [
+          name,
+          name === "event" ? timedCall(hook) : timed(record.hooks, hook),
+        ]),
+      ),
     };
   },
   setup(context) {

@@ -4,7 +4,7 @@ import { numberAt } from "../base/json.ts";
 import { native, resolved, upFrom } from "../base/paths.ts";
 import type { Port } from "../base/port.ts";
 import { readRecord } from "../base/records.ts";
-import { codePoints, sha256 } from "../base/text.ts";
+import { codePoints, digestOf, sha256 } from "../base/text.ts";
 import { redact } from "../privacy/secrets.ts";
 import { birthOf, earlierIds, machineId } from "./checkout.ts";
 import { firstPlaceOf, firstReleaseKey } from "./first-release.ts";
@@ -181,5 +181,8 @@ export async function stateOf(port: Port, { gitFolder, root, generationFile }: P
       (path) => path && port.readFile(path).catch(() => ""),
     ),
   );
-  return JSON.stringify([config?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim, ""), generation]);
+  // It may be stored, and a remote may hold a credential.
+  return digestOf(
+    JSON.stringify([config?.replace(/^(?!\s*(?:\[remote|\[url|url\b|insteadof\b)).*\s*/gim, ""), generation]),
+  );
 }

@@ -27,17 +27,23 @@ export interface ChosenScope {
   readonly from: "variable" | "bind";
 }
 
-/** What a process has found out about the Server. Where each prompt starts a process, one hands it to the next. */
+interface Known {
+  readonly project: Project;
+  readonly state: string;
+}
+
+/** What a process has found out about the project and the Server. Where each prompt starts a process, one hands it to the next. */
 export interface Snapshot {
   readonly server: string | undefined;
   readonly at: number;
+  readonly known: Known | undefined;
   readonly told: string[];
   readonly health: HealthRecord;
   readonly scopeIds: { [key: string]: string };
 }
 
-/** After a pause this long, the Scope is found anew. */
-const scopeLastsMs = 3_600_000;
+/** After a pause this long, the project and its Scope are found anew. */
+const foundLastsMs = 3_600_000;
 
 /** One project's connection to the Server, shared by recall, capture and the tools. */
 export class Connection {
@@ -53,7 +59,7 @@ export class Connection {
   readonly client: Client | undefined;
   /** Undefined too when the contract has no Scopes. */
   readonly scopes: Scopes | undefined;
-  #known: Promise<{ project: Project; state: string }> | undefined;
+  #known: Promise<Known> | undefined;
   /** By a project's ids. Prompts that waited may be another project's. */
   readonly #found = new Map<string, Promise<string>>();
   /** The same, once they are known. */
@@ -73,16 +79,20 @@ export class Connection {
     this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);
   }
 
-  snapshot(): Snapshot {
-    const { server, told } = this.notices;
-    return { server, at: Date.now(), told, health: this.health.record, scopeIds: this.#scopeIds };
+  async snapshot(): Promise<Snapshot> {
+    const [{ server, told }, found] = [this.notices, await this.#known?.catch(() => undefined)];
+    // A refused id may hold a credential.
+    const known = found?.project.refusedId ? undefined : found;
+    return { server, at: Date.now(), known, told, health: this.health.record, scopeIds: this.#scopeIds };
   }
 
-  restore({ server, at, told, health, scopeIds }: Snapshot): void {
+  restore({ server, at, known, told, health, scopeIds }: Snapshot): void {
     if (server !== this.notices.server) return;
     this.notices.told = told;
     this.health.restore(health);
-    if (Date.now() - at < scopeLastsMs) this.#scopeIds = scopeIds;
+    if (Date.now() - at > foundLastsMs) return;
+    this.#scopeIds = scopeIds;
+    if (known?.project.directory === this.directory) this.#known = Promise.resolve(known);
   }
 
   /** Asks Git once, and again only after it has failed or the remotes have changed. */

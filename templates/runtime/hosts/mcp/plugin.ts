@@ -73,7 +73,7 @@ export class Plugin {
       event,
       stringAt(input, "transcript_path"),
     );
-    if (adapter.hasBriefHooks) progress.snapshot = memory.connection.snapshot();
+    if (adapter.hasBriefHooks) progress.snapshot = await memory.connection.snapshot();
     await ledger.save();
     const hookEventName = stringAt(input, "event") ?? "BeforeAgent";
     return {
