@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -76,8 +77,10 @@ func TestCodexStoresTheRequestAlone(t *testing.T) {
 	w.Proxy.Await(t, proxy.Capture, "Go on.")
 	w.Proxy.Forget()
 	w.Model.Reset()
-	w.Home.Run(t, dir, "codex", "exec", "--ephemeral", tabsQuestion).OK(t)
+	const ephemeral = "Keep no trace"
+	w.Home.Run(t, dir, "codex", "exec", "--ephemeral", tabsQuestion+" "+ephemeral).OK(t)
 	mustHave(t, "recall in an ephemeral thread", w.Model.Requests()[0].Text(), tabsDecision)
+	mustLack(t, "the store after an ephemeral thread", sandbox.ReadAll(t, filepath.Join(storeOf(w), "*")), ephemeral)
 	w.Home.Feed(t, "A piped log\n## My request:\nbonus\n", dir, "codex", "exec", "Why does it fail?").OK(t)
 
 	shown := noticesSince(w.Host())

@@ -12,6 +12,7 @@ import (
 
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/model"
+	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
 )
@@ -157,9 +158,10 @@ func (u user) approve(done string) (shown string) {
 func TestTerminals(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
-	world.EachOf(t, []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode}, func(t *testing.T, kind host.Kind) {
+	world.EachOf(t, []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode, host.OpenCode1, host.OpenCode2}, func(t *testing.T, kind host.Kind) {
 		u := start(t, kind, world.Remote())
 		u.save()
 		u.recall()
+		u.Proxy.Await(t, proxy.Capture, question)
 	})
 }

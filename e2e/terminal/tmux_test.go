@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,12 @@ func open(t *testing.T, home *sandbox.Home, dir, program string) screen {
 		return home.Run(t, dir, tmux, append([]string{"-S", socket}, args...)...).OK(t).Stdout
 	}}
 	s.tmux("set", "-g", "extended-keys", "on", ";", "set", "-g", "focus-events", "on", ";", "new-session", "-d", "-x", columns, "-y", "50", "-c", dir, program)
+	// A host that is only hung up on goes on writing to the home while that is removed.
+	pid, err := strconv.Atoi(strings.TrimSpace(s.tmux("display-message", "-p", "#{pane_pid}")))
+	sandbox.Must(t, err)
+	process, err := os.FindProcess(pid)
+	sandbox.Must(t, err)
+	t.Cleanup(func() { _ = process.Kill() })
 	return s
 }
 

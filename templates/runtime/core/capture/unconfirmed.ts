@@ -9,6 +9,8 @@ import { type Destination, destinationOf } from "./outbox.ts";
 const prefix = "unconfirmed-";
 /** No host lets its hooks take longer, so a prompt that has not appeared by then was refused. */
 const refusedAfterMs = 900_000;
+/** A turn whose host was killed never tells of its end. */
+const longestTurnMs = 6 * 3_600_000;
 const maxAgeMs = 7 * 24 * 3_600_000;
 
 /** Where a prompt is looked for: in the rows after an offset that hold the mark. */
@@ -62,7 +64,7 @@ export async function confirmPrompts(
     const rows = rowsAt({ transcript, from, mark });
     const ending = endingOf?.(prompt);
     const isTyped = ({ isPlain, text }: Row) => !isPlain || (plainRows === "at its end" ? text === ending : plainRows);
-    const awaitsEnd = plainRows === "at its end" && ending === undefined;
+    const awaitsEnd = plainRows === "at its end" && ending === undefined && age < longestTurnMs;
     if (rows.length === 0 ? age < refusedAfterMs : awaitsEnd) waits = true;
     // Of two processes, the one that removes the record stores the prompt.
     else if (await port.store.remove(key)) {

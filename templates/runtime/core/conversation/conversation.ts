@@ -112,7 +112,7 @@ export class Conversation<Kind extends Ledger = Ledger> {
     const [found, earlier, wasUndone] = await Promise.all([
       recalling,
       isAway ? undefined : this.#recallEarlier(message, since),
-      ledger.read?.(),
+      isAway ? undefined : ledger.read?.(),
       working,
     ]);
     if (wasUndone) this.onUndone();

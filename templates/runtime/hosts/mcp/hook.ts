@@ -66,6 +66,8 @@ async function onPrompt(
     if (splitPrivate(text).hidden.length > 0) await notePrivatePrompt(memory.connection, place);
   };
   const added = await conversation.onPrompt(turn, turn.message, place && (() => note(place)));
+  // Where the host keeps nothing of a conversation, no word of it is kept here either.
+  if (!transcript) ledger.progress.subject = undefined;
   return [added, place && !given ? mark : ""].filter(Boolean).join("\n");
 }
 

@@ -3,7 +3,6 @@
 import { describe } from "../../commands/problem.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
 import { Backoff } from "../../core/base/time.ts";
-import type { Ending } from "../../core/capture/unconfirmed.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { vetCall } from "../../core/tools/tool.ts";
@@ -40,10 +39,10 @@ function guidanceFor(guidance: string, isPlugin: boolean): string {
 }
 
 /** Stores each prompt that a hook's process has heard of, once the host has accepted it. */
-async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory, isOver: Ending): Promise<void> {
+async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory): Promise<void> {
   const { capturePrompts, server } = memory.connection.settings;
   if (!capturePrompts || !server) return;
-  await confirm(adapter, memory, isOver);
+  await confirm(adapter, memory);
   for (let seen: string[] = []; ; await start("sleep", { ms: pollMs }).result) {
     if (!(await plugin.becomeSender(memory))) continue;
     await confirm(adapter, memory);
@@ -65,15 +64,13 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
   };
   if (isStartedByHost) await noteStart(port, input);
   const { adapter } = plugin;
-  /** When the host starts or ends in a folder, no turn is under way there. */
-  const isOver: Ending = ({ project }) => (project.directory === input.directory ? "" : undefined);
   const [backoff, knownPrivate] = [new Backoff(), new Set<string>()];
   /** A turn that is interrupted or fails has no further event. */
   const watch = async (memory: Memory) => {
     if (adapter && (await confirm(adapter, memory))) backoff.schedule(() => void watch(memory));
   };
   // Without this one, each hook sends its own prompt.
-  if (adapter?.hasBriefHooks) collectFor(plugin, adapter, await memoryIn(input.directory), isOver).catch(() => {});
+  if (adapter?.hasBriefHooks) collectFor(plugin, adapter, await memoryIn(input.directory)).catch(() => {});
 
   async function answer(request: Request, signal: AbortSignal): Promise<unknown> {
     const memory = await memoryIn(request.directory);
@@ -116,7 +113,7 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
   backoff.stop();
   for (const loading of memories.values()) {
     const memory = await loading;
-    if (adapter) await confirm(adapter, memory, isOver);
+    if (adapter) await confirm(adapter, memory);
     if (adapter?.hasBriefHooks && memory.connection.settings.capturePrompts) memory.captures.collect();
     await memory.close();
   }
