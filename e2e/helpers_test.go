@@ -79,14 +79,15 @@ func drain(t *testing.T, w *world.World, chat *world.Chat) {
 	w.Proxy.Await(t, proxy.Capture, last)
 }
 
-// mend ends an outage, which the next prompt must find out. No retry is then left to stray into the next test.
+// mend ends an outage, which one of the next two prompts must find out: the first can share a request that set out
+// before. No retry is then left to stray into the next test.
 func mend(t *testing.T, w *world.World, chat *world.Chat) {
 	t.Helper()
 	shown := noticesSince(w.Host())
 	w.Proxy.Heal(t)
 	chat.Say("Go on.")
-	sandbox.Until(t, "the notice that the Server is back", func() bool { return len(shown("is back")) > 0 })
 	drain(t, w, chat)
+	sandbox.Until(t, "the notice that the Server is back", func() bool { return len(shown("is back")) > 0 })
 }
 
 // prepared is a valid reply to a recall request.

@@ -5,6 +5,7 @@ package e2e
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,9 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 		}
 		mustEqual(t, "requests to the URL that setup saved", len(w.Proxy.Seen("/")), 0)
 		mustLack(t, "what HTTP_PROXY saw of a loopback Server's requests", sandbox.JSON(corporate.Seen("/")), world.Token, scope)
-		mustEqual(t, "notices while they are off", len(w.Host().Notices()), 0)
+		// What a write would save is part of its approval, which no setting turns off.
+		notices := slices.DeleteFunc(w.Host().Notices(), func(text string) bool { return strings.Contains(text, "would save") })
+		mustEqual(t, "notices while they are off", strings.Join(notices, "\n"), "")
 	})
 }
 

@@ -22,20 +22,13 @@ type PlainSchemas =
   | `server().tool.*.args.*.* ${"has another type" | "may be missing"}`
   | "server().tool.definition(1).jsonSchema is not published";
 
-/** Our own key in a part's free-form metadata. */
-type OurMark<Holder extends string> = `${Holder}.parts[].metadata.pcgenCommand is not published`;
-type Marked =
-  | `server().${"chat.message" | "command.execute.before"}(1)`
-  | "server().experimental.chat.messages.transform(1).messages[]"
-  | "server(0).client.session.messages().data[]";
-
 export type Checks = [
-  None<Sent<"server", typeof entry.server, Plugin, Outdated | PlainSchemas | OurMark<Marked>>>,
+  None<Sent<"server", typeof entry.server, Plugin, Outdated | PlainSchemas>>,
   // The same data in the newer types.
   None<Given<"agents", Data<Client["app"]["agents"]>, sdk.Agent[]>>,
   None<Given<"providers", Data<Client["config"]["providers"]>, { providers: sdk.Provider[] }>>,
   None<Given<"session", Data<Client["session"]["get"]>, sdk.Session>>,
-  None<Given<"message", Message, { info: sdk.Message; parts: sdk.Part[] }, OurMark<"message">>>,
+  None<Given<"message", Message, { info: sdk.Message; parts: sdk.Part[] }>>,
   None<Given<"config", Config, sdk.Config>>,
   None<Sent<"prompt", PromptBody, NonNullable<sdk.SessionPromptData["body"]>>>,
 ];
