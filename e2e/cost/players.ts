@@ -1,6 +1,8 @@
 // The least of each host that a bundle needs for a turn. A player gives the prompt, builds one step's request, and
 // returns what was added to the prompt and how long the step's hook took.
 
+import { inFiber } from "../../templates/runtime/testing/opencode.ts";
+
 export interface Turn {
   readonly id: string;
   readonly text: string;
@@ -33,7 +35,7 @@ async function openCode1({ default: plugin }, serve) {
       message(id, "user", text),
     ]);
     const { info, parts } = messages.at(-1);
-    await hooks["chat.message"]({}, { message: info, parts });
+    await inFiber(sessionID, { parts }, () => hooks["chat.message"]({}, { message: info, parts }));
     const ms = await time(() => hooks["experimental.chat.messages.transform"]({}, { messages }));
     return { sent: parts.at(-1).text, ms };
   };
@@ -46,6 +48,7 @@ async function openCode2({ default: plugin }, serve) {
     location: { directory: process.cwd() },
     tool: { transform: nothing, hook: nothing },
     session: { get: nothing, hook: async (name, hook) => Object.assign(hooks, { [name]: hook }) },
+    event: { subscribe: () => [] },
     rpc: { register: async () => ({ events: { emit: nothing } }) },
   });
   return async (sessionID, history: Turn[]) => {
@@ -54,7 +57,8 @@ async function openCode2({ default: plugin }, serve) {
       message(`${id}a`, "assistant", answer),
       message(id, "user", text),
     ]);
-    await hooks.prompt({ sessionID, messageID: history.at(-1).id, prompt: history.at(-1) });
+    const prompt = history.at(-1);
+    await inFiber(sessionID, prompt, () => hooks.prompt({ sessionID, messageID: prompt.id, prompt }));
     const ms = await time(() => hooks.context({ sessionID, messages, system: [], tools: {} }));
     return { sent: messages.at(-1).content.at(-1).text, ms };
   };
@@ -62,9 +66,6 @@ async function openCode2({ default: plugin }, serve) {
 
 /** Its step is the prompt's own hook, which reads the conversation for the blocks that it holds. */
 async function claudeCode({ register }, serve) {
-  // The plugin pauses to let its request leave. This Server answers at once, so the pause would be most of a step.
-  const later = setTimeout;
-  globalThis.setTimeout = (run, ms) => (ms < 10 ? queueMicrotask(run) : later(run, ms));
   const hooks = {};
   const now = { id: "", messages: [], added: "" };
   const files = new Map();
