@@ -49,6 +49,9 @@ type fault struct {
 
 func (f fault) neverEnds() bool { return f.name == "hung" || f.name == "slow drip" }
 
+// A reset waits for the real Server first, and the plugin takes a slow failure for a hang.
+func (f fault) mayBeSlow() bool { return f.neverEnds() || f.name == "reset mid-reply" }
+
 func everywhere(name string, answer proxy.Fault) fault {
 	return fault{name, func(p *proxy.Proxy) { p.Inject("", answer) }}
 }
@@ -99,8 +102,8 @@ func TestFaults(t *testing.T) {
 					}
 					waits[fault.name] = append(waits[fault.name], faultyTurn(t, w, chat, fault, prompt, steps))
 				}
-				if fault.neverEnds() {
-					chat = outlive(t, w, dir, chat)
+				if fault.mayBeSlow() {
+					chat = outlive(t, w, fault, dir, chat)
 				} else {
 					w.Proxy.Heal(t)
 				}
@@ -127,9 +130,9 @@ func TestFaults(t *testing.T) {
 	})
 }
 
-// outlive ends a fault that had requests hang, and gives a conversation whose next prompt is owed recall.
+// outlive ends a fault that may have had requests hang, and gives a conversation whose next prompt is owed recall.
 // No prompt waits for a Server that has hung, so the plugin must first find it back by itself.
-func outlive(t *testing.T, w *world.World, dir string, chat *world.Chat) *world.Chat {
+func outlive(t *testing.T, w *world.World, f fault, dir string, chat *world.Chat) *world.Chat {
 	t.Helper()
 	defer w.Proxy.Release() // Or later captures would queue behind one that still hangs.
 	if w.BriefHooks {
@@ -144,6 +147,10 @@ func outlive(t *testing.T, w *world.World, dir string, chat *world.Chat) *world.
 	}
 	before := returns()
 	w.Proxy.Heal(t)
+	if !f.neverEnds() { // After a quick failure, only a prompt makes it look.
+		w.Proxy.Settle(t)
+		chat.Say("Go on.")
+	}
 	sandbox.Until(t, "the plugin to find the Server back", func() bool { return returns() > before })
 	return chat
 }

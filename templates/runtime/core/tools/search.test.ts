@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from "bun:test";
 import { tools } from "../../testing/plan.ts";
 import { envelope, error, json, World } from "../../testing/world.ts";
+import { pause } from "../base/time.ts";
 
 const search = { ...tools.search, addsRecall: true };
 const remember = { ...tools.remember, savesOnce: true };
@@ -42,6 +43,18 @@ test("a search with a filter, or in RECALL_MODE=server, is the Server's own", as
   world.env.RECALL_MODE = "server";
   memory = await world.load();
   expect(await run(search, { query: "max_retry_budget" })).toEqual({ hits: [] });
+});
+
+test("a search that fails leaves no request behind", async () => {
+  let pending = 0;
+  world.fault = async ({ path }) => {
+    pending++;
+    if (path.endsWith("Search")) await pause(5);
+    pending--;
+    return path.includes("scope") ? undefined : error(500, "internal_error");
+  };
+  const { ok } = await memory.run(search, { session: "s", args: { query: "retry budget" } });
+  expect({ ok, pending }).toEqual({ ok: false, pending: 0 });
 });
 
 test("a text is saved once, even when it is asked for twice in one step", async () => {

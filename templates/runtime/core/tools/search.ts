@@ -1,5 +1,6 @@
 // What `pc_search` does beyond its own request.
 
+import { Failure } from "../base/failure.ts";
 import { isObject } from "../base/json.ts";
 import type { Json } from "../base/plan.ts";
 import { distinct, type Entry, isOwnMemory } from "../entries/entry.ts";
@@ -34,7 +35,13 @@ async function hitOf({ connection, access }: Permitted, entry: Entry): Promise<J
 
 /** The search's reply with recall's entries among its hits. Those that cannot be changed from here are `related`. */
 export async function searchWithRecall(search: Permitted): Promise<Reply> {
-  const [reply, found] = await Promise.all([search.request(), recallFor(search)]);
+  const recalling = recallFor(search);
+  const reply = await search.request().catch(async (error) => {
+    // The next prompt would share a lookup that was left running, and fail with it.
+    if (Failure.from(error).kind !== "aborted") await recalling;
+    throw error;
+  });
+  const found = await recalling;
   const { plainSearch } = search.connection.plan.lookups;
   if (!found || !plainSearch || !isObject(reply.data)) return reply;
   const limit = Number(search.args.limit ?? search.call.fields.find(({ at }) => at[1] === "limit")?.value ?? Infinity);
