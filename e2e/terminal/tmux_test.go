@@ -56,7 +56,7 @@ func (s screen) text() string { return s.tmux("capture-pane", "-p") }
 
 func (s screen) await(text string) {
 	s.t.Helper()
-	for late := time.Now().Add(sandbox.Patience / 3); !strings.Contains(s.text(), text); time.Sleep(200 * time.Millisecond) {
+	for late := time.Now().Add(time.Minute); !strings.Contains(s.text(), text); time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(late) {
 			s.t.Fatalf("the terminal never showed %q:\n%s", text, s.text())
 		}

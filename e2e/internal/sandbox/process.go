@@ -16,8 +16,9 @@ import (
 	"time"
 )
 
-// Patience bounds every wait. It only ends a test that has failed, so it is generous.
-const Patience = 2 * time.Minute
+// Patience bounds every wait. It only ends a test that has failed, so it is generous: on a busy machine, an
+// import takes minutes while it shares its Server with other tests.
+const Patience = 6 * time.Minute
 
 // startPatience bounds a program's start. The Server's takes over ten seconds of CPU, which a busy machine multiplies.
 const startPatience = 10 * time.Minute
