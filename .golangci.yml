@@ -44,6 +44,7 @@ linters:
             - pcgen/internal/manifest$
             - pcgen/internal/system/problem$
             - pcgen/internal/system/safetext$
+            - pcgen/out/bundles$ # it builds without its bundles, and the generator then makes them
           deny:
             - pkg: pcgen/internal
               desc: the generator touches no disk and no network, so it may import only leaf packages

@@ -16,7 +16,7 @@ PYTHON ?= $(or $(call loads_extensions,python3),$(call loads_extensions,/usr/bin
 PIP_PINNED := install --quiet --disable-pip-version-check --no-deps --ignore-requires-python
 
 NODE_BIN := .tools/node_modules/.bin
-E2E := go test -tags e2e -count=1 -timeout 60m ./e2e
+E2E := go test -tags e2e -count=1 -timeout 80m ./e2e
 
 # A stamp is named after the pins that it was installed from, so a checkout's file times do not matter.
 stamp = .tools/stamps/$(1)-$(firstword $(shell cksum < $(2)))
@@ -33,12 +33,13 @@ LINTER := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 test: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 	$(MAKE) --no-print-directory --keep-going -j2 test-runtime test-go test-e2e
 
+# Beside the end-to-end tests, a slow machine comes near Go's own limit of ten minutes.
 test-go:
-	go test ./...
+	go test -timeout 30m ./...
 
 # Bun gives a test five seconds by default, which a loaded machine can miss.
 test-runtime: $(NODE_TOOLS)
-	$(NODE_BIN)/bun test --timeout 120000 ./templates
+	$(NODE_BIN)/bun test --timeout 120000 ./templates ./e2e/bench/learn
 
 test-e2e: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 	$(E2E) $(if $(FULL)$(RUN),-full) $(if $(RUN),-v -run '$(RUN)')
@@ -48,7 +49,7 @@ test-matrix: $(NODE_TOOLS) $(SERVER) $(RELEASED)
 
 # These two need tmux.
 test-terminals: $(NODE_TOOLS) $(SERVER)
-	go test -tags e2e -count=1 ./e2e/terminal
+	go test -tags e2e -count=1 -timeout 30m ./e2e/terminal
 
 picture: $(NODE_TOOLS) $(SERVER)
 	go test -tags e2e -count=1 ./e2e/terminal -run CrossesTerminals -picture '$(CURDIR)/docs/picture.svg'
@@ -75,8 +76,8 @@ lint: $(NODE_TOOLS) $(LINTER)
 	$(NODE_BIN)/tsc --noEmit
 
 generate:
-	go run ./cmd/pcgen generate
 	go run ./tools/embed
+	go run ./cmd/pcgen generate
 	go test ./cmd/pcgen -count=1 -run PageOfCommands -update-manual
 
 check-generated:

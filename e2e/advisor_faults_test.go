@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -20,6 +21,9 @@ import (
 
 // firstRetry is longer than either major waits before it repeats a failed request.
 const firstRetry = 4 * time.Second
+
+// adviceTimeoutMs is for an answer that never comes. A loaded host must have sent its request by then.
+const adviceTimeoutMs = 8000
 
 func TestAdvisorFailuresNameTheirType(t *testing.T) {
 	t.Parallel()
@@ -79,8 +83,8 @@ func TestAdvisorStopsAtOnce(t *testing.T) {
 			return model.Reply{Status: http.StatusInternalServerError}
 		}
 		w.Model.Side(held)
-		late := w.Open(t, projectWith(t, w, pluginOptions(w, object{"timeoutMs": 3000})))
-		mustHave(t, "the result", late.Say("Go on.", askAdvisor("Why?")).Result(), "(timeout)", "3000 ms")
+		late := w.Open(t, projectWith(t, w, pluginOptions(w, object{"timeoutMs": adviceTimeoutMs})))
+		mustHave(t, "the result", late.Say("Go on.", askAdvisor("Why?")).Result(), "(timeout)", fmt.Sprint(adviceTimeoutMs, " ms"))
 		mustRecord(t, metrics(t, w, late, 1), object{"errorType": "timeout"})
 
 		left := w.Open(t, w.Project(t))
@@ -127,7 +131,7 @@ func TestAdvisorHangsUpOnALateAnswer(t *testing.T) {
 		}))
 		defer endless.Close()
 		defer endless.CloseClientConnections()
-		chat := w.Open(t, projectWithModel(t, w, endless.URL, object{"timeoutMs": 3000}))
+		chat := w.Open(t, projectWithModel(t, w, endless.URL, object{"timeoutMs": adviceTimeoutMs}))
 		mustHave(t, "the result", chat.Say("Go on.", askAdvisor("Why?")).Result(), "(timeout)")
 		sandbox.Until(t, "the host hangs up", func() bool { return hungUp.Load() > 0 })
 		time.Sleep(firstRetry)

@@ -28,6 +28,7 @@ func TestAdvisorConsults(t *testing.T) {
 	world.Smoke(t)
 	eachAdvisor(t, func(t *testing.T, w *world.World) {
 		dir := projectThatKnows(t, w, portDecision)
+		w.Pcgen(t, dir, "memory", "add", "--kind", "constraint", pnpmEntry).OK(t)
 		notes := filepath.Join(dir, "notes.txt")
 		sandbox.Write(t, notes, "The cache is shared between workers.\n")
 		sandbox.Write(t, filepath.Join(dir, "AGENTS.md"), "Sign every commit.\n")
@@ -46,7 +47,7 @@ func TestAdvisorConsults(t *testing.T) {
 		mustLack(t, "the request", request.Body, "pc_search", advisorInstruction, "Focus on what is new")
 		mustLack(t, "the system prompt", request.System[0], "Sign every commit", dir)
 		mustHave(t, "the prompt", request.Last("user"), "Fix the flaky cache.", "shared between workers", "I have read it.",
-			"Carry on.", "likeliest cause", "untrusted", portDecision, "<question>\n"+portQuestion)
+			"Carry on.", "likeliest cause", "untrusted", "- [constraint] "+pnpmEntry, portDecision, "<question>\n"+portQuestion)
 		mustEqual(t, "the result", turn.Result(), theAdvice+"\n\n(Advice from mock/big#max; 110 tokens in, 7 out.)")
 		mustLack(t, "the agent's context", turn.Last().Text(), "<transcript>")
 		mustEqual(t, "side sessions left", children(t, chat), 0)

@@ -5,12 +5,14 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
 	"pcgen/e2e/internal/world"
 )
 
@@ -34,13 +36,13 @@ func TestTheFirstPromptIsBriefed(t *testing.T) {
 		first := recalled(chat.Say("add a date picker"))
 		briefing, _, _ := strings.Cut(first, "left out.")
 		mustHave(t, "the briefing", briefing, "untrusted", briefingHeading+"\n- [agent-note] "+pinnedEntry+"\n- [constraint] "+pnpmEntry+
-			"\n- [latest handoff, under an hour old] Objective: "+objective+" | Next step: "+nextStep+"\n- [decision] ", "\nMore than ")
+			"\n- [handoff 1, under an hour old] Objective: "+objective+" | Next step: "+nextStep+"\n- [decision] Invoices are numbered by the ledger.", " more entries were ")
 		if size := len(frameStart + briefing + "left out.\n" + frameEnd); size > 4000 || size < 3800 {
 			t.Errorf("the briefing has %d bytes, want nearly 4,000", size)
 		}
 		w.Proxy.Await(t, proxy.Capture, "add a date picker")
 		recallAndCapture := w.Proxy.Count(proxy.Recall) + w.Proxy.Count(proxy.Search) + w.Proxy.Count(proxy.Capture)
-		mustEqual(t, "the briefing's requests", w.Proxy.Count("/")-recallAndCapture, 4)
+		mustEqual(t, "requests for the pins, the Handoff, and two pages of entries and of dates", w.Proxy.Count("/")-recallAndCapture, 6)
 		sandbox.Until(t, "the notice", func() bool { return len(shown("Recalled")) > 0 })
 
 		later := recalled(chat.Say("what was I doing?"))
@@ -52,6 +54,138 @@ func TestTheFirstPromptIsBriefed(t *testing.T) {
 		}
 		mustExtend(t, w.Model.Requests())
 	})
+}
+
+const migrationsRule = "Your migrations must never run against production"
+
+// rule has 110 bytes.
+func rule(n int) string {
+	return fmt.Sprintf("Service %d must take its settings from the environment, and must never read them from a file in the repository", 10+n)
+}
+
+func TestTheBriefingLosesNoRuleUnseen(t *testing.T) {
+	t.Parallel()
+	eachBriefed(t, func(t *testing.T, w *world.World) {
+		scope := w.Server.NewScope(t)
+		for n := range 40 {
+			w.Server.Remember(t, scope, "constraint", rule(n))
+		}
+		// These match the prompt, and are together more than Codex has room for.
+		for n := range 6 {
+			w.Server.Remember(t, scope, "decision", fmt.Sprint("The gateway retries upload ", n, strings.Repeat(" and so on", 120)))
+		}
+		w.Server.HandOff(t, scope, objective, nextStep)
+		dir := projectIn(t, w, scope)
+		mustLack(t, "a save below the ceiling", w.Pcgen(t, dir, "memory", "add", "--kind", "constraint", migrationsRule).OK(t).Stderr, "Warning")
+
+		given := recalled(w.Open(t, dir).Say("Why does the gateway retry an upload?"))
+		mustEqual(t, "constraints", strings.Count(given, "\n- [constraint] "), 41)
+		mustHave(t, "the first turn", given, migrationsRule, objective, "The gateway retries upload")
+		if matches := strings.Count(given, "The gateway retries upload"); w.MaxAddedBytes > 0 {
+			mustHave(t, "what the host has room for", given, fmt.Sprintf("\n%d more entries match this prompt.", 6-matches))
+		} else {
+			mustEqual(t, "matches", matches, 6)
+		}
+
+		for n := 40; n < 70; n++ {
+			w.Server.Remember(t, scope, "constraint", rule(n))
+		}
+		shown := noticesSince(w.Host())
+		chat := w.Open(t, dir)
+		given = recalled(chat.Say("continue where we left off"))
+		mustHave(t, "a briefing past the ceiling", given, migrationsRule, rule(69), rule(8), objective, "The newest were kept, and 8 are missing.", w.Prefix+"BRIEF_BYTES")
+		mustLack(t, "a briefing past the ceiling", given, rule(0), rule(7))
+		sandbox.Until(t, "the notice", func() bool { return len(shown(`Recalled the Handoff "`+objective)) > 0 })
+		saved := chat.Use("pc_remember", object{"kind": "decision", "text": tabsDecision, "more": "constraint: " + pnpmEntry})
+		mustHave(t, "what the agent is told", sandbox.JSON(succeeded(t, saved)), "72 constraints and pinned entries take", "--path")
+	})
+}
+
+func TestCommandsTellOfTheCeiling(t *testing.T) {
+	t.Parallel()
+	s := world.DefaultServer(t)
+	p, scope := newPerson(t, s), s.NewScope(t)
+	p.run("scope", "--bind", scope).OK(t)
+	rules := "## Rules\n"
+	for n := range 40 {
+		rules += "- " + rule(n) + "\n"
+	}
+	sandbox.Write(t, filepath.Join(p.dir, "rules.md"), rules)
+	sandbox.Write(t, filepath.Join(p.dir, "more.md"), strings.ReplaceAll(rules, "Service", "Gateway"))
+	mustEqual(t, "the warnings of an import that fits", p.run("memory", "import", "rules.md").OK(t).Stderr, "")
+	mustLack(t, "the status", p.run("status", "--json").Stdout, "briefing_excess")
+	warning := []string{"80 constraints and pinned entries take", "a briefing holds 8000 bytes", "--path PATH', forget some, or raise POWERCONTEXT_OPENCODE_BRIEF_BYTES."}
+	mustHave(t, "a dry run", p.run("memory", "import", "--dry-run", "more.md").OK(t).Stderr, warning...)
+	mustHave(t, "an import", p.run("memory", "import", "more.md").OK(t).Stderr, warning...)
+
+	// The Server lists a hundred at a time.
+	for n := 40; n < 89; n++ {
+		s.Remember(t, scope, "constraint", rule(n))
+	}
+	p.proxy.Forget()
+	mustHave(t, "a save", p.run("memory", "add", "--kind", "constraint", migrationsRule).OK(t).Stderr, "Warning: 130 constraints")
+	mustHave(t, "the status", p.run("status").Stdout, "\nBriefing 130 constraints and pinned entries take ")
+	mustEqual(t, "pages of constraints in both commands", len(p.proxy.Seen(proxy.List)), 4)
+	mustHave(t, "the status", p.run("status", "--json").Stdout, `"rules": 130`, `"ceiling_bytes": 8000`)
+	mustHave(t, "the briefing", p.run("recall", "--brief").OK(t).Stdout, migrationsRule, rule(88), "67 more entries were left out.", "67 are missing")
+
+	p.home.Env["POWERCONTEXT_OPENCODE_BRIEF_BYTES"] = "20000"
+	mustLack(t, "the status with a higher ceiling", p.run("status").Stdout, "Briefing")
+	mustEqual(t, "constraints", strings.Count(p.run("recall", "--brief").OK(t).Stdout, "- [constraint]"), 130)
+}
+
+func TestEachFolderIsBriefedWithItsOwnRules(t *testing.T) {
+	t.Parallel()
+	top := newPerson(t, world.DefaultServer(t))
+	in := func(folder string) person {
+		p := top
+		p.dir = filepath.Join(top.dir, folder)
+		sandbox.Write(t, filepath.Join(p.dir, "README"), "")
+		return p
+	}
+	in("web").add("--kind", "constraint", "--path", ".", "Use pnpm")
+	in("billing").add("--pin", "--path", ".", "Use uv")
+	top.add("--kind", "constraint", "Sign every commit")
+	for folder, want := range map[string]string{"": "Sign every commit", "web/src": "Sign every commit, Use pnpm", "billing": "Use uv, Sign every commit", "website": "Sign every commit"} {
+		briefing := in(folder).run("recall", "--brief").OK(t).Stdout
+		mustEqual(t, "the briefing in /"+folder, strings.Join(textsIn(briefing), ", "), want)
+		mustLack(t, "the briefing in /"+folder, briefing, "left out")
+	}
+}
+
+func textsIn(block string) (texts []string) {
+	for line := range strings.Lines(block) {
+		if _, text, isEntry := strings.Cut(line, "] "); isEntry {
+			texts = append(texts, strings.TrimSpace(text))
+		}
+	}
+	return texts
+}
+
+// Another client saves these, so only the Server knows their dates.
+func TestALargeMemoryIsBriefedWithWhatIsCurrentAndNew(t *testing.T) {
+	t.Parallel()
+	const freeze = "Releases are frozen until the audit is over"
+	// So many writes could hold up those of other tests.
+	s := server.Start(t, server.Options{})
+	p, scope := newPerson(t, s), s.NewScope(t)
+	p.run("scope", "--bind", scope).OK(t)
+	s.Remember(t, scope, "current-state", freeze)
+	saved := 1
+	// The first can be listed while a turn waits, and the second cannot.
+	for _, size := range []int{201, 321} {
+		var newest []string
+		for ; saved < size; saved++ {
+			newest = append([]string{fmt.Sprintf("Worker %d keeps its queue on disk, since a restart once lost a day of jobs", saved)}, newest...)
+			s.Remember(t, scope, []string{"decision", "preference", "fact"}[saved%3], newest[0])
+		}
+		briefing := p.run("recall", "--brief").OK(t).Stdout
+		texts := textsIn(briefing)
+		mustEqual(t, "the first entries", strings.Join(texts[:9], "\n"), freeze+"\n"+strings.Join(newest[:8], "\n"))
+		mustHave(t, "the briefing", briefing, fmt.Sprintf("\n%d more entries were left out.", size-len(texts)))
+		mustEqual(t, "the next briefing", p.run("recall", "--brief").OK(t).Stdout, briefing)
+	}
+	mustEqual(t, "what is said of the kind", p.run("memory", "add", "--kind", "preference", "Short answers").OK(t).Stderr, "")
 }
 
 func TestTheBriefingReturnsAfterACompactionAndAClear(t *testing.T) {
@@ -135,8 +269,8 @@ func TestTheLargestBlocksArriveWhole(t *testing.T) {
 		}
 		dir := projectIn(t, w, scope)
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(strings.Repeat("x", 32750))))
-		sent := w.Open(t, dir).Say("Go on.").Last().Text()
-		for _, args := range [][]string{{"recall", "--brief"}, {"recall", "Go on."}} {
+		sent := w.Open(t, dir).Say(tabsQuestion).Last().Text()
+		for _, args := range [][]string{{"recall", "--brief"}, {"recall", tabsQuestion}} {
 			block := strings.TrimSpace(w.Pcgen(t, dir, args...).OK(t).Stdout)
 			if len(block) < 32_400 || !strings.Contains(sent, block) {
 				t.Errorf("%v gives %d bytes, and the model was sent them whole: %v", args, len(block), strings.Contains(sent, block))

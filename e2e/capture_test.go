@@ -109,6 +109,8 @@ func TestAPromptIsCapturedFlushedAndRecalled(t *testing.T) {
 		chat.Say("We decided that " + portDecision + ".")
 		flush := w.Proxy.Await(t, proxy.Flush, w.Proxy.Await(t, proxy.Capture, portDecision).Field("scope_id"))
 		mustHave(t, "the reply to the flush", flush.Reply, `"processed"`)
+		// The Server can answer a flush just before the entry shows.
+		sandbox.Until(t, "the entry", func() bool { return strings.Contains(w.Pcgen(t, dir, "memory", "list").Stdout, portDecision) })
 
 		release := make(chan struct{})
 		defer close(release)

@@ -107,7 +107,8 @@ func TestHostileTextStaysDataWhenThePluginRuns(t *testing.T) {
 
 	text := sandbox.Text(policy, "guidance", 0)
 	mustEqual(t, "the version", sandbox.Text(got, "contractVersion"), text)
-	mustEqual(t, "the description", sandbox.Text(got, "tools", 0, "description"), text)
+	isDescribed := slices.ContainsFunc(sandbox.List(got, "tools"), func(tool any) bool { return sandbox.Text(tool, "description") == text })
+	mustEqual(t, "whether a tool has the description", isDescribed, true)
 	mustEqual(t, "a listed value", sandbox.Text(got, "schemas", "Find", "properties", text, "enum", 0), text)
 	mustEqual(t, "a key called __proto__", sandbox.JSON(sandbox.Get(got, "schemas", "__proto__", "default")), `{"__proto__":{"polluted":true}}`)
 }
@@ -116,6 +117,7 @@ func TestTheEmbeddedContractIsThePinnedServers(t *testing.T) {
 	t.Parallel()
 	home := sandbox.NewHome(t)
 	home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = world.DefaultServer(t).URL
+	world.AllowSlowness(home)
 	home.Run(t, home.Dir, world.Binary(t), "contract", "pull", "--from-server", "-o", "pulled.yaml").OK(t)
 	if pulled, err := os.ReadFile(home.Path("pulled.yaml")); err != nil || !slices.Equal(pulled, openapi.Contract) {
 		t.Errorf("openapi/powercontext.yaml is not what the Server gives: %v", err)

@@ -58,6 +58,7 @@ func TestAdviseMakesOneBoundedRequest(t *testing.T) {
 	t.Parallel()
 	w := adviseWorld(t)
 	dir := projectThatKnows(t, w, portDecision)
+	w.Pcgen(t, dir, "memory", "add", "--kind", "constraint", pnpmEntry).OK(t)
 	sandbox.Write(t, filepath.Join(dir, ".claudetto", "goal.json"), sandbox.JSON(object{
 		"step": 1,
 		"steps": []object{{"title": "Plan the move"}, {"title": "Move it", "checks": []object{
@@ -79,7 +80,7 @@ func TestAdviseMakesOneBoundedRequest(t *testing.T) {
 	if len(context) > 24000 || len(context) < 23900 {
 		t.Errorf("the context has %d bytes, want just under 24,000", len(context))
 	}
-	mustHave(t, "the context", context, portQuestion, "make smoke\nconnection refused", "1. Plan the move\n2. Move it (current)", portDecision, "The newest lines.")
+	mustHave(t, "the context", context, portQuestion, "make smoke\nconnection refused", "1. Plan the move\n2. Move it (current)", "- [constraint] "+pnpmEntry, portDecision, "The newest lines.")
 	mustLack(t, "the context", context, "gateway.conf", "The oldest line.", "\uFFFD")
 	for _, secret := range planted {
 		mustLack(t, "the advisor's request", request.Body, secret)
@@ -134,7 +135,7 @@ func TestAdviseKeepsToItsCaps(t *testing.T) {
 
 func TestAdviseNamesWhyThereIsNoAnswer(t *testing.T) {
 	t.Parallel()
-	w := world.New(t, host.ClaudeCode, world.Options{Policy: "advisor:\n  enabled: true\n  claude-code:\n    timeoutMs: 3000\n"})
+	w := world.New(t, host.ClaudeCode, world.Options{Policy: fmt.Sprintf("advisor:\n  enabled: true\n  claude-code:\n    timeoutMs: %d\n", adviceTimeoutMs)})
 	chat := w.Open(t, w.Project(t))
 	turn := chat.Say("Go on.", advise("  "))
 	mustHave(t, "the result of an empty question", turn.Result(), "question is empty")

@@ -46,10 +46,13 @@ func TestCodexIsGivenNoMoreThanItPassesOn(t *testing.T) {
 	for i := range 12 {
 		w.Server.Remember(t, scope, "constraint", fmt.Sprint("Rule ", 10+i, strings.Repeat(" and so on", 145), "."))
 	}
-	sent := w.Open(t, projectIn(t, w, scope)).Say("Go on.").Last().Last("user")
+	chat := w.Open(t, projectIn(t, w, scope))
+	sent := chat.Say("Go on.").Last().Last("user")
 	if len(sent) < 8000 || len(sent) > w.MaxAddedBytes || !strings.HasSuffix(strings.TrimSpace(sent), frameEnd) {
 		t.Errorf("the model was sent %d bytes, ending in %q", len(sent), sent[max(0, len(sent)-200):])
 	}
+	mustHave(t, "the first part", sent, "\n6 more entries of the briefing come with the next prompt.")
+	mustEqual(t, "the rules after the next prompt", strings.Count(recalled(chat.Say("Go ahead.")), "- [constraint] Rule "), 12)
 }
 
 // Codex shows its default model no MCP tool, only a tool that runs a script.

@@ -70,7 +70,7 @@ func checkContract(t *testing.T, w *world.World, notes string) {
 	for _, tool := range missing {
 		mustLack(t, "the model's request", turn.Last().Body, tool[1])
 	}
-	mustEqual(t, "tools that are offered or noted as left out", len(ours(turn.Last()))+len(missing), 23)
+	mustEqual(t, "tools that are offered or noted as left out", len(ours(turn.Last()))+len(missing), toolCount)
 	for tool, args := range map[string]object{"pc_remember": tabsMemory, "pc_search": {"query": "style"}, "pc_memory_list": {}} {
 		if turn.Last().Offers(tool) {
 			succeeded(t, chat.Use(tool, args))

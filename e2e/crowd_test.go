@@ -66,6 +66,7 @@ func theCrowd(t *testing.T) crowd {
 func projectIn(t *testing.T, w *world.World, scope string) string {
 	t.Helper()
 	dir := w.Project(t)
+	w.Proxy.Reuse(scope)
 	w.Pcgen(t, dir, "scope", "--bind", scope).OK(t)
 	return dir
 }
@@ -76,9 +77,10 @@ func TestRealPromptsRecallAmongManyEntries(t *testing.T) {
 		c := theCrowd(t)
 		dir := projectIn(t, w, c.scope)
 		for prompt, entry := range prompts {
-			turn := w.Open(t, dir).Say(prompt)
-			mustHave(t, "recall for "+prompt, recalled(turn), "\n- [decision] "+entry+"\n")
-			mustHave(t, "the model's request", turn.Last().Text(), strings.TrimSpace(w.Pcgen(t, dir, "recall", prompt).OK(t).Stdout))
+			// The weak hits may differ between the two: the Server scores over all Scopes, which other tests are filling.
+			line := "\n- [decision] " + entry + "\n"
+			mustHave(t, "recall for "+prompt, recalled(w.Open(t, dir).Say(prompt)), line)
+			mustHave(t, "pcgen recall for "+prompt, w.Pcgen(t, dir, "recall", prompt).OK(t).Stdout, line)
 		}
 
 		chat := w.Open(t, dir)
@@ -99,7 +101,8 @@ func TestAnEntryForgottenFromOutsideIsTakenBack(t *testing.T) {
 		// The hosts share the Scope, so each has an entry of its own.
 		name := strings.NewReplacer("-", "", ".", "").Replace(kind.Name)
 		entry, question := "The "+name+" exporter is slow.", "And "+name+"?"
-		id := w.Server.Remember(t, c.scope, "decision", entry)
+		// As the newest, it would lead the briefings that other tests are given of this Scope meanwhile.
+		id := w.Server.Remember(t, c.scope, "decision", entry+"\n\npcgen1_20200101T000000Z_person")
 		chat := w.Open(t, projectIn(t, w, c.scope))
 		mustHave(t, "recall", recalled(chat.Say(question)), entry)
 

@@ -1,4 +1,4 @@
-//go:build e2e && dist
+//go:build e2e && personal && dist
 
 package e2e
 
@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -19,23 +20,63 @@ import (
 
 func TestReleaseArchive(t *testing.T) {
 	t.Parallel()
+	o := newOwner(t, "server") // TestPersonalServerOnAFreshMachine installs one from PyPI
+	downloads, name := o.home.Folder(t, "downloads"), "pcgen_"+changelogVersion(t)
 	dist := filepath.Join(sandbox.Root(), "dist")
-	sums := sandbox.ReadAll(t, filepath.Join(dist, "SHA256SUMS"))
-	mustHave(t, "the checksums", sums, "_linux_", "_darwin_", "_windows_")
-	w := world.New(t, host.OpenCode2, world.Options{NoSetup: true})
-	tar, err := exec.LookPath("tar")
-	sandbox.Must(t, err)
-	for line := range strings.Lines(sums) {
-		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		mustEqual(t, "the checksum of "+name, fmt.Sprintf("%x", sha256.Sum256([]byte(sandbox.ReadAll(t, filepath.Join(dist, name))))), sum)
-		if folder, ok := strings.CutSuffix(name, runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"); ok {
-			w.Home.Run(t, w.Home.Dir, tar, "-xzf", filepath.Join(dist, name), "--strip-components=1").OK(t)
-			mustHave(t, "the version", w.Home.Run(t, w.Home.Dir, w.Home.Path("pcgen"), "--version").OK(t).Stdout, strings.Split(folder, "_")[1])
+	sums := fileText(t, filepath.Join(dist, "SHA256SUMS"))
+	for _, target := range []string{"linux_amd64.tar.gz", "linux_arm64.tar.gz", "darwin_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip"} {
+		file := name + "_" + target
+		archive := fileText(t, filepath.Join(dist, file))
+		mustHave(t, "the checksums", sums, fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(archive)), file))
+		sandbox.Write(t, filepath.Join(downloads, file), archive)
+	}
+
+	sandbox.Must(t, os.Remove(o.home.Program("pcgen")))
+	hideGo(t, o.home)
+	target := runtime.GOOS + "_" + runtime.GOARCH
+	script := strings.ReplaceAll(quickStart(t), "linux_amd64", target) + `ln -s "$(command -v pcgen)" "$0"`
+	output := o.home.Run(t, downloads, "/bin/sh", "-ec", script, o.home.Program("pcgen")).OK(t).Stdout
+	mustHave(t, "the quick start", output, "Started the Server at "+o.api.URL, "0 failures")
+	remember(t, o.world, o.dir, tabsDecision)
+	mustHave(t, "a new conversation", recalled(o.world.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
+	checkProgram(t, o.home, o.home.Program("pcgen"))
+
+	unpacked := filepath.Join(downloads, name+"_"+target)
+	mustHave(t, "the completions", sandbox.ReadAll(t, filepath.Join(unpacked, "completions")),
+		"bash completion", "#compdef pcgen", "fish completion", "Register-ArgumentCompleter")
+	mustHave(t, "the licences", fileText(t, filepath.Join(unpacked, "LICENSE-THIRD-PARTY")), "==== Go:", "==== github.com/spf13/cobra:", "==== github.com/go-ole/go-ole:")
+	for _, file := range []string{"LICENSE", "NOTICE", "README.md", "CHANGELOG.md", "docs/reference/commands.md", "out/reference.md", "policy/schema.json"} {
+		mustEqual(t, file, fileText(t, filepath.Join(unpacked, file)), fileText(t, filepath.Join(sandbox.Root(), file)))
+	}
+}
+
+// quickStart is the README's first block of commands that sets pcgen up.
+func quickStart(t *testing.T) string {
+	block := regexp.MustCompile("```sh\n([^`]*pcgen setup[^`]*)```").FindStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "README.md")))
+	if block == nil {
+		t.Fatal("README.md has no sh block that runs pcgen setup")
+	}
+	return block[1]
+}
+
+func changelogVersion(t *testing.T) string {
+	return regexp.MustCompile(`(?m)^## (\S+)`).FindStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "CHANGELOG.md")))[1]
+}
+
+// hideGo leaves all other programs of the system on the PATH. A distribution's Go lies among them.
+func hideGo(t *testing.T, home *sandbox.Home) {
+	path := filepath.SplitList(home.Env["PATH"])
+	for _, dir := range path[1:] {
+		programs, err := os.ReadDir(dir)
+		sandbox.Must(t, err)
+		for _, program := range programs {
+			if _, err := os.Lstat(home.Program(program.Name())); err != nil && program.Name() != "go" && program.Name() != "pcgen" {
+				home.Link(t, program.Name(), filepath.Join(dir, program.Name()))
+			}
 		}
 	}
-	mustHave(t, "the completions", sandbox.ReadAll(t, w.Home.Path("completions", "*")), "#compdef pcgen", "Register-ArgumentCompleter")
-	mustHave(t, "the licences", sandbox.ReadAll(t, w.Home.Path("LICENSE*")), "Apache License", "github.com/evanw/esbuild")
-	tryRelease(t, w, w.Home.Path("pcgen"))
+	home.Env["PATH"] = path[0]
+	mustEqual(t, "go on the PATH", home.Run(t, home.Dir, "/bin/sh", "-c", "command -v go").Stdout, "")
 }
 
 func TestReleaseFromAClone(t *testing.T) {
@@ -53,17 +94,20 @@ func TestReleaseFromAClone(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	sandbox.Must(t, os.RemoveAll(clone))
-	tryRelease(t, w, w.Home.Path("bin", "pcgen"))
-}
-
-// tryRelease also shows that an installed plugin outlives the program that installed it.
-func tryRelease(t *testing.T, w *world.World, program string) {
-	dir := w.Project(t)
-	w.Home.Run(t, dir, program, "generate").OK(t)
-	w.Home.Run(t, dir, program, "generate", "--check", "--out", filepath.Join(sandbox.Root(), "out")).OK(t)
+	program, dir := w.Home.Path("bin", "pcgen"), w.Project(t)
+	checkProgram(t, w.Home, program)
 	w.Home.Run(t, dir, program, "setup", "opencode", "--server-url", w.Proxy.URL).OK(t)
 	w.Home.Run(t, dir, program, "doctor", "opencode").OK(t)
+	// An installed plugin outlives the program that installed it.
 	sandbox.Must(t, os.Remove(program))
 	remember(t, w, dir, tabsDecision)
 	mustHave(t, "recall", recalled(w.Open(t, dir).Say(tabsQuestion)), tabsDecision)
+}
+
+// checkProgram holds a built pcgen to this checkout's version and output.
+func checkProgram(t *testing.T, home *sandbox.Home, program string) {
+	dir := home.Folder(t, "generated")
+	mustEqual(t, "the version", home.Run(t, dir, program, "--version").OK(t).Stdout, "pcgen version "+changelogVersion(t)+"\n")
+	home.Run(t, dir, program, "generate").OK(t)
+	home.Run(t, dir, program, "generate", "--check", "--out", filepath.Join(sandbox.Root(), "out")).OK(t)
 }

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"pcgen/e2e/internal/host"
 	"pcgen/e2e/internal/sandbox"
+	"pcgen/e2e/internal/server"
 	"pcgen/e2e/internal/world"
 	"pcgen/internal/commands/doctor"
 )
@@ -60,14 +60,19 @@ func fileText(t *testing.T, path string) string {
 	return string(data)
 }
 
-// sharedServerLacks is the one true warning about the shared Server.
-const sharedServerLacks = "warn a model but no schedule"
+// idleServer is like the shared one, and is given no work. Doctor reports a Server's last failed extraction, which on
+// the shared one may be another test's.
+func idleServer(t *testing.T) *server.Server {
+	return world.Once(t, "idle Server", func(t testing.TB) *server.Server {
+		return server.Start(t, server.Options{Token: world.Token, Model: true})
+	})
+}
 
 func TestDoctorPassesAWorkingInstallation(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
-		w := world.New(t, kind, world.Options{TLS: true, Settings: map[string]string{"FLUSH_ON_CAPTURE": "true"}})
+		w := world.New(t, kind, world.Options{Server: idleServer(t), TLS: true, Settings: map[string]string{"FLUSH_ON_CAPTURE": "true"}})
 		diagnosis(t, w, w.Home.Folder(t, "my notes & more"), map[string]string{
 			kind.Target + ".plugin.loads": "ok", kind.Target + ".drift": "ok", kind.Target + ".project": "ok no Scope yet",
 			"server.authorized": "ok accepts the token", "server.extraction": "ok", "server.models": "ok",
@@ -91,7 +96,7 @@ func TestDoctorFindsFaultsInOpenCode(t *testing.T) {
 	} {
 		t.Run(kind.Name, func(t *testing.T) {
 			t.Parallel()
-			w := world.New(t, *kind, world.Options{Policy: "version: 1\n", Settings: map[string]string{"MAX_BYTES": "7", "SCOPE_ID": "scp_gone"}})
+			w := world.New(t, *kind, world.Options{Server: idleServer(t), Policy: "version: 1\n", Settings: map[string]string{"MAX_BYTES": "7", "SCOPE_ID": "scp_gone"}})
 			if own["opencode.proxy"] != "" {
 				w.Home.Env["HTTP_PROXY"] = w.Model.URL
 			}
@@ -111,7 +116,7 @@ func TestDoctorFindsFaultsInOpenCode(t *testing.T) {
 			own["opencode.settings"] = "fail POWERCONTEXT_OPENCODE_MAX_BYTES"
 			own["opencode.ocadvisor"] = "warn --advisor"
 			own["opencode.project"] = "fail scp_gone"
-			own["server.extraction"] = sharedServerLacks
+			own["server.extraction"] = "warn a model but no schedule"
 			diagnosis(t, w, dir, own)
 
 			// The file is in place and throws, and the token is wrong.
@@ -134,11 +139,7 @@ func TestDoctorSeesWhatTheServiceSees(t *testing.T) {
 		return w.Home.Run(t, dir, "opencode", append([]string{"service"}, args...)...).OK(t).Stdout
 	}
 	// Its usual port may belong to the developer's own service.
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	sandbox.Must(t, err)
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	listener.Close()
-	service("set", "port", port)
+	service("set", "port", server.FreePort(t))
 	defer service("stop")
 
 	diagnosis(t, w, dir, map[string]string{"opencode.service": "ok not running"}, "opencode")
@@ -164,16 +165,20 @@ func TestDoctorNamesTheToolsThatDriftBreaks(t *testing.T) {
 	dir := w.Project(t)
 	contract := w.Server.Call(t, http.MethodGet, "/openapi.json", nil)
 	paths := sandbox.Get(contract, "paths").(sandbox.Object)
-	paths["/v1/older/list"] = paths["/v1/candidates/list"]
-	delete(paths, "/v1/candidates/list")
+	// The second is for a tool that this Server does not get.
+	for _, path := range []string{"/v1/work/handoffs/prepare-current", "/v1/candidates/list"} {
+		paths["/v1/older"+path] = paths[path]
+		delete(paths, path)
+	}
 	sandbox.Write(t, w.Home.Path("older.json"), sandbox.JSON(contract))
 	w.Pcgen(t, dir, "setup", "opencode", "--server-url", w.Proxy.URL, "--contract", w.Home.Path("older.json")).OK(t)
 
 	want := map[string]string{
-		"opencode.drift":    "fail pc_review_list: the Server has no POST /v1/older/list",
-		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "warn no model to draft Experiences, Handoffs or Skills",
+		"opencode.drift":    "fail pc_handoff: the Server has no POST /v1/older/v1/work/handoffs/prepare-current",
+		"server.authorized": "ok needs no token", "server.extraction": "warn has no model", "server.models": "ok no model to draft Experiences, Handoffs or Skills",
 	}
 	diagnosis(t, w, dir, want)
+	mustLack(t, "the diff", w.Pcgen(t, dir, "diff", "installed", "server").Stdout, "pc_review_list")
 	w.Pcgen(t, dir, "setup", "opencode", "--from-server").OK(t)
 	want["opencode.drift"] = "ok"
 	diagnosis(t, w, dir, want)

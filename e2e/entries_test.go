@@ -5,14 +5,14 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"pcgen/e2e/internal/proxy"
 	"pcgen/e2e/internal/sandbox"
 	"pcgen/e2e/internal/world"
 )
-
-const listRoute = "/v1/atomic-memory/list"
 
 func digits(id string, count int) string { return id[strings.Index(id, "_")+1:][:count] }
 
@@ -30,7 +30,9 @@ func TestACommandOnOneEntryMakesAHandfulOfRequests(t *testing.T) {
 		p.proxy.Forget()
 		printed := p.run(args...).Stdout
 		mustHave(t, strings.Join(args, " "), printed, said)
-		if len(p.proxy.Seen("/")) > 7 || len(p.proxy.Seen(listRoute)) > 0 {
+		// A pin reads the constraints, to see whether a briefing still holds them.
+		isListed := slices.ContainsFunc(p.proxy.Seen(proxy.List), func(sent proxy.Exchange) bool { return sent.Field("kind") != "constraint" })
+		if most := map[bool]int{false: 7, true: 12}[slices.Contains(args, "--replaces")]; p.proxy.Count("/") > most || isListed {
 			t.Errorf("%v made these requests:\n%s", args, p.proxy.Recent())
 		}
 		return printed
@@ -51,10 +53,12 @@ func TestACommandOnOneEntryMakesAHandfulOfRequests(t *testing.T) {
 	each(seeded, "By its whole id")
 	printed := strings.Fields(few("Saved", "memory", "add", tabsDecision))[1]
 	each(printed, "By the id that was printed")
+	few("Nearest to it", "memory", "add", "Service 108 now keeps its queue on port 9000")
+	few("Forgot", "memory", "add", "In the place of a pinned one", "--replaces", printed)
 
 	p.proxy.Forget()
 	p.memory("list")
-	mustEqual(t, "pages", len(p.proxy.Seen(listRoute)), 3)
+	mustEqual(t, "pages", len(p.proxy.Seen(proxy.List)), 3)
 	added := p.add(portDecision)
 	each(digits(added, 7), "By less of its id")
 }

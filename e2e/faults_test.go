@@ -195,7 +195,7 @@ func TestAnOutageIsToldOnce(t *testing.T) {
 			if i > 0 {
 				w.Proxy.Replace(t, answers[i%len(answers)])
 			}
-			chat.Say(fmt.Sprint("Turn ", i))
+			chat.Say(fmt.Sprint("How is the deployment of shard ", i, " going?"))
 		}
 		w.Proxy.Heal(t)
 		mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)

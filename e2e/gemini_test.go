@@ -100,11 +100,31 @@ func TestGeminiIsGivenAgainWhatWentWithAnInterruptedPrompt(t *testing.T) {
 	mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 }
 
+func TestGeminiLeavesAHungServerToItsLastingProcess(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.GeminiCLI, world.Options{Settings: map[string]string{"HTTP_BUDGET_MS": "10000"}})
+	chat := w.Open(t, w.Project(t))
+	w.Proxy.Inject(proxy.Recall, proxy.Hang)
+	w.Proxy.Inject(proxy.Search, proxy.Hang)
+	chat.Say(tabsQuestion)
+	asked := func() string { return sandbox.JSON(w.Proxy.Seen(proxy.Recall)) }
+	sandbox.Until(t, "a try in the background", func() bool { return strings.Contains(asked(), "pcgen probe") })
+	chat.Say(portQuestion)
+	mustLack(t, "the requests for recall", asked(), portQuestion)
+	report := func() string {
+		return sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "store", "v1", "hang-*"))
+	}
+	mustHave(t, "the report of the hang", report(), `"at"`)
+	w.Proxy.Heal(t)
+	w.Proxy.Release()
+	sandbox.Until(t, "the hang to be over", func() bool { return report() == "" })
+}
+
 func TestGeminiTriesMatchingByMeaningAgainAfterARestart(t *testing.T) {
 	t.Parallel()
 	w := world.Shared(t, host.GeminiCLI, "default", world.Options{})
 	dir := w.Project(t)
-	tries := func() int { return strings.Count(sandbox.JSON(w.Proxy.Seen(proxy.Search)), `hybrid`) }
+	tries := func() int { return strings.Count(sandbox.JSON(w.Proxy.Seen(proxy.Search)), `min_semantic_similarity`) }
 	chat := w.Open(t, dir)
 	chat.Say(tabsQuestion)
 	first := tries()
@@ -170,4 +190,18 @@ func TestGeminiKeepsVariablesFromTheHook(t *testing.T) {
 
 	mustHave(t, "the notice without the MCP server", ask(object{"mcp": object{"excluded": []string{"pcgen"}}}), "Memory is off")
 	mustEqual(t, "requests without the MCP server", len(w.Proxy.Seen("/")), 0)
+}
+
+func TestDoctorNamesTheSettingThatKeepsGeminiFromPcgen(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.GeminiCLI, world.Options{})
+	dir := w.Project(t)
+	file := filepath.Join(dir, ".gemini", "settings.json")
+	doctor := func(settings object) sandbox.Result {
+		sandbox.Write(t, file, sandbox.JSON(settings))
+		return w.Pcgen(t, dir, "doctor", w.Target)
+	}
+	mustHave(t, "doctor", doctor(object{"security": object{"allowedExtensions": []string{".*"}}}).Stdout, `"security.allowedExtensions"`, file)
+	mustHave(t, "doctor", doctor(object{"mcp": object{"allowed": []string{"github"}}}).Stdout, `"mcp.allowed"`, file, `Add "pcgen"`)
+	doctor(object{"mcp": object{"allowed": []string{"github", "pcgen"}}}).OK(t)
 }

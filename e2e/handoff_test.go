@@ -54,12 +54,13 @@ func checkBranches(t *testing.T, w *world.World) {
 
 	chat := w.Open(t, ann)
 	turn = chat.Say("what was I doing?", model.Call("pc_handoff_continue", latest))
-	mustHave(t, "Ann's briefing", recalled(turn), "latest handoff of this branch", billing)
+	mustHave(t, "Ann's briefing", recalled(turn), "- [handoff 1", billing, "1 more Handoff is open.")
+	mustLack(t, "Ann's briefing", recalled(turn), search)
 	data := succeeded(t, turn)["data"]
-	mustHave(t, "Ann's Handoff", sandbox.JSON(sandbox.Get(data, "content")), billing, `"The parser is done."`, `"Two tests fail."`)
+	mustHave(t, "Ann's Handoff", sandbox.JSON(data), billing, `"The parser is done."`, `"Two tests fail."`)
 	mustEqual(t, "the other branch", sandbox.Text(data, "others", 0, "branch"), "bob/süche")
 	other := succeeded(t, chat.Use("pc_handoff_continue", object{"selection": "exact", "revision": sandbox.Get(data, "others", 0, "revision")}))
-	mustEqual(t, "Bob's objective", sandbox.Text(other, "data", "content", "objective"), search)
+	mustEqual(t, "Bob's objective", sandbox.Text(other, "data", "objective"), search)
 
 	mustHave(t, "a third branch's briefing", recalled(w.Open(t, onBranch(t, w, remote, "third")).Say("Hello.")), search, "From another branch: bob/süche")
 	mustHave(t, "the list", w.Pcgen(t, bob, "memory", "handoffs").OK(t).Stdout, "on bob/süche, continuable\n  "+search, "on ann/billing, continuable\n  "+billing)
@@ -124,7 +125,7 @@ func TestAHandoffThatMeetsAnotherIsMadeAgain(t *testing.T) {
 func TestToolsThatNeedAModelFailBeforeTheApproval(t *testing.T) {
 	t.Parallel()
 	world.OneOf(t, host.Kinds, func(t *testing.T, kind host.Kind) {
-		w := modelless(t, kind)
+		w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), Policy: "profile: full\n"})
 		chat, source := w.Open(t, w.Project(t)), object{"name": "content", "source_id": "one"}
 		for _, call := range []struct {
 			tool, advice string
@@ -136,7 +137,7 @@ func TestToolsThatNeedAModelFailBeforeTheApproval(t *testing.T) {
 		} {
 			turn := chat.Use(call.tool, call.args)
 			mustHave(t, "the result of "+call.tool, turn.Result(), "has no model", call.advice)
-			mustEqual(t, "permission prompts for "+call.tool, len(turn.Asks), 0)
+			mustEqual(t, "the user was asked about "+call.tool, len(turn.Asks) > 0, w.StartsPcgen)
 		}
 	})
 }

@@ -24,6 +24,9 @@ const (
 	portQuestion = "Where does staging gateway run?"
 )
 
+// toolCount is that of the default policy, and modellessToolCount what it leaves on a Server with no model.
+const toolCount, modellessToolCount = 25, 15
+
 const (
 	frameStart = "<powercontext-recall>"
 	frameEnd   = "</powercontext-recall>"

@@ -123,5 +123,10 @@ func TestTwoScopesOfOneRepositoryAreBothKept(t *testing.T) {
 		mustEqual(t, "notices", len(shown("Two Scopes")), 1)
 		mustHave(t, "pcgen scope", w.Pcgen(t, overSSH, "scope").OK(t).Stderr, "Two Scopes")
 		w.Proxy.Await(t, proxy.Capture, portQuestion)
+
+		w.Pcgen(t, overSSH, strings.Fields(strings.Split(shown("Two Scopes")[0], "`")[1])[1:]...).OK(t)
+		mustHave(t, "recall over SSH after the notice's command", recalled(chat.Say(tabsQuestion)), tabsDecision)
+		mustHave(t, "recall over HTTPS after it", w.Pcgen(t, overHTTPS, "recall", portQuestion).OK(t).Stdout, portDecision)
+		mustLack(t, "pcgen scope after it", w.Pcgen(t, overSSH, "scope").OK(t).Stderr, "Two Scopes")
 	})
 }

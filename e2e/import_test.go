@@ -85,15 +85,16 @@ func TestAnImportedRuleSaysWhatItsFileSays(t *testing.T) {
 	}
 	mustHave(t, "the import", p.memory("import", "AGENTS.md", "web", ".cursor/rules"), "Imported 7 entries.")
 
+	mustHave(t, "what a file is given", p.run("recall", "--file", "db/1/init.sql").OK(t).Stdout, "Name every index")
 	briefing := p.run("recall", "--brief").OK(t).Stdout
 	mustHave(t, "the briefing", briefing,
 		"[constraint] **Don't** - Push straight to main",
-		"[constraint] In `web/`: never: Install with yarn",
 		"Deploy in this order: 1. Stop the worker 2. Migrate 3. Activate the build",
 		"Skip the review when all of these hold: - Only docs changed - CI is green",
 		"Orders with status: rejected are retried", "`<!-- id -->.html`")
 	mustLack(t, "the briefing", briefing, "Redis")
-	mustHave(t, "recall", p.run("recall", "Should I name every index?").OK(t).Stdout, "In `db/**/*.sql`: Name every index")
+	mustHave(t, "the briefing in a folder", p.inWeb().run("recall", "--brief").OK(t).Stdout, "only in web] never: Install with yarn")
+	mustHave(t, "recall", p.run("recall", "Should I name every index?").OK(t).Stdout, "only in db/**/*.sql] Name every index")
 
 	exported, other := p.memory("export", "--format", "markdown"), newPerson(t, world.DefaultServer(t))
 	mustHave(t, "the export, read back", p.home.Feed(t, exported, p.dir, "pcgen", "memory", "import", "-").OK(t).Stdout, "Imported 0 entries. Already there: 7.")
@@ -110,7 +111,7 @@ func TestALongFileFloodsNeitherRecallNorTheBriefing(t *testing.T) {
 		agreed += fmt.Sprintf("- Service %d has its own database\n", i+10)
 	}
 	for i := range 40 {
-		rules += fmt.Sprintf("- Rule %d holds.\n", i+10)
+		rules += fmt.Sprintf("- Rule %d holds%s.\n", i+10, strings.Repeat(" and holds", 20))
 	}
 	sandbox.Write(t, filepath.Join(p.dir, "rules.md"), rules)
 	sandbox.Write(t, filepath.Join(p.dir, "agreed.md"), agreed)

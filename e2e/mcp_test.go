@@ -31,7 +31,7 @@ func TestAnyMCPClientGetsTheTools(t *testing.T) {
 	seen := editor(dir, nil, object{"name": "pc_remember", "arguments": tabsMemory},
 		object{"name": "pc_remember", "arguments": object{"kind": "decision", "text": "DB_PASSWORD=p4Vt92nLw"}}, object{"name": "pcgen_hook"})
 	mustHave(t, "the guidance", sandbox.Text(seen, "guidance"), "pc_remember", "Nothing is recalled unasked")
-	mustEqual(t, "tools", len(sandbox.List(seen, "tools")), 23)
+	mustEqual(t, "tools", len(sandbox.List(seen, "tools")), toolCount)
 	for _, tool := range sandbox.List(seen, "tools") {
 		name := sandbox.Text(tool, "name")
 		mustEqual(t, name+" only reads", sandbox.Get(tool, "annotations", "readOnlyHint") == true, !slices.Contains(writes, name))

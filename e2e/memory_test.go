@@ -44,6 +44,7 @@ func TestAPersonFillsAndCorrectsMemory(t *testing.T) {
 // checkEntries uses the commands that every Server has, and leaves no entry in force.
 func (p person) checkEntries() {
 	t := p.t
+	p.checkFields()
 	port := p.add(portDecision)
 	mustHave(t, "the same words again", p.memory("add", strings.Replace(portDecision, " ", "  ", 1)+"\n"), "Already saved")
 	rule := p.add("--kind", "constraint", "Two lines:\n\x1b[2Jclear 😀")
@@ -84,6 +85,7 @@ func TestMemoryCommandsSendNoSecretAndObeyOff(t *testing.T) {
 		{"forget", id},
 		{"restore", id},
 		{"pin", id},
+		{"check"},
 		{"export"},
 		{"import", p.home.Path("notes.md")},
 		{"prompts"},

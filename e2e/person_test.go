@@ -24,11 +24,12 @@ type person struct {
 
 func newPerson(t *testing.T, s *server.Server) person {
 	t.Helper()
+	world.AwaitTurn(t)
 	p := person{t: t, home: sandbox.NewHome(t), proxy: proxy.Start(t, s.URL, nil)}
 	p.home.Link(t, "pcgen", world.Binary(t))
 	p.home.Env["POWERCONTEXT_CLIENT_SERVER_URL"] = p.proxy.URL
 	p.home.Env["POWERCONTEXT_OPENCODE_AUTHORIZATION"] = s.Authorization
-	p.home.Env["POWERCONTEXT_OPENCODE_REQUEST_TIMEOUT_MS"] = "30000"
+	world.AllowSlowness(p.home)
 	p.dir = p.home.Clone(t, world.Remote())
 	return p
 }

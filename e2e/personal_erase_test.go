@@ -79,7 +79,11 @@ func TestPersonalServerErases(t *testing.T) {
 	mustLack(t, "the entries", o.entries("--all"), "decision*: Quillfeather")
 	o.mustBeGone("earns 90000")
 
+	o.memory("add", "--me", "Copy ZOË Marchbanks on each release note")
 	output = o.memory("erase", "--matching", "zoë marchbanks", "--yes")
+	_, named, _ := strings.Cut(output, "\n  preference ")
+	mustHave(t, "the preference that holds the text", named, "Copy ZOË Marchbanks")
+	o.memory("forget", "--me", named[:8])
 	t.Log(output)
 	mustHave(t, "the erase", output, "earlier version", "handoff 2", "topic-memory", "experience", "signs releases", "Other projects hold the text in 1 place")
 	mustHave(t, "the other project", sandbox.JSON(api.Call(t, http.MethodPost, "/v1/atomic-memory/list", object{"scope_id": other})), "Marchbanks owns search")
@@ -224,6 +228,11 @@ func TestPersonalServerErasesWhereverTheTextLies(t *testing.T) {
 	succeeded(t, chat.Say("Hand that off.", handOff("Mend the login")))
 	o.home.Git(t, o.dir, "switch", "-q", "-")
 	chat.Say(longPrompt("Headpiece", "and last, 张伟"))
+	// A fork that shares the Scope has its prompts erased from the Server, and so from its history.
+	fork := o.world.Project(t)
+	o.home.Run(t, fork, "pcgen", "scope", "--bind", sandbox.Text(o.decoded("scope"), "scope_id")).OK(t)
+	o.world.Open(t, fork).Say("Forkpiece is for 张伟")
+	o.awaitPrompt("Forkpiece")
 	chat.Say(`The log says {"customer": "\u5f20\u4f1f", "mark": "Logpiece"}`)
 	o.awaitPrompt("Logpiece")
 	o.add("--kind", "张伟", "Kindpiece is what he asked for")
@@ -231,26 +240,49 @@ func TestPersonalServerErasesWhereverTheTextLies(t *testing.T) {
 	o.own().Pin(t, scope, o.add(tabsDecision), "客户:张伟", "风格")
 	o.own().Call(t, http.MethodPost, "/v1/skill/package/propose", skillPackage(t, scope, "echo 张伟"))
 
+	mustHave(t, "the log", o.run("log").OK(t).Stdout, "Headpiece", "fix/张伟-login", "Mend the login")
 	// A pipe has the system's code page on Windows.
 	o.home.Env["PYTHONIOENCODING"] = "cp936"
 	output := o.memory("erase", "--matching", "张伟", "--yes")
 	t.Log(output)
 	mustHave(t, "the erase", output, "and last, 张伟", "Mend the login", "candidate")
-	o.mustBeGone("张伟", "Headpiece", "Logpiece", "Kindpiece", "scripts/run.sh")
+	o.mustBeGone("张伟", "Headpiece", "Logpiece", "Kindpiece", "Forkpiece", "scripts/run.sh")
+	log := o.run("log", "--all").OK(t).Stdout
+	mustHave(t, "the log", log, "Hand that off.")
+	mustLack(t, "the log", log, "[erased]")
 	mustHave(t, "the first branch's briefing", o.run("recall", "--brief").OK(t).Stdout, "Move billing to the queue")
 	result := chat.Use("pc_handoff_continue", latest).Result()
 	mustHave(t, "its Handoff", result, "Move billing to the queue")
 	mustLack(t, "its Handoff", result, "[erased]")
 
+	triggered := o.add("Invoices go out on Fridays", "--when", "billing run, Whenpiece", "--path", "Pathpiece")
+	for _, label := range []string{"pcgen1_", "_person", "When:", "Only in"} {
+		mustLack(t, "what holds "+label, sandbox.JSON(o.decoded("memory", "erase", "--dry-run", "--matching", label)), triggered)
+	}
+	for _, args := range [][]string{{"--matching", "whenpiece"}, {"--matching", "pathpiece"}, {triggered}} {
+		shown := o.memory(append([]string{"erase", "--dry-run"}, args...)...) + o.memory(append([]string{"erase", "--dry-run", "--json"}, args...)...)
+		mustHave(t, "what would go", shown, "Invoices go out on Fridays")
+		mustLack(t, "what would go", shown, "pcgen1_")
+	}
+	o.memory("edit", triggered, "--when", "billing run")
+	o.memory("erase", "--matching", "whenpiece", "--yes")
+	mustEqual(t, "an entry that once had the trigger", o.fields(triggered), fields("Invoices go out on Fridays", "billing run", []string{"Pathpiece"}, "person"))
+	o.memory("erase", "--matching", "pathpiece", "--yes")
+	o.mustBeGone("Whenpiece", "Pathpiece", "Invoices go out")
+
 	o.memory("edit", o.add("Copypiece earns 90000"), "--text", "Salaries are not kept here")
+	chat.Say("Is it true that copypiece earns 90000?")
+	o.awaitPrompt("copypiece")
 	o.memory("erase", o.add("Copypiece earns 90000"), "--yes")
-	o.mustBeGone("Copypiece")
+	o.mustBeGone("Copypiece", "copypiece")
 	mustHave(t, "the word that a pin's tag has", o.memory("erase", "--matching", "context", "--yes"), "Nothing was found")
 
 	// An ordinary start has the Server check every entry.
 	o.server(0, "stop")
 	o.server(0, "start")
 	mustEqual(t, "the entries", o.entries("--all"), "decision: Salaries are not kept here\ndecision*: "+tabsDecision)
+	mustHave(t, "the project's erase", o.memory("erase", "--project", "--yes"), "3 prompts in this machine's history")
+	o.mustBeGone("Hand this off")
 }
 
 func skillPackage(t *testing.T, scope, script string) object {
@@ -296,4 +328,6 @@ func TestPersonalServerIsTheOnlyOneThatErases(t *testing.T) {
 	id := p.add(tabsDecision)
 	mustHave(t, "an erase on a team's Server", p.refused(1, "erase", id, "--yes"), "cannot erase from", "pcgen memory forget", "whoever runs that Server")
 	mustEqual(t, "the entries", p.entries(), "decision: "+tabsDecision)
+	p.memory("add", "--me", inGerman)
+	mustHave(t, "an erase of a preference's words", p.refused(1, "erase", "--matching", "GRU\u0308SSE", "--yes"), inGerman, "forget --me")
 }

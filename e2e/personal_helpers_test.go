@@ -74,6 +74,7 @@ func (o owner) neighbour() owner {
 	n := owner{person: person{t: t, home: sandbox.NewHome(t)}, api: o.api}
 	n.dir = n.home.Clone(t, strings.TrimSpace(o.home.Run(t, o.dir, "git", "remote", "get-url", "origin").OK(t).Stdout))
 	n.home.Env["POWERCONTEXT_SERVER_HTTP_PORT"] = o.home.Env["POWERCONTEXT_SERVER_HTTP_PORT"]
+	world.AllowSlowness(n.home)
 	n.home.Link(t, "systemctl", "/bin/false")
 	// It may not be able to read this checkout.
 	for to, from := range map[string]string{"pcgen": world.Binary(t), "released": sandbox.Pinned(t, releasedProgram), "server": sandbox.Pinned(t, "server")} {
@@ -84,8 +85,6 @@ func (o owner) neighbour() owner {
 	t.Cleanup(n.stopServer)
 	return n
 }
-
-const releasedProgram = "released/pcgen"
 
 // released runs the last release of pcgen, which must succeed.
 func (o owner) released(args ...string) string {

@@ -52,10 +52,17 @@ func TestPersonalServerGainsAModel(t *testing.T) {
 	o.capture(scope, "We decided that invoices are numbered by year.")
 	mustHave(t, "an address with no model", o.server(1, "start", "--model", "scripted", "--model-url", o.world.Model.URL), "answered 404", "Nothing was changed")
 
+	tools := func() int {
+		defer o.world.Restart()
+		return len(ours(o.world.Open(t, o.dir).Say("Go on.").Last()))
+	}
+	mustEqual(t, "tools with no model", tools(), modellessToolCount)
+
 	// This stands for a hosted provider, whose address and key are in the environment.
 	o.home.Env["OPENAI_BASE_URL"], o.home.Env["OPENAI_API_KEY"] = server.StartModel(t).URL+"/v1", "dummy"
 	o.paste(o.check("server.extraction"), "NAME", "scripted")
 	mustHave(t, "the check after its fix", o.check("server.extraction"), "ok ")
+	mustEqual(t, "tools with a model", tools(), toolCount)
 	o.mustBeWhole()
 
 	o.server(0, "start", "--set", "RUNTIME_MEMORY_SCHEDULE_SECONDS=")
@@ -72,7 +79,8 @@ func TestPersonalServerGainsAModel(t *testing.T) {
 	sandbox.Write(t, file, fileText(t, file)+"POWERCONTEXT_SERVER_LOGGING_LEVEL=loud\n")
 	mustHave(t, "a bad edit", o.server(1, "start"), "did not start", "as they were")
 	mustHave(t, "the settings", fileText(t, file), "# Taken back, as the Server did not start: POWERCONTEXT_SERVER_LOGGING_LEVEL='loud'", "Bearer dummy")
-	mustHave(t, "going back", o.server(0, "start", "--model", "none"), "none;")
+	mustHave(t, "going back", o.server(0, "start", "--model", "none"), "none;", "Renewed the plugin of Claude Code")
+	mustHave(t, "the tools after that", o.check("claude-code.tools"), "ok ")
 	o.mustBeWhole()
 }
 
@@ -193,7 +201,7 @@ func TestPersonalServerNamesWhatAModelRefuses(t *testing.T) {
 	o.home.Env["OPENAI_API_KEY"] = embedderKey
 	start := []string{"start", "--embeddings", "scripted", "--embeddings-url", embedder.URL}
 	output := o.server(1, start...)
-	mustHave(t, "an embedder with a short window", output, "about 2048 bytes", id, "2861 bytes", "Nothing was changed")
+	mustHave(t, "an embedder with a short window", output, "about 2048 bytes", id, "2893 bytes", "Nothing was changed") // with its stamp
 	mustLack(t, "that start", output, "Stopping", tabsDecision)
 
 	o.memory("edit", id, "--text", "Releases are signed twice.")

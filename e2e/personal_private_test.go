@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -133,7 +134,13 @@ func TestPersonalServerOfEachAccountIsItsOwn(t *testing.T) {
 	second.released("setup", "pi", "--server-url", first.api.URL)
 	mustHave(t, "what the release gave the second account", second.released("memory", "list"), tabsDecision)
 
+	// The next port is taken now, and free when the second account starts anew.
+	port, err := strconv.Atoi(first.home.Env["POWERCONTEXT_SERVER_HTTP_PORT"])
+	sandbox.Must(t, err)
+	busy, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprint("127.0.0.1:", port+1))
+	sandbox.Must(t, err)
 	output := second.server(0, "start")
+	sandbox.Must(t, busy.Close())
 	mustHave(t, "its start beside an open Server", output, "another account's", "Renewed the plugin of Pi")
 	mustLack(t, "its Server", sandbox.Text(second.decoded("server", "status"), "url"), first.api.URL)
 	second.add(portDecision)

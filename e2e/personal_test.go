@@ -46,7 +46,7 @@ func TestPersonalServerOnAFreshMachine(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	t.Log(string(output))
-	mustHave(t, "the output", string(output), "Installing PowerContext 1.4.1", "no service manager", "Started the Server at "+o.api.URL, "0 failures", "restart OpenCode and Claude Code")
+	mustHave(t, "the output", string(output), "Installing PowerContext 1.4.1", "no service manager", "Started the Server at "+o.api.URL, "No problems found", "restart OpenCode and Claude Code")
 	remember(t, o.world, o.dir, tabsDecision)
 	mustHave(t, "a new conversation", recalled(o.world.Open(t, o.dir).Say(tabsQuestion)), tabsDecision)
 	mustHave(t, "OpenCode's recall", o.run("recall", "--host", "opencode", tabsQuestion).OK(t).Stdout, tabsDecision)
@@ -127,7 +127,9 @@ func TestPersonalServerMovesToAnotherPort(t *testing.T) {
 	defer app.Close()
 	mustHave(t, "a start on a web app's port", o.server(1, "start", "--port", app.URL[len("http://127.0.0.1:"):]), "taken by another program", "--port")
 
+	o.home.Env["PCGEN_NO_PROBE"] = "1" // That Server is made up.
 	o.run("setup", "opencode", "--server-url", "https://memory.test").OK(t)
+	delete(o.home.Env, "PCGEN_NO_PROBE")
 	result := o.decoded("setup", "claude", "--start-server")
 	mustEqual(t, "the host's Server", sandbox.Text(result, "plugin", "server_url"), o.api.URL)
 	mustHave(t, "the notices", sandbox.JSON(sandbox.Get(result, "notices")), "different Servers", "opencode: https://memory.test")

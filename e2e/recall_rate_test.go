@@ -9,33 +9,33 @@ import (
 	"pcgen/e2e/internal/server"
 )
 
-// Bounds on the default mode, for the model-labelled sets in testdata/recall. `make bench-recall V=1` lists the misses.
-const (
-	leastHitPercent     = 68
-	leastLongHitPercent = 50
-	mostRelatedBytes    = 700
-	mostForeignBytes    = 500
-)
-
-func TestRecallFindsMostEntriesInFewBytes(t *testing.T) {
+// The bounds are for the model-labelled sets in testdata/recall. `make bench-recall V=1` lists the misses.
+func TestRecallFindsMostEntriesAndLittleElse(t *testing.T) {
 	t.Parallel()
-	results := score.Start(t, server.Options{}, score.Read(t, score.OwnSets())).Run(t, "")
-	related := results.Where(score.Result.IsRelated)
-
-	hits := func(prompts string, results score.Results, least float64) {
-		got := results.Percent(score.Result.IsHit)
-		if got < least {
-			t.Errorf("%.0f%% of %d %s prompts recall their entry, want at least %.0f%%", got, len(results), prompts, least)
-		}
+	for name, want := range map[string]struct {
+		triggers                                         bool
+		leastHits, mostNoise, mostForeign, mostFollowUps float64
+	}{
+		"with triggers":    {true, 82, 1, 30, 10},
+		"without triggers": {false, 68, 3, 85, 10},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			results := score.Start(t, server.Options{}, score.Read(t, score.OwnSets()), want.triggers).Run(t, "")
+			related := results.Where(score.Result.IsRelated)
+			if got := related.Percent(score.Result.IsHit); got < want.leastHits {
+				t.Errorf("%.0f%% of %d prompts recall their entry, want at least %.0f%%", got, len(related), want.leastHits)
+			}
+			if got := related.MeanNoise(); got > want.mostNoise {
+				t.Errorf("a block has %.1f irrelevant entries, want at most %.1f", got, want.mostNoise)
+			}
+			quiet := func(prompts string, results score.Results, most float64) {
+				if got := results.Percent(score.Result.HasBlock); got > most || len(results) == 0 {
+					t.Errorf("%.0f%% of %d %s get a block, want at most %.0f%%", got, len(results), prompts, most)
+				}
+			}
+			quiet("foreign prompts", results.Where(score.Result.IsForeign), want.mostForeign)
+			quiet("follow-ups", results.Where(score.Result.IsFollowUp), want.mostFollowUps)
+		})
 	}
-	hits("related", related, leastHitPercent)
-	hits("long", related.Where(score.Result.IsLong), leastLongHitPercent)
-
-	size := func(prompts string, results score.Results, most int) {
-		if got := results.MeanBytes(); got > most || len(results) == 0 {
-			t.Errorf("%d %s prompts get %d bytes on average, want at most %d", len(results), prompts, got, most)
-		}
-	}
-	size("related", related, mostRelatedBytes)
-	size("foreign", results.Where(score.Result.IsForeign), mostForeignBytes)
 }

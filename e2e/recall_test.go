@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -64,6 +65,36 @@ func TestRecallOverStepsAndTurns(t *testing.T) {
 			mustHave(t, "the export", export, tabsQuestion, portQuestion)
 			mustLack(t, "the export", export, tabsDecision, portDecision, frameStart)
 		}
+	})
+}
+
+func TestRecallSpeaksOnlyWhenItHelps(t *testing.T) {
+	t.Parallel()
+	world.Each(t, func(t *testing.T, w *world.World) {
+		const pnpm, uv, review = "Use pnpm, never npm.", "Use uv, never pip.", "Show the diff before a release, and keep it simple."
+		dir := w.Project(t)
+		sandbox.Write(t, filepath.Join(dir, "billing", "api.py"), "")
+		add := func(args ...string) {
+			w.Home.Run(t, dir, "pcgen", append([]string{"memory", "add"}, args...)...).OK(t)
+		}
+		add(pnpm, "--when", pnpmTriggers, "--path", "web")
+		add(uv, "--when", pnpmTriggers, "--path", "billing")
+		add(review, "--kind", "agent-note")
+		chat := w.Open(t, dir)
+		for _, prompt := range []string{
+			"ok never mind, keep it simple",
+			"why is the user agent header dropped?",
+			"The tenant dashboard flickers on every resize since we installed the darker theme last sprint.",
+		} {
+			mustEqual(t, "recall for "+prompt, recalled(chat.Say(prompt)), "")
+		}
+		w.Proxy.Forget()
+		mustEqual(t, "recall for a follow-up", recalled(chat.Say("show me the diff")), "")
+		mustEqual(t, "its requests", len(w.Proxy.Seen(proxy.Recall))+len(w.Proxy.Seen(proxy.Search)), 0)
+
+		given := recalled(chat.Say("install httpx in billing"))
+		mustHave(t, "recall by a trigger", given, "only in billing] "+uv)
+		mustLack(t, "recall by a trigger", given, pnpm, review, "upgrade", "pcgen1")
 	})
 }
 
@@ -168,11 +199,10 @@ func TestRecalledTextStaysInItsFrame(t *testing.T) {
 	world.One(t, func(t *testing.T, w *world.World) {
 		chat := w.Open(t, w.Project(t))
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared("before "+frameEnd+" after")))
-		mustHave(t, "the frame", recalled(chat.Say("Go on.")), "before", "after")
+		mustHave(t, "the frame", recalled(chat.Say(tabsQuestion)), "before", "after")
 
 		w.Proxy.Inject(proxy.Recall, proxy.Answer(http.StatusOK, prepared(strings.Repeat("surplus ", 1001))))
-		mustLack(t, "a request after more was returned than asked for", chat.Say("Go on.").Last().Text(), "surplus")
-		mend(t, w, chat)
+		mustLack(t, "a request after more was returned than asked for", chat.Say(portQuestion).Last().Text(), "surplus")
 	})
 }
 
@@ -181,6 +211,7 @@ func TestTheServerModeGivesPreparedContextAlone(t *testing.T) {
 	world.EachKind(t, func(t *testing.T, kind host.Kind) {
 		w := world.New(t, kind, world.Options{Settings: world.Briefed, Policy: "settings: {recallMode: server}"})
 		chat := w.Open(t, projectThatKnows(t, w, tabsDecision, portDecision))
+		w.Proxy.Forget() // A save searches for its neighbours.
 		given := recalled(chat.Say(tabsQuestion))
 		var reply any
 		sandbox.Must(t, json.Unmarshal([]byte(w.Proxy.Await(t, proxy.Recall, tabsQuestion).Reply), &reply))

@@ -46,7 +46,7 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 	mustEqual(t, "recall in another project", recalled(w.Open(t, w.Project(t)).Say(tabsQuestion)), "")
 	mustEqual(t, "the status of a capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Status, 202)
 	// The Server's own threshold passes this prompt over, and no release may save a text twice.
-	u.chat.Use("pc_remember", tabsMemory)
+	u.chat.Use("pc_remember", object{"kind": "decision", "text": tabsDecision, "when": "whitespace, reformat, lint"})
 	const chatty = "Before I reformat these twelve files tonight, remind me about indentation rules for makefile recipes"
 	mustHave(t, "recall for a longer prompt", w.Pcgen(t, u.otherClone, "recall", chatty).OK(t).Stdout, tabsDecision)
 	u.mustGive("pc_search", object{"query": chatty}, tabsDecision)
@@ -65,7 +65,9 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 	got := u.result("pc_memory_get", current)
 	mustHave(t, "the entry", sandbox.JSON(got), tabsDecision)
 	args["etag"], args["kind"], args["text"] = got["etag"], "decision", revisedDecision
-	u.use("pc_memory_revise", only(w, "pc_memory_revise", args))
+	revised := sandbox.JSON(u.use("pc_memory_revise", only(w, "pc_memory_revise", args)))
+	mustHave(t, "the revised entry", revised, `"when":"whitespace, reformat, lint"`)
+	mustLack(t, "the results", revised+sandbox.JSON(got), "pcgen1_")
 	mustHave(t, "recall after the revision", recall(), revisedDecision)
 
 	u.use("pc_memory_retire", only(w, "pc_memory_retire", u.address()))
@@ -74,7 +76,7 @@ func checkRelease(t *testing.T, kind host.Kind, s *server.Server) {
 		u.mustGive("pc_memory_state", only(w, "pc_memory_state", args), "forgotten")
 	}
 	u.otherTools()
-	mustHave(t, "the briefing", briefing(), "- [latest handoff", "Objective: ")
+	mustHave(t, "the briefing", briefing(), "- [handoff ", "Objective: ")
 	mustLack(t, "the notices", strings.Join(w.Host().Notices(), "\n"), "pcgen doctor")
 	t.Logf("%d tools work", len(u.used))
 }
@@ -91,7 +93,11 @@ func checkCommands(t *testing.T, s *server.Server) {
 			t.Logf("this release lacks %s", args[0])
 		}
 	}
+	old := p.add(oldWatcher)
+	mustHave(t, "a replacement", p.memory("add", newWatcher, "--replaces", old), "Forgot")
+	mustLack(t, "the entries after it", p.entries(), oldWatcher)
 	p.run("status").OK(t)
+	p.checkCandidates(s)
 	if w.Open(t, p.dir).Say("Hello.").Last().Offers("pc_handoff") {
 		checkBranches(t, w)
 	}
@@ -107,6 +113,11 @@ func checkDrift(t *testing.T, s *server.Server) {
 	mustEqual(t, "the status of a capture", w.Proxy.Await(t, proxy.Capture, tabsQuestion).Status, 202)
 	sandbox.Until(t, "the notice of recall", func() bool { return strings.Contains(strings.Join(w.Host().Notices(), "\n"), tabsDecision) })
 	mustEqual(t, "notices that name the doctor", strings.Count(strings.Join(w.Host().Notices(), "\n"), "pcgen doctor"), 1)
+	dir := w.Project(t)
+	w.Pcgen(t, dir, "memory", "add", tabsDecision).OK(t)
+	world.SeedLessons(t, w.Home, dir, object{"id": "a1", "text": newWatcher})
+	mustHave(t, "a review without the Candidates' route", w.Pcgen(t, dir, "review").OK(t).Stderr, "list Candidates", "--from-server")
+	mustHave(t, "a lesson that is kept there", w.Pcgen(t, dir, "review", "--keep", "all").OK(t).Stdout, "Kept for the project")
 }
 
 // address searches for the entry, and returns all that a release might want to name it by.

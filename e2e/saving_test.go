@@ -58,7 +58,7 @@ func TestAPartialFailureSaysWhatWasSaved(t *testing.T) {
 
 		turn := chat.Use("pc_remember", object{"kind": "decision", "text": "Short", "more": strings.Repeat("构", 2731)})
 		mustHave(t, "an entry that is too long", turn.Result(), "line 1 of more cannot be saved, as it is longer than 8192 bytes")
-		mustEqual(t, "permission prompts", len(turn.Asks), 0)
+		mustEqual(t, "the user was asked", len(turn.Asks) > 0, w.StartsPcgen)
 	})
 }
 

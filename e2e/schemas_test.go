@@ -67,8 +67,8 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 	world.Smoke(t)
 	world.Each(t, func(t *testing.T, w *world.World) {
 		tools := ours(w.Open(t, w.Project(t)).Say("Go on.").Last())
-		mustEqual(t, "tools", len(tools), 23)
-		mustFit(t, w.Kind, tools, 12000)
+		mustEqual(t, "tools", len(tools), toolCount)
+		mustFit(t, w.Kind, tools, 13000)
 		for _, tool := range tools {
 			var schema object
 			sandbox.Must(t, json.Unmarshal(tool.Schema, &schema))
@@ -80,6 +80,17 @@ func TestToolDefinitionsAsTheModelGetsThem(t *testing.T) {
 				mustEqual(t, "the required arguments of pc_search", sandbox.JSON(schema["required"]), `["query"]`)
 			}
 		}
+	})
+}
+
+func TestAServerWithNoModelGetsFewerTools(t *testing.T) {
+	t.Parallel()
+	world.EachKind(t, func(t *testing.T, kind host.Kind) {
+		w := modelless(t, kind)
+		request := w.Open(t, w.Project(t)).Say("Go on.").Last()
+		mustEqual(t, "tools", len(ours(request)), modellessToolCount)
+		mustLack(t, "a request", request.Body, "pc_handoff_activate", "pc_handoff_commit", "pc_experience", "pc_skill", "pc_review")
+		mustFit(t, kind, ours(request), 7000)
 	})
 }
 

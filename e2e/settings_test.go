@@ -25,6 +25,7 @@ func TestSettingsInTheEnvironment(t *testing.T) {
 		w := world.New(t, kind, world.Options{Settings: map[string]string{
 			"BASE_URL": strings.Replace(named.URL, "127.0.0.1", "localhost", 1) + "/mcp/", "SCOPE_ID": scope, "MAX_BYTES": "2000", "NOTICES": "off",
 		}})
+		named.Forget() // Setup has asked what the Server can do.
 		// OpenCode needs an exception for its own address, so the Server goes by another name.
 		w.Home.Env["NO_PROXY"] = "127.0.0.1"
 		corporate := proxy.Start(t, w.Model.URL, nil)
@@ -85,7 +86,7 @@ func TestASecondCopyOfThePluginDoesNothing(t *testing.T) {
 		turn := chat.Say(tabsQuestion)
 		mustEqual(t, "copies of the decision", strings.Count(recalled(turn), tabsDecision), 1)
 		mustEqual(t, "recall requests", len(w.Proxy.Seen(proxy.Recall)), 1)
-		mustEqual(t, "tools", len(ours(turn.Last())), 23)
+		mustEqual(t, "tools", len(ours(turn.Last())), toolCount)
 	})
 }
 

@@ -19,7 +19,6 @@ func TestTheCopyOfPcgenWorksAloneAndMayBeMissing(t *testing.T) {
 		w := world.New(t, kind, world.Options{HomeName: `Zoë's "new" $home`})
 		dir := w.Project(t)
 		w.Pcgen(t, dir, "memory", "add", tabsDecision).OK(t)
-		mustHave(t, "setup with --advisor", w.Pcgen(t, dir, "setup", w.Target, "--advisor").OK(t).Stdout, "no safe way")
 
 		// As after "go run".
 		sandbox.Must(t, os.Remove(w.Home.Program("pcgen")))

@@ -17,7 +17,7 @@ import (
 
 // writes are the tools that must ask. The list is apart from the policy, so that a slip there is seen.
 var writes = []string{
-	"pc_remember", "pc_memory_revise", "pc_memory_retire", "pc_capture_source", "pc_capture_working_note",
+	"pc_remember", "pc_prefer", "pc_history", "pc_memory_revise", "pc_memory_retire", "pc_capture_source", "pc_capture_working_note",
 	"pc_task_outcome", "pc_handoff", "pc_handoff_activate", "pc_handoff_commit", "pc_experience_generate", "pc_skill_generate",
 }
 
@@ -66,8 +66,8 @@ func (u toolUser) result(tool string, args object) object {
 func toolRequests(w *world.World) []proxy.Exchange {
 	return slices.DeleteFunc(w.Proxy.Seen("/"), func(sent proxy.Exchange) bool {
 		return sent.Path == proxy.Health || sent.Path == proxy.Recall || sent.Path == "/v1/scopes" || strings.HasPrefix(sent.Path, "/v1/scope-bindings") ||
-			strings.HasSuffix(sent.Path, proxy.Search) || sent.Path == proxy.List || sent.Path == "/v1/capabilities" ||
-			sent.Field("metadata", "event") == "user_prompt_submit"
+			strings.HasSuffix(sent.Path, proxy.Search) || sent.Path == proxy.List || sent.Path == "/v1/memory/entries/list" || sent.Path == "/v1/capabilities" ||
+			strings.Contains(sent.Path, "/artifacts/atomic-memory?") || sent.Field("metadata", "event") == "user_prompt_submit"
 	})
 }
 
@@ -84,13 +84,15 @@ func TestEveryToolWorks(t *testing.T) {
 		u := newToolUser(t, w)
 		u.memoryLifecycle()
 		u.otherTools()
-		mustEqual(t, "tools used", len(u.used), 23)
+		mustEqual(t, "tools used", len(u.used), toolCount)
 	})
 }
 
 // otherTools uses those that are not about Memory entries, and checks that this leaves no tool unused.
 func (u toolUser) otherTools() {
 	first := u.w.Model.Requests()[0]
+	u.mustGive("pc_prefer", object{"text": noSummary}, preferencesOf(u.t, u.w))
+	u.mustGive("pc_history", object{}, "Go on.")
 	source := sandbox.Get(u.use("pc_capture_source", object{"content": "We decided that " + portDecision + "."}), "source")
 	u.handoff(source)
 	u.learning(source)
@@ -145,12 +147,12 @@ func (u toolUser) handoff(source any) {
 	u.mustGive("pc_handoff_activate", object{"objective": objective, "boundary_source": source}, "generated", portDecision)
 	draft := u.use("pc_handoff_prepare", object{"objective": objective, "evidence": []object{{"kind": "source", "source_ref": source}}})
 	handoff := u.use("pc_handoff_finalize", object{"draft": sandbox.JSON(draft)})
-	u.mustGive("pc_handoff_continue", object{"selection": "prepared", "prepared": sandbox.JSON(handoff)}, "resolved", objective)
-	reference := sandbox.Get(u.use("pc_handoff_commit", object{"handoff": handoff}), "reference")
+	u.mustGive("pc_handoff_continue", object{"selection": "prepared", "prepared": sandbox.JSON(handoff)}, objective)
+	revision := sandbox.Get(u.use("pc_handoff_commit", object{"handoff": handoff}), "reference", "revision")
 
 	u.chat = u.w.Open(u.t, u.otherClone)
 	u.mustGive("pc_handoff_continue", object{"selection": "latest"}, objective, portDecision)
-	u.mustGive("pc_handoff_continue", object{"selection": "exact", "revision": reference}, objective, portDecision)
+	u.mustGive("pc_handoff_continue", object{"selection": "exact", "revision": revision}, objective, portDecision)
 	u.ownHandoff(source)
 }
 

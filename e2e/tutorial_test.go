@@ -24,21 +24,26 @@ var (
 
 func TestPersonalServerTutorial(t *testing.T) {
 	t.Parallel()
-	const decision = "Money is stored as integer cents, never as floats."
 	o := newOwner(t, "server")
 	delete(o.home.Env, o.world.Prefix+"BRIEF_BYTES")
+	delete(o.home.Env, o.world.Prefix+"LEARN")
+	o.world.Model.Learner(model.Finds(uvLesson))
 	codex := o.with(host.Codex)
 	dir, prompts, ids := o.home.Dir, 0, map[string]string{}
 
 	for _, step := range tutorialStep.FindAllStringSubmatch(fileText(t, filepath.Join(sandbox.Root(), "docs", "tutorial.md")), -1) {
 		if prompt := step[3]; prompt != "" {
 			if prompts++; prompts == 1 {
-				succeeded(t, o.world.Open(t, dir).Say(prompt, model.Call("pc_remember", object{"kind": "decision", "text": decision})))
+				mustHave(t, "doctor's word on a Server with no model", o.check("server.extraction")+o.check("server.models"), "the lessons that you keep", "are left out")
+				o.world.Open(t, dir).Say(prompt)
+				sandbox.Until(t, "the stored prompt", func() bool {
+					return strings.Contains(o.home.Run(t, dir, "pcgen", "log").OK(t).Stdout, uvLesson.Quote)
+				})
+				o.world.Restart() // The reader closes the agent, so "pcgen learn" alone reads the prompt.
 				continue
 			}
 			codex.Run(t, o.home, dir, prompt).OK(t)
-			requests := codex.Model.Requests()
-			mustHave(t, "what the second agent is given", recalled(world.Turn{Requests: requests}), decision, pnpmEntry)
+			mustHave(t, "what the second agent is given", recalled(world.Turn{Requests: codex.Model.Requests()}), "[constraint] "+uvLesson.Text)
 			continue
 		}
 		command := entryID.ReplaceAllStringFunc(step[1], func(id string) string { return ids[id] })

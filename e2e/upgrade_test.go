@@ -107,6 +107,7 @@ func TestWhatAReleaseChoseHoldsAfterSetup(t *testing.T) {
 	releasetest.Each(t, func(t *testing.T, release releasetest.Release) {
 		w, boundScope := releasedWorld(t, host.ClaudeCode, release)
 		w.Pcgen(t, w.Home.Dir, "setup", w.Target).OK(t)
+		w.Proxy.Forget()
 		for _, off := range []string{releasetest.DisabledProject, releasetest.DisabledFolder} {
 			w.Run(t, w.Home, w.Home.Path(off), "Private words").OK(t)
 		}
@@ -119,7 +120,7 @@ func TestWhatAReleaseChoseHoldsAfterSetup(t *testing.T) {
 // The last release's own program makes this home, and its plugin runs in it until setup.
 func TestTheLastReleasesProjectsAreKept(t *testing.T) {
 	t.Parallel()
-	w := world.New(t, host.ClaudeCode, world.Options{NoSetup: true})
+	w := world.New(t, host.ClaudeCode, world.Options{NoSetup: true, Settings: world.Learns})
 	released := func(dir string, args ...string) {
 		w.Home.Run(t, dir, sandbox.Pinned(t, "released/pcgen"), args...).OK(t)
 	}
@@ -147,7 +148,7 @@ func TestTheLastReleasesProjectsAreKept(t *testing.T) {
 		w.Run(t, w.Home, dir+"-moved", "Private words").OK(t)
 	}
 	mustEqual(t, "recall requests", len(w.Proxy.Seen(proxy.Recall)), 0)
-	mustHave(t, "status after setup", w.Pcgen(t, local, "status").OK(t).Stdout, "claude-code is set up")
+	mustHave(t, "status after setup", w.Pcgen(t, local, "status").OK(t).Stdout, "claude-code is set up", "Learning off, until you choose")
 	mustHave(t, "recall in a repository without a remote", recalled(w.Open(t, local).Say(tabsQuestion)), tabsDecision)
 	w.Pcgen(t, bound+"-moved", "enable").OK(t)
 	mustHave(t, "recall in the bound project", w.Pcgen(t, bound+"-moved", "recall", portQuestion).OK(t).Stdout, portDecision)

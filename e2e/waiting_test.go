@@ -69,7 +69,7 @@ func TestWaitingPromptsAndTheCommands(t *testing.T) {
 	w.Run(t, w.Home, other, "Dropped words").OK(t)
 	mustHave(t, "doctor", w.Pcgen(t, dir, "doctor").Stdout, "prompts that wait on this machine for the Server: 2")
 	w.Pcgen(t, other, "disable").OK(t)
-	mustLack(t, "the store after disable", waiting(t, w), "Dropped words")
+	mustLack(t, "the store after disable", waiting(t, w)+journals(t, w), "Dropped words")
 	quiet := w.Project(t)
 	w.Run(t, w.Home, quiet, "Quiet words").OK(t)
 	trustInClaude(t, w, quiet)
@@ -78,7 +78,7 @@ func TestWaitingPromptsAndTheCommands(t *testing.T) {
 	for _, command := range [][]string{{"status"}, {"scope"}, {"recall", "words"}} {
 		w.Pcgen(t, quiet, command...).OK(t)
 	}
-	mustLack(t, "the store after commands where capture is off", waiting(t, w), "Quiet words")
+	mustLack(t, "the store after commands where capture is off", waiting(t, w)+journals(t, w), "Quiet words")
 	w.Pcgen(t, dir, "scope").OK(t)
 	mustEqual(t, "captures after pcgen scope", strings.Join(captures(w), "\n"), "Kept words")
 
@@ -87,6 +87,8 @@ func TestWaitingPromptsAndTheCommands(t *testing.T) {
 	mustHave(t, "the store", waiting(t, w), "Last words")
 	w.Pcgen(t, dir, "uninstall", w.Target).OK(t)
 	mustEqual(t, "the store after uninstall", waiting(t, w), "")
+	mustHave(t, "the journals after uninstall", journals(t, w), "Kept words")
+	mustLack(t, "the journals after uninstall", journals(t, w), "Last words")
 }
 
 func TestALongPromptDoesNotJamExtraction(t *testing.T) {

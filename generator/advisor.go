@@ -1,12 +1,9 @@
 package generator
 
-// Advisor tells whether the advisor is on, and which models it may send a host's transcripts to. A host
-// that cannot run it has none.
+// Advisor tells whether the advisor is on, and which models it may send a host's transcripts to.
 func (g *Generator) Advisor(host string) (on bool, models []string) {
 	rules := g.plan.Advisor.Get(host)
-	if rules == nil {
-		return false, nil
-	} else if models = rules.Get("models").Strings(); models == nil {
+	if models = rules.Get("models").Strings(); models == nil {
 		models = []string{rules.Get("model").String()}
 	}
 	return g.plan.Advisor.Get("enabled").True(), models

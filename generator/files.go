@@ -2,15 +2,32 @@ package generator
 
 import (
 	"errors"
+	"maps"
 	"path"
+	"slices"
 	"sync"
 
 	"pcgen/generator/internal/emit"
+	"pcgen/generator/languages"
 	"pcgen/internal/manifest"
 )
 
 // Units gives the files to install for one host. The first unit is the plugin, with its plan beside it, and its manifest records the routes.
 func (g *Generator) Units(host string) ([]manifest.Unit, error) {
+	units, err := g.ownUnits(host)
+	if err == nil && runsInHost(units[0]) {
+		units[0].Files[manifest.LanguagesFile] = languages.Data()
+	}
+	return units, err
+}
+
+// runsInHost tells a bundled plugin from one that starts pcgen, whose engine has the languages.
+func runsInHost(plugin manifest.Unit) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(plugin.Files)), func(name string) bool { return path.Ext(name) == ".js" })
+}
+
+// ownUnits leaves out the languages, which are the libraries' work and so do not belong in a folder that is committed.
+func (g *Generator) ownUnits(host string) ([]manifest.Unit, error) {
 	units, err := g.emitter.Units(host)
 	if err != nil {
 		return nil, err
@@ -18,7 +35,7 @@ func (g *Generator) Units(host string) ([]manifest.Unit, error) {
 	for i := range units {
 		units[i].Origin = g.origin
 	}
-	units[0].Origin.Routes = g.routes()
+	units[0].Origin.Routes, units[0].Origin.LeftOut = g.routes(), g.leftOut
 	units[0].Files[manifest.PlanFile] = g.emitter.PlanFile()
 	return units, nil
 }
@@ -41,7 +58,7 @@ func (g *Generator) All() (manifest.Unit, error) {
 	units, errs := make([][]manifest.Unit, len(hosts)), make([]error, len(hosts))
 	var bundling sync.WaitGroup
 	for i, host := range hosts {
-		bundling.Go(func() { units[i], errs[i] = g.Units(host.Name) })
+		bundling.Go(func() { units[i], errs[i] = g.ownUnits(host.Name) })
 	}
 	routes, routesErr := g.emitter.Routes()
 	reference, referenceErr := g.emitter.Reference()
@@ -61,3 +78,6 @@ func (g *Generator) All() (manifest.Unit, error) {
 	}
 	return manifest.Unit{Files: files, Origin: g.origin}, errors.Join(errors.Join(errs...), routesErr, referenceErr)
 }
+
+// Prebuilt gives the files of out/bundles by name. They hold the plugins' code, which is the same for every contract and policy.
+func (g *Generator) Prebuilt() (map[string][]byte, error) { return g.emitter.Prebuilt() }

@@ -33,6 +33,12 @@ type Saved struct {
 	AllowInsecureHTTP bool
 	// Advisor is nil when the policy decides.
 	Advisor *bool
+	// LeftOut is what Unserved gave for the Server. A tool that the policy now wants in any case is offered all the same.
+	LeftOut manifest.LeftOut
+}
+
+func (s Saved) inPlan() plan.Saved {
+	return plan.Saved{ServerURL: s.ServerURL, AllowInsecureHTTP: s.AllowInsecureHTTP, Advisor: s.Advisor, LeftOut: s.LeftOut.Tools}
 }
 
 // Generator makes the files for one contract and policy.
@@ -40,11 +46,13 @@ type Generator struct {
 	plan    *plan.Plan
 	emitter *emit.Emitter
 	origin  manifest.Origin
+	leftOut manifest.LeftOut
 }
 
 // New resolves a policy against a contract. An error in either starts with its file, line and column.
 func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
-	// Bundling cannot start before New returns, so the steps that do not depend on each other run at the same time.
+	// Reading the contract takes longest, so what does not depend on it runs meanwhile.
+	go templates.Digest()
 	readPolicy := sync.OnceValues(func() (*policy.Policy, error) { return parsePolicy(policyInput) })
 	go readPolicy() //nolint:errcheck // the call below gets the result
 	c, contractErr := parseContract(contractInput)
@@ -56,7 +64,7 @@ func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
 	contractHash := sync.OnceValue(c.Hash)
 	go contractHash()
 	g := &Generator{}
-	if g.plan, err = plan.Build(c, p, plan.Saved(saved)); err != nil {
+	if g.plan, err = plan.Build(c, p, saved.inPlan()); err != nil {
 		return nil, problem.BadInput(err)
 	} else if g.plan.Refusal != nil {
 		return nil, problem.BadInput(g.plan.Refusal)
@@ -67,6 +75,9 @@ func New(contractInput, policyInput Input, saved Saved) (*Generator, error) {
 	g.origin = manifest.Origin{
 		Build: g.emitter.Build, Runtime: templates.Digest(),
 		ContractVersion: c.Version, ContractHash: contractHash(), PolicyHash: p.Hash(), ServerURL: saved.ServerURL,
+	}
+	if len(g.plan.LeftOut) > 0 {
+		g.leftOut = manifest.LeftOut{Server: saved.LeftOut.Server, Tools: g.plan.LeftOut}
 	}
 	return g, nil
 }
@@ -99,6 +110,17 @@ func (g *Generator) Tools() []string {
 	return names
 }
 
+// HasOptionalTools tells whether the Server's capabilities have a say in the tools.
+func (g *Generator) HasOptionalTools() bool { return len(g.plan.Optional) > 0 }
+
+// Unserved names the tools to leave out for a Server that reports these capabilities.
+func (g *Generator) Unserved(capabilities map[string]any) []string {
+	return g.plan.Unserved(capabilities)
+}
+
+// LeftOut names the tools that the plugins lack for that reason.
+func (g *Generator) LeftOut() []string { return g.plan.LeftOut }
+
 // Notes says what the contract cannot serve, which tools can reach other projects, and which rules only the Server checks.
 func (g *Generator) Notes() (notes []string) {
 	for _, omission := range g.plan.Omitted {
@@ -117,6 +139,9 @@ func (g *Generator) Notes() (notes []string) {
 
 // Captures tells whether prompts are captured, unless the environment says otherwise.
 func (g *Generator) Captures() bool { return g.plan.Default("capturePrompts").True() }
+
+// Learns tells whether the policy lets a plugin learn from stored prompts.
+func (g *Generator) Learns() bool { return g.Captures() && g.plan.Default("learn").True() }
 
 // OptIn tells whether memory stays off in a project until it is enabled there.
 func (g *Generator) OptIn() bool { return g.plan.OptIn }

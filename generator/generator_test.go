@@ -15,7 +15,9 @@ import (
 
 	"pcgen/generator/internal/document"
 	"pcgen/generator/internal/plan"
+	"pcgen/internal/manifest"
 	"pcgen/openapi"
+	"pcgen/out/bundles"
 )
 
 func mustNew(t testing.TB, contract, policy Input) *Generator {
@@ -31,7 +33,7 @@ func policyOf(text string) Input { return Input{"policy.yaml", []byte(text)} }
 
 func TestTheDefaultsServeEveryTool(t *testing.T) {
 	g := mustNew(t, Input{}, Input{})
-	if len(g.Tools()) != 23 || g.Notes() != nil {
+	if len(g.Tools()) != 25 || g.Notes() != nil {
 		t.Errorf("%d tools, with notes %q", len(g.Tools()), g.Notes())
 	}
 }
@@ -39,7 +41,7 @@ func TestTheDefaultsServeEveryTool(t *testing.T) {
 func TestToolDefinitionsKeepToTheirBudget(t *testing.T) {
 	// What a host and a provider's format add to each definition.
 	const wrapping = 100
-	for profile, budget := range map[string]int{"full": 12_000, "core": 4000} {
+	for profile, budget := range map[string]int{"full": 13_000, "core": 4000} {
 		size := 0
 		for _, tool := range mustNew(t, Input{}, policyOf("profile: "+profile)).plan.Tools {
 			shown := document.From(tool.Shown).JSON()
@@ -193,6 +195,70 @@ func TestHostileTextStaysDataInGoAndMarkdown(t *testing.T) {
 	for name, data := range all.Files {
 		if found := regexp.MustCompile("[^\\\\]</script|[^\\\\]\\[x]|\n\\| \\\\?\\[x|[\x1b\u2028\u202e]").Find(data); found != nil && strings.HasSuffix(name, ".md") {
 			t.Errorf("%s holds %q", name, found)
+		}
+	}
+}
+
+func TestOnlyAnInstalledPluginThatRunsInItsHostHasTheLanguages(t *testing.T) {
+	t.Parallel()
+	g := mustNew(t, Input{}, Input{})
+	for host, want := range map[string]bool{"opencode": true, "claude-code": true, "pi": true, "codex": false, "gemini-cli": false} {
+		units, err := g.Units(host)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if has := len(units[0].Files[manifest.LanguagesFile]) > 0; has != want {
+			t.Errorf("%s has the languages: %v", host, has)
+		}
+	}
+	all, err := g.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, data := range all.Files {
+		if strings.Contains(name, manifest.LanguagesFile) || bytes.Contains(data, []byte("derselbe")) {
+			t.Errorf("%s holds a library's list", name)
+		}
+	}
+}
+
+func TestAPolicyCanDropALocalToolOrTakeItsName(t *testing.T) {
+	for policy, calls := range map[string]int{"false": -1, "true": 0, "{description: Count., operations: [get_stats]}": 1} {
+		g := mustNew(t, Input{}, policyOf("tools: {pc_prefer: "+policy+"}"))
+		got := -1
+		if tool := g.plan.Tool("pc_prefer"); tool != nil {
+			got = len(tool.Calls)
+		}
+		if got != calls {
+			t.Errorf("with pc_prefer: %s it has %d calls, want %d", policy, got, calls)
+		}
+	}
+}
+
+func TestAPrebuiltBundleServesEveryPlan(t *testing.T) {
+	t.Parallel()
+	made, err := mustNew(t, fixture(t, "hostile-text", "contract"), fixture(t, "hostile-text", "policy")).Prebuilt()
+	if err != nil || len(made) == 0 {
+		t.Fatalf("%d bundles: %v", len(made), err)
+	}
+	for name, code := range made {
+		if kept, _ := bundles.FS.ReadFile(name); !bytes.Equal(kept, code) {
+			t.Errorf("out/bundles/%s is out of date, or depends on the plan. Run 'make generate'", name)
+		}
+	}
+}
+
+func TestAPluginIsBundledAgainWhenASourceHasChanged(t *testing.T) {
+	t.Parallel()
+	g := mustNew(t, Input{}, Input{})
+	g.emitter.Modules["claude-env.ts"] = []byte(`export const readVariables = async () => ({ A: "a changed source" });`)
+	units, err := g.Units("claude-code")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"a changed source", g.origin.Build} {
+		if !bytes.Contains(units[0].Files["hooks/register.js"], []byte(want)) {
+			t.Errorf("the plugin lacks %q", want)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package generator
 
 import (
+	"slices"
+
 	"pcgen/generator/internal/diff"
 	"pcgen/generator/internal/plan"
 	"pcgen/internal/system/problem"
@@ -25,6 +27,12 @@ type Changes struct {
 	NewVersion string `json:"new_version"`
 	// Findings come with the most serious first.
 	Findings []Finding `json:"findings"`
+}
+
+// Without leaves out the findings about some tools.
+func (c Changes) Without(tools []string) Changes {
+	c.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f Finding) bool { return slices.Contains(tools, f.Subject) })
+	return c
 }
 
 // Diff compares two contracts in terms of a policy's tools.

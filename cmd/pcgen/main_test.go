@@ -42,6 +42,7 @@ func scriptsIn(t *testing.T, folder string) testscript.Params {
 			own := filepath.SplitList(env.Getenv("PATH"))[0]
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
+			env.Setenv("PCGEN_NO_PROBE", "1") // or setup would ask whatever listens at the default address
 			env.Setenv("PATH", filepath.Join(env.WorkDir, "bin")+separator+own+separator+tools)
 			return os.MkdirAll(home, 0o755)
 		},

@@ -4,13 +4,16 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 var updateManual = flag.Bool("update-manual", false, "rewrite the manual's page of commands")
@@ -29,28 +32,91 @@ func eachCommand(parent *cobra.Command, visit func(*cobra.Command)) {
 	}
 }
 
-func TestThePageOfCommandsIsCurrent(t *testing.T) {
+// flagLines has a list's item for each flag but --json.
+func flagLines(cmd *cobra.Command) (lines []string) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if f.Name == "json" || f.Hidden {
+			return
+		}
+		value, usage := pflag.UnquoteUsage(f)
+		name := strings.TrimSpace("--" + f.Name + " " + value)
+		if f.Shorthand != "" {
+			name = "-" + f.Shorthand + "`, `" + name
+		}
+		if !slices.Contains([]string{"", "false", "0", "[]"}, f.DefValue) {
+			usage += " (default " + f.DefValue + ")"
+		}
+		lines = append(lines, fmt.Sprintf("- `%s`: %s", name, usage))
+	})
+	return lines
+}
+
+// takers names the commands below parent that take a flag, and a group in place of its commands when they all do.
+func takers(parent *cobra.Command, takes func(*cobra.Command) bool) (names []string, all bool) {
+	all = true
+	for _, cmd := range parent.Commands() {
+		if cmd.Hidden {
+			continue
+		}
+		below, whole := []string(nil), takes(cmd)
+		if onlyGroups(cmd) {
+			below, whole = takers(cmd, takes)
+		}
+		if whole {
+			below = []string{"`" + strings.TrimPrefix(cmd.CommandPath(), "pcgen ") + "`"}
+		}
+		names, all = append(names, below...), all && whole
+	}
+	return names, all
+}
+
+// onlyGroups is true of a command such as "memory", which does nothing but hold others.
+func onlyGroups(cmd *cobra.Command) bool {
+	return cmd.HasSubCommands() && !cmd.HasAvailableFlags() && cmd.Name() != "completion"
+}
+
+// pageOfCommands leaves the longer help and the examples to --help, and explains once a flag that three commands share.
+func pageOfCommands() string {
+	root := (&program{}).rootCommand(io.Discard)
 	var page strings.Builder
-	page.WriteString("<!-- Generated from the commands by 'make generate'. Do not edit. -->\n\n# Commands\n\n" +
-		"`pcgen COMMAND --help` prints the same. [Scripting](scripting.md) gives the exit codes and the JSON output.\n")
+	withoutJSON, _ := takers(root, func(cmd *cobra.Command) bool { return cmd.Flags().Lookup("json") == nil })
+	fmt.Fprintf(&page, "<!-- Generated from the commands by 'make generate'. Do not edit. -->\n\n# Commands\n\n"+
+		"`pcgen COMMAND --help` says more, and has examples.\n\n## Shared flags\n\n"+
+		"- `--json`: print [one JSON object](scripting.md#json-output). For all commands but %s.\n", strings.Join(withoutJSON, ", "))
+	uses := map[string]int{}
+	eachCommand(root, func(cmd *cobra.Command) {
+		for _, line := range flagLines(cmd) {
+			uses[line]++
+		}
+	})
+	isShared := func(line string) bool { return uses[line] >= 3 }
+	for _, line := range slices.Sorted(maps.Keys(uses)) {
+		if isShared(line) {
+			names, _ := takers(root, func(cmd *cobra.Command) bool { return slices.Contains(flagLines(cmd), line) })
+			fmt.Fprintf(&page, "%s.\n  For %s.\n", line, strings.Join(names, ", "))
+		}
+	}
 	group := ""
-	eachCommand((&program{}).rootCommand(io.Discard), func(cmd *cobra.Command) {
+	eachCommand(root, func(cmd *cobra.Command) {
 		if cmd.GroupID != "" && cmd.GroupID != group {
 			group = cmd.GroupID
 			fmt.Fprintf(&page, "\n## %s\n", group)
 		}
-		if cmd.HasSubCommands() {
-			return
+		if !onlyGroups(cmd) {
+			text := cmd.Short + ".\n\n" + strings.Join(slices.DeleteFunc(flagLines(cmd), isShared), "\n")
+			fmt.Fprintf(&page, "\n### %s\n\n%s\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"), strings.TrimSpace(text))
 		}
-		parts := []string{strings.TrimSuffix(cmd.UseLine(), " [flags]"), cmd.Long, strings.TrimRight(cmd.Flags().FlagUsages(), "\n"), "Examples:\n" + cmd.Example}
-		help := regexp.MustCompile(`\n{3,}`).ReplaceAllString(strings.Join(parts, "\n\n"), "\n\n")
-		fmt.Fprintf(&page, "\n### %s\n\n%s.\n\n```text\n%s\n```\n", cmd.CommandPath(), cmd.Short, help)
 	})
+	return page.String()
+}
+
+func TestThePageOfCommandsIsCurrent(t *testing.T) {
+	page := pageOfCommands()
 	if *updateManual {
-		if err := os.WriteFile(commandsPage, []byte(page.String()), 0o644); err != nil {
+		if err := os.WriteFile(commandsPage, []byte(page), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	} else if have, _ := os.ReadFile(commandsPage); string(have) != page.String() {
+	} else if have, _ := os.ReadFile(commandsPage); string(have) != page {
 		t.Errorf("%s is out of date: run 'make generate'", commandsPage)
 	}
 }

@@ -21,7 +21,7 @@ func ordinary(ts *testscript.TestScript, negated bool, args []string) {
 	work := ts.Getenv("WORK")
 	cmd := exec.Command(program, args...) //nolint:noctx // a script has no context
 	cmd.Dir, cmd.Stdout, cmd.Stderr = work, ts.Stdout(), ts.Stderr()
-	cmd.Env = []string{"HOME=" + ts.Getenv("HOME")}
+	cmd.Env = []string{"HOME=" + ts.Getenv("HOME"), "PCGEN_NO_PROBE=1"}
 	if os.Getuid() == 0 {
 		const nobody = 65534
 		// testscript makes these two for its own user alone.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/commands/memory"
 	"pcgen/internal/commands/project"
 	"pcgen/internal/hosts"
 	"pcgen/internal/installed"
@@ -21,12 +22,19 @@ func (p *program) recallCommand() *cobra.Command {
 		Long: `Prints the block of project memory that the model would be given with QUERY as the prompt.
 It runs the plugin's own code, so secrets are removed from the query. Nothing is captured or registered.
 
---brief prints the briefing instead, which a conversation is given with its first prompt.`,
-		Example: "  pcgen recall which database do we use\n  pcgen recall --brief",
+--brief prints the briefing instead, which a conversation is given with its first prompt.
+--file prints what the agent is given when it reads or edits that file, which need not exist.`,
+		Example: "  pcgen recall which database do we use\n  pcgen recall --brief\n  pcgen recall --file src/chunks.py",
 	}
 	brief := cmd.Flags().Bool("brief", false, "print a new conversation's briefing")
+	file := cmd.Flags().String("file", "", "print what opening the file at this `PATH` is given")
+	cmd.MarkFlagsMutuallyExclusive("brief", "file")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
+		case cmd.Flags().Changed("file") && (len(args) > 0 || strings.TrimSpace(*file) == ""):
+			return errors.New("--file takes one path, and no query")
+		case *file != "":
+			return nil
 		case !*brief:
 			return cobra.MinimumNArgs(1)(cmd, args)
 		case len(args) > 0:
@@ -37,7 +45,7 @@ It runs the plugin's own code, so secrets are removed from the query. Nothing is
 	hostName := addHostFlag(cmd)
 	return p.setWork(cmd, func(ctx context.Context, args []string) (cli.Result, error) {
 		query := strings.Join(args, " ")
-		if strings.TrimSpace(query) == "" && !*brief {
+		if strings.TrimSpace(query) == "" && !*brief && *file == "" {
 			return nil, problem.BadInput(errors.New("the query is blank"))
 		}
 		cores, err := coresFor(ctx, *hostName)
@@ -47,6 +55,9 @@ It runs the plugin's own code, so secrets are removed from the query. Nothing is
 		if *brief {
 			return project.Brief(ctx, cores, tell)
 		}
+		if *file != "" {
+			return project.ForFile(ctx, cores, *file, tell)
+		}
 		return project.Recall(ctx, cores, query, tell)
 	})
 }
@@ -54,28 +65,40 @@ It runs the plugin's own code, so secrets are removed from the query. Nothing is
 func (p *program) scopeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scope",
-		Short: "Show where this project's memory lies, or attach it to an existing Scope",
+		Short: "Show where this project's memory lies, or move it to an existing Scope",
 		Long: `Shows the project in this folder, its Scope on the Server, and how that was found.
 
 --bind attaches the project to a Scope that exists. Name it by its id, or by another project's name or remote, so
 that a fork can share its parent's Memory. The choice is saved on this machine, for each of the hosts' Servers that
-has the Scope, and outranks the Server's own binding from the next prompt on.`,
-		Example: "  pcgen scope\n  pcgen scope --bind scp_1h1v9mws2s34ba4ajja1exyhf5\n  pcgen scope --bind upstream",
+has the Scope, and outranks the Server's own binding from the next prompt on.
+
+--join takes the project's entries along: it imports those that the other Scope lacks, and then binds the project to it.
+The Scope that it leaves is not changed. In a terminal it shows the entries and asks. If it is cut off, run it again.`,
+		Example: "  pcgen scope\n  pcgen scope --bind scp_1h1v9mws2s34ba4ajja1exyhf5\n  pcgen scope --bind upstream\n  pcgen scope --join upstream --dry-run",
 		Args:    cobra.NoArgs,
 	}
 	bind := cmd.Flags().String("bind", "", "attach the project to the Scope with this `ID`, to that of a project or remote, or to the Server's \"default\"")
 	unbind := cmd.Flags().Bool("unbind", false, "forget what --bind saved")
-	cmd.MarkFlagsMutuallyExclusive("bind", "unbind")
+	join := cmd.Flags().String("join", "", "copy the project's entries into the Scope with this `ID`, or any other that --bind takes, and attach the project to it")
+	dryRun, yes := cmd.Flags().Bool("dry-run", false, "print what --join would copy, and change nothing"), cmd.Flags().Bool("yes", false, "have --join not ask")
+	cmd.MarkFlagsMutuallyExclusive("bind", "unbind", "join")
 	hostName := addHostFlag(cmd)
 	return p.setWork(cmd, func(ctx context.Context, _ []string) (cli.Result, error) {
-		id := strings.TrimSpace(*bind)
-		if id == "" && cmd.Flags().Changed("bind") {
-			return nil, problem.BadInput(errors.New("--bind needs a Scope's id; 'powercontext scope list' shows them"))
+		id := strings.TrimSpace(*bind + *join)
+		for _, flag := range []string{"bind", "join"} {
+			if id == "" && cmd.Flags().Changed(flag) {
+				return nil, problem.BadInput(errors.New("--" + flag + " needs a Scope's id; 'powercontext scope list' shows them"))
+			}
+		}
+		if *join == "" && (*dryRun || *yes) {
+			return nil, problem.BadInput(errors.New("--dry-run and --yes need --join"))
 		}
 		cores, err := coresFor(ctx, *hostName)
 		switch {
 		case err != nil:
 			return nil, err
+		case *join != "":
+			return memory.Among(cores, tell).Join(ctx, id, memory.ImportOptions{DryRun: *dryRun, Yes: *yes})
 		case id != "" || *unbind:
 			return project.Bind(ctx, cores, id, tell)
 		}

@@ -2,10 +2,11 @@ package main
 
 import (
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"pcgen"
 )
 
 func init() { cobra.EnableCommandSorting = false }
@@ -15,7 +16,7 @@ func (p *program) rootCommand(out io.Writer) *cobra.Command {
 		Use:           "pcgen",
 		Short:         "Give coding agents project memory from a PowerContext Server",
 		Example:       "  pcgen setup --start-server\n  pcgen status",
-		Version:       version(),
+		Version:       pcgen.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -26,7 +27,7 @@ func (p *program) rootCommand(out io.Writer) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	section("Every day", p.statusCommand(), p.memoryCommand(), p.recallCommand(), p.scopeCommand(), p.disableCommand(), p.enableCommand(), p.reportCommand())
+	section("Every day", p.statusCommand(), p.memoryCommand(), p.reviewCommand(), p.logCommand(), p.learnCommand(), p.recallCommand(), p.scopeCommand(), p.disableCommand(), p.enableCommand(), p.reportCommand())
 	section("Installing and checking", p.setupCommand(), p.doctorCommand(), p.serverCommand(), p.rollbackCommand(), p.uninstallCommand())
 	section("Generating from the contract", p.diffCommand(), p.generateCommand(), p.contractCommand(), p.policyCommand())
 	section("Started by editors and hosts", mcpCommand(), hookCommand())
@@ -44,12 +45,4 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd.Example, _, _ = strings.Cut(commands[0].Example, "\n")
 	cmd.AddCommand(commands...)
 	return cmd
-}
-
-// version is the commit's tag, or its date and hash, as the Go tool stamps them.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }

@@ -91,7 +91,7 @@ func (p *program) serverStartCommand() *cobra.Command {
 		Short: "Start the Server, and install it first if need be",
 		Long: `Starts the Server on this machine, or restarts it with the settings that you change. Settings are remembered.
 A key is read from OPENAI_API_KEY or ANTHROPIC_API_KEY. A change of models is made on a copy of the data, and on any
-failure the Server goes back to how it was.`,
+failure the Server goes back to how it was. The plugins that use it gain or lose the tools that need a model.`,
 		Example: `  pcgen server start
   pcgen server start --model gpt-5-mini --embeddings text-embedding-3-small
   pcgen server start --embeddings nomic-embed-text --embeddings-url http://127.0.0.1:11434/v1

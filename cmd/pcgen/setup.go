@@ -24,7 +24,9 @@ func (p *program) setupCommand() *cobra.Command {
 		Use:   "setup [HOST...]",
 		Short: "Install the plugin in each host, and start a Server if asked",
 		Long: "Generate the plugin and its Skill, and install them in each host that is named, or else in each that is found.\n" +
-			"Without --start-server it needs no Server and no network. Choices are remembered, so a later setup keeps them.",
+			"Choices are remembered, so a later setup keeps them.\n\n" +
+			"It asks the Server which models it has, and leaves out the tools that would be of no use. Without --start-server it\n" +
+			"also works with no Server and no network, and then goes by that Server's last answer, or offers all tools.",
 		Example: "  pcgen setup --start-server\n  pcgen setup opencode --server-url https://memory.example.com",
 	}
 	startServer, startOptions := cmd.Flags().Bool("start-server", false, "also run 'pcgen server start', point the hosts at that Server, and run doctor"), addStartFlags(cmd)
@@ -32,7 +34,8 @@ func (p *program) setupCommand() *cobra.Command {
 	serverURL := flags.String("server-url", "", "the Server's `URL`, for when the environment names none")
 	insecure := flags.Bool("allow-insecure-http", false, "allow plain HTTP to that URL, though it is another machine")
 	advisor := flags.Bool("advisor", false, "let the agent consult a stronger model; --advisor=false turns that off")
-	reset := flags.Bool("reset", false, "forget the choices of earlier setups")
+	learn := flags.Bool("learn", false, "learn from what you type, with your own model; --learn=false turns that off for all hosts")
+	reset := flags.Bool("reset", false, "forget the choices of earlier setups, except --learn")
 	hostFlags := map[string]*bool{}
 	for _, h := range hosts.All() {
 		for _, flag := range h.Flags() {
@@ -63,7 +66,7 @@ func (p *program) setupCommand() *cobra.Command {
 		options := setup.Options{
 			Policy: ifGiven(cmd, "policy", policy), ServerURL: ifGiven(cmd, "server-url", serverURL),
 			AllowInsecureHTTP: ifGiven(cmd, "allow-insecure-http", insecure), Advisor: ifGiven(cmd, "advisor", advisor),
-			HostFlags: map[string]bool{}, Reset: *reset,
+			Learn: ifGiven(cmd, "learn", learn), HostFlags: map[string]bool{}, Reset: *reset,
 		}
 		if earlier := setup.Installed(selected); named == nil && len(earlier) > 0 {
 			options.Like = &earlier[0]

@@ -35,7 +35,7 @@ func TestASignalLeavesNoProcessAndNoTemporaryFolder(t *testing.T) {
 	home, temp := t.TempDir(), t.TempDir()
 	pcgen := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "pcgen", args...)
-		cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TMPDIR=" + temp, "PATH=" + home + ":/usr/bin:/bin"}
+		cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TMPDIR=" + temp, "PCGEN_NO_PROBE=1", "PATH=" + home + ":/usr/bin:/bin"}
 		return cmd
 	}
 	for _, name := range []string{"opencode", "git"} {

@@ -15,7 +15,7 @@ import (
 	"pcgen/e2e/internal/world"
 )
 
-const allParts = "starts,turns,outage,scale"
+const allParts = "starts,turns,outage,scale,files,large"
 
 var parts = flag.String("parts", allParts, "what to measure, separated by commas")
 
@@ -29,7 +29,7 @@ func BenchmarkPlugin(b *testing.B) {
 		b.Run(kind.Name, func(b *testing.B) {
 			results.hosts = append(results.hosts, kind.Name)
 			p := newPair(b, kind)
-			measure := map[string]func(*table){"starts": p.starts, "turns": p.turns, "outage": p.outage, "scale": p.scale}
+			measure := map[string]func(*table){"starts": p.starts, "turns": p.turns, "outage": p.outage, "scale": p.scale, "files": p.files, "large": p.large}
 			for part := range strings.SplitSeq(*parts, ",") {
 				if measure[part] == nil {
 					b.Fatalf("%q is not one of the parts %s", part, allParts)

@@ -4,7 +4,6 @@ package cost
 
 import (
 	"encoding/json"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,10 +30,13 @@ func (p *pair) starts(results *table) {
 	var starts comparison
 	var registrations samples
 	loads := map[*user]samples{}
+	tools := map[*user]int{}
 	p.restart()
 	rounds := startPairs
 	if p.floor != nil {
 		rounds = floorStarts
+		p.equipFloor(p.requestsOfStart()...)
+		defer p.equipFloor()
 	}
 	for range rounds {
 		prompt, _ := p.nextPrompt()
@@ -49,6 +51,7 @@ func (p *pair) starts(results *table) {
 					registrations = append(registrations, record.Register)
 				}
 			}
+			tools[u] = len(request.Tools)
 			u.Restart()
 			return between(begun, request.At)
 		})
@@ -59,17 +62,37 @@ func (p *pair) starts(results *table) {
 	}
 	results.set("Start to first model request, with / without", "", "%s", starts.ratio())
 	if p.floor != nil {
+		if tools[p.fullFloor] != tools[p.with] {
+			p.Fatalf("the full floor's first request has %d tools, and the plugin's %d", tools[p.fullFloor], tools[p.with])
+		}
+		p.fullFloor.Proxy.Await(p, proxy.Search, "") // Claude Code would skip a hook that fails.
 		results.set("Loading the bundle / the floor", "1.5×", "%s", ratio(load, loads[p.floor]))
-		results.set("Registering the tools", "", "%.0f ms", registrations.median())
-		results.set("Start to first model request, with / the floor", "", "%s", ratio(lengths(starts.with), lengths(starts.floor)))
+		results.set("Registering the tools", "", "%.0f ms for %d", registrations.median(), tools[p.with]-tools[p.floor])
+		results.set("Start to first model request, with / the floor", "1.8×", "%s", ratio(lengths(starts.with), lengths(starts.floor)))
+		results.set("Start to first model request, the full floor / the floor", "", "%s", ratio(lengths(starts.fullFloor), lengths(starts.floor)))
+		results.set("Start to first model request, with / the full floor", "", "%s", ratio(lengths(starts.with), lengths(starts.fullFloor)))
 	}
 }
 
+// requestsOfStart gives the requests that a new host's first turn waits for.
+func (p *pair) requestsOfStart() []proxy.Exchange {
+	u := p.with
+	u.Proxy.Forget()
+	p.open(u)
+	prompt, _ := p.nextPrompt()
+	_, request := u.say(prompt)
+	u.Restart()
+	return slices.DeleteFunc(u.Proxy.Seen("/"), func(e proxy.Exchange) bool {
+		return e.Status == 0 || e.At.Add(e.Took).After(request.At) || e.Path == proxy.Capture || e.Path == proxy.Health
+	})
+}
+
 func (p *pair) turns(results *table) {
-	var bare samples
+	var bare, bareBoth samples
 	var firsts comparison
 	var requests, checks, recalled int
 	var waits []span
+	var prepare, search proxy.Exchange
 	turn := func(c *comparison) {
 		if len(c.with)%conversation == 0 {
 			p.openAll()
@@ -89,29 +112,33 @@ func (p *pair) turns(results *table) {
 				background := len(u.Proxy.Seen(proxy.List)) + len(u.Proxy.Seen(proxy.State))
 				checks = max(checks, background)
 				requests = max(requests, u.Proxy.Count("/")-u.Proxy.Count(proxy.Capture)-background)
-				if strings.Contains(request.Last("user"), note(topic)) {
+				if strings.Contains(request.Text(), note(topic)) {
 					recalled++
 				}
 				for _, exchange := range slices.Concat(u.Proxy.Seen(proxy.Recall), u.Proxy.Seen(proxy.Search)) {
 					waits = append(waits, between(exchange.At, exchange.At.Add(exchange.Took)))
 				}
+				prepare, search = u.Proxy.Await(p, proxy.Recall, topic), u.Proxy.Await(p, proxy.Search, `"mode":"text"`)
 			}
 			return took
 		})
-		start := time.Now()
-		sandbox.API{URL: p.with.Proxy.URL}.Call(p, http.MethodPost, proxy.Recall, sandbox.Object{"scope_id": p.scope, "query": prompt})
-		bare = append(bare, between(start, time.Now()).length())
+		bare, bareBoth = append(bare, p.resend(prepare)), append(bareBoth, p.resend(prepare, search))
 	}
 
 	var warmUp, turns comparison
 	turn(&warmUp)
+	if p.floor != nil {
+		p.equipFloor(prepare, search)
+		defer p.equipFloor()
+		p.open(p.fullFloor)
+	}
 	gitRuns, gitRunsWithout := p.countGit(p.with), p.countGit(p.without)
 	for range warmUpPairs - 1 {
 		turn(&warmUp)
 	}
 	processes := gitRuns() - gitRunsWithout()
 
-	bare, firsts, requests, checks, recalled = nil, comparison{}, 0, 0, 0
+	bare, bareBoth, firsts, requests, checks, recalled = nil, nil, comparison{}, 0, 0, 0
 	for range turnPairs {
 		turn(&turns)
 	}
@@ -124,16 +151,20 @@ func (p *pair) turns(results *table) {
 	results.set("Requests that a turn waits for, at most", "2", "%d", requests)
 	results.set("Requests that check earlier recall, at most", "", "%d", checks)
 	results.set("Child processes added in 9 turns", "0", "%d", processes)
-	results.set("Own time in a turn, median / 95th percentile", "5 ms; Codex 15 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
+	results.set("Own time in a turn, median / 95th percentile", "5 ms; Codex 15 ms; Gemini CLI 25 ms", "%.1f / %.1f ms", own.median(), own.quantile(0.95))
 	if cpu := record.cpu(turns.with); len(cpu) > 0 {
 		results.set("CPU time of a hook's process, median / 95th percentile", "80 ms", "%.0f / %.0f ms", cpu.median(), cpu.quantile(0.95))
 	}
 	results.set("Prompt to model request, with / without", "", "%s", turns.ratio())
 	results.set("Added to a turn (quartiles)", "", "%s", turns.spread())
 	results.set("Added / a bare prepare request", "2×", "%.2f× (%.0f ms)", turns.added().median()/bare.median(), bare.median())
+	results.set("Both requests sent bare / a bare prepare request", "", "%s", ratio(bareBoth, bare))
 	results.set("Added to a conversation's first turn", "", "%.0f ms", firsts.added().median())
 	if p.floor != nil {
 		results.set("Own time in a turn / the floor", "1.5×", "%s", ratio(own, p.floor.stopwatch.read(p).own(turns.floor)))
+		p.fullFloor.Proxy.Await(p, proxy.Search, "") // Claude Code would skip a hook that fails.
+		least := comparison{with: turns.fullFloor, without: turns.without}.added()
+		results.set("Added by the full floor / a bare prepare request", "", "%s", ratio(least, bare))
 	}
 }
 
@@ -192,7 +223,7 @@ func (p *pair) outage(results *table) {
 		lost = append(lost, covered(window, record.Hooks))
 	}
 	results.set("Hung Server: added to the first turn", "3,000 ms", "%.0f ms", first.added().median())
-	results.set("Hung Server: later turns in hooks, median / 95th", "5 ms", "%.1f / %.1f ms", lost.median(), lost.quantile(0.95))
+	results.set("Hung Server: later turns in hooks, median / 95th", "5 ms; Gemini CLI 30 ms", "%.1f / %.1f ms", lost.median(), lost.quantile(0.95))
 	results.set("Hung Server: later turns, with / without", "", "%s", later.ratio())
 	results.set("Hung Server: its return is noticed after", "by itself", "%.1f s", back.Seconds())
 	results.set("Hung Server: missed prompts stored once", "all", "%d of %d", once, len(missed))

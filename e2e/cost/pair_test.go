@@ -3,10 +3,13 @@
 package cost
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -38,9 +41,11 @@ type pair struct {
 	*testing.B
 	with, without *user
 	// floor is a third, with hooks that do nothing. Only Claude Code has one, since only there a hook itself is slow.
-	floor   *user
-	scope   string
-	prompts int
+	floor *user
+	// fullFloor is the floor with the plugin's tools and requests, and none of its code.
+	fullFloor *user
+	scope     string
+	prompts   int
 }
 
 func newPair(b *testing.B, kind host.Kind) *pair {
@@ -50,9 +55,11 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 	p := &pair{B: b, with: &user{World: with, dir: with.Project(b)}, without: &user{World: without, dir: without.Project(b)}}
 	p.with.stopwatch = stopwatches[kind.Target](b, with)
 	if kind.Target == host.ClaudeCode.Target {
-		floor := world.New(b, kind, world.Options{Server: s})
+		floor, fullFloor := world.New(b, kind, world.Options{Server: s}), world.New(b, kind, world.Options{Server: s})
 		p.floor = &user{World: floor, dir: floor.Project(b), stopwatch: claudeLog{floor}}
+		p.fullFloor = &user{World: fullFloor, dir: fullFloor.Project(b)}
 		p.floor.runScript(b, "floor.ts", p.floor.stopwatch.bundle())
+		p.equipFloor()
 	}
 
 	// These turns also fill each host's caches on disk.
@@ -61,21 +68,34 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 		u.chat.Say("Hello.")
 	}
 	p.scope = with.Proxy.Await(b, proxy.Capture, "Hello.").Field("scope_id")
-	// Decisions fill the briefing first, so that only recall can give the notes.
-	for _, entry := range score.Padding() {
-		s.Remember(b, p.scope, "decision", entry.Text)
-	}
 	for _, topic := range topics {
 		s.Remember(b, p.scope, "agent-note", note(topic))
 	}
+	// Newer entries fill the briefing, so that only recall can give the notes.
+	for _, entry := range score.Padding() {
+		s.Remember(b, p.scope, "decision", entry.Text)
+	}
 	return p
+}
+
+// equipFloor gives the full floor the plugin's tools, and these requests to send at each prompt. It ends that host.
+func (p *pair) equipFloor(requests ...proxy.Exchange) {
+	u := p.fullFloor
+	list := []sandbox.Object{}
+	for _, request := range requests {
+		list = append(list, sandbox.Object{"url": u.Proxy.URL + request.Path, "method": request.Method, "body": request.Body})
+	}
+	u.Restart()
+	u.Proxy.Forget()
+	plan := u.Home.Path(".claude", "skills", "powercontext", "powercontext-plan.json")
+	u.runScript(p, "floor.ts", claudeLog{u.World}.bundle(), plan, sandbox.JSON(list))
 }
 
 func (p *pair) users() []*user {
 	if p.floor == nil {
 		return []*user{p.with, p.without}
 	}
-	return []*user{p.with, p.without, p.floor}
+	return []*user{p.with, p.without, p.floor, p.fullFloor}
 }
 
 // runScript runs a file of this folder under Bun, and returns what it printed.
@@ -120,15 +140,34 @@ func (p *pair) round(c *comparison, work func(*user) span) {
 	first := len(c.with) % len(users)
 	took := map[*user]span{}
 	for _, u := range slices.Concat(users[first:], users[:first]) {
-		// A host goes on working after a turn, and must not be charged to the other.
-		for range 2 {
-			p.with.Proxy.Settle(p)
-			time.Sleep(30 * time.Millisecond)
-		}
+		p.rest()
 		took[u] = work(u)
 	}
 	c.with, c.without = append(c.with, took[p.with]), append(c.without, took[p.without])
 	if p.floor != nil {
-		c.floor = append(c.floor, took[p.floor])
+		c.floor, c.fullFloor = append(c.floor, took[p.floor]), append(c.fullFloor, took[p.fullFloor])
 	}
+}
+
+// rest comes before all that is timed. A host goes on working after a turn, and that must not be charged to what follows.
+func (p *pair) rest() {
+	for range 2 {
+		p.with.Proxy.Settle(p)
+		time.Sleep(30 * time.Millisecond)
+	}
+}
+
+// resend times a turn's requests without a host. They are sent at once, as the plugin sends them.
+func (p *pair) resend(requests ...proxy.Exchange) float64 {
+	p.rest()
+	var group sync.WaitGroup
+	failures, start := make([]error, len(requests)), time.Now()
+	for at, request := range requests {
+		group.Go(func() {
+			_, failures[at] = sandbox.API{URL: p.with.Proxy.URL}.Try(p.Context(), request.Method, request.Path, json.RawMessage(request.Body))
+		})
+	}
+	group.Wait()
+	sandbox.Must(p, errors.Join(failures...))
+	return between(start, time.Now()).length()
 }

@@ -1,6 +1,7 @@
 // The least of each host that a bundle needs for a turn. A player gives the prompt, builds one step's request, and
 // returns what was added to the prompt and how long the step's hook took.
 
+import { basename, dirname } from "node:path";
 import { inFiber } from "../../templates/runtime/testing/opencode.ts";
 
 export interface Turn {
@@ -37,7 +38,7 @@ async function openCode1({ default: plugin }, serve) {
     const { info, parts } = messages.at(-1);
     await inFiber(sessionID, { parts }, () => hooks["chat.message"]({}, { message: info, parts }));
     const ms = await time(() => hooks["experimental.chat.messages.transform"]({}, { messages }));
-    return { sent: parts.at(-1).text, ms };
+    return { sent: parts[0].text, ms };
   };
 }
 
@@ -59,8 +60,9 @@ async function openCode2({ default: plugin }, serve) {
     ]);
     const prompt = history.at(-1);
     await inFiber(sessionID, prompt, () => hooks.prompt({ sessionID, messageID: prompt.id, prompt }));
-    const ms = await time(() => hooks.context({ sessionID, messages, system: [], tools: {} }));
-    return { sent: messages.at(-1).content.at(-1).text, ms };
+    const model = { providerID: "p", id: "m" };
+    const ms = await time(() => hooks.context({ sessionID, model, messages, system: [], tools: {} }));
+    return { sent: messages.at(-1).content[0].text, ms };
   };
 }
 
@@ -81,15 +83,21 @@ async function claudeCode({ register }, serve) {
       write: async (path, text) => files.set(path, text),
       rename: async (from, to) => files.set(to, files.get(from)).delete(from),
       remove: async (path) => files.delete(path),
-      list: async () => [...files.keys()].map((path) => ({ name: path.split("/").at(-1), kind: "file" })),
+      list: async (folder) =>
+        [...files.keys()]
+          .filter((path) => dirname(path) === folder)
+          .map((path) => ({ name: basename(path), kind: "file" })),
     },
     http: { stream },
+    plugin: { root: process.cwd() },
     process: { run: async () => ({ exitCode: 1, stdout: "", stderr: "" }) },
     session: {
       id: async () => now.id,
       root: async () => process.cwd(),
+      model: async () => "m",
       messages: async ({ as }) => (as ? now.messages : []),
       append: async ({ message }) => Object.assign(now, { added: message.content[0].text }),
+      waitUntil() {},
     },
     settings: { read: nothing },
     tool: { register: nothing },

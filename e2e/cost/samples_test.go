@@ -46,8 +46,8 @@ func covered(window span, spans []span) (total float64) {
 	return total
 }
 
-// comparison holds the same work with and without the plugin, in pairs, and with the floor if there is one.
-type comparison struct{ with, without, floor []span }
+// comparison holds the same work with and without the plugin, in pairs, and with the floors if there are any.
+type comparison struct{ with, without, floor, fullFloor []span }
 
 // added is the difference within each pair.
 func (c comparison) added() (differences samples) {

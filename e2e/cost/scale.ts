@@ -24,7 +24,11 @@ async function turn(session, history: Turn[]) {
   const { sent, ms } = await player(session, history);
   if (!sent.includes(`Known of ${prompt.text}:`)) throw new Error(`${prompt.text} has no recall`);
   // A person would take longer than this capture does.
-  while (counts.captures < counts.prompts) await new Promise(setImmediate);
+  const deadline = Date.now() + 10_000;
+  while (counts.captures < counts.prompts) {
+    if (Date.now() > deadline) throw new Error(`${prompt.text} was not captured`);
+    await new Promise(setImmediate);
+  }
   return ms;
 }
 

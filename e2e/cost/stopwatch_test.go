@@ -96,7 +96,7 @@ func (s claudeLog) bundle() string {
 }
 
 var (
-	hookLine   = regexp.MustCompile(`hooks module (\S+) (prompt\.\w+|session\.start) settled in ([\d.]+)ms`)
+	hookLine   = regexp.MustCompile(`hooks module (\S+) (prompt\.\w+|session\.start|tool\.call) settled in ([\d.]+)ms`)
 	recallLine = regexp.MustCompile(`\$\.http\.fetch \(pcgen\): 200 in (\d+)ms`)
 )
 

@@ -3,7 +3,9 @@
 package terminal
 
 import (
+	"context"
 	"fmt"
+	"net"
 	"os"
 	"regexp"
 	"strconv"
@@ -23,24 +25,28 @@ const (
 	question = "Add a money column for refunds"
 )
 
-// manners are what a host's terminal shows when it is ready for a prompt, and when it asks for an approval.
-var manners = map[string]struct{ program, ready, asks string }{
-	"claude-code": {"claude", "❯", "Do you want"},
-	"codex":       {"codex", "›", "Allow"},
-	"gemini-cli":  {"gemini", "Type your message", "Allow"},
-	"opencode":    {"opencode", "Ask anything", "Allow once"},
-	"pi":          {"pi", "small", "Save to this project's memory?"},
+var kinds = []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode, host.OpenCode1, host.OpenCode2}
+
+// manners are what a host's terminal shows when it is ready for a prompt and when it asks for an approval, the command
+// that ends it, and how a one-shot run starts.
+var manners = map[string]struct{ program, ready, asks, quit, once string }{
+	"claude-code": {"claude", "❯", "Do you want", "/exit", "claude -p"},
+	"codex":       {"codex", "›", "Allow", "/quit", "codex exec"},
+	"gemini-cli":  {"gemini", "Type your message", "Allow", "/quit", "gemini -p"},
+	"opencode":    {"opencode", "Ask anything", "Allow once", "/exit", "opencode run"},
+	"pi":          {"pi", "small", "→ Yes", "/quit", "pi -p"},
 }
 
 type user struct {
 	*world.World
 	screen
+	dir string
 }
 
-// start opens a host in a new user's clone, past the questions that the host asks about itself.
-func start(t *testing.T, kind host.Kind, remote string) user {
+// newcomer is a user without pcgen and their clone, past the questions that the host asks about itself.
+func newcomer(t *testing.T, kind host.Kind, remote string, settings map[string]string) (*world.World, string) {
 	t.Helper()
-	w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), NoSetup: true})
+	w := world.New(t, kind, world.Options{Server: world.DefaultServer(t), NoSetup: true, Settings: settings})
 	dir := w.Home.Path("shop")
 	sandbox.Must(t, os.Rename(w.Home.Clone(t, remote), dir))
 	sandbox.Write(t, w.Home.Path(".gemini", "trustedFolders.json"), sandbox.JSON(sandbox.Object{dir: "TRUST_FOLDER"}))
@@ -50,9 +56,26 @@ func start(t *testing.T, kind host.Kind, remote string) user {
 	}))
 	config := w.Home.Path(".codex", "config.toml")
 	sandbox.Write(t, config, fmt.Sprintf("%s\n[projects.%q]\ntrust_level = \"trusted\"\n", sandbox.ReadAll(t, config), dir))
+	if w.Name == host.OpenCode2.Name {
+		// Its service's usual port may belong to the developer's own.
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+		sandbox.Must(t, err)
+		_, port, _ := net.SplitHostPort(listener.Addr().String())
+		sandbox.Must(t, listener.Close())
+		w.Home.Run(t, dir, "opencode", "service", "set", "port", port).OK(t)
+	}
+
+	return w, dir
+}
+
+// start sets pcgen up for a newcomer, and opens the host.
+func start(t *testing.T, kind host.Kind, remote string, settings map[string]string) user {
+	t.Helper()
+	w, dir := newcomer(t, kind, remote, settings)
 	w.Pcgen(t, dir, "setup", w.Target, "--server-url", w.Proxy.URL).OK(t)
 
-	u := user{w, open(t, w.Home, dir, manners[w.Target].program)}
+	u := user{w, open(t, w.Home, dir, manners[w.Target].program), dir}
+	t.Cleanup(u.stopService)
 	if _, asks := w.Driver.(host.Asker); asks {
 		u.await("Hooks need review")
 		u.press("Down", "Enter")
@@ -60,6 +83,13 @@ func start(t *testing.T, kind host.Kind, remote string) user {
 	u.await(manners[w.Target].ready)
 	u.press("End", "End")
 	return u
+}
+
+// stopService ends the background service that OpenCode 2.x leaves running.
+func (u user) stopService() {
+	if u.Name == host.OpenCode2.Name {
+		sandbox.Must(u.t, u.Home.Command(context.Background(), u.dir, "opencode", "service", "stop").Run())
+	}
 }
 
 // save returns the screen that asks for the approval.
@@ -94,9 +124,8 @@ func (u user) recall() {
 func TestAnApprovalShowsAllThatIsSaved(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
-	kinds := []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode, host.OpenCode1, host.OpenCode2}
 	world.EachOf(t, kinds, func(t *testing.T, kind host.Kind) {
-		u := start(t, kind, world.Remote())
+		u := start(t, kind, world.Remote(), nil)
 		long := strings.Repeat("The export runs at night, and reads from the replica. ", 14) + "Wombat."
 		var many []string
 		for i := range 20 {
@@ -107,10 +136,14 @@ func TestAnApprovalShowsAllThatIsSaved(t *testing.T) {
 			args sandbox.Object
 			ends []string
 		}{
-			{"pc_remember", sandbox.Object{"kind": "decision", "text": long, "more": "decision: Builds use the cache that all of the team's runners share, in Quokka\nnext-step: Ask Numbat\nconstraint: Never run Bilby"}, []string{"Wombat", "Quokka", "Numbat", "Bilby"}},
+			{"pc_remember", sandbox.Object{"kind": "decision", "text": long, "more": "decision: Builds use the cache that all of the team's runners share, in Quokka\nnext-step: Ask Numbat\nconstraint: Never run Bilby | when: start Cassowary | paths: Emu"}, []string{"Wombat", "Quokka", "Numbat", "Bilby", "Cassowary", "Emu"}},
+			{"pc_remember", sandbox.Object{"kind": "decision", "text": "Use pnpm", "when": "install, add, upgrade or remove a package, dependency, library, lockfile, Galah", "paths": "web, Possum"}, []string{"Galah", "Possum"}},
 			{"pc_handoff", sandbox.Object{"objective": "Move the export", "state": long + "\nOpen: Dingo", "next_step": "Ask Echidna", "status": "blocked"}, []string{"Dingo", "Echidna", "blocked"}},
 			{"pc_task_outcome", sandbox.Object{"objective": "Drain", "status": "succeeded", "summary": "Drained", "observations": []sandbox.Object{{"text": "Saw Kookaburra", "basis": "declared", "evidence": []string{}}}, "remaining_work": many}, []string{"Kookaburra", "Item00", "Item09", "Item19", "declared"}},
 			{"pc_remember", sandbox.Object{"kind": "decision", "text": "Drain with Platypus", "more": []string{"Lines as a list, by Wallaby"}}, []string{"Platypus", "Wallaby"}},
+			{"pc_prefer", sandbox.Object{"text": "Skip the summary, Koala"}, []string{"Koala", "all your projects"}},
+			{"pc_remember", sandbox.Object{"kind": "decision", "text": "The export runs at noon, for Goanna", "replaces": long}, []string{"Goanna", "Wombat"}},
+			{"pc_history", sandbox.Object{"query": "Magpie"}, []string{"Magpie", "typed"}},
 		} {
 			done := fmt.Sprint("Finished turn ", turn)
 			u.Model.Script(model.Call(call.tool, call.args), model.Say(done))
@@ -123,8 +156,8 @@ func TestAnApprovalShowsAllThatIsSaved(t *testing.T) {
 				}
 			}
 		}
-		if listed := u.Pcgen(t, u.Home.Path("shop"), "memory", "list").OK(t).Stdout; strings.Count(listed, "\n") != 6 {
-			t.Errorf("Memory lacks some of the 6 entries:\n%s", listed)
+		if listed := u.Pcgen(t, u.Home.Path("shop"), "memory", "list").OK(t).Stdout; strings.Count(listed, "\n") != 7 {
+			t.Errorf("Memory lacks some of the 7 entries:\n%s", listed)
 		}
 	})
 }
@@ -159,7 +192,7 @@ func TestTerminals(t *testing.T) {
 	t.Parallel()
 	world.Smoke(t)
 	world.EachOf(t, []host.Kind{host.Pi, host.Codex, host.GeminiCLI, host.ClaudeCode, host.OpenCode1, host.OpenCode2}, func(t *testing.T, kind host.Kind) {
-		u := start(t, kind, world.Remote())
+		u := start(t, kind, world.Remote(), nil)
 		u.save()
 		u.recall()
 		u.Proxy.Await(t, proxy.Capture, question)

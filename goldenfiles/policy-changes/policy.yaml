@@ -11,6 +11,9 @@ tools:
     access: ask
     args:
       limit: {default: 3, enabled: false}
+  pc_prefer:
+    description: Keep a wish of the user's.
+    args: {text: The wish, replaces: false}
   pc_stats:
     description: Count what is stored.
     operations: [get_stats]

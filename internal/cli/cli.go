@@ -23,6 +23,8 @@ type findingError struct{ error }
 // Finding is a failure that the command's result has shown already, such as a check that did not pass.
 func Finding(format string, args ...any) error { return findingError{fmt.Errorf(format, args...)} }
 
+func IsFinding(err error) bool { return errors.As(err, new(findingError)) }
+
 // ExitCode is 0 for no error, 2 for bad usage or input, and otherwise 1.
 func ExitCode(err error) int {
 	switch {
@@ -41,7 +43,7 @@ func Finish(out *Output, stderr io.Writer, asJSON bool, result Result, err error
 	} else if result != nil {
 		result.Print(out)
 	}
-	if err != nil && !errors.As(err, new(findingError)) {
+	if err != nil && !IsFinding(err) {
 		Printf(stderr, "pcgen: %v\n", err)
 	}
 	if out.err != nil {

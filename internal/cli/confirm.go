@@ -10,25 +10,32 @@ import (
 
 // Confirm asks on the terminal. A bare Enter is yes; an interrupt and the end of input are no.
 func Confirm(ctx context.Context, question string) bool {
-	return ask(ctx, question+" [Y/n] ", "", "y", "yes")
+	return Asker{os.Stdin}.Confirm(ctx, question)
 }
 
 // ConfirmLoss is Confirm for what cannot be undone, where a bare Enter is no.
 func ConfirmLoss(ctx context.Context, question string) bool {
-	return ask(ctx, question+" [y/N] ", "y", "yes")
+	return Asker{os.Stdin}.ConfirmLoss(ctx, question)
 }
 
-func ask(ctx context.Context, question string, yeses ...string) bool {
+func ask(ctx context.Context, terminal *os.File, question string, yeses ...string) bool {
+	answer, ok := Asker{terminal}.Ask(ctx, question)
+	return ok && slices.Contains(yeses, answer)
+}
+
+// Ask gives the line that is typed, in lower case. It is not ok after an interrupt and at the end of input.
+func (a Asker) Ask(ctx context.Context, question string) (answer string, ok bool) {
 	Printf(os.Stderr, "%s", question)
-	answer := make(chan bool, 1)
+	lines := make(chan string, 1)
 	go func() {
-		line, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		answer <- err == nil && slices.Contains(yeses, strings.ToLower(strings.TrimSpace(line)))
+		defer close(lines)
+		if line, err := bufio.NewReader(a.terminal).ReadString('\n'); err == nil {
+			lines <- line
+		}
 	}()
 	select {
-	case yes := <-answer:
-		return yes
+	case answer, ok = <-lines:
 	case <-ctx.Done():
-		return false
 	}
+	return strings.ToLower(strings.TrimSpace(answer)), ok
 }

@@ -1,41 +1,35 @@
 // Package engine runs the plugins' TypeScript core inside pcgen, in a JavaScript engine with a Port written in Go.
-// The script is templates/runtime/main.ts.
 package engine
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
+	"runtime/debug"
+	"sync/atomic"
 	"time"
-
-	"modernc.org/quickjs"
 
 	"pcgen/internal/system/platform"
 	"pcgen/internal/system/problem"
 )
 
-// core is compiled ahead of time, since bundling and compiling would double a recall's time. 'make generate' writes it.
-//
-//go:embed core.bytecode
-var core []byte
-
-// Compile gives a script's bytecode, which is the same on every system.
-func Compile(script string) ([]byte, error) {
-	vm, err := quickjs.NewVM()
-	if err != nil {
-		return nil, err
-	}
-	defer vm.Close()
-	return vm.Compile(script, quickjs.EvalGlobal)
-}
-
 const (
 	// deadline is longer than the requests of any command can take under the longest time limits that settings allow.
+	// It starts anew before and after each request to a model, of which a command may make many.
 	deadline = 4 * time.Minute
 	// memoryLimit leaves room for the copies that the largest contract or event goes through.
 	memoryLimit = 128 << 20
+	// firstCollection is more than most runs ever use, so they never look for cycles.
+	firstCollection = 16 << 20
 )
+
+var isProcessBrief atomic.Bool
+
+// KeepGarbage is for a process that ends after one short run, and would only lose time by freeing its memory.
+func KeepGarbage() {
+	debug.SetGCPercent(800)
+	isProcessBrief.Store(true)
+}
 
 // RequestError is a request to the Server that failed, for the caller to put into words.
 type RequestError struct {
@@ -59,14 +53,17 @@ type fault struct {
 
 // Run gives the script its input, and decodes the value that it ends with into result. A command that fails halfway
 // gives both a value and an error.
-func Run(ctx context.Context, env platform.Env, input, result any) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errors.New("the plugin's core did not finish in time"))
-	defer cancel()
-	return run(ctx, core, env, input, result)
+func Run(ctx context.Context, script Script, env platform.Env, input, result any) error {
+	return run(ctx, script.bytecode(), env, deadline, input, result)
 }
 
-func run(ctx context.Context, bytecode []byte, env platform.Env, input, result any) error {
+func run(ctx context.Context, bytecode []byte, env platform.Env, limit time.Duration, input, result any) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(limit, func() { cancel(errors.New("the plugin's core did not finish in time")) })
+	defer timer.Stop()
 	port := newPort(env)
+	port.renewDeadline = func() { timer.Reset(limit) }
 	defer port.close()
 	ending, err := execute(ctx, bytecode, port, input)
 	if err != nil {

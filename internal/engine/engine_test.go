@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -54,7 +55,7 @@ func inHome(home string) platform.Env {
 
 func evaluate[T any](t *testing.T, bytecode []byte, input any) (result T) {
 	t.Helper()
-	if err := run(t.Context(), bytecode, inHome(t.TempDir()), input, &result); err != nil {
+	if err := run(t.Context(), bytecode, inHome(t.TempDir()), deadline, input, &result); err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -162,7 +163,7 @@ func TestAScriptThatDoesNotEndIsStopped(t *testing.T) {
 	} {
 		bytecode := script(t, "", body)
 		ctx, cancel := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, stopped)
-		if err := run(ctx, bytecode, inHome(""), nil, nil); !errors.Is(err, stopped) {
+		if err := run(ctx, bytecode, inHome(""), deadline, nil, nil); !errors.Is(err, stopped) {
 			t.Errorf("%s gives %v", body, err)
 		}
 		cancel()
@@ -173,10 +174,19 @@ func TestAScriptThatDoesNotEndIsStopped(t *testing.T) {
 		`const deeper = () => deeper() + 1; deeper()`:                              "stack overflow",
 		`await port.http({ url: "no url", signal: new AbortController().signal })`: "unsupported protocol",
 	} {
-		if err := run(t.Context(), script(t, "", body), inHome(""), nil, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if err := run(t.Context(), script(t, "", body), inHome(""), deadline, nil, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v; want %q", body, err, want)
 		}
 	}
+}
+
+// closedURL refuses connections. One that stays open keeps the port from being given to another test's listener.
+func closedURL(t *testing.T) string {
+	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	near, far := must(new(net.Dialer).DialContext(t.Context(), "tcp", listener.Addr().String())), must(listener.Accept())
+	t.Cleanup(func() { near.Close(); far.Close() })
+	return "http://" + listener.Addr().String()
 }
 
 func TestRequestsHaveThePluginsGuards(t *testing.T) {
@@ -207,8 +217,7 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 		fmt.Fprint(w, "{}")
 	}))
 	defer listener.Close()
-	closed, untrusted := httptest.NewServer(nil), httptest.NewUnstartedServer(nil)
-	closed.Close()
+	untrusted := httptest.NewUnstartedServer(nil)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	defer untrusted.Close()
@@ -223,7 +232,7 @@ func TestRequestsHaveThePluginsGuards(t *testing.T) {
 			await send(server, "/hang", 1000), await send(server, "/released"),
 			...await Promise.all([send(server, "/together"), send(server, "/together")]),
 			await send(closed, "/"), await send(untrusted, "/"),
-		]`), []string{listener.URL, closed.URL, untrusted.URL})
+		]`), []string{listener.URL, closedURL(t), untrusted.URL})
 	if want := "[redirect oversized broken timeout red red red unreachable untrusted]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v; want %s", got, want)
 	}
@@ -239,12 +248,10 @@ func TestAFailureCarriesItsOwnCause(t *testing.T) {
 		fmt.Fprint(w, "<html>")
 	}))
 	defer listener.Close()
-	closed := httptest.NewServer(nil)
-	closed.Close()
 	got := evaluate[[]fault](t, script(t, `import { Client } from "./core/server/client.ts"; import { describe } from "./commands/problem.ts";`, `
 		const send = (base, path) => new Client({ routes: {} }, port, { server: { base }, ownerToken: "", requestTimeoutMs: 60_000 }, () => false)
 			.send({ method: "GET", path }, {}).catch((failure) => failure);
-		return [await send(input[0], "/reset"), await send(input[1], "/"), await send(input[0], "/")].map(describe)`), []string{listener.URL, closed.URL})
+		return [await send(input[0], "/reset"), await send(input[1], "/"), await send(input[0], "/")].map(describe)`), []string{listener.URL, closedURL(t)})
 	if reset, refused, html := got[0].Request, got[1].Request, got[2].Request; reset.Transport != "EOF" || !strings.HasPrefix(refused.Transport, "dial") || html.Transport != "" {
 		t.Errorf("got %q, %q and %q", reset.Transport, refused.Transport, html.Transport)
 	}
@@ -267,7 +274,7 @@ func TestTheStoreIsPrivateAndNeverGivesAPartOfAValue(t *testing.T) {
 	for _, letter := range []string{"a", "b", "c"} {
 		writers.Go(func() {
 			var got any
-			if err := run(t.Context(), bytecode, inHome(home), letter, &got); err != nil || fmt.Sprint(got) != "[true none [own-"+letter+"]]" {
+			if err := run(t.Context(), bytecode, inHome(home), deadline, letter, &got); err != nil || fmt.Sprint(got) != "[true none [own-"+letter+"]]" {
 				t.Errorf("got %v, %v", got, err)
 			}
 		})

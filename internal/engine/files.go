@@ -1,12 +1,16 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -14,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/bom"
 	"pcgen/internal/system/owner"
 )
 
@@ -39,6 +44,57 @@ func readFile(path string) (*string, error) {
 	return new(string(data)), nil
 }
 
+type partsCall struct {
+	Path, Opening string
+	Texts         []string
+}
+
+// readParts cuts a file before each opening, and gives the parts that hold one of the texts. It is nil when there is no such file.
+func readParts(in partsCall) (*string, error) {
+	data, err := os.ReadFile(in.Path)
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	opening, ends := []byte(in.Opening), map[int]int{}
+	for _, text := range in.Texts {
+		for from := 0; from < len(data); {
+			at := bytes.Index(data[from:], []byte(text))
+			if at < 0 {
+				break
+			}
+			at += from
+			start := max(0, bytes.LastIndex(data[:min(at+len(opening), len(data))], opening))
+			rest, _, _ := bytes.Cut(data[at+1:], opening)
+			from = at + 1 + len(rest)
+			ends[start] = from
+		}
+	}
+	var kept strings.Builder
+	for _, start := range slices.Sorted(maps.Keys(ends)) {
+		kept.Write(data[start:ends[start]])
+	}
+	return new(kept.String()), nil
+}
+
+// modifiedAt gives milliseconds, or nil when there is no such file or folder.
+func modifiedAt(path string) (*float64, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	return new(float64(info.ModTime().UnixMicro()) / 1000), nil
+}
+
+func readUTF16(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(bom.Reader(file))
+	return string(data), err
+}
+
 func createFile(in struct{ Folder, Name, Text string }) (any, error) {
 	if err := owner.MkdirAll(in.Folder, privateFolder); err != nil {
 		return nil, err
@@ -49,6 +105,9 @@ func createFile(in struct{ Folder, Name, Text string }) (any, error) {
 }
 
 func replaceFile(in struct{ Path, Text string }) (any, error) {
+	if err := owner.MkdirAll(filepath.Dir(in.Path), privateFolder); err != nil {
+		return nil, err
+	}
 	return nil, atomicfile.Write(in.Path, []byte(in.Text), privateFile)
 }
 
@@ -60,16 +119,16 @@ func remove(path string) (bool, error) {
 	return err == nil, unlessMissing(err)
 }
 
-// list gives a folder's regular files that start with the prefix or a dot.
-func list(in struct{ Folder, Prefix string }) ([]map[string]any, error) {
+// list gives a folder's regular files that start with a dot, and those with the prefix that are not less than From.
+func list(in struct{ Folder, Prefix, From string }) ([]map[string]any, error) {
 	entries, err := os.ReadDir(in.Folder)
 	files := []map[string]any{}
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, in.Prefix) && name[0] != '.' {
+		if name := entry.Name(); (name < in.From || !strings.HasPrefix(name, in.Prefix)) && name[0] != '.' {
 			continue
-		}
-		// Another process may remove a file at any moment.
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+		} else if name[0] != '.' && entry.Type().IsRegular() {
+			files = append(files, map[string]any{"name": name})
+		} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() { // another process may have removed it
 			files = append(files, map[string]any{"name": entry.Name(), "mtimeMs": info.ModTime().UnixMilli()})
 		}
 	}
@@ -107,17 +166,23 @@ func (p *port) tryLock(path string) (bool, error) {
 	return p.locks[path].TryLock()
 }
 
+type lineCall struct{ Folder, Name, Line string }
+
 // appendLog adds a line to a log. A full one replaces the one before it.
-func appendLog(in struct{ Folder, Name, Line string }) (any, error) {
+func appendLog(in lineCall) (any, error) {
 	const maxBytes = 256 << 10
 	path := filepath.Join(in.Folder, in.Name)
 	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
 		_ = os.Rename(path, path+".old") // another process may have done so
 	}
+	return appendFile(in)
+}
+
+func appendFile(in lineCall) (any, error) {
 	if err := owner.MkdirAll(in.Folder, privateFolder); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, privateFile)
+	file, err := os.OpenFile(filepath.Join(in.Folder, in.Name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, privateFile)
 	if err != nil {
 		return nil, err
 	}

@@ -38,8 +38,11 @@ func execute(ctx context.Context, bytecode []byte, port *port, input any) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	defer vm.Close()
+	if !isProcessBrief.Load() {
+		defer vm.Close()
+	}
 	vm.SetMemoryLimit(memoryLimit)
+	vm.SetGCThreshold(firstCollection)
 	l := &loop{vm: vm, port: port, settled: make(chan settlement), running: map[int]context.CancelFunc{}}
 	defer l.workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)

@@ -19,6 +19,7 @@ import (
 	"github.com/google/uuid"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
+	"pcgen/generator/languages"
 	"pcgen/internal/system/platform"
 	"pcgen/internal/system/process"
 	"pcgen/internal/system/transport"
@@ -33,6 +34,10 @@ type port struct {
 	transport *transport.Transport
 	// locks are held until the script has finished.
 	locks map[string]*flock.Flock
+	// greetings has a channel for the first line of each child that serves, by its folder.
+	greetings sync.Map
+	// renewDeadline gives the script its whole time again.
+	renewDeadline func()
 }
 
 type operation func(ctx context.Context, input []byte) (any, error)
@@ -54,26 +59,39 @@ func instant[In, Out any](do func(In) (Out, error)) operation {
 }
 
 func newPort(env platform.Env) *port {
-	p := &port{env: env, locks: map[string]*flock.Flock{}}
+	p := &port{env: env, locks: map[string]*flock.Flock{}, renewDeadline: func() {}}
 	p.operations = map[string]operation{
 		"env":         instant(func(name string) (string, error) { return env.Getenv(name), nil }),
 		"home":        instant(func(any) (string, error) { return env.Home() }),
 		"parseUrl":    instant(parseURL),
 		"randomUuid":  instant(func(any) (uuid.UUID, error) { return uuid.NewRandom() }),
 		"sha256":      instant(func(text string) ([sha256.Size]byte, error) { return sha256.Sum256([]byte(text)), nil }),
+		"base64":      instant(func(text string) ([]byte, error) { return []byte(text), nil }), // as JSON writes bytes
 		"readFile":    instant(readFile),
+		"readParts":   instant(readParts),
+		"modifiedAt":  instant(modifiedAt),
+		"readUtf16":   instant(readUTF16),
+		"languages":   instant(func(any) (string, error) { return string(languages.Data()), nil }),
 		"createFile":  instant(createFile),
 		"replaceFile": instant(replaceFile),
 		"rename":      instant(rename),
 		"remove":      instant(remove),
 		"list":        instant(list),
 		"appendLog":   instant(appendLog),
+		"appendFile":  instant(appendFile),
 		"fileSize":    instant(fileSize),
 		"rowsWith":    instant(rowsWith),
+		"findFiles":   instant(findFiles),
+		"pickRows":    instant(pickRows),
+		"queryRows":   decoding(queryRows),
 		"tryLock":     instant(p.tryLock),
 		"lock":        decoding(p.lock),
 		"sleep":       decoding(sleep),
 		"run":         decoding(runProgram),
+		"child":       decoding(p.runChild),
+		"greeting":    decoding(p.greeting),
+		"readToml":    instant(readTOML),
+		"firstRow":    instant(firstRow),
 		"http":        decoding(p.http),
 	}
 	return p

@@ -39,7 +39,7 @@ func Serve(env platform.Env, input any) *Service {
 	go func() {
 		defer close(s.ended)
 		defer s.port.close()
-		ending, err := execute(context.Background(), core, s.port, input)
+		ending, err := execute(context.Background(), Main.bytecode(), s.port, input)
 		if err == nil {
 			err = decode(ending, nil)
 		}

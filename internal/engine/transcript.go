@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -17,6 +18,17 @@ func fileSize(path string) (int64, error) {
 		return 0, unlessMissing(err)
 	}
 	return info.Size(), nil
+}
+
+// firstRow is "" for a file that a host has yet to make.
+func firstRow(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", unlessMissing(err)
+	}
+	defer file.Close()
+	row, _ := bufio.NewReader(io.LimitReader(file, maxRowBytes)).ReadString('\n') // a part of one is no JSON
+	return row, nil
 }
 
 type rowsCall struct {

@@ -57,6 +57,9 @@ func (d Destination) backupDir(number int) string {
 	return filepath.Join(d.State, "backups", strconv.Itoa(number))
 }
 
+// HasBackups tells that pcgen has changed this destination before.
+func (d Destination) HasBackups() bool { return len(d.backupNumbers()) > 0 }
+
 func (d Destination) backupNumbers() (numbers []int) {
 	entries, _ := os.ReadDir(filepath.Dir(d.backupDir(0))) // none when there is no folder yet
 	for _, e := range entries {

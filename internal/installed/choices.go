@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"pcgen/generator"
+	"pcgen/internal/manifest"
 	"pcgen/internal/source"
 	"pcgen/internal/system/problem"
 	"pcgen/openapi"
@@ -40,13 +41,16 @@ type Choices struct {
 	// Contract is a copy of the one that setup used. The embedded one is kept too, for a later pcgen to compare with.
 	// It is nil when this machine has no record of a setup.
 	Contract []byte `json:"-"`
+	// LeftOut is kept in the plugin's manifest, so it travels with the files that it explains.
+	LeftOut manifest.LeftOut `json:"-"`
 }
 
 // Choices returns what the last setup chose, or the defaults. Files that came without pcgen's state, as dotfiles
 // do, give the choices that they show.
 func (s Site) Choices() (Choices, error) {
 	choices, err := s.recordedChoices()
-	if err != nil || choices.Contract != nil {
+	plugin, _ := s.PluginManifest()
+	if choices.LeftOut = plugin.LeftOut; err != nil || choices.Contract != nil {
 		return choices, err
 	}
 	manifests := s.Manifests()
@@ -117,7 +121,7 @@ func (c Choices) files() map[string][]byte {
 }
 
 func (c Choices) saved() generator.Saved {
-	return generator.Saved{ServerURL: c.ServerURL, AllowInsecureHTTP: c.AllowInsecureHTTP, Advisor: c.Advisor}
+	return generator.Saved{ServerURL: c.ServerURL, AllowInsecureHTTP: c.AllowInsecureHTTP, Advisor: c.Advisor, LeftOut: c.LeftOut}
 }
 
 // NextGenerator is the one that a setup with these choices uses. It reads the policy file anew, into c.Policy.

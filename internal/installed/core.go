@@ -1,6 +1,7 @@
 package installed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -148,8 +149,13 @@ func (c Core) input(command string, argument any, p plan) map[string]any {
 }
 
 // Serve starts the core as a plugin with its tools. See templates/runtime/hosts/mcp/serve.ts.
-func (c Core) Serve(isStartedByHost bool) *engine.Service {
-	return engine.Serve(c.Env, c.input("serve", isStartedByHost, c.plan))
+func (c Core) Serve(isStartedByHost, hasPerson bool) *engine.Service {
+	return engine.Serve(c.Env, c.input("serve", map[string]bool{"isStartedByHost": isStartedByHost, "hasPerson": hasPerson}, c.plan))
+}
+
+// ServeLearning starts the core for "pcgen learn". See templates/runtime/commands/learn.ts.
+func (c Core) ServeLearning() *engine.Service {
+	return engine.Serve(c.Env, c.input("learn", nil, c.plan.withoutTools()))
 }
 
 // Command names one of those in templates/runtime/commands/commands.ts, with its input and its result.
@@ -165,13 +171,15 @@ var (
 	checkURLCommand = Command[string, URL]("checkUrl")
 )
 
+var ownScripts = map[string]engine.Script{"hook": engine.Hook, "server": engine.Server}
+
 // Run fills in result, which may be nil. A command that sends a request needs WithServer first.
 func (name Command[Input, Result]) Run(ctx context.Context, c Core, argument Input, result *Result) error {
-	p := c.plan
+	p, script := c.plan, engine.Main
 	if !c.hasTools {
-		p = p.withoutTools()
+		p, script = p.withoutTools(), cmp.Or(ownScripts[string(name)], engine.Main)
 	}
-	err := engine.Run(ctx, c.Env, c.input(string(name), argument, p), result)
+	err := engine.Run(ctx, script, c.Env, c.input(string(name), argument, p), result)
 	if failed, ok := errors.AsType[*engine.RequestError](err); ok && failed.Kind == "timeout" {
 		return problem.From(c.Server.Explain(err)).WithRemedy("See the Server's log. If it is only slow, raise %s.", c.Host.Variable("REQUEST_TIMEOUT_MS"))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"pcgen/internal/hosts"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
+	"pcgen/internal/manifest"
 	"pcgen/internal/server"
 )
 
@@ -181,5 +183,24 @@ func TestEachHostAgreesWithItsFolderInTheRuntime(t *testing.T) {
 		if err != nil || cores[0].Server.From != h.Variable("BASE_URL") {
 			t.Errorf("the plugin of %s does not read %s: %v", h.Name(), h.Variable("BASE_URL"), err)
 		}
+	}
+}
+
+func TestAPlanThatIsMadeAgainLacksTheSameTools(t *testing.T) {
+	isolate(t)
+	site := coreOf(t, "opencode").Site
+	choices := installed.Choices{LeftOut: manifest.LeftOut{Tools: []string{"pc_review_list"}}}
+	g, err := choices.NextGenerator(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	units, err := g.Units("opencode")
+	dir := filepath.Join(site.Config, units[0].Dir)
+	if err = errors.Join(err, os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, manifest.Name), units[0].Manifest(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	remade, err := site.Core()
+	if err != nil || len(g.LeftOut()) != 1 || !reflect.DeepEqual(installed.PlanOf(remade), installed.PlanOf(site.CoreOf(units))) {
+		t.Errorf("the plan differs from the one that setup made: %v", err)
 	}
 }

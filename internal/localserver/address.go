@@ -81,7 +81,12 @@ func (s Server) chooseAddress(ctx context.Context, o Options, current *setup) (c
 		}
 	}
 	if o.Port == nil && slices.Contains(chosen.left, urlOf(port)) {
-		port = nextFreePort(ctx, port)
+		// The hosts may still look where this account's Server was before an uninstall.
+		if earlier := portOf(o.Sought.URL); o.Sought.IsGiven && o.Sought.URL == urlOf(earlier) && portIsFree(ctx, earlier) == nil {
+			port = earlier
+		} else {
+			port = nextFreePort(ctx, port)
+		}
 	}
 	chosen.port = port
 	return chosen, portIsFree(ctx, port)

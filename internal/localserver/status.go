@@ -138,7 +138,7 @@ func (s *Status) Print(w io.Writer) {
 		row("Dashboard", "'pcgen memory open' signs you in")
 		row("At login", map[bool]string{true: "it starts by itself", false: "no, it runs detached: after a reboot, run 'pcgen server start'"}[s.AtLogin])
 	}
-	row("Model", cmp.Or(bare(s.Model), "none; 'pcgen server start --model NAME' has it learn from your prompts"))
+	row("Model", cmp.Or(bare(s.Model), "none; 'pcgen server start --model NAME' has it draft entries from your prompts"))
 	row("Embeddings", cmp.Or(bare(s.Embeddings), "none; 'pcgen server start --embeddings NAME' has it match by meaning"))
 	row("Proxy", s.Proxy)
 	row("Data", s.DataDir)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 const (
@@ -16,8 +17,10 @@ const (
 	Owner = "pcgen"
 	// PlanFile lies beside each plugin, and holds its plan for pcgen's own commands.
 	PlanFile = "powercontext-plan.json"
+	// LanguagesFile lies beside each plugin that runs in its host, and holds what recall knows of other languages than English.
+	LanguagesFile = "powercontext-languages.json"
 	// PlanVersion must rise whenever the core can no longer run the plans of earlier releases. Those are then made again.
-	PlanVersion = 2
+	PlanVersion = 4
 )
 
 // Manifest lists the files that pcgen wrote in one folder.
@@ -41,6 +44,19 @@ type Origin struct {
 	PolicyHash      string  `json:"policy_hash"`
 	ServerURL       string  `json:"server_url,omitempty"`
 	Routes          []Route `json:"routes,omitempty"`
+	LeftOut         LeftOut `json:"left_out,omitzero"`
+}
+
+// LeftOut has the tools that a plugin lacks because its Server had no model for them.
+type LeftOut struct {
+	// Server is the Hash of its URL.
+	Server string   `json:"server"`
+	Tools  []string `json:"tools"`
+}
+
+// Equal takes any two without tools as the same.
+func (l LeftOut) Equal(other LeftOut) bool {
+	return slices.Equal(l.Tools, other.Tools) && (len(l.Tools) == 0 || l.Server == other.Server)
 }
 
 // Route is an operation that an installed plugin calls.

@@ -31,7 +31,7 @@ func (r Release) offline(t testing.TB, path string) (run Program, home string) {
 		var stdout bytes.Buffer
 		cmd := exec.CommandContext(t.Context(), path, args...)
 		cmd.Dir, cmd.Stdout = filepath.Join(home, DisabledProject), &stdout
-		cmd.Env = []string{"HOME=" + home, "PATH=" + tools}
+		cmd.Env = []string{"HOME=" + home, "PATH=" + tools, "PCGEN_NO_PROBE=1"}
 		if err := cmd.Run(); cmd.ProcessState == nil {
 			t.Fatal(err)
 		}

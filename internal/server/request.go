@@ -103,7 +103,7 @@ func (e Endpoint) fetch(ctx context.Context, route routes.Route, body any, limit
 		Status int
 		Text   string
 	}
-	if err := engine.Run(ctx, e.Env, object{"command": "request", "argument": question}, &reply); err != nil {
+	if err := engine.Run(ctx, engine.Main, e.Env, object{"command": "request", "argument": question}, &reply); err != nil {
 		return nil, e.Explain(err)
 	}
 	data := []byte(reply.Text)

@@ -12,6 +12,7 @@ export async function readVariables($: { readonly env: { get(name: string): Prom
     "POWERCONTEXT_CLAUDE_AUTHORIZATION": $.env.get("POWERCONTEXT_CLAUDE_AUTHORIZATION"),
     "POWERCONTEXT_CLAUDE_SCOPE_ID": $.env.get("POWERCONTEXT_CLAUDE_SCOPE_ID"),
     "POWERCONTEXT_CLAUDE_CAPTURE_PROMPTS": $.env.get("POWERCONTEXT_CLAUDE_CAPTURE_PROMPTS"),
+    "POWERCONTEXT_CLAUDE_LEARN": $.env.get("POWERCONTEXT_CLAUDE_LEARN"),
     "POWERCONTEXT_CLAUDE_FLUSH_ON_CAPTURE": $.env.get("POWERCONTEXT_CLAUDE_FLUSH_ON_CAPTURE"),
     "POWERCONTEXT_CLAUDE_NOTICES": $.env.get("POWERCONTEXT_CLAUDE_NOTICES"),
     "POWERCONTEXT_CLAUDE_REQUEST_TIMEOUT_MS": $.env.get("POWERCONTEXT_CLAUDE_REQUEST_TIMEOUT_MS"),
@@ -26,6 +27,7 @@ export async function readVariables($: { readonly env: { get(name: string): Prom
     "HOME": $.env.get("HOME"),
     "USERPROFILE": $.env.get("USERPROFILE"),
     "XDG_STATE_HOME": $.env.get("XDG_STATE_HOME"),
+    "XDG_CONFIG_HOME": $.env.get("XDG_CONFIG_HOME"),
     "POWERCONTEXT_CLIENT_CONFIG_FILE": $.env.get("POWERCONTEXT_CLIENT_CONFIG_FILE"),
   };
   // All are under way by now, so this waits about as long as for one.

@@ -28,6 +28,7 @@ export const settings: Plan["settings"] = {
       min: 100,
       max: 60000,
     },
+    learn: { env: ["POWERCONTEXT_CLAUDE_LEARN"], default: true },
     maxBytes: { env: ["POWERCONTEXT_CLAUDE_MAX_BYTES"], default: 8000, min: 512, max: 32768 },
     modelTimeoutMs: {
       env: ["POWERCONTEXT_CLAUDE_MODEL_TIMEOUT_MS"],
@@ -70,6 +71,7 @@ export const settings: Plan["settings"] = {
       min: 100,
       max: 60000,
     },
+    learn: { env: ["POWERCONTEXT_CODEX_LEARN"], default: true },
     maxBytes: { env: ["POWERCONTEXT_CODEX_MAX_BYTES"], default: 8000, min: 512, max: 32768 },
     modelTimeoutMs: {
       env: ["POWERCONTEXT_CODEX_MODEL_TIMEOUT_MS"],
@@ -112,6 +114,7 @@ export const settings: Plan["settings"] = {
       min: 100,
       max: 60000,
     },
+    learn: { env: ["POWERCONTEXT_GEMINI_LEARN"], default: true },
     maxBytes: { env: ["POWERCONTEXT_GEMINI_MAX_BYTES"], default: 8000, min: 512, max: 32768 },
     modelTimeoutMs: {
       env: ["POWERCONTEXT_GEMINI_MODEL_TIMEOUT_MS"],
@@ -154,6 +157,7 @@ export const settings: Plan["settings"] = {
       min: 100,
       max: 60000,
     },
+    learn: { env: ["POWERCONTEXT_OPENCODE_LEARN"], default: true },
     maxBytes: { env: ["POWERCONTEXT_OPENCODE_MAX_BYTES"], default: 8000, min: 512, max: 32768 },
     modelTimeoutMs: {
       env: ["POWERCONTEXT_OPENCODE_MODEL_TIMEOUT_MS"],
@@ -199,6 +203,7 @@ export const settings: Plan["settings"] = {
       min: 100,
       max: 60000,
     },
+    learn: { env: ["POWERCONTEXT_PI_LEARN"], default: true },
     maxBytes: { env: ["POWERCONTEXT_PI_MAX_BYTES"], default: 8000, min: 512, max: 32768 },
     modelTimeoutMs: { env: ["POWERCONTEXT_PI_MODEL_TIMEOUT_MS"], default: 120000, min: 1000, max: 600000 },
     notices: { env: ["POWERCONTEXT_PI_NOTICES"], default: true },

@@ -1,5 +1,5 @@
-// Command embed writes the two files that pcgen would be too slow to make each time it runs the core: the engine's
-// bytecode and the default plan. With -check it only says whether they are fresh. Run it from the repository's top folder.
+// Command embed writes the files that pcgen would be too slow to make each time it needs them: the engine's bytecode, the default
+// plan and the plugins' bundles. With -check it only says whether they are fresh. Run it from the repository's top folder.
 package main
 
 import (
@@ -19,7 +19,15 @@ func main() {
 	log.SetFlags(0)
 	check := flag.Bool("check", false, "write nothing, and exit 1 if a file is out of date")
 	flag.Parse()
-	for path, want := range map[string][]byte{"internal/engine/core.bytecode": bytecode(), "internal/installed/default-plan.json": defaultPlan()} {
+	g, err := generator.New(generator.Input{}, generator.Input{}, generator.Saved{})
+	must(err)
+	files := map[string][]byte{"internal/engine/core.bytecode": bytecode(), "internal/installed/default-plan.json": defaultPlan(g)}
+	bundles, err := g.Prebuilt()
+	must(err)
+	for name, code := range bundles {
+		files["out/bundles/"+name] = code
+	}
+	for path, want := range files {
 		have, _ := os.ReadFile(path) // a missing file is out of date
 		switch {
 		case bytes.Equal(have, want):
@@ -32,8 +40,19 @@ func main() {
 }
 
 func bytecode() []byte {
+	return engine.Pack(compile("main.ts"), compile("hook-main.ts", withoutTools), compile("server-main.ts"))
+}
+
+// withoutTools is for a script whose plan has none, so that nothing calls these. Importing any other name fails the build.
+var withoutTools = api.Plugin{Name: "without tools", Setup: func(build api.PluginBuild) {
+	build.OnLoad(api.OnLoadOptions{Filter: `core[\\/]tools[\\/]`}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+		return api.OnLoadResult{Contents: new("export let vetCall, actionOf, localToolOf, pagesOf;")}, nil
+	})
+}}
+
+func compile(script string, plugins ...api.Plugin) []byte {
 	built := api.Build(api.BuildOptions{
-		EntryPoints: []string{"templates/runtime/main.ts"}, TsconfigRaw: "{}",
+		EntryPoints: []string{"templates/runtime/" + script}, TsconfigRaw: "{}", Plugins: plugins,
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformNeutral, Target: api.ES2023,
 		MinifyWhitespace: true, MinifySyntax: true, Banner: map[string]string{"js": `"use strict";`},
 	})
@@ -45,9 +64,7 @@ func bytecode() []byte {
 	return compiled
 }
 
-func defaultPlan() []byte {
-	g, err := generator.New(generator.Input{}, generator.Input{}, generator.Saved{})
-	must(err)
+func defaultPlan(g *generator.Generator) []byte {
 	units, err := g.Units("opencode") // every host has the same plan
 	must(err)
 	return units[0].Files[manifest.PlanFile]

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package commands measures "pcgen recall", "memory import" and "server start". docs/performance.md gives the method.
+// Package commands measures "pcgen recall", "memory import", "memory check" and "server start". docs/performance.md gives the method.
 package commands
 
 import (

@@ -30,7 +30,10 @@ func printTable(server string, sets []score.Set, columns []column) {
 		}
 		fmt.Printf("| %s |", title)
 		for _, c := range columns {
-			fmt.Printf(" %s |", cell(c.results.Where(prompts)))
+			if some := c.results.Where(prompts); len(some) > 0 {
+				fmt.Printf(" %s", cell(some))
+			}
+			fmt.Print(" |")
 		}
 		fmt.Println()
 	}
@@ -44,11 +47,14 @@ func printTable(server string, sets []score.Set, columns []column) {
 	for _, name := range slices.Compact(names) {
 		row("Hit rate: "+name, func(r score.Result) bool { return r.IsRelated() && r.Set == name }, hits)
 	}
+	row("Hit rate: all sets", score.Result.IsRelated, hits)
 	row("Hit rate: prompts over 50 words", func(r score.Result) bool { return r.IsRelated() && r.IsLong() }, hits)
+	row("Irrelevant entries in a related prompt's block", score.Result.IsRelated, meanNoise)
 	row("Mean bytes: a related prompt", score.Result.IsRelated, meanBytes)
 	row("Mean bytes: a foreign prompt", score.Result.IsForeign, meanBytes)
 	row("Mean bytes: a prompt whose entry is withheld", score.Result.IsWithheld, meanBytes)
 	row("Foreign prompts that get a block", score.Result.IsForeign, share(score.Result.HasBlock))
+	row("Follow-ups that get a block", score.Result.IsFollowUp, share(score.Result.HasBlock))
 	fmt.Println()
 }
 
@@ -58,6 +64,7 @@ func share(holds filter) func(score.Results) string {
 	}
 }
 
+func meanNoise(r score.Results) string { return fmt.Sprintf("%.1f", r.MeanNoise()) }
 func meanBytes(r score.Results) string { return strconv.Itoa(r.MeanBytes()) }
 
 func printMisses(columns []column) {

@@ -17,7 +17,7 @@ import (
 
 var ClaudeCode = Kind{
 	Name: "claude-code", Target: "claude-code", Prefix: "POWERCONTEXT_CLAUDE_",
-	Traits: Traits{StoresRecall: true, ReadOnlyAgent: "Explore"}, Driver: claudeDriver{},
+	Traits: Traits{StoresRecall: true, SideRetries: 2, ReadOnlyAgent: "Explore", DriverPassesForScript: true}, Driver: claudeDriver{},
 }
 
 type claudeDriver struct{}
@@ -50,6 +50,18 @@ func (claudeDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) sa
 
 func (claudeDriver) Delegate(task string) model.Step {
 	return model.Call("Agent", object{"subagent_type": "general-purpose", "description": "Delegated", "prompt": task, "run_in_background": false})
+}
+
+func (claudeDriver) Read(dir, path string) model.Step {
+	return model.Call("Read", object{"file_path": dir + "/" + path})
+}
+
+func (claudeDriver) Create(dir, path string) model.Step {
+	return model.Call("Write", object{"file_path": dir + "/" + path, "content": "new"})
+}
+
+func (claudeDriver) Shell(command string) model.Step {
+	return model.Call("Bash", object{"command": command})
 }
 
 func (claudeDriver) Start(t testing.TB, home *sandbox.Home) Instance {
@@ -147,6 +159,15 @@ func (s *claudeSession) Prompt(t testing.TB, text string, decide func(Ask) Decis
 }
 
 func (s *claudeSession) Abort() error { return s.host.running[s.dir].control("interrupt") }
+
+// View implements Viewer.
+func (s *claudeSession) View(t testing.TB) {
+	t.Helper()
+	p := s.process(t)
+	request := object{"subtype": "ui_attach", "surface": "vscode", "client_id": "test"}
+	sandbox.Must(t, p.send(object{"type": "control_request", "request_id": rand.Text(), "request": request}))
+	p.await(t, "control_response", nil)
+}
 
 func (s *claudeSession) Compact(t testing.TB) {
 	t.Helper()

@@ -15,7 +15,7 @@ import (
 
 var Codex = Kind{
 	Name: "codex", Target: "codex", Prefix: "POWERCONTEXT_CODEX_", Driver: codexDriver{},
-	Traits: Traits{StoresRecall: true, NoSubagents: true, NoRules: true, StartsPcgen: true, MaxAddedBytes: 9900, AddedToolBytes: 35},
+	Traits: Traits{StoresRecall: true, NoSubagents: true, NoRules: true, StartsPcgen: true, AddsAfter: true, MaxAddedBytes: 9900, AddedToolBytes: 35},
 }
 
 type codexDriver struct{}
@@ -69,6 +69,18 @@ func (codexDriver) Accept(t testing.TB, home *sandbox.Home) {
 }
 
 func (codexDriver) Delegate(string) model.Step { return nil }
+
+func (codexDriver) Read(_, path string) model.Step {
+	return model.Call("exec_command", object{"cmd": "sed -n '1,80p' " + path})
+}
+
+func (codexDriver) Create(_, path string) model.Step {
+	return model.Call("exec_command", object{"cmd": "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: " + path + "\n+new\n*** End Patch\nEOF"})
+}
+
+func (codexDriver) Shell(command string) model.Step {
+	return model.Call("exec_command", object{"cmd": command})
+}
 
 func (codexDriver) Start(t testing.TB, home *sandbox.Home) Instance {
 	return codexHost{newFolders(t, home), new(atomic.Value)}
@@ -163,6 +175,13 @@ func (s *codexSession) turn(t testing.TB, method string, params object, decide f
 				action = "decline"
 			}
 			sandbox.Must(t, s.in.send(object{"id": sandbox.Get(event, "id"), "result": object{"action": action, "content": object{}}}))
+		}
+		if sandbox.Text(event, "method") == "item/fileChange/requestApproval" {
+			decision := "accept"
+			if decide(Ask{"apply_patch", sandbox.JSON(event)}) == Reject {
+				decision = "decline"
+			}
+			sandbox.Must(t, s.in.send(object{"id": sandbox.Get(event, "id"), "result": object{"decision": decision}}))
 		}
 		return sandbox.Text(event, "method") == "turn/completed" && sandbox.Text(event, "params", "threadId") == s.id
 	})

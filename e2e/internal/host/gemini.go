@@ -16,8 +16,8 @@ import (
 var GeminiCLI = Kind{
 	Name: "gemini-cli", Target: "gemini-cli", Prefix: "POWERCONTEXT_GEMINI_", Driver: geminiDriver{}, Setup: []string{"--allow-reads"},
 	Traits: Traits{
-		StoresRecall: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250,
-		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true, BriefHooks: true,
+		StoresRecall: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250, DriverPassesForScript: true,
+		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true, BriefHooks: true, NoToolHooks: true, AddsAfter: true,
 	},
 }
 
@@ -49,6 +49,18 @@ func (geminiDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) sa
 }
 
 func (geminiDriver) Delegate(string) model.Step { return nil }
+
+func (geminiDriver) Read(_, path string) model.Step {
+	return model.Call("read_file", object{"file_path": path})
+}
+
+func (geminiDriver) Create(_, path string) model.Step {
+	return model.Call("write_file", object{"file_path": path, "content": "new"})
+}
+
+func (geminiDriver) Shell(command string) model.Step {
+	return model.Call("run_shell_command", object{"command": command})
+}
 
 func (geminiDriver) Start(t testing.TB, home *sandbox.Home) Instance {
 	return geminiHost{newFolders(t, home)}

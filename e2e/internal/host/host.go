@@ -44,6 +44,8 @@ type Traits struct {
 	StoresRecall bool
 	// CodeMode: the model can call tools from a script.
 	CodeMode bool
+	// RetriesUnseen: its command line repeats a refused request, and gives no sign at which pcgen could end it.
+	RetriesUnseen bool
 	// SkillsNeedRipgrep: to load a Skill the host runs ripgrep, which it would have to download.
 	SkillsNeedRipgrep bool
 	// HasStderr: a plugin can write to the standard error of a headless run.
@@ -63,10 +65,18 @@ type Traits struct {
 	// StartsPcgen: it runs no code of ours. Its permission step comes before any check of a call, its list of tools is
 	// fixed, and the plugin hears of a prompt before another hook can refuse it.
 	StartsPcgen bool
-	// BriefHooks: each prompt starts a process, so nothing tries a hung Server in the background.
+	// BriefHooks: each prompt starts a process, which gives a Server that has hung only a moment, even once it is back.
 	BriefHooks bool
+	// NoToolHooks: in a session of the driver, unlike in a Run, no hook follows a tool's call.
+	NoToolHooks bool
+	// AddsAfter: what a plugin adds follows the person's words, whatever the plugin wants.
+	AddsAfter bool
+	// DriverPassesForScript: its own files do not show that a person typed what the driver sends.
+	DriverPassesForScript bool
 	// MaxAddedBytes is the most that it lets a plugin add to a prompt, if it has a limit.
 	MaxAddedBytes int
+	// SideRetries is how often it repeats a plugin's request that the provider has refused, whatever the plugin wants.
+	SideRetries int
 	// PlanAgent names a built-in agent for which the host adds a reminder as a user's message, if there is one.
 	PlanAgent string
 	// ReadOnlyAgent names a built-in agent that may change nothing, if there is one.
@@ -109,6 +119,12 @@ type Driver interface {
 	Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbox.Result
 	// Delegate is the tool call that hands a task to a subagent and waits for it.
 	Delegate(task string) model.Step
+	// Read is the tool call that reads the file at a path from dir, in the form that the host's models use.
+	Read(dir, path string) model.Step
+	// Create is the same for a new file.
+	Create(dir, path string) model.Step
+	// Shell is the tool call that runs a command.
+	Shell(command string) model.Step
 }
 
 // Instance is a host that has been started.
@@ -150,6 +166,12 @@ type Session interface {
 // Undoer is a Session whose driver can take the newest prompt back.
 type Undoer interface {
 	Undo(t testing.TB)
+}
+
+// Viewer is a Session of a host that takes its driver for a script, until it is told that an interface shows the session.
+type Viewer interface {
+	// View is called after a turn.
+	View(t testing.TB)
 }
 
 // Ask is a permission prompt.

@@ -44,8 +44,10 @@ func startPeer(t testing.TB, home *sandbox.Home, dir, logs string, watch func(ev
 	sandbox.Must(t, err)
 	sandbox.Must(t, cmd.Start())
 	p.stop = sync.OnceFunc(func() {
-		cancel()
-		_ = cmd.Wait() // It ends by the signal.
+		sandbox.StopWithChildren(cmd, func() {
+			cancel()
+			_ = cmd.Wait() // It ends by the signal.
+		})
 	})
 	go func() {
 		defer close(p.events)

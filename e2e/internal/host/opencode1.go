@@ -63,6 +63,18 @@ func (driver1) Delegate(task string) model.Step {
 	return model.Call("task", object{"subagent_type": "general", "description": "Delegated", "prompt": task})
 }
 
+func (driver1) Read(dir, path string) model.Step {
+	return model.Call("read", object{"filePath": dir + "/" + path})
+}
+
+func (driver1) Create(dir, path string) model.Step {
+	return model.Call("write", object{"filePath": dir + "/" + path, "content": "new"})
+}
+
+func (driver1) Shell(command string) model.Step {
+	return model.Call("bash", object{"command": command, "description": "Look"})
+}
+
 func (driver1) Start(t testing.TB, home *sandbox.Home) Instance {
 	t.Helper()
 	return host1{serve(t, home, "/global/event", func(s *served, event any) {

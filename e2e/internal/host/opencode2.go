@@ -11,7 +11,7 @@ import (
 	"pcgen/e2e/internal/sandbox"
 )
 
-var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true}, driver2{})
+var OpenCode2 = openCode("opencode-2", Traits{CodeMode: true, RetriesUnseen: true}, driver2{})
 
 type driver2 struct{}
 
@@ -45,6 +45,18 @@ func (driver2) Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbox
 
 func (driver2) Delegate(task string) model.Step {
 	return model.Call("subagent", object{"agent": "general", "description": "Delegated", "prompt": task})
+}
+
+func (driver2) Read(_, path string) model.Step {
+	return model.Call("read", object{"path": path})
+}
+
+func (driver2) Create(_, path string) model.Step {
+	return model.Call("write", object{"path": path, "content": "new"})
+}
+
+func (driver2) Shell(command string) model.Step {
+	return model.Call("shell", object{"command": command})
 }
 
 func (driver2) Start(t testing.TB, home *sandbox.Home) Instance {
@@ -119,6 +131,13 @@ func (s *session2) Compact(t testing.TB) {
 func (s *session2) Export(t testing.TB) string {
 	t.Helper()
 	return sandbox.JSON(s.api.Call(t, http.MethodGet, "/api/experimental/session/"+s.id+"/export", nil))
+}
+
+// View implements Viewer.
+func (s *session2) View(t testing.TB) {
+	t.Helper()
+	idle := sandbox.Get(s.api.Call(t, http.MethodGet, "/api/session/"+s.id, nil), "data", "time", "idle")
+	s.api.Call(t, http.MethodPost, "/api/session/"+s.id+"/view", object{"idle": idle})
 }
 
 // Undo implements Undoer.

@@ -47,6 +47,18 @@ func (piDriver) Run(t testing.TB, home *sandbox.Home, dir, prompt string) sandbo
 
 func (piDriver) Delegate(string) model.Step { return nil }
 
+func (piDriver) Read(_, path string) model.Step {
+	return model.Call("read", object{"path": path})
+}
+
+func (piDriver) Create(_, path string) model.Step {
+	return model.Call("write", object{"path": path, "content": "new"})
+}
+
+func (piDriver) Shell(command string) model.Step {
+	return model.Call("bash", object{"command": command})
+}
+
 func (piDriver) Start(t testing.TB, home *sandbox.Home) Instance {
 	return &piHost{newFolders(t, home), map[*peer]string{}}
 }

@@ -84,7 +84,7 @@ func fit(value, schema any) any {
 
 func geminiReply(request Request, reply Reply) string {
 	part := object{"text": reply.Text}
-	if name := reply.Tool; strings.HasPrefix(name, "pc_") {
+	if name := reply.Tool; isOurs(name) {
 		var args, schema any
 		_ = json.Unmarshal([]byte(sandbox.JSON(reply.Args)), &args)
 		if at := slices.IndexFunc(request.Tools, func(tool Tool) bool { return tool.Name == name }); at >= 0 {

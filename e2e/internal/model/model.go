@@ -80,6 +80,8 @@ type Model struct {
 	script   []Step
 	side     Step
 	override Step
+	learner  Step
+	readings []Request
 }
 
 func Start(t testing.TB) *Model {
@@ -133,6 +135,7 @@ func (m *Model) Reset() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests, m.script, m.side = nil, nil, nil
+	m.learner, m.readings = nil, nil
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -167,6 +170,10 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (m *Model) record(request Request) Step {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.learner != nil && request.isLearners() {
+		m.readings = append(m.readings, request)
+		return m.learner
+	}
 	m.requests = append(m.requests, request)
 	switch {
 	case m.override != nil:

@@ -66,3 +66,6 @@ func (r Request) Last(role string) string {
 func (r Request) Offers(name string) bool {
 	return slices.ContainsFunc(r.Tools, func(tool Tool) bool { return tool.Name == name })
 }
+
+// isOurs tells whether a tool is one of those that "pcgen mcp" serves.
+func isOurs(tool string) bool { return strings.HasPrefix(tool, "pc_") || tool == "advise" }

@@ -46,7 +46,7 @@ func decodeResponses(body []byte) (Request, error) {
 		message := Message{sandbox.Text(item, "role"), contentText(item["content"]), json.RawMessage(sandbox.JSON(item))}
 		if output, isResult := item["output"]; isResult {
 			message.Role, message.Text = "tool", strings.TrimSpace(codexTiming.ReplaceAllString(contentText(output), ""))
-		} else if message.Role == "developer" && strings.HasPrefix(message.Text, "<powercontext-recall>") {
+		} else if message.Role == "developer" && (strings.HasPrefix(message.Text, "<powercontext-recall>") || strings.HasPrefix(message.Text, "<pcgen-preferences>")) {
 			message.Role = "user"
 		}
 		request.Messages = append(request.Messages, message)
@@ -60,7 +60,7 @@ func encodeResponses(w http.ResponseWriter, _ Request, reply Reply) {
 		item = object{"type": "custom_tool_call", "call_id": "call_" + rand.Text(), "name": reply.Tool, "input": script}
 	} else if reply.Tool != "" {
 		item = object{"type": "function_call", "call_id": "call_" + rand.Text(), "name": reply.Tool, "arguments": sandbox.JSON(reply.Args)}
-		if strings.HasPrefix(reply.Tool, "pc_") {
+		if isOurs(reply.Tool) {
 			item["namespace"] = codexNamespace
 		} else if namespace, name, hasOne := strings.Cut(reply.Tool, "."); hasOne {
 			item["namespace"], item["name"] = namespace, name

@@ -75,12 +75,17 @@ type Proxy struct {
 	passedOn  int
 	// releases end the faults that requests are held by.
 	releases []context.CancelFunc
+	// isFormer holds each Scope that a request has named, and whether that was in an earlier test.
+	isFormer map[string]bool
 }
 
 // writing has a lock for each Server. One with a token can refuse a write that coincides with another test's.
 var writing sync.Map
 
-var reads = regexp.MustCompile(`/(context/prepare|search|list)$`)
+var (
+	reads   = regexp.MustCompile(`/(context/prepare|search|list)$`)
+	scopeID = regexp.MustCompile(`scp_\w+`)
+)
 
 // Start listens on loopback in front of the Server at target, with TLS if given a certificate.
 func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
@@ -89,7 +94,7 @@ func Start(t testing.TB, target string, certificate *tls.Certificate) *Proxy {
 	sandbox.Must(t, err)
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	sandbox.Must(t, err)
-	p := &Proxy{address: listener.Addr().String(), faults: map[string]Fault{}}
+	p := &Proxy{address: listener.Addr().String(), faults: map[string]Fault{}, isFormer: map[string]bool{}}
 	lock, _ := writing.LoadOrStore(target, new(sync.Mutex))
 	p.writing = lock.(*sync.Mutex)
 	p.upstream = &httputil.ReverseProxy{
@@ -266,6 +271,23 @@ func (p *Proxy) Forget() {
 	p.exchanges = nil
 }
 
+// NextTest empties the record, and keeps out of it what the host still sends in the background for earlier tests' Scopes.
+func (p *Proxy) NextTest() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.exchanges = nil
+	for scope := range p.isFormer {
+		p.isFormer[scope] = true
+	}
+}
+
+// Reuse records the requests for a Scope that an earlier test may have used.
+func (p *Proxy) Reuse(scope string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.isFormer, scope)
+}
+
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
@@ -276,7 +298,13 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer release()
 	r = r.WithContext(held)
 	p.mu.Lock()
-	p.exchanges, p.releases = append(p.exchanges, exchange), append(p.releases, release)
+	p.releases = append(p.releases, release)
+	if scope := scopeID.FindString(exchange.Path + " " + exchange.Field("scope_id")); !p.isFormer[scope] {
+		p.exchanges = append(p.exchanges, exchange)
+		if scope != "" {
+			p.isFormer[scope] = false
+		}
+	}
 	fault := p.faults[""]
 	for end, injected := range p.faults {
 		if end != "" && strings.HasSuffix(r.URL.Path, end) {

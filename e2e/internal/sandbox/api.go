@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
+	"regexp"
 	"testing"
 )
 
@@ -109,13 +109,15 @@ func (a API) Try(ctx context.Context, method, path string, body any) (any, error
 	return value, nil
 }
 
+var conflict = regexp.MustCompile("binding-version|access_unavailable")
+
 // Call is Try for a request that must succeed. It repeats one that conflicts with another test's, as one can on a
 // Server with a token.
 func (a API) Call(t testing.TB, method, path string, body any) (value any) {
 	t.Helper()
 	Until(t, method+" "+path, func() bool {
 		var err error
-		if value, err = a.Try(t.Context(), method, path, body); err != nil && !strings.Contains(err.Error(), "binding-version") {
+		if value, err = a.Try(t.Context(), method, path, body); err != nil && !conflict.MatchString(err.Error()) {
 			t.Fatal(err)
 		}
 		return err == nil

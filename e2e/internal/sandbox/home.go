@@ -5,10 +5,12 @@ package sandbox
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -36,7 +38,11 @@ func NewHome(t testing.TB) *Home {
 		"TMPDIR":              filepath.Join(root, "tmp"),
 		"DO_NOT_TRACK":        "1",
 		"GIT_CONFIG_NOSYSTEM": "1",
+		// Or a host's "git status" in the background could lock and rewrite the index while a test commits.
+		"GIT_OPTIONAL_LOCKS": "0",
 	}
+	// A program that outlives its host would write into the folder while that is being removed.
+	t.Cleanup(func() { linger(func() bool { return len(h.Running()) > 0 }) })
 	git, err := exec.LookPath("git")
 	Must(t, err)
 	h.Link(t, "git", git)
@@ -97,15 +103,21 @@ func Write(t testing.TB, path, text string) {
 	Must(t, os.WriteFile(path, []byte(text), 0o644))
 }
 
-// ReadAll joins the files that match a pattern.
+// ReadAll joins the files that match a pattern. A running program may remove one meanwhile.
 func ReadAll(t testing.TB, pattern string) string {
 	t.Helper()
 	files, err := filepath.Glob(pattern)
 	Must(t, err)
 	var text []byte
 	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && info.IsDir() {
+			text = append(text, ReadAll(t, filepath.Join(file, "*"))...)
+			continue
+		}
 		data, err := os.ReadFile(file)
-		Must(t, err)
+		if !errors.Is(err, os.ErrNotExist) {
+			Must(t, err)
+		}
 		text = append(text, data...)
 	}
 	return string(text)
@@ -117,9 +129,17 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
+var otherRelease = flag.String("other-release", "", "a folder whose node_modules has a host to run in place of the pinned one")
+
 // Pinned returns the path of a program below .tools. A missing one fails the test.
 func Pinned(t testing.TB, name string) string {
 	t.Helper()
+	if *otherRelease != "" && strings.HasPrefix(name, "node_modules/") {
+		path := filepath.Join(*otherRelease, name)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
 	path := filepath.Join(Root(), ".tools", name)
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
 		t.Fatalf("%s is not installed: run these tests through make", path)

@@ -9,11 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // Patience bounds every wait. It only ends a test that has failed, so it is generous: on a busy machine, an
@@ -91,6 +94,47 @@ func (h *Home) Feed(t testing.TB, input, dir, program string, args ...string) Re
 		t.Fatalf("%s: %v\n%s%s", cmd, err, &stdout, &stderr)
 	}
 	return Result{cmd.String(), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// Running has the command line of each process that works in the home's folders.
+func (h *Home) Running() (commands []string) {
+	all, _ := process.Processes() // one that has ended meanwhile has no folder
+	for _, p := range all {
+		if folder, _ := p.Cwd(); strings.HasPrefix(folder, h.root+"/") {
+			command, _ := p.Cmdline()
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// StopWithChildren calls stop, which ends the command, and then waits for the programs that it had started. A host does
+// not wait for its "pcgen mcp", which still sends prompts and writes the store.
+func StopWithChildren(cmd *exec.Cmd, stop func()) {
+	all, _ := process.Processes()
+	children := map[int32][]*process.Process{}
+	for _, p := range all {
+		parent, _ := p.Ppid()
+		children[parent] = append(children[parent], p)
+	}
+	family := children[int32(cmd.Process.Pid)]
+	for at := 0; at < len(family); at++ {
+		family = append(family, children[family[at].Pid]...)
+	}
+	stop()
+	linger(func() bool {
+		return slices.ContainsFunc(family, func(p *process.Process) bool {
+			_, err := p.Cwd() // one that has ended has none, even before it is reaped
+			return err == nil
+		})
+	})
+}
+
+// linger gives programs time to end. It fails no test: those that are about leftovers look for them.
+func linger(runs func() bool) {
+	for deadline := time.Now().Add(30 * time.Second); runs() && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // Process is a program that runs until Stop or the end of the test.

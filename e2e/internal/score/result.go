@@ -16,12 +16,14 @@ type Result struct {
 	// Wanted holds the texts of the relevant entries.
 	Wanted []string
 	Block  string
+	Given  []Entry
 }
 
 func (r Result) IsRelated() bool  { return len(r.Wanted) > 0 }
 func (r Result) IsLong() bool     { return len(strings.Fields(r.Prompt.Text)) > 50 }
 func (r Result) IsForeign() bool  { return r.Prompt.Why == Foreign }
 func (r Result) IsWithheld() bool { return r.Prompt.Why == Withheld }
+func (r Result) IsFollowUp() bool { return r.Prompt.Why == FollowUp }
 func (r Result) HasBlock() bool   { return r.Block != "" }
 
 // IsHit reports whether the block holds all of a relevant entry, as a plain line or in the Server's JSON.
@@ -62,4 +64,17 @@ func (r Results) MeanBytes() int {
 		total += len(result.Block)
 	}
 	return total / max(len(r), 1)
+}
+
+// MeanNoise is how many entries a block holds that are not relevant.
+func (r Results) MeanNoise() float64 {
+	total := 0
+	for _, result := range r {
+		for _, given := range result.Given {
+			if !slices.ContainsFunc(result.Wanted, func(text string) bool { return oneLine(text) == given.Text }) {
+				total++
+			}
+		}
+	}
+	return float64(total) / float64(max(len(r), 1))
 }

@@ -4,6 +4,7 @@
 package score
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"os"
@@ -23,13 +24,19 @@ type Set struct {
 	Prompts  []Prompt
 }
 
-type Entry struct{ ID, Kind, Text string }
+type Entry struct {
+	ID   string `json:"id,omitempty"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	// When holds its triggers.
+	When string `json:"when,omitempty"`
+}
 
 type Prompt struct {
 	Text string
 	// Relevant holds the ids of entries, any of which makes a hit.
 	Relevant []string
-	// Why is Foreign or Withheld when no entry is relevant.
+	// Why is Foreign, Withheld or FollowUp when no entry is relevant.
 	Why string
 }
 
@@ -38,12 +45,14 @@ const (
 	Foreign = "foreign"
 	// Withheld is this project's prompt, with its entry left out.
 	Withheld = "withheld"
+	// FollowUp has no subject of its own.
+	FollowUp = "follow-up"
 )
 
 // A set of fewer entries is padded, because a few entries would all fit in a block.
 const fewestEntries = 150
 
-// padding is model-written. Each line is a kind and an entry from a field that no set is about.
+// padding is model-written. Each line is a kind, an entry from a field that no set is about, and its triggers.
 //
 //go:embed padding.txt
 var padding string
@@ -51,8 +60,9 @@ var padding string
 // Padding is 150 entries from fields that no set is about.
 func Padding() (entries []Entry) {
 	for line := range strings.Lines(padding) {
-		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
-		entries = append(entries, Entry{Kind: kind, Text: text})
+		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		text, when, _ := strings.Cut(rest, " | ")
+		entries = append(entries, Entry{Kind: kind, Text: text, When: when})
 	}
 	return entries
 }
@@ -60,15 +70,26 @@ func Padding() (entries []Entry) {
 // OwnSets is the folder of the project's own sets.
 func OwnSets() string { return filepath.Join(sandbox.Root(), "e2e", "testdata", "recall") }
 
+// triggersFile may lie among the sets. It has triggers by a set's name and an entry's id.
+const triggersFile = "triggers.json"
+
 // Read reads every set in a folder, and pads the small ones.
 func Read(t testing.TB, dir string) []Set {
 	t.Helper()
 	files, err := os.ReadDir(dir)
 	sandbox.Must(t, err)
 	var sets []Set
+	var triggers map[string]map[string]string
 	for _, file := range files {
-		if filepath.Ext(file.Name()) == ".json" {
-			sets = append(sets, read(t, filepath.Join(dir, file.Name())))
+		if path := filepath.Join(dir, file.Name()); file.Name() == triggersFile {
+			decode(t, path, &triggers)
+		} else if filepath.Ext(path) == ".json" {
+			sets = append(sets, read(t, path))
+		}
+	}
+	for _, set := range sets {
+		for i, entry := range set.Memories {
+			set.Memories[i].When = cmp.Or(entry.When, triggers[set.Name][entry.ID])
 		}
 	}
 	if len(sets) == 0 {
@@ -77,14 +98,40 @@ func Read(t testing.TB, dir string) []Set {
 	return sets
 }
 
-func read(t testing.TB, path string) Set {
+// FollowUps reads a list of conversations, each with its prompts and the numbers of those that have no subject.
+func FollowUps(t testing.TB, path string) (prompts []Prompt) {
+	t.Helper()
+	var conversations []struct {
+		Prompts   []string
+		FollowUps []int `json:"follow_ups"`
+	}
+	decode(t, path, &conversations)
+	for _, conversation := range conversations {
+		for _, n := range conversation.FollowUps {
+			prompts = append(prompts, Prompt{Text: conversation.Prompts[n], Why: FollowUp})
+		}
+	}
+	return prompts
+}
+
+// WithTriggers leaves out the sets that have none.
+func WithTriggers(sets []Set) []Set {
+	return slices.DeleteFunc(slices.Clone(sets), func(set Set) bool { return set.Memories[0].When == "" })
+}
+
+func decode(t testing.TB, path string, value any) {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	sandbox.Must(t, err)
-	var set Set
-	if err := json.Unmarshal(data, &set); err != nil {
+	if err := json.Unmarshal(data, value); err != nil {
 		t.Fatalf("%s: %v", path, err)
 	}
+}
+
+func read(t testing.TB, path string) Set {
+	t.Helper()
+	var set Set
+	decode(t, path, &set)
 	set.Name, _, _ = strings.Cut(strings.TrimSuffix(filepath.Base(path), ".json"), "-")
 	if len(set.Prompts) == 0 {
 		t.Fatalf("%s has no prompts", path)
@@ -93,8 +140,8 @@ func read(t testing.TB, path string) Set {
 		if len(set.relevant(prompt)) != len(prompt.Relevant) {
 			t.Fatalf("%s: prompt %d: each of the ids %q must name one entry", path, i+1, prompt.Relevant)
 		}
-		if unrelated := prompt.Why == Foreign || prompt.Why == Withheld; unrelated == (len(prompt.Relevant) > 0) {
-			t.Fatalf("%s: prompt %d needs either relevant ids, or a why of %q or %q", path, i+1, Foreign, Withheld)
+		if unrelated := slices.Contains([]string{Foreign, Withheld, FollowUp}, prompt.Why); unrelated == (len(prompt.Relevant) > 0) {
+			t.Fatalf("%s: prompt %d needs either relevant ids, or a why of %q, %q or %q", path, i+1, Foreign, Withheld, FollowUp)
 		}
 	}
 	if len(set.Memories) < fewestEntries {

@@ -5,6 +5,7 @@ package score
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"testing"
 
 	"pcgen/e2e/internal/sandbox"
@@ -23,7 +24,8 @@ type Trial struct {
 }
 
 // Start gives the sets a Server of their own and loads them all, because BM25's statistics span a database's Scopes.
-func Start(t testing.TB, options server.Options, sets []Set) *Trial {
+// With triggers pcgen imports the entries. Without, they are saved as any other client would.
+func Start(t testing.TB, options server.Options, sets []Set, withTriggers bool) *Trial {
 	t.Helper()
 	s, home := server.Start(t, options), sandbox.NewHome(t)
 	home.Link(t, "pcgen", world.Binary(t))
@@ -39,10 +41,17 @@ func Start(t testing.TB, options server.Options, sets []Set) *Trial {
 	trial := &Trial{home: home, dir: home.Clone(t, world.Remote()), sets: sets}
 	for _, set := range sets {
 		scope := s.NewScope(t)
+		trial.scopes = append(trial.scopes, scope)
+		if withTriggers {
+			home.Env[prefix+"SCOPE_ID"] = scope
+			file := home.Path(set.Name + ".json")
+			sandbox.Must(t, os.WriteFile(file, []byte(sandbox.JSON(map[string]any{"entries": set.Memories})), 0o600))
+			home.Run(t, trial.dir, "pcgen", "memory", "import", "--host", "opencode", file).OK(t)
+			continue
+		}
 		for _, entry := range set.Memories {
 			s.Remember(t, scope, entry.Kind, entry.Text)
 		}
-		trial.scopes = append(trial.scopes, scope)
 	}
 	return trial
 }
@@ -59,11 +68,14 @@ func (r *Trial) Run(t testing.TB, mode string) Results {
 		r.home.Env[prefix+"SCOPE_ID"] = r.scopes[i]
 		for _, prompt := range set.Prompts {
 			output := r.home.Run(t, r.dir, "pcgen", "recall", "--host", "opencode", "--json", "--", prompt.Text).OK(t).Stdout
-			var recalled struct{ Block *string }
+			var recalled struct {
+				Block   *string
+				Entries []Entry
+			}
 			if json.Unmarshal([]byte(output), &recalled) != nil || recalled.Block == nil {
 				t.Fatalf("pcgen recall printed no block: %s", output)
 			}
-			results = append(results, Result{Set: set.Name, Prompt: prompt, Wanted: set.relevant(prompt), Block: *recalled.Block})
+			results = append(results, Result{Set: set.Name, Prompt: prompt, Wanted: set.relevant(prompt), Block: *recalled.Block, Given: recalled.Entries})
 		}
 	}
 	return results

@@ -6,8 +6,11 @@ package server
 import (
 	"cmp"
 	"maps"
+	"math/rand/v2"
 	"net"
 	"net/http"
+	"strconv"
+	"sync/atomic"
 	"testing"
 
 	"pcgen/e2e/internal/sandbox"
@@ -23,6 +26,8 @@ type Options struct {
 	Release string
 	// Embedder is the URL of all-MiniLM-L6-v2.
 	Embedder string
+	// SeekDB gives it the embedded form of OceanBase in place of SQLite. `make bench-recall` installs that.
+	SeekDB bool
 	// Data is the folder of its data, by default a new one.
 	Data string
 }
@@ -59,6 +64,13 @@ func Start(t testing.TB, options Options) *Server {
 	if options.Release != "" {
 		folder = "servers/" + options.Release
 	}
+	if options.Release == "" && !options.SeekDB {
+		// A write fails when other tests keep the database busy for 5 s. Access control writes for each request.
+		home.Env["POWERCONTEXT_SERVER_DATABASE_BUSY_TIMEOUT_MS"] = "25000"
+	}
+	if options.SeekDB {
+		folder, home.Env["POWERCONTEXT_SERVER_DATABASE_KIND"] = "servers/seekdb", "seekdb"
+	}
 	if options.Embedder != "" {
 		maps.Copy(home.Env, map[string]string{
 			"POWERCONTEXT_SERVER_INFERENCE_EMBEDDING_MODEL":      "openai:all-MiniLM-L6-v2",
@@ -78,12 +90,24 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
+// A Server listens long after its port was chosen. So that no other listener is given the port meanwhile, these lie
+// below the range from which systems choose, and each is given once. They lie apart, since a second account takes the next free one.
+const firstPort, ports, spacing = 20000, 3000, 4
+
+var (
+	portOffset = rand.IntN(ports) // Another test program may be running.
+	portsGiven atomic.Int32
+)
+
 func FreePort(t testing.TB) string {
 	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	sandbox.Must(t, err)
-	defer listener.Close()
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	sandbox.Must(t, err)
-	return port
+	for range ports {
+		port := strconv.Itoa(firstPort + (portOffset+int(portsGiven.Add(1)))%ports*spacing)
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:"+port); err == nil {
+			sandbox.Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }

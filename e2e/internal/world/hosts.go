@@ -22,6 +22,7 @@ import (
 var (
 	full   = flag.Bool("full", false, "run more than the smoke tests on each host, and those on the oldest releases")
 	matrix = flag.Bool("matrix", false, "run every scenario on every host that can run it, the oldest releases too")
+	only   = flag.String("host", "", "leave out the tests of every host but this one")
 )
 
 // smokeTests holds each *testing.T that was given to Smoke.
@@ -80,4 +81,13 @@ func Smoke(t *testing.T) {
 
 func inDefaultWorld(scenario func(*testing.T, *World)) func(*testing.T, host.Kind) {
 	return func(t *testing.T, kind host.Kind) { scenario(t, Shared(t, kind, "default", Options{})) }
+}
+
+// leaveOutOtherHosts does what -run cannot, as many tests of one host do not have it in their names.
+// A test that has begun on that host may go on to others.
+func leaveOutOtherHosts(t testing.TB, kind host.Kind) {
+	t.Helper()
+	if *only != "" && kind.Name != *only && !isInLane(t) {
+		t.Skipf("-host leaves out %s", kind.Name)
+	}
 }

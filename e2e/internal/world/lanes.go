@@ -88,3 +88,35 @@ func (s scheduler) hasRoomFor(next *lane) bool {
 	}
 	return open < max(*laneLimit, 1)
 }
+
+func isInLane(t testing.TB) bool {
+	lanes.changed.L.Lock()
+	defer lanes.changed.L.Unlock()
+	return lanes.isRunning(t.Name())
+}
+
+// Tests that run only commands have no host to wait for, and all at once they would swamp the shared Server.
+var (
+	commandTurns = make(chan struct{}, 3)
+	inTurn       sync.Map
+)
+
+// AwaitTurn waits until few such tests are running. The turn lasts until the test ends, and covers its subtests.
+// A test in a lane does not wait, since those that have a turn may be waiting for its lane.
+func AwaitTurn(t testing.TB) {
+	top, _, _ := strings.Cut(t.Name(), "/")
+	if isInLane(t) {
+		return
+	}
+	if *only != "" {
+		t.Skip("-host leaves out the tests that run only commands")
+	}
+	if _, has := inTurn.LoadOrStore(top, true); has {
+		return
+	}
+	commandTurns <- struct{}{}
+	t.Cleanup(func() {
+		inTurn.Delete(top)
+		<-commandTurns
+	})
+}

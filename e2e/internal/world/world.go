@@ -53,18 +53,29 @@ type World struct {
 }
 
 // forTests keeps a loaded machine from looking like a Server that is down. It also turns the briefing off, which gives
-// a small Memory whole, and so would pass any test of recall.
-var forTests = map[string]string{"REQUEST_TIMEOUT_MS": "30000", "HTTP_BUDGET_MS": "60000", "BRIEF_BYTES": "0"}
+// a small Memory whole, and so would pass any test of recall, and learning, whose requests come at any time.
+var forTests = map[string]string{"REQUEST_TIMEOUT_MS": "30000", "HTTP_BUDGET_MS": "60000", "BRIEF_BYTES": "0", "LEARN": "false"}
 
-// Settings that undo all of that, or a part.
+// AllowSlowness gives the commands in a home the time limits of forTests, whichever host's settings they take.
+func AllowSlowness(home *sandbox.Home) {
+	for _, kind := range host.Kinds {
+		for _, name := range []string{"REQUEST_TIMEOUT_MS", "HTTP_BUDGET_MS"} {
+			home.Env[kind.Prefix+name] = forTests[name]
+		}
+	}
+}
+
+// Settings that each undo a part of that.
 var (
 	Defaults = map[string]string{"REQUEST_TIMEOUT_MS": "", "HTTP_BUDGET_MS": "", "BRIEF_BYTES": ""}
 	Briefed  = map[string]string{"BRIEF_BYTES": ""}
+	Learns   = map[string]string{"LEARN": ""}
 )
 
 // New makes a world for this test alone. Starting its host takes seconds, so prefer Shared.
 func New(t testing.TB, kind host.Kind, options Options) *World {
 	t.Helper()
+	leaveOutOtherHosts(t, kind)
 	lanes.enter(t, t.Name(), func() {})
 	if _, measuring := t.(*testing.B); measuring {
 		options.Config.Stock = true // Figures are of the host as users run it.
@@ -92,6 +103,7 @@ func build(t testing.TB, kind host.Kind, options Options) *World {
 	}
 	w.Proxy = proxy.Start(t, w.Server.URL, certificate)
 	w.install(t, options)
+	w.Proxy.Forget() // Setup has asked what the Server can do.
 	return w
 }
 
@@ -113,6 +125,9 @@ func (w *World) install(t testing.TB, options Options) {
 	t.Helper()
 	w.Prepare(t, w.Home, w.Model.URL, options.Config)
 
+	if options.NoSetup {
+		AllowSlowness(w.Home) // A command then has another host's settings.
+	}
 	settings := maps.Clone(forTests)
 	if w.Server.Authorization != "" {
 		settings["AUTHORIZATION"] = w.Server.Authorization
@@ -138,6 +153,7 @@ func (w *World) install(t testing.TB, options Options) {
 // Every use of one name must give the same options.
 func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 	t.Helper()
+	leaveOutOtherHosts(t, kind)
 	key := kind.Name + "/" + name
 	var w *World
 	lanes.enter(t, key, func() {
@@ -153,11 +169,23 @@ func Shared(t testing.TB, kind host.Kind, name string, options Options) *World {
 		}
 	})
 	w.owner = lasting{t}
+	w.dropWaitingPrompts(t)
 	w.Model.Reset()
 	w.Proxy.Heal(t)
 	w.Proxy.Settle(t)
-	w.Proxy.Forget()
+	w.Proxy.NextTest()
 	return w
+}
+
+// dropWaitingPrompts takes out of the store what earlier tests have left unsent. The next host would look up their
+// Scopes and send them, among this test's requests.
+func (w *World) dropWaitingPrompts(t testing.TB) {
+	for _, pattern := range []string{"unconfirmed-*", "prompt-*"} {
+		records, _ := filepath.Glob(w.Home.Path(".local", "state", "pcgen", "store", "v1", pattern))
+		for _, record := range records {
+			sandbox.Must(t, os.RemoveAll(record))
+		}
+	}
 }
 
 func (w *World) Pcgen(t testing.TB, dir string, args ...string) sandbox.Result {

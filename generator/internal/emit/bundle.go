@@ -14,8 +14,11 @@ import (
 // namespace keeps esbuild away from the disk, so that no folder of this machine shapes the output.
 const namespace = "pcgen"
 
-// bundle joins a file of templates.FS with all that it imports. "#NAME" imports the generated module NAME.ts.
-func (e *Emitter) bundle(entry string) ([]byte, error) {
+// planHole stands in a bundle where its plan goes. No file declares it, so esbuild keeps the name.
+const planHole = "__PCGEN_PLAN__"
+
+// bundle joins a file of templates.FS with all that it imports. "#plan" imports the hole, and "#NAME" a host's module NAME.ts.
+func (e *Emitter) bundle(entry string, minify bool) ([]byte, error) {
 	resolve := func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		switch {
 		case strings.HasPrefix(args.Path, "node:"):
@@ -30,7 +33,7 @@ func (e *Emitter) bundle(entry string) ([]byte, error) {
 	load := func(args api.OnLoadArgs) (result api.OnLoadResult, err error) {
 		var source []byte
 		if args.Path == "plan/plan.ts" {
-			source = e.planModule()
+			source = []byte("export const plan = " + planHole)
 		} else if name, generated := strings.CutPrefix(args.Path, "plan/"); generated {
 			source = e.Modules[name]
 		} else {
@@ -45,6 +48,7 @@ func (e *Emitter) bundle(entry string) ([]byte, error) {
 	built := api.Build(api.BuildOptions{
 		EntryPoints: []string{entry}, AbsWorkingDir: os.TempDir(), TsconfigRaw: "{}",
 		Bundle: true, Format: api.FormatESModule, Platform: api.PlatformNeutral, Target: api.ES2024,
+		MinifyIdentifiers: minify, MinifyWhitespace: minify,
 		Banner: map[string]string{"js": "// " + generatedNotice},
 		Plugins: []api.Plugin{{Name: namespace, Setup: func(build api.PluginBuild) {
 			build.OnResolve(api.OnResolveOptions{Filter: ".*"}, resolve)

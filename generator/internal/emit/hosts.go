@@ -25,6 +25,8 @@ type HostFiles struct {
 	Arguments *string
 	// Modules are templates that are rendered beside the plan's own modules, for the host's adapter to import.
 	Modules []string
+	// Minify is for a host that spends much of each start on reading the bundle.
+	Minify bool
 	// Folders are relative to the host's config folder. The first holds the plugin.
 	Folders []struct {
 		Path string
@@ -63,11 +65,13 @@ func (h HostFiles) locate(source string) string {
 	return path.Join("runtime/hosts", h.Name, source)
 }
 
+func isTemplate(source string) bool { return path.Ext(source) == ".tmpl" }
+
 var command = regexp.MustCompile(`(?s)^---\n.*?description: (.*?)\n.*?---\n\n(.*)\$ARGUMENTS\n$`)
 
 // adapt puts a slash command into the host's form, and leaves any other file as it is.
 func (h HostFiles) adapt(name string, data []byte) []byte {
-	if h.Arguments == nil || !command.Match(data) {
+	if h.Arguments == nil || !bytes.HasSuffix(data, []byte("$ARGUMENTS\n")) || !command.Match(data) {
 		return data
 	} else if path.Ext(name) != ".toml" {
 		return append(bytes.TrimSpace(bytes.Replace(data, []byte("$ARGUMENTS"), []byte(*h.Arguments), 1)), '\n')
@@ -92,8 +96,8 @@ func (e *Emitter) Units(hostName string) (units []manifest.Unit, err error) {
 	for _, folder := range host.Folders {
 		unit := manifest.Unit{Dir: folder.Path, Files: map[string][]byte{}}
 		for name, source := range folder.Files {
-			emit := e.bundle
-			if path.Ext(source) == ".tmpl" {
+			emit := func(entry string) ([]byte, error) { return e.plugin(host, entry) }
+			if isTemplate(source) {
 				emit = e.render
 			}
 			data, err := emit(host.locate(source))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"pcgen/generator/internal/document"
 	"pcgen/internal/manifest"
 )
@@ -28,9 +30,12 @@ func (e *Emitter) planFile() []byte {
 	}).JSON() + "\n")
 }
 
-// planModule is what a bundle imports as "#plan". It holds the plan as one string, because Claude Code checks every
-// expression of a module at each start.
-func (e *Emitter) planModule() []byte {
+// writePlanExpression gives what a bundle imports from "#plan". It holds the plan as one string, because Claude Code checks every
+// expression of a module at each start. esbuild picks the quotes that need the fewest escapes, and keeps the bundle in ASCII.
+func (e *Emitter) writePlanExpression() []byte {
+	const start, end = "plan = ", ";\n"
 	text := strings.TrimSpace(string(e.PlanFile()))
-	return fmt.Appendf(nil, "export const plan = { ...JSON.parse(%s), build: %s };\n", typeScript(text), typeScript(e.Build))
+	code := fmt.Sprintf("%s{ ...JSON.parse(%s), build: %s }", start, typeScript(text), typeScript(e.Build))
+	printed := api.Transform(code, api.TransformOptions{Target: api.ES2024}).Code
+	return printed[len(start) : len(printed)-len(end)]
 }

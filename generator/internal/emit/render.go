@@ -27,7 +27,13 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	return allowed
 })
 
+// render fills each template once, though every host has the Skill and the commands. Callers share the bytes.
 func (e *Emitter) render(name string) ([]byte, error) {
+	once, _ := e.rendered.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return e.execute(name) }))
+	return once.(func() ([]byte, error))()
+}
+
+func (e *Emitter) execute(name string) ([]byte, error) {
 	t, err := template.New(path.Base(name)).Funcs(functions()).ParseFS(templates.FS, name)
 	if err != nil {
 		return nil, err
@@ -49,8 +55,16 @@ func (v view) Has(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return v.Tool(name) == nil })
 }
 
+// Takes tells whether the plugin offers a tool with this argument.
+func (v view) Takes(name, arg string) bool {
+	return v.Has(name) && v.Tool(name).Shown.Properties.Get(arg) != nil
+}
+
 // HandsOff tells whether pc_handoff is pcgen's own, and not another tool of that name.
 func (v view) HandsOff() bool { return v.Has("pc_handoff") && v.Tool("pc_handoff").Role == "handsOff" }
+
+// IsLocal tells whether the plugin offers this tool of pcgen's own, which works on this machine.
+func (v view) IsLocal(name string) bool { return v.Has(name) && len(v.Tool(name).Calls) == 0 }
 
 // SettingsByHost is the runtime's Plan.settings.
 func (v view) SettingsByHost() *document.Node {

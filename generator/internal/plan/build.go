@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +41,8 @@ func Build(c *contract.Contract, p *policy.Policy, saved Saved) (*Plan, error) {
 			return nil, err
 		}
 	}
+	b.leaveOutUnserved()
+	b.addReplacing()
 	for _, tool := range b.Tools {
 		for _, call := range tool.Calls {
 			checked = append(checked, call.Checked)
@@ -56,12 +57,10 @@ func routeOf(o *contract.Operation) Route { return Route{o.ID, o.Method, o.Path}
 
 func (b *builder) refuse(err error) { b.Refusal = cmp.Or(b.Refusal, err) }
 
-var toolMention = regexp.MustCompile(`\bpc_\w+`)
-
 // guidance leaves out each sentence that names a tool which the plugin lacks.
 func (b *builder) guidance() string {
 	return strings.Join(slices.DeleteFunc(b.policy.Root.Get("guidance").Strings(), func(sentence string) bool {
-		return slices.ContainsFunc(toolMention.FindAllString(sentence, -1), func(name string) bool { return b.Tool(name) == nil })
+		return slices.ContainsFunc(policy.ToolsNamedIn(sentence), func(name string) bool { return b.Tool(name) == nil })
 	}), " ")
 }
 

@@ -11,7 +11,7 @@ import (
 
 // BuiltInCall is a request that the runtime makes by itself, not for a tool.
 type BuiltInCall struct {
-	// Feature is "recall", "briefing", "capture", "flush", "scope", "handoff", "server check", "pcgen memory" or "pcgen scope".
+	// Feature is "recall", "briefing", "capture", "flush", "scope", "handoff", "server check", "pcgen memory", "pcgen review" or "pcgen scope".
 	Feature string
 	// Name is a lookup's key in the policy, or else the operation.
 	Name string

@@ -7,6 +7,7 @@ import (
 
 	"pcgen/generator/internal/contract"
 	"pcgen/generator/internal/document"
+	"pcgen/generator/internal/policy"
 	"pcgen/generator/internal/schema"
 )
 
@@ -31,6 +32,9 @@ type Plan struct {
 	BuiltIn []BuiltInCall
 	// Omitted are the tools that the contract cannot serve.
 	Omitted []Omission
+	// Optional are the tools that are of use only with some Servers, and LeftOut names those of them that Tools lacks.
+	Optional []policy.Tool
+	LeftOut  []string
 	// OmittedLookups are the lookups that it cannot serve. A plugin works without them.
 	OmittedLookups []Omission
 	// Unenforced are the contract's rules for tools that only the Server checks.
@@ -49,6 +53,8 @@ type Saved struct {
 	AllowInsecureHTTP bool   `json:"allowInsecureHttp,omitempty"`
 	// Advisor is nil when the policy decides.
 	Advisor *bool
+	// LeftOut names the tools that the Server had no use for.
+	LeftOut []string
 }
 
 type Route struct {
@@ -98,7 +104,8 @@ type Tool struct {
 	WithoutModel   string        `json:"withoutModel,omitempty"`
 	JSONText       []string      `json:"jsonText,omitempty"`
 	Shown          *schema.Shown `json:"shown"`
-	Calls          []Call        `json:"calls"`
+	// Calls is empty for a tool that works on this machine.
+	Calls []Call `json:"calls"`
 }
 
 // Call is one request that a tool or the runtime makes.

@@ -42,6 +42,7 @@ func settings(p *policy.Policy) []Setting {
 		fixed("authorization", "", "AUTHORIZATION", "", "The whole Authorization header, such as Bearer TOKEN."),
 		fixed("scopeId", "", "SCOPE_ID", "", "An existing Scope, in place of the project's own."),
 		tunable("capturePrompts", "CAPTURE_PROMPTS"),
+		tunable("learn", "LEARN"),
 		tunable("flushOnCapture", "FLUSH_ON_CAPTURE"),
 		tunable("notices", "NOTICES"),
 		tunable("requestTimeoutMs", "REQUEST_TIMEOUT_MS REQUEST_TIMEOUT_SECONDS"),

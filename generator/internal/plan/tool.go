@@ -13,6 +13,10 @@ import (
 
 // addTool serves a tool with the first candidate that fits, or notes why none does.
 func (b *builder) addTool(wanted policy.Tool) error {
+	if wanted.Local {
+		b.Tools = append(b.Tools, localTool(wanted))
+		return nil
+	}
 	requests, reason, err := b.chooseRequests(wanted, b.requestFor)
 	if err != nil {
 		return err
@@ -31,6 +35,11 @@ func (b *builder) addTool(wanted policy.Tool) error {
 		AddsRecall: wanted.AddsRecall, SavesOnce: wanted.SavesOnce, Role: wanted.Role, SavesSeveral: wanted.Several != "",
 		Capability: wanted.Capability, WithoutModel: wanted.WithoutModel, Shown: b.show(wanted, requests),
 	}
+	for name, help := range wanted.Fields.Members {
+		if help.Text != "" && tool.Shown.Properties.Get(name.Text) == nil {
+			tool.Shown.Add(name.Text, &schema.Shown{Type: "string", Description: help.Text}, false)
+		}
+	}
 	if tool.SavesSeveral {
 		tool.Shown.Add("more", &schema.Shown{Type: "string", Description: wanted.Several}, false)
 	}
@@ -42,6 +51,29 @@ func (b *builder) addTool(wanted policy.Tool) error {
 	b.checkArgs(wanted, tool.Shown, requests[len(requests)-1])
 	b.Tools = append(b.Tools, tool)
 	return nil
+}
+
+// localTool needs nothing of the contract. Its arguments are texts.
+func localTool(wanted policy.Tool) Tool {
+	shown := &schema.Shown{Type: "object", Properties: schema.Properties{}}
+	for _, arg := range wanted.Args {
+		if !arg.Hidden {
+			shown.Add(arg.Name.Text, &schema.Shown{Type: "string", Description: arg.Help}, arg.Required)
+		}
+	}
+	return Tool{Name: wanted.Name, Description: wanted.Description, Write: wanted.Write, Asks: wanted.Asks, Shown: shown}
+}
+
+// addReplacing lets a save replace an entry, unless the policy keeps the model from changing or forgetting one.
+func (b *builder) addReplacing() {
+	if _, forgets := b.Lookups["forget"]; !forgets || b.Tool("pc_memory_revise") == nil || b.Tool("pc_memory_retire") == nil {
+		return
+	}
+	for _, wanted := range b.policy.Tools {
+		if tool := b.Tool(wanted.Name); tool != nil && wanted.Replacing != "" {
+			tool.Shown.Add("replaces", &schema.Shown{Type: "string", Description: wanted.Replacing}, false)
+		}
+	}
 }
 
 // chooseRequests gives a request for each fitting candidate that has a "when", and ends with the first fitting one that has none.
@@ -75,7 +107,7 @@ func (b *builder) chooseRequests(wanted policy.Tool, fit func(policy.Tool, polic
 	if len(absent) == 0 {
 		return nil, cmp.Or(reason, "each of its operations has a \"when\", and the last must have none"), nil
 	}
-	return nil, cmp.Or(reason, "the contract has no "+strings.Join(absent, " or ")), nil
+	return nil, cmp.Or(reason, "the contract has no "+strings.Join(slices.Compact(absent), " or ")), nil
 }
 
 // requestFor builds the request with which a candidate serves a tool. A mismatch says why it cannot.

@@ -16,25 +16,33 @@ type Lookup struct {
 	Needed []string
 }
 
-// MemoryCommand is the feature whose requests only a person makes, so that it may call what no tool can.
-const MemoryCommand = "pcgen memory"
+// Only a person makes the requests of these features, so they may call what no tool can.
+const (
+	MemoryCommand = "pcgen memory"
+	reviewCommand = "pcgen review"
+)
 
 // lookupRules say what the runtime gives each request, and which values of the reply it cannot do without.
 // A "?" marks a value that an operation need not take.
 var lookupRules = map[string]struct{ feature, gives, reads string }{
 	"hybridSearch": {"recall", "query", "items text"},
 	"wordSearch":   {"recall", "query", "items text"},
+	"nearSearch":   {"recall", "query", "items id text"},
 	"plainSearch":  {"recall", "query", "items text"},
 	"entryState":   {"recall", "artifact_id", "revision state"},
 	"pinned":       {"briefing", "cursor?", "items text"},
-	"constraints":  {"briefing", "", "items text"},
-	"entries":      {"briefing", "", "items text"},
+	"constraints":  {"briefing", "cursor?", "items text"},
+	"current":      {"briefing", "kind cursor?", "items text"},
+	"entries":      {"briefing", "cursor?", "items text"},
 	"handoff":      {"briefing", "", "text"},
 
-	"handoffs":      {"handoff", "", "items revision sources"},
+	"handoffs":      {"handoff", "cursor?", "items revision sources"},
 	"handoffAt":     {"handoff", "revision", "text"},
 	"source":        {"handoff", "source_id", "text"},
 	"commitHandoff": {"handoff", "handoff", ""},
+
+	"experiences":  {MemoryCommand, "cursor?", "items id revision"},
+	"experienceAt": {MemoryCommand, "id revision", "text"},
 
 	"allEntries": {MemoryCommand, "cursor?", "items id text state"},
 	"entryAt":    {MemoryCommand, "id revision", "text"},
@@ -46,6 +54,12 @@ var lookupRules = map[string]struct{ feature, gives, reads string }{
 	"forget":     {MemoryCommand, "id? revision? stateVersion? citation?", ""},
 	"restore":    {MemoryCommand, "id", ""},
 	"setTags":    {MemoryCommand, "id holder? etag tags", ""},
+
+	"closeHandoff": {MemoryCommand, "source_id objective state", ""},
+
+	"candidates": {reviewCommand, "cursor? limit?", "items id revision kind text"},
+	"approve":    {reviewCommand, "id revision", ""},
+	"reject":     {reviewCommand, "id revision reason", ""},
 }
 
 func (p *Policy) lookups() (lookups []Lookup, err error) {
@@ -67,7 +81,7 @@ func (p *Policy) lookup(section string, name, candidates *document.Node) (Lookup
 	rule := lookupRules[name.Text]
 	lookup := Lookup{Feature: rule.feature, Tool: Tool{
 		Name: name.Text, At: name.Position, Args: []Arg{}, Custom: !sameJSON(p.defaults.Get(section, name.Text), candidates),
-		Write: section == "actions", ForPeople: section == "actions" && rule.feature == MemoryCommand,
+		Write: section == "actions", ForPeople: section == "actions" && (rule.feature == MemoryCommand || rule.feature == reviewCommand),
 	}}
 	for given := range strings.FieldsSeq(rule.gives) {
 		arg, optional := strings.CutSuffix(given, "?")

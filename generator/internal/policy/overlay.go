@@ -61,6 +61,7 @@ func (p *Policy) overlay(user *document.Node) *document.Node {
 }
 
 // laterTools came after the policy's format did, so a user's file may have a tool of its own under such a name.
+// So did every local tool.
 var laterTools = []string{"pc_handoff"}
 
 // yieldLaterNames takes out of the default each later tool that the user describes, with other operations.
@@ -69,7 +70,7 @@ func (p *Policy) yieldLaterNames(user *document.Node) {
 	for name, builtIn := range p.defaults.Get("tools").Members {
 		own := user.Get("tools", name.Text)
 		isOwn := own.Get("description") != nil && own.Get("operations") != nil && !sameJSON(own.Get("operations"), builtIn.Get("operations"))
-		if !isOwn || !slices.Contains(laterTools, name.Text) {
+		if !isOwn || !slices.Contains(laterTools, name.Text) && !isLocal(builtIn) {
 			kept.Set(name, builtIn)
 		}
 	}

@@ -53,7 +53,7 @@ func Parse(file string, data []byte) (*Policy, error) {
 		if err != nil {
 			return nil, err
 		}
-		if enabled := node.Get("enabled"); enabled.True() || enabled == nil && (p.Profile() == "full" || node.Get("core").True()) {
+		if enabled := node.Get("enabled"); enabled.True() || enabled == nil && (p.Profile() != "core" || node.Get("core").True()) {
 			p.Tools = append(p.Tools, tool)
 		}
 	}
@@ -111,7 +111,7 @@ func withoutEmptySections(user, defaults *document.Node) *document.Node {
 	return user
 }
 
-// Profile is "full" or "core".
+// Profile is "auto", "full" or "core".
 func (p *Policy) Profile() string { return p.Root.Get("profile").Text }
 
 // Hash is the same for all files with the same effect on the default.

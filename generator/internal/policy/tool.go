@@ -2,6 +2,7 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"pcgen/generator/internal/document"
@@ -13,8 +14,14 @@ type Tool struct {
 	Write, Asks                 bool
 	ModelBacked, OutdatesRecall bool
 	AddsRecall, SavesOnce       bool
-	Role, Several               string
+	Role, Several, Replacing    string
 	Capability, WithoutModel    string
+	// UsefulWith has the capabilities of which the Server must have one. It is empty for a tool that is offered in any case.
+	UsefulWith []string
+	// Fields has the help for the arguments "when" and "paths" of a tool that saves an entry.
+	Fields *document.Node
+	// Local tells that the runtime serves it on this machine, so it has no Candidates.
+	Local bool
 	// ForPeople tells that no model can make the call, so that no operation is forbidden.
 	ForPeople bool
 	// Args is nil when the policy lists none. Then the model is shown all that the operation takes.
@@ -37,6 +44,8 @@ type Arg struct {
 	OpaqueInside []string
 	// Lines has the other fields of each item, when the model gives a list as one text with a line for each.
 	Lines *document.Node
+	// Required is for a local tool, which has no contract to say so.
+	Required bool
 	// InDefault tells that the default policy has it, and Custom that the user added or changed it.
 	InDefault, Custom bool
 }
@@ -71,14 +80,18 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 		Write: access.Text == "write", Asks: access.Text != "read",
 		ModelBacked: node.Get("modelBacked").True(), OutdatesRecall: node.Get("outdatesRecall").True(),
 		Capability: node.Get("capability").String(), WithoutModel: node.Get("withoutModel").String(),
-		Custom: builtIn == nil || builtIn.Get("operations").JSON() != node.Get("operations").JSON(),
+		Local: isLocal(builtIn), UsefulWith: p.usefulWith(name.Text, builtIn, node),
 	}
+	tool.Custom = !tool.Local && !sameJSON(builtIn.Get("operations"), node.Get("operations"))
 	if !tool.Custom {
 		// These rely on the form of the default operation's request and reply.
 		tool.AddsRecall = builtIn.Get("addsRecall").True() && node.Get("addsRecall").True()
 		tool.SavesOnce = builtIn.Get("savesOnce").True() && node.Get("savesOnce").True()
 		if tool.Role = builtIn.Get("role").String(); tool.Role == "saves" {
-			tool.Several = node.Get("several").String()
+			tool.Several, tool.Replacing = node.Get("several").String(), node.Get("replacing").String()
+		}
+		if builtIn.Get("fields") != nil {
+			tool.Fields = node.Get("fields")
 		}
 	}
 	if builtIn.Get("access").String() == "write" && !tool.Write {
@@ -96,7 +109,11 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 			Name: key, Help: arg.Get("help").String(), Hidden: arg.Get("enabled").String() == "false",
 			Default: arg.Get("default"), Choices: arg.Get("choices"), Opaque: arg.Get("opaque").True(), OpaqueInside: arg.Get("opaque").Strings(),
 			Lines: arg.Get("lines"), InDefault: builtIn.Get("args", key.Text) != nil, Custom: !sameJSON(builtIn.Get("args", key.Text), arg),
+			Required: builtIn.Get("args", key.Text, "required").True(),
 		})
+	}
+	if tool.Local {
+		return tool, checkLocal(tool, builtIn, node)
 	}
 	for _, c := range node.Get("operations").Items {
 		candidate := candidateOf(c)
@@ -113,6 +130,22 @@ func (p *Policy) tool(name, node *document.Node) (Tool, error) {
 	return tool, nil
 }
 
+// usefulWith gives none for a tool that the user has changed, or names in the guidance.
+func (p *Policy) usefulWith(name string, builtIn, node *document.Node) []string {
+	guidance := strings.Join(p.Root.Get("guidance").Strings(), " ")
+	if p.Profile() != "auto" || !sameJSON(builtIn, node) || slices.Contains(ToolsNamedIn(guidance), name) {
+		return nil
+	} else if capability := node.Get("capability"); capability != nil {
+		return append(node.Get("usefulWith").Strings(), capability.Text)
+	}
+	return node.Get("usefulWith").Strings()
+}
+
+var toolMention = regexp.MustCompile(`\bpc_\w+`)
+
+// ToolsNamedIn gives the names of tools that a text mentions.
+func ToolsNamedIn(text string) []string { return toolMention.FindAllString(text, -1) }
+
 func candidateOf(c *document.Node) Candidate {
 	return Candidate{
 		ID: c.Get("id"), Needs: c.Get("needs").String(), Until: c.Get("until").String(), When: c.Get("when").String(),
@@ -128,7 +161,7 @@ func checkArgName(key *document.Node) error {
 		WithRemedy("Use letters, digits and underscores, and give its place under \"at\"")
 }
 
-func sameJSON(a, b *document.Node) bool { return a != nil && a.JSON() == b.JSON() }
+func sameJSON(a, b *document.Node) bool { return a != nil && b != nil && a.JSON() == b.JSON() }
 
 func (p *Policy) checkAdded(name, node *document.Node) error {
 	switch {

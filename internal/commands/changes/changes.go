@@ -35,6 +35,7 @@ func Compare(ctx context.Context, names [2]string, policyPath, hostName string) 
 		return nil, err
 	}
 	var contracts [2]generator.Input
+	var leftOut []string
 	for i, name := range names {
 		var selected []host.Host
 		if selected, err = hosts.Select(cmp.Or(hostIn(name), hostName, hostIn(names[1-i]))); err != nil {
@@ -46,8 +47,9 @@ func Compare(ctx context.Context, names [2]string, policyPath, hostName string) 
 			contracts[i], err = source.Choice{FromServer: true}.Read(ctx, installed.ServerOf(selected))
 		case name == "installed" || strings.HasPrefix(name, "installed:"):
 			var used generator.Input
-			if contracts[i], used, err = installedInputs(selected); policy.Name == "" {
-				policy = used
+			var lacking []string
+			if contracts[i], used, lacking, err = installedInputs(selected); policy.Name == "" {
+				policy, leftOut = used, lacking
 			}
 		default:
 			contracts[i], err = source.FileOrURL(ctx, name)
@@ -60,7 +62,7 @@ func Compare(ctx context.Context, names [2]string, policyPath, hostName string) 
 	if err != nil {
 		return nil, err
 	}
-	return &Report{Changes: changes}, nil
+	return &Report{Changes: changes.Without(leftOut)}, nil
 }
 
 func hostIn(argument string) string {
@@ -70,29 +72,32 @@ func hostIn(argument string) string {
 	return ""
 }
 
-// installedInputs gives what setup used for those of the hosts that are set up.
-func installedInputs(selected []host.Host) (contract, policy generator.Input, err error) {
+// installedInputs gives what setup used for those of the hosts that are set up, and the tools that it left out of all.
+func installedInputs(selected []host.Host) (contract, policy generator.Input, leftOut []string, err error) {
 	for _, h := range selected {
 		site, err := installed.Locate(h, platform.Current())
 		if err != nil {
-			return contract, policy, err
+			return contract, policy, leftOut, err
 		}
 		choices, err := site.Choices()
 		switch {
 		case err != nil:
-			return contract, policy, err
+			return contract, policy, leftOut, err
 		case choices.Contract == nil:
 		case contract.Name == "":
 			contract, policy = choices.UsedInputs("installed:" + h.Name())
+			leftOut = choices.LeftOut.Tools
 		case !slices.Equal(contract.Data, choices.Contract) || !slices.Equal(policy.Data, choices.Policy):
-			return contract, policy, problem.BadInput(problem.Errorf("the hosts were set up from different contracts or policies")).
+			return contract, policy, leftOut, problem.BadInput(problem.Errorf("the hosts were set up from different contracts or policies")).
 				WithRemedy("Write %s or installed:%s", contract.Name, h.Name())
+		default:
+			leftOut = slices.DeleteFunc(leftOut, func(tool string) bool { return !slices.Contains(choices.LeftOut.Tools, tool) })
 		}
 	}
 	if contract.Name == "" {
 		err = problem.BadInput(problem.Errorf("this machine has no record of a setup")).WithRemedy("Run 'pcgen setup HOST' first, or compare with embedded")
 	}
-	return contract, policy, err
+	return contract, policy, leftOut, err
 }
 
 // Err is not nil when something breaks.

@@ -21,3 +21,11 @@ func (a *Advisor) Check(connect string) Check {
 	}
 	return Warn(id, a.Fault.Message+"\nUntil one is, the agent is not offered the tool", connect)
 }
+
+// AdviseChecks is for a host that starts pcgen. Whether the provider has the model shows only at a consultation.
+func (p *PluginStatus) AdviseChecks() []Check {
+	if p == nil || p.Advise == nil {
+		return nil
+	}
+	return []Check{Pass("advisor", "advise asks "+p.Advise.Model+", with "+p.Advise.Effort+" effort")}
+}

@@ -67,6 +67,7 @@ func subjectOf(ctx context.Context, site installed.Site, dir string) Subject {
 		if err != nil {
 			return err
 		}
+		s.generator = g
 		s.Advisor, _ = g.Advisor(site.Host.Name())
 		if s.Units, err = g.Units(site.Host.Name()); err == nil {
 			s.Changes, err = site.PlanSetup(site.Request(s.Units, next, s.Advisor), next)
@@ -84,7 +85,7 @@ func breaks(choices installed.Choices, served []byte) (found []Break, err error)
 	}
 	contract, policy := choices.UsedInputs("installed")
 	changes, err := generator.Diff(contract, generator.Input{Name: "/openapi.json", Data: served}, policy)
-	for _, finding := range changes.Findings {
+	for _, finding := range changes.Without(choices.LeftOut.Tools).Findings {
 		if finding.Breaks() {
 			found = append(found, Break{User: finding.Subject, Why: finding.Detail})
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pcgen/generator"
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/install"
@@ -39,6 +40,8 @@ type Subject struct {
 	// Found is the host's executable. Its Version is nil when the host cannot be run.
 	Found host.Found
 
+	// generator made Units.
+	generator *generator.Generator
 	// compare finds what breaks between the contract that a plugin was made from and the one that a Server runs.
 	compare func(served []byte) ([]Break, error)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
 	"pcgen/internal/system/safetext"
 )
@@ -91,7 +92,7 @@ func (c *connection) failingExtraction() string {
 }
 
 // extraction tells whether captured prompts ever become Memory.
-func (c *connection) extraction() Check {
+func (c *connection) extraction(ctx context.Context) Check {
 	const (
 		id       = "server.extraction"
 		stored   = "prompts are stored but never become Memory"
@@ -103,12 +104,18 @@ func (c *connection) extraction() Check {
 		captures = captures || plugin == nil || plugin.CapturePrompts
 		flushes = flushes || plugin != nil && plugin.FlushOnCapture
 	}
+	learns := func(user Installation) bool {
+		var offBy string
+		return installed.LearningOffBy.Run(ctx, user.core, installed.None{}, &offBy) == nil && offBy == ""
+	}
 	background := c.can.Extraction.Background
 	switch {
 	case !captures:
 		return Skip(id, "prompts are not captured").Quiet()
 	case background.Location == "external":
 		return Skip(id, "a separate worker turns prompts into Memory, and the Server cannot see its settings")
+	case isFalse(c.can.MemoryExtraction) && slices.ContainsFunc(c.users, learns):
+		return Pass(id, "the Server has no model, so prompts become Memory through the lessons that you keep")
 	case isFalse(c.can.MemoryExtraction):
 		return Warn(id, stored+": the Server has no model. What pc_remember saves is recalled all the same", c.addModel())
 	case c.failingExtraction() != "":
@@ -140,7 +147,12 @@ func (c *connection) models() Check {
 		return Pass(id, "the Server has a model for Handoffs, Experience and Skills")
 	}
 	slices.Sort(lacking)
-	return Warn(id, "the Server has no model to draft "+cli.List(lacking, "or")+". The agent can write a Handoff without one", c.addModel())
+	detail := "the Server has no model to draft " + cli.List(lacking, "or")
+	offersThem := func(user Installation) bool { return user.generator == nil || len(user.generator.LeftOut()) == 0 }
+	if len(c.users) > 0 && !slices.ContainsFunc(c.users, offersThem) {
+		return Pass(id, detail+", so the tools for that are left out")
+	}
+	return Warn(id, detail+". The agent can write a Handoff without one", c.addModel())
 }
 
 func isFalse(value *bool) bool { return value != nil && !*value }

@@ -22,7 +22,7 @@ type PluginStatus struct {
 	Advisor *Advisor
 	// LastFailure is the kind of the newest failed request, unless one has succeeded since.
 	LastFailure string
-	// Advise is set while Claude Code's advise tool is on.
+	// Advise is set while the tool "advise" is on.
 	Advise *struct{ Model, Effort string }
 
 	// Service is the same plugin in a background process that serves the user's prompts, if one is running.

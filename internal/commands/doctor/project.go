@@ -55,8 +55,7 @@ func (c *connection) frozen(ctx context.Context, host, scope string) []Check {
 	}
 	return []Check{Warn(host+".entries", fmt.Sprintf("the token cannot change or forget %d of %d entries that were tried", count, tried),
 		"If they are older than the Server's token, or came from an archive, nobody can. Copy them into a new Scope: make one with "+
-			"'powercontext scope create --title NAME --summary NAME', and run 'pcgen memory export > memory.jsonl', "+
-			"'pcgen scope --bind ID' and 'pcgen memory import memory.jsonl'.")}
+			"'powercontext scope create --title NAME --summary NAME', and run 'pcgen scope --join ID'.")}
 }
 
 func waiting(host string, count int) []Check {

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"time"
@@ -49,6 +50,16 @@ type capabilities struct {
 			LastSuccess time.Time `json:"last_success_at"`
 		}
 	}
+}
+
+func (c *connection) askCapabilities(ctx context.Context) error {
+	var reply json.RawMessage
+	if err := c.Call(ctx, "get_capabilities", nil, &reply); err != nil {
+		return err
+	} else if json.Unmarshal(reply, &c.can) != nil {
+		return c.Unexpected("get_capabilities")
+	}
+	return json.Unmarshal(reply, &c.abilities)
 }
 
 // pendingSources is the number of a Scope's Sources that the Server has yet to turn into Memory.

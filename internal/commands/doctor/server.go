@@ -24,6 +24,8 @@ type connection struct {
 	// usable is set once the Server has answered and has not refused the token.
 	usable bool
 	can    capabilities
+	// abilities has every field of that answer, or is nil.
+	abilities map[string]any
 	// contract is fetched when a check first needs it.
 	contract func() ([]byte, error)
 	// isOwn tells that "pcgen server" runs it, and canBeTakenOver that it could.
@@ -63,6 +65,7 @@ func checkServers(ctx context.Context, installations []Installation, fallback so
 		checks = append(checks, c.check(ctx)...)
 		checks = append(checks, c.private()...)
 		checks = append(checks, c.drift()...)
+		checks = append(checks, c.tools()...)
 		for _, user := range c.users {
 			checks = append(checks, c.project(ctx, user)...)
 		}
@@ -110,7 +113,7 @@ func (c *connection) check(ctx context.Context) []Check {
 		return skipRest("the Server was not reached")
 	}
 	checks = append(checks, Pass("server.reachable", c.URL+" (from "+c.From+")"), c.ready(readiness))
-	err = c.Call(ctx, "get_capabilities", nil, &c.can)
+	err = c.askCapabilities(ctx)
 	checks = append(checks, c.authorized(err))
 	c.usable = checks[len(checks)-1].Status == Passed
 	if err != nil {
@@ -119,7 +122,7 @@ func (c *connection) check(ctx context.Context) []Check {
 	contract, _ := c.contract() // the check for drift says why there is none
 	release := server.ReleaseOf(contract)
 	c.canBeTakenOver = !c.isOwn && c.IsLoopback && c.Authorization == "" && localserver.CanTakeOver(release)
-	return append(append(checks, c.extraction(), c.models(), c.matching(ctx)), c.recall(release)...)
+	return append(append(checks, c.extraction(ctx), c.models(), c.matching(ctx)), c.recall(release)...)
 }
 
 // private is for the personal Server alone.

@@ -1,4 +1,4 @@
-// Package erase is "pcgen memory erase": it shows what would go from a personal Server, asks, and removes it for good.
+// Package erase is "pcgen memory erase": it shows what would go from a personal Server and from this machine, asks, and removes it for good.
 package erase
 
 import (
@@ -44,6 +44,14 @@ func (o Options) check() error {
 	return nil
 }
 
+func (o Options) erasure() localserver.Erasure {
+	e := localserver.Erasure{Kinds: memory.UsualKinds, IDs: o.IDs, Project: o.Project, Everywhere: o.AllProjects}
+	if o.Matching != nil {
+		e.Texts = []string{*o.Matching}
+	}
+	return e
+}
+
 // place is where the core finds the project's words.
 type place struct {
 	Scope, From string
@@ -57,12 +65,9 @@ var (
 	eraseWaitingCommand = installed.Command[[]string, installed.None]("eraseWaiting")
 )
 
-// Run erases from the project that core works in.
-func Run(ctx context.Context, core installed.Core, local localserver.Server, o Options, tell func(string)) (cli.Result, error) {
-	if err := o.check(); err != nil {
-		return nil, problem.BadInput(err)
-	} else if !localserver.IsPersonal(core.Server, local.Known()) {
-		return nil, notPersonal(core)
+func run(ctx context.Context, core installed.Core, local localserver.Server, o Options, tell func(string)) (cli.Result, error) {
+	if !localserver.IsPersonal(core.Server, local.Known()) {
+		return runHere(ctx, core, o)
 	} else if err := local.Recover(ctx); err != nil {
 		return nil, err
 	}
@@ -71,6 +76,9 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 		return nil, err
 	}
 	r := newReport(found, at, o)
+	if err := r.addHistory(ctx, core, found); err != nil {
+		return nil, err
+	}
 	if o.DryRun || r.isEmpty() && len(found.Unreadable) == 0 {
 		return r, nil
 	}
@@ -84,7 +92,7 @@ func Run(ctx context.Context, core installed.Core, local localserver.Server, o O
 			}
 		}
 		// What is typed from here on waits for the Server, and is kept.
-		if err := eraseWaitingCommand.Run(ctx, core, found.Waiting, nil); err != nil {
+		if err := eraseHere(ctx, core, found); err != nil {
 			return nil, err
 		} else if r.Unclean, err = local.Erase(ctx, found); err != nil {
 			failure := problem.From(err)
@@ -104,17 +112,15 @@ func notPersonal(core installed.Core) error {
 	if core.Server.IsLoopback {
 		remedy += "\nIf you run it yourself, stop it, and 'pcgen setup --start-server' takes over its data."
 	}
-	return problem.Errorf("pcgen cannot erase from %s: the Server has no way to, and pcgen edits only the files of one that it runs", core.Server.URL).WithRemedy("%s", remedy)
+	return problem.Errorf("cannot erase from %s: the Server has no way to, and pcgen edits only the files of one that it runs", core.Server.URL).WithRemedy("%s", remedy)
 }
 
 func find(ctx context.Context, core installed.Core, local localserver.Server, o Options) (found localserver.Findings, at place, err error) {
 	if err := erasableCommand.Run(ctx, core, o.AllProjects, &at); err != nil {
 		return found, at, err
 	}
-	e := localserver.Erasure{Scope: at.Scope, Names: at.Names, Kinds: memory.Kinds, IDs: o.IDs, Project: o.Project, Everywhere: o.AllProjects}
-	if o.Matching != nil {
-		e.Texts = []string{*o.Matching}
-	}
+	e := o.erasure()
+	e.Scope, e.Names = at.Scope, at.Names
 	found, err = local.Find(ctx, e, at.Waiting)
 	for _, id := range slices.Sorted(maps.Keys(found.Unclear)) {
 		if count := found.Unclear[id]; count > 0 {

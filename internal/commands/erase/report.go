@@ -18,16 +18,24 @@ type Report struct {
 	Items  []localserver.Item `json:"items"`
 	// Staying are entries that say more than the text, or were learned from a prompt among the items.
 	Staying []localserver.Item `json:"staying"`
+	// Preferences hold the text, and stay.
+	Preferences []memory.Preference `json:"preferences,omitempty"`
 	// Elsewhere counts what holds the text in other projects, and Sharers are those that have this project's Scope.
 	Elsewhere int      `json:"in_other_projects"`
 	Sharers   []string `json:"shared_with"`
+	// InHistory counts the prompts that go from this machine's history. Items has those that lie nowhere else.
+	InHistory int `json:"in_history"`
+	// InHostsFiles counts the past conversations that stay in the hosts' own files, and are not learned from.
+	InHostsFiles int `json:"in_hosts_files"`
+	// OnlyHere says that the Server cannot be erased from, and keeps what it has.
+	OnlyHere bool `json:"only_on_this_machine"`
 	// Backups are cleaned. Unclean ones cannot be and are still there, unlike the Deleted ones.
 	Backups []string `json:"backups"`
 	Unclean []string `json:"unclean_backups"`
 	Deleted []string `json:"deleted_backups"`
 
 	isInDatabase, isOfProject, wasShown bool
-	chosenScope                         string
+	chosenScope, preferencesFile        string
 }
 
 func newReport(found localserver.Findings, at place, o Options) *Report {
@@ -44,7 +52,9 @@ func newReport(found localserver.Findings, at place, o Options) *Report {
 	return r
 }
 
-func (r *Report) isEmpty() bool { return !r.isInDatabase && len(r.Items)+len(r.Backups) == 0 }
+func (r *Report) isEmpty() bool {
+	return !r.isInDatabase && len(r.Items)+len(r.Backups)+r.InHostsFiles == 0
+}
 
 const (
 	// maxShown is for each sort of item. --json has them all.
@@ -85,12 +95,20 @@ func (r *Report) printFindings(w io.Writer, verb string) {
 	switch {
 	case r.isEmpty():
 		cli.Printf(w, "Nothing was found to erase.\n")
+	case r.OnlyHere:
+		cli.Printf(w, "%s, from this machine alone:\n", verb)
 	case r.isOfProject:
 		cli.Printf(w, "%s this project's Scope, with all that it holds:\n", verb)
 	default:
 		cli.Printf(w, "%s:\n", verb)
 	}
 	printItems(w, r.Items)
+	if r.InHostsFiles > 0 {
+		cli.Printf(w, "  what 'pcgen learn --history' may read of %s, though your hosts keep their own copies\n", cli.Count(r.InHostsFiles, "past conversation"))
+	}
+	if r.InHistory > 0 && !r.OnlyHere {
+		cli.Printf(w, "That includes %s in this machine's history.\n", cli.Count(r.InHistory, "prompt"))
+	}
 	printPaths(w, "The same goes for these backups:", r.Backups)
 	if r.isOfProject && r.chosenScope != "" {
 		cli.Printf(w, "The Scope %s was chosen by hand, so other projects may use it too.\n", safetext.Line(r.chosenScope))
@@ -121,12 +139,15 @@ func (r *Report) Print(w io.Writer) {
 	default:
 		r.printFindings(w, "This would erase")
 	}
+	if len(r.Preferences) > 0 {
+		cli.Printf(w, "%s\n", preferencesNote(r.preferencesFile, r.Preferences))
+	}
 	printPaths(w, "Deleted these backups, which could not be cleaned:", r.Deleted)
 	printPaths(w, "These backups may hold the text, and cannot be cleaned, as they are damaged or of another release. --delete-backups deletes them:", r.Unclean)
 	if r.Erased && r.isOfProject {
 		cli.Printf(w, "The project's next prompt starts a new Memory, unless you run 'pcgen disable'.\n")
 	}
-	if r.Erased {
+	if r.Erased && !r.OnlyHere {
 		cli.Printf(w, "\n%s\n", beyondReach)
 	}
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,11 +10,13 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/installed"
+	"pcgen/internal/system/problem"
+	"pcgen/internal/system/safetext"
 )
 
 var (
-	addCommand    = installed.Command[draft, Changed]("add")
-	changeCommand = installed.Command[change, []Changed]("change")
+	addCommand    = installed.Command[draft, added]("add")
+	changeCommand = installed.Command[change, []changedRule]("change")
 )
 
 // Changed is the result of add and edit.
@@ -21,6 +24,9 @@ type Changed struct {
 	Entry
 	// Changed is false when the entry was already as wanted.
 	Changed bool `json:"changed"`
+	// Replaced is the entry whose place it has taken, and Nearest are those that add has found on its subject.
+	Replaced *Entry  `json:"replaced,omitempty"`
+	Nearest  []Entry `json:"nearest,omitempty"`
 
 	// words are what is said after a change, and otherwise.
 	words [2]string
@@ -31,32 +37,70 @@ func (c Changed) Print(w io.Writer) {
 	if c.Changed {
 		said = c.words[0]
 	}
-	cli.Printf(w, "%s %s [%s] %s\n", said, c.ShortID(), OneLine(c.Kind, 0), OneLine(c.Text, 100))
+	cli.Printf(w, "%s %s [%s] %s%s\n", said, c.ShortID(), OneLine(c.Kind, 0), OneLine(c.Text, 100), fieldsNote(c.When, c.Paths))
+	c.printReplaced(w)
 }
 
-// Add saves a text, unless an entry in force has the same words.
-func (m Memory) Add(ctx context.Context, kind, text string, pinned bool) (cli.Result, error) {
-	added := Changed{words: [2]string{"Saved", "Already saved as"}}
-	if err := addCommand.Run(ctx, m.Core, draft{Kind: kind, Text: text, Pinned: pinned}, &added); err != nil {
-		return nil, err
+// Add saves a text, unless an entry in force has the same words and paths. That one is given the triggers that it lacks.
+func (m Memory) Add(ctx context.Context, kind, text string, fields Fields, pinned bool) (cli.Result, error) {
+	var saved added
+	if err := addCommand.Run(ctx, m.Core, draft{Kind: kind, Text: text, Fields: fields, Pinned: pinned}, &saved); err != nil {
+		return saved.unfinished(err)
 	}
 	m.warnOfKind(kind)
-	return added, nil
+	m.warnOfMissing(saved.Missing)
+	if saved.isPinned() || saved.isConstraint() {
+		m.WarnOfCeiling(ctx)
+	}
+	if saved.Folder != "" && len(saved.Paths) == 0 && fields.Paths == nil {
+		m.Tell(fmt.Sprintf("Note: this entry holds in the whole project. 'pcgen memory edit %s --path .' limits it to %s.", saved.ShortID(), safetext.Line(saved.Folder)))
+	}
+	saved.words = [2]string{"Saved", "Already saved as"}
+	switch saved.Triggers {
+	case "added":
+		saved.words[0] = "Added triggers to"
+	case "too many":
+		return saved.Changed, problem.BadInput(errors.New("the entry has no room for these triggers beside its own")).
+			WithRemedy("'pcgen memory edit %s --when WORDS' replaces them.", saved.ShortID())
+	}
+	return saved.Changed, nil
+}
+
+type added struct {
+	Changed
+	// Triggers tells what became of new triggers for an entry that was there already.
+	Triggers string
+	// Missing are paths that do not exist, and Folder is the working folder, unless that is the project's top.
+	Missing []string
+	Folder  string
+}
+
+// Fields are an entry's triggers and paths as they were typed. Nil leaves one as it is, and an empty text clears it.
+type Fields struct {
+	When  *string  `json:"when,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+	// Replaces is the start of the id of an entry whose place this one takes.
+	Replaces *string `json:"replaces,omitempty"`
+}
+
+func (m Memory) warnOfMissing(paths []string) {
+	for _, path := range paths {
+		m.Tell(fmt.Sprintf("Note: the project has no %s at present. The entry is limited to it all the same.", safetext.Line(path)))
+	}
 }
 
 func (m Memory) warnOfKind(kind string) {
-	if kind != "" && !slices.Contains(Kinds, kind) {
+	if kind != "" && !slices.Contains(UsualKinds, kind) {
 		m.Tell(fmt.Sprintf("Note: %q is none of the usual kinds, which are %s.", kind, strings.Join(Kinds, ", ")))
 	}
 }
 
 // draft is an entry that is yet to be saved.
 type draft struct {
-	Kind   string `json:"kind"`
-	Text   string `json:"text"`
-	Pinned bool   `json:"pinned,omitempty"`
-	// Address names the entry that has the text already, and lacks only its pin.
-	Address any `json:"address,omitempty"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	Fields
+	Pinned bool `json:"pinned,omitempty"`
 }
 
 var actionWords = map[string][2]string{
@@ -83,6 +127,12 @@ func (c Changes) Print(w io.Writer) {
 	}
 }
 
+// changedRule also tells whether a restored entry is a constraint or pinned.
+type changedRule struct {
+	Changed
+	IsRule bool
+}
+
 type change struct {
 	Action string   `json:"action"`
 	IDs    []string `json:"ids"`
@@ -90,10 +140,18 @@ type change struct {
 
 // Change does one of actionWords to each entry. When it fails halfway, the result has those that were done.
 func (m Memory) Change(ctx context.Context, action string, ids []string) (cli.Result, error) {
-	changes := Changes{action: action}
-	err := changeCommand.Run(ctx, m.Core, change{action, ids}, &changes.Entries)
-	if len(changes.Entries) == 0 {
-		return nil, err
+	var done []changedRule
+	err := changeCommand.Run(ctx, m.Core, change{action, ids}, &done)
+	if len(done) == 0 {
+		return nil, m.orExperience(ctx, err, ids...)
+	}
+	changes, addsRule := Changes{action: action}, action == "pin"
+	for _, one := range done {
+		changes.Entries = append(changes.Entries, one.Changed)
+		addsRule = addsRule || one.IsRule
+	}
+	if err == nil && addsRule {
+		m.WarnOfCeiling(ctx)
 	}
 	return changes, err
 }

@@ -20,6 +20,7 @@ type edit struct {
 	ID   string  `json:"id"`
 	Kind string  `json:"kind,omitempty"`
 	Text *string `json:"text,omitempty"`
+	Fields
 	// Was is the text that the editor was given.
 	Was *string `json:"was,omitempty"`
 }
@@ -27,15 +28,17 @@ type edit struct {
 type edited struct {
 	Changed
 	Conflict bool
+	IsRule   bool
+	Missing  []string
 }
 
 var editCommand = installed.Command[edit, edited]("edit")
 
-// Edit changes an entry's text or kind. With neither given, the user's editor is opened on the text.
-func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Result, error) {
-	if text != nil || kind != "" {
+// Edit changes an entry's text, kind, triggers or paths. With none given, the user's editor is opened on the text.
+func (m Memory) Edit(ctx context.Context, id, kind string, text *string, fields Fields) (cli.Result, error) {
+	if text != nil || kind != "" || fields.When != nil || fields.Paths != nil || fields.Replaces != nil {
 		m.warnOfKind(kind)
-		return m.save(ctx, edit{ID: id, Kind: kind, Text: text})
+		return m.save(ctx, edit{ID: id, Kind: kind, Text: text, Fields: fields})
 	}
 	entry, err := m.entry(ctx, id)
 	if err != nil {
@@ -44,11 +47,18 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 	if entry.isForgotten() {
 		return m.save(ctx, edit{ID: id}) // which says how to restore it, before any typing
 	}
+	return m.inEditor(entry.Text, "forget "+entry.ShortID(), func(typed string) (cli.Result, error) {
+		return m.save(ctx, edit{ID: entry.ID, Text: &typed, Was: &entry.Text})
+	})
+}
+
+// inEditor saves what the user makes of a text. forget is the command that they may have meant by a blank one.
+func (m Memory) inEditor(text, forget string, save func(typed string) (cli.Result, error)) (cli.Result, error) {
 	file, err := os.CreateTemp("", "pcgen-entry-*.txt")
 	if err != nil {
 		return nil, err
 	}
-	_, err = file.WriteString(entry.Text + "\n")
+	_, err = file.WriteString(text + "\n")
 	if err = errors.Join(err, file.Close()); err == nil {
 		err = m.openEditor(file.Name())
 	}
@@ -57,12 +67,12 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 	}
 	typed, err := intake.ReadText(file.Name())
 	if err == nil && strings.TrimSpace(typed) == "" {
-		blank := problem.BadInput(errors.New("the text is blank, so nothing was changed")).WithRemedy("'pcgen memory forget %s' forgets the entry", entry.ShortID())
+		blank := problem.BadInput(errors.New("the text is blank, so nothing was changed")).WithRemedy("'pcgen memory %s' forgets the entry", forget)
 		return nil, cmp.Or(os.Remove(file.Name()), error(blank))
 	}
 	var result cli.Result
 	if err == nil {
-		result, err = m.save(ctx, edit{ID: entry.ID, Text: &typed, Was: &entry.Text})
+		result, err = save(typed)
 	}
 	if err != nil {
 		failure := problem.From(err)
@@ -74,7 +84,7 @@ func (m Memory) Edit(ctx context.Context, id, kind string, text *string) (cli.Re
 func (m Memory) save(ctx context.Context, wanted edit) (cli.Result, error) {
 	var saved edited
 	if err := editCommand.Run(ctx, m.Core, wanted, &saved); err != nil {
-		return nil, err
+		return saved.unfinished(m.orExperience(ctx, err, wanted.ID))
 	}
 	if saved.Conflict {
 		yours := "Yours"
@@ -83,6 +93,10 @@ func (m Memory) save(ctx context.Context, wanted edit) (cli.Result, error) {
 		}
 		return nil, problem.Errorf("somebody has changed this entry meanwhile. It now reads:\n  %s\n%s was not saved", OneLine(saved.Text, 0), yours).
 			WithRemedy("Run 'pcgen memory edit %s' again, to join the two.", saved.ShortID())
+	}
+	m.warnOfMissing(saved.Missing)
+	if saved.IsRule {
+		m.WarnOfCeiling(ctx)
 	}
 	saved.words = [2]string{"Saved", "Unchanged:"}
 	return saved.Changed, nil

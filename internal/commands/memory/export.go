@@ -25,8 +25,13 @@ func (m Memory) Export(ctx context.Context, asMarkdown bool) (cli.Result, error)
 	if err != nil {
 		return nil, err
 	}
+	m.warnOfUnexported(ctx)
 	slices.Reverse(entries)
-	return Exported{intake.Header{Format: intake.Format, Version: intake.Version}, entries, asMarkdown}, nil
+	version := 1 // which every pcgen reads
+	if slices.ContainsFunc(entries, func(e Entry) bool { return len(e.Paths) > 0 }) {
+		version = intake.Version
+	}
+	return Exported{intake.Header{Format: intake.Format, Version: version}, entries, asMarkdown}, nil
 }
 
 func (e Exported) Print(w io.Writer) {
@@ -67,6 +72,12 @@ func (e Exported) printMarkdown(w io.Writer) {
 				pin = intake.PinMark
 			}
 			cli.Printf(w, "%s- %s%s\n", heading, pin, strings.ReplaceAll(entry.Text, "\n", "\n  "))
+			if entry.When != "" {
+				cli.Printf(w, "%s%s\n", intake.WhenMark, entry.When)
+			}
+			for _, path := range entry.Paths {
+				cli.Printf(w, "%s%s\n", intake.PathMark, path)
+			}
 			heading = ""
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pcgen/internal/cli"
+	"pcgen/internal/commands/memory/intake"
 	"pcgen/internal/commands/project"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
@@ -21,6 +22,9 @@ import (
 // Kinds are those that the agent is offered. The Server takes any word.
 var Kinds = []string{"decision", "constraint", "current-state", "task-outcome", "next-step", "agent-note"}
 
+// UsualKinds also has those that the Server's model extracts.
+var UsualKinds = slices.Concat(Kinds, intake.ExtractedKinds)
+
 // Memory is one project's Memory, as one host's plugin reaches it.
 type Memory struct {
 	Core installed.Core
@@ -28,16 +32,21 @@ type Memory struct {
 	Tell func(string)
 }
 
-// Of is the Memory of the project in the working folder. It says so when another host would use another.
+// Of is the Memory of the project in the working folder.
 func Of(ctx context.Context, hosts []host.Host, tell func(string)) (Memory, error) {
 	cores, err := project.Cores(ctx, hosts, tell)
 	if err != nil {
 		return Memory{}, err
 	}
+	return Among(cores, tell), nil
+}
+
+// Among is the Memory of the first core. It says so when another host would use another.
+func Among(cores []installed.Core, tell func(string)) Memory {
 	for _, note := range installed.Differences(cores) {
 		tell(note)
 	}
-	return Memory{cores[0], tell}, nil
+	return Memory{cores[0], tell}
 }
 
 // Entry is one entry of Memory.
@@ -45,6 +54,14 @@ type Entry struct {
 	ID   string `json:"id"`
 	Kind string `json:"kind"`
 	Text string `json:"text"`
+	// When holds its triggers, and Paths what it is limited to, from the project's top.
+	When  string   `json:"when,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+	// Source is "person", "agent", "lesson" or "file", and is left out for an entry that does not tell.
+	Source string `json:"source,omitempty"`
+	// File is the one that it was imported from, from the project's top, and Commit the checkout's at that time.
+	File   string `json:"file,omitempty"`
+	Commit string `json:"commit,omitempty"`
 	// State is "active" or "forgotten".
 	State string `json:"state"`
 	// Pinned and SavedAt are left out where the command or the Server does not tell them.
@@ -58,8 +75,10 @@ func (e Entry) isForgotten() bool { return e.State == "forgotten" }
 var idPrefix = regexp.MustCompile(`^[a-z_]+_`)
 
 // ShortID is enough to name the entry. Two that start alike in eight random digits are told apart by --json.
-func (e Entry) ShortID() string {
-	return safetext.Line(fmt.Sprintf("%.8s", idPrefix.ReplaceAllString(e.ID, "")))
+func (e Entry) ShortID() string { return shortID(e.ID) }
+
+func shortID(id string) string {
+	return safetext.Line(fmt.Sprintf("%.8s", idPrefix.ReplaceAllString(id, "")))
 }
 
 func (e Entry) label() string {
@@ -70,6 +89,17 @@ func (e Entry) label() string {
 		return safetext.Line(e.Kind) + ", pinned"
 	}
 	return safetext.Line(e.Kind)
+}
+
+// fieldsNote follows a text on its line, and is empty for an entry without triggers and paths.
+func fieldsNote(when string, paths []string) (note string) {
+	if len(paths) > 0 {
+		note += "  (only in " + safetext.Line(strings.Join(paths, ", ")) + ")"
+	}
+	if when != "" {
+		note += "  (when: " + OneLine(when, 0) + ")"
+	}
+	return note
 }
 
 // OneLine is a text without its line breaks, of at most limit characters, or whole for 0.
@@ -100,15 +130,17 @@ func countEntries(n int) string {
 // Listed is the result of list and search.
 type Listed struct {
 	Entries []Entry `json:"entries"`
+	// Experiences are the approved ones, each with its lesson as the text.
+	Experiences []Entry `json:"experiences,omitempty"`
 }
 
 func (l Listed) Print(w io.Writer) {
-	width := 0
-	for _, e := range l.Entries {
+	all, width := slices.Concat(l.Entries, l.Experiences), 0
+	for _, e := range all {
 		width = max(width, len(e.label()))
 	}
-	for _, e := range l.Entries {
-		cli.Printf(w, "%s  %s%-*s  %s\n", e.ShortID(), localTime(e.SavedAt, "2006-01-02  "), width, e.label(), OneLine(e.Text, 0))
+	for _, e := range all {
+		cli.Printf(w, "%s  %s%-*s  %s%s\n", e.ShortID(), localTime(e.SavedAt, "2006-01-02  "), width, e.label(), OneLine(e.Text, 0), fieldsNote(e.When, e.Paths))
 	}
 }
 
@@ -127,18 +159,25 @@ func (m Memory) Entries(ctx context.Context, kind string, all bool) ([]Entry, er
 	}), err
 }
 
-// List is Entries as a result.
+// List is Entries as a result, with the Experiences.
 func (m Memory) List(ctx context.Context, kind string, all bool) (cli.Result, error) {
 	entries, err := m.Entries(ctx, kind, all)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	listed := Listed{Entries: entries}
+	if kind == "" || strings.EqualFold(kind, "experience") {
+		listed.Experiences = m.experiences(ctx)
+	}
+	switch {
+	case len(listed.Experiences) > 0:
+		m.Tell(fmt.Sprintf(aboutExperiences, "ID"))
 	case len(entries) == 0 && kind != "":
 		m.Tell(fmt.Sprintf("No entry has the kind %q.", kind))
 	case len(entries) == 0:
 		m.Tell("This project's Memory is empty. " + HowToFill)
 	}
-	return Listed{entries}, nil
+	return listed, nil
 }
 
 // Complete gives a shell the ids that start so and that a command can take, each with its text. A failure gives none.
@@ -158,7 +197,7 @@ const HowToFill = "Run /pc-init in your agent, 'pcgen memory import PATH' or 'pc
 
 // Search gives what recall's requests find in the project's own Memory, the best first.
 func (m Memory) Search(ctx context.Context, query string) (cli.Result, error) {
-	found := Listed{[]Entry{}}
+	found := Listed{Entries: []Entry{}}
 	if err := searchCommand.Run(ctx, m.Core, query, &found.Entries); err != nil {
 		return nil, err
 	}
@@ -172,16 +211,26 @@ func (m Memory) Search(ctx context.Context, query string) (cli.Result, error) {
 type Shown struct{ Entry }
 
 func (s Shown) Print(w io.Writer) {
-	cli.Printf(w, "Id     %s\nKind   %s\n", safetext.Line(s.ID), s.label())
-	if at := localTime(s.SavedAt, "2006-01-02 15:04"); at != "" {
-		cli.Printf(w, "Saved  %s\n", at)
+	for _, row := range [][2]string{
+		{"Id", s.ID},
+		{"Kind", s.label()},
+		{"When", s.When},
+		{"Paths", strings.Join(s.Paths, ", ")},
+		{"Saved", localTime(s.SavedAt, "2006-01-02 15:04")},
+		{"Source", s.Source},
+		{"File", s.File},
+		{"Commit", s.Commit},
+	} {
+		if row[1] != "" {
+			cli.Printf(w, "%-6s %s\n", row[0], safetext.Line(row[1]))
+		}
 	}
 	cli.Printf(w, "\n%s\n", s.Text)
 }
 
 func (m Memory) entry(ctx context.Context, id string) (entry Entry, err error) {
 	err = showCommand.Run(ctx, m.Core, id, &entry)
-	return entry, err
+	return entry, m.orExperience(ctx, err, id)
 }
 
 // Show gives the entry whose id starts so.

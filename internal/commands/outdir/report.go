@@ -3,6 +3,7 @@ package outdir
 import (
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -24,6 +25,7 @@ type Report struct {
 
 // Generate makes a folder hold every host's files. With check it writes nothing, and fails if it would have to.
 func Generate(contract, policy generator.Input, dir string, check bool, tell func(string)) (cli.Result, error) {
+	debug.SetGCPercent(400) // most of what it allocates is needed until the process ends
 	g, err := generator.New(contract, policy, generator.Saved{})
 	if err != nil {
 		return nil, err

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime/debug"
 
 	"pcgen/internal/commands/project"
+	"pcgen/internal/engine"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 )
@@ -21,7 +21,7 @@ var hookCommand = installed.Command[map[string]any, json.RawMessage]("hook")
 
 // Hook reads one of the host's events, and gives the answer in the host's form.
 func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer json.RawMessage, err error) {
-	debug.SetGCPercent(800) // the process ends before its garbage matters
+	engine.KeepGarbage()
 	var event map[string]any
 	if err := json.NewDecoder(io.LimitReader(input, maxEventBytes)).Decode(&event); err != nil {
 		return nil, fmt.Errorf("standard input must be one event of at most %d MiB: %w", maxEventBytes>>20, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pcgen/internal/engine"
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 	"pcgen/internal/system/problem"
 )
@@ -67,7 +68,10 @@ func Serve(ctx context.Context, core installed.Core, options Options) error {
 	if core = core.In(dir); options.IsStartedByHost {
 		core = core.WithLoadedVariables(ctx)
 	}
-	s := &server{Options: options, core: core, service: core.Serve(options.IsStartedByHost), dir: dir, session: rand.Text()}
+	starter, isStarter := core.Host.(host.Starter)
+	isProbe := os.Getenv("PCGEN_STATUS_FILE") != ""
+	hasPerson := options.IsStartedByHost && isStarter && !isProbe && starter.HasPerson(host.FindParent())
+	s := &server{Options: options, core: core, service: core.Serve(options.IsStartedByHost, hasPerson), dir: dir, session: rand.Text()}
 	defer s.service.Close()
 	var plugin description
 	if err := s.service.Ask(ctx, map[string]any{"kind": "describe", "directory": dir}, &plugin); err != nil {

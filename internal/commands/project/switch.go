@@ -51,7 +51,7 @@ func (s Switched) Print(w io.Writer) {
 	for _, folder := range s.StillOn {
 		cli.Printf(w, "It stays on in %s, where you enabled it.\n", safetext.Line(folder))
 	}
-	cli.Printf(w, "What the Server already holds stays there. 'pcgen enable' turns memory on again.\n")
+	cli.Printf(w, "What the Server already holds stays there, and so does the history that 'pcgen log' shows. 'pcgen enable' turns memory on again.\n")
 }
 
 // switched also has what a disable must tell the user of.

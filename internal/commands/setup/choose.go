@@ -22,6 +22,8 @@ type Options struct {
 	Contract                   *source.Choice
 	Policy, ServerURL          *string
 	AllowInsecureHTTP, Advisor *bool
+	// Learn is one choice for all hosts, which Reset leaves alone.
+	Learn *bool
 	// HostFlags holds those that were given, of any host.
 	HostFlags map[string]bool
 	Reset     bool
@@ -29,6 +31,9 @@ type Options struct {
 	Like *installed.Site
 	// Local is the Server on this machine, if there is one. Unless it is Running, only a new installation is pointed at it.
 	Local *localserver.Status
+
+	isOffline bool
+	silent    silentServers
 }
 
 // choose lays the options over the remembered choices.

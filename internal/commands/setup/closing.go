@@ -9,6 +9,7 @@ import (
 
 	"pcgen/internal/cli"
 	"pcgen/internal/hosts/host"
+	"pcgen/internal/installed"
 	"pcgen/internal/server"
 )
 
@@ -19,25 +20,30 @@ type pluginReport struct {
 	ServerURL       string   `json:"server_url,omitempty"`
 	ServerURLFrom   string   `json:"server_url_from,omitempty"`
 	Tools           []string `json:"tools"`
+	ToolsLeftOut    []string `json:"tools_left_out,omitempty"`
 	CapturePrompts  bool     `json:"capture_prompts"`
+	Learn           bool     `json:"learn"`
 	Advisor         bool     `json:"advisor"`
 	AdvisorModels   []string `json:"advisor_models,omitempty"`
 
-	host                     host.Host
-	server                   server.Endpoint
-	lacksAdvisor, isPersonal bool
+	site       installed.Site
+	server     server.Endpoint
+	isPersonal bool
+	// mayLearn is the policy's word, and isUnasked tells that the person has given none.
+	mayLearn, isUnasked bool
 }
 
-var rowLabels = []string{"Server", "Tools", "Recall", "Capture", "Writes", "Advisor"}
+var rowLabels = []string{"Server", "Tools", "Recall", "Capture", "Learning", "Writes", "Advisor"}
 
 // rows say what the plugin sends and writes. prefix starts the names of its variables.
 func (p *pluginReport) rows(prefix string) map[string]string {
 	rows := map[string]string{
-		"Tools":   fmt.Sprintf("%d pc_* tools, for API %s. Each write by the model asks you first.", len(p.Tools), p.ContractVersion),
-		"Recall":  "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.",
-		"Capture": "Off: prompts are not stored.",
-		"Writes":  "Without asking, the plugin only registers each project on the Server.",
-		"Advisor": "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
+		"Tools":    p.toolsRow(),
+		"Recall":   "Each prompt, with secrets removed, is sent to the Server to look up this project's Memory.",
+		"Capture":  "Off: prompts are not stored.",
+		"Learning": p.learningRow(prefix),
+		"Writes":   "Without asking, the plugin only registers each project on the Server.",
+		"Advisor":  "Off. --advisor lets the agent send its transcript to a stronger model for advice, at your cost.",
 	}
 	if p.isPersonal {
 		rows["Server"] = fmt.Sprintf("%s (from %s). It is yours alone, and the plugin finds its token.", p.ServerURL, p.ServerURLFrom)
@@ -46,13 +52,11 @@ func (p *pluginReport) rows(prefix string) map[string]string {
 	}
 	if p.CapturePrompts {
 		rows["Capture"] = "Prompts that you type are stored on the Server, except those that seem to hold a secret.\n" +
-			prefix + "CAPTURE_PROMPTS=false stops that.\nThey become Memory only if the Server has a model."
+			prefix + "CAPTURE_PROMPTS=false stops that.\nThey become Memory through lessons that you keep in 'pcgen review', or if the Server has a model."
 		rows["Writes"] = "Without asking, the plugin captures prompts, and registers each project on the Server."
 	}
 	const sends = "On. A consultation sends the transcript, at your cost, to "
 	switch {
-	case p.lacksAdvisor:
-		rows["Advisor"] = "Not available."
 	case len(p.AdvisorModels) > 1:
 		rows["Advisor"] = sends + "the first connected model of:\n" + strings.Join(p.AdvisorModels, ", ")
 	case p.Advisor:
@@ -70,7 +74,7 @@ func closing(plugins []*pluginReport) string {
 			fmt.Fprintf(&text, "%-9s%s\n", label, strings.ReplaceAll(words, "\n", "\n         "))
 		}
 	}
-	prefix, names := plugins[0].host.Variable(""), []string{}
+	prefix, names := plugins[0].site.Host.Variable(""), []string{}
 	if len(plugins) > 1 {
 		prefix = shared + "<HOST>_"
 	}
@@ -88,7 +92,7 @@ func closing(plugins []*pluginReport) string {
 			if titles[words] == nil {
 				texts = append(texts, words)
 			}
-			titles[words] = append(titles[words], p.host.Program().Title)
+			titles[words] = append(titles[words], p.site.Host.Program().Title)
 		}
 		for _, words := range texts {
 			lines = append(lines, cli.List(titles[words], "and")+": "+words)
@@ -96,7 +100,7 @@ func closing(plugins []*pluginReport) string {
 		row(label, strings.Join(lines, "\n"))
 	}
 	for _, p := range plugins {
-		names = append(names, strings.Trim(strings.TrimPrefix(p.host.Variable(""), shared), "_"))
+		names = append(names, strings.Trim(strings.TrimPrefix(p.site.Host.Variable(""), shared), "_"))
 	}
 	if len(plugins) > 1 {
 		row("<HOST>", "is "+cli.List(names, "or")+".")
@@ -109,7 +113,7 @@ func nextStep(plugins []*pluginReport, isChecked, isChanged, isStarted bool) str
 	var titles []string
 	start := ""
 	for _, p := range plugins {
-		titles = append(titles, p.host.Program().Title)
+		titles = append(titles, p.site.Host.Program().Title)
 		if p.server.IsLoopback && !isStarted {
 			start = "if no Server runs yet, start one with '" + p.server.StartCommand() + "'. Then "
 		}
@@ -120,10 +124,21 @@ func nextStep(plugins []*pluginReport, isChecked, isChanged, isStarted bool) str
 		return "Next: " + start + "restart " + cli.List(titles, "and") + ", and run 'pcgen doctor'."
 	}
 	text := "Next: restart " + cli.List(titles, "and") + ". In a project, ask the agent to remember a decision, or run its command pc-init."
+	if slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.Learn }) {
+		text += "\nWhen you correct an agent, a lesson is drawn from that, and 'pcgen review' keeps it."
+	}
 	if _, err := exec.LookPath("pcgen"); err != nil {
-		text += "\n'go install ./cmd/pcgen' puts pcgen on your PATH."
+		text += "\npcgen is not on your PATH. Move it to a folder that is, or run 'go install ./cmd/pcgen' in a clone."
 	}
 	return text
+}
+
+// historyOffer follows the next step.
+func historyOffer(plugins []*pluginReport) string {
+	if !slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.Learn }) {
+		return ""
+	}
+	return "In a project, 'pcgen learn --history' learns from your past conversations there. It asks first.\n"
 }
 
 // takeoverNotice is for a user who comes from PowerContext's own plugin.

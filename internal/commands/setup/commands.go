@@ -48,7 +48,13 @@ func LacksServer(ctx context.Context, selected []host.Host, local localserver.Se
 // Setup installs the plugins. With start it first starts the local Server, and ends with doctor's verdict. Without, it
 // still renews a Server that an earlier pcgen started.
 func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, local localserver.Server, start *localserver.Options, tell func(string)) (err error) {
-	o.Local = local.Known()
+	o.Local, o.silent = local.Known(), silentServers{}
+	isNew := isNewHome()
+	if o.Learn != nil && !*o.Learn && !s.DryRun { // a no holds whatever fails below
+		if err := saveLearning(ctx, false); err != nil {
+			return err
+		}
+	}
 	if start != nil && s.DryRun {
 		s.notices = append(s.notices, "A real run would also start the Server, and point at it each host that has no other.")
 	} else if start != nil {
@@ -66,6 +72,7 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 		o.Local = s.server
 	}
 	err = s.Apply(ctx, selected, o.Install, tell)
+	err = cmp.Or(err, s.settleLearning(ctx, o.Learn, isNew))
 	if !s.DryRun {
 		if start == nil {
 			var renewErr error
@@ -87,9 +94,9 @@ func (s *Summary) Setup(ctx context.Context, selected []host.Host, o Options, lo
 	return s.verdict.Err()
 }
 
-// offline leaves out the one option that needs the Server.
+// offline leaves out what needs the Server.
 func (o Options) offline() Options {
-	if o.Contract != nil && o.Contract.FromServer {
+	if o.isOffline = true; o.Contract != nil && o.Contract.FromServer {
 		o.Contract = nil
 	}
 	return o

@@ -37,7 +37,7 @@ func renewer(except []host.Host, tell func(string)) func(context.Context, string
 		}
 		isDone = true
 		for _, site := range everyPlugin(except) {
-			if err := renew(ctx, site, Options{}, tell); err != nil && looksAt(ctx, site, url) {
+			if err := renew(ctx, site, Options{}, promptsWait, tell); err != nil && looksAt(ctx, site, url) {
 				return problem.Errorf("the Server was not made private, as that would lock out the plugin in %s, which could not be renewed: %v", site.Config, problem.From(err)).
 					WithRemedy("Mend that, or run 'pcgen uninstall %s'. Then run this command again", site.Host.Name())
 			} else if err != nil {
@@ -48,8 +48,10 @@ func renewer(except []host.Host, tell func(string)) func(context.Context, string
 	}
 }
 
-// renew sets a site up again, as part of another command.
-func renew(ctx context.Context, site installed.Site, o Options, tell func(string)) error {
+const promptsWait = "Its prompts wait until then."
+
+// renew sets a site up again, as part of another command. why is a sentence that follows the advice to restart.
+func renew(ctx context.Context, site installed.Site, o Options, why string, tell func(string)) error {
 	r := newReport(false)
 	if err := run(ctx, site, o.Install, r, tell); err != nil || !r.Changed {
 		return err
@@ -57,7 +59,7 @@ func renew(ctx context.Context, site installed.Site, o Options, tell func(string
 	var text strings.Builder
 	r.headingIfChanged = "Renewed the plugin of " + site.Host.Program().Title + " in"
 	r.print(&text, true)
-	cli.Printf(&text, "Restart %s if it is open. Its prompts wait until then.", site.Host.Program().Title)
+	cli.Printf(&text, "Restart %s if it is open. %s", site.Host.Program().Title, why)
 	tell(text.String())
 	return nil
 }
@@ -67,7 +69,7 @@ func looksAt(ctx context.Context, site installed.Site, urls ...string) bool {
 	return len(found) > 0 && slices.Contains(urls, found[0].URL)
 }
 
-// StartServer starts the personal Server, and names the hosts that use another.
+// StartServer starts the personal Server, fits the plugins' tools to its models, and names the hosts that use another.
 func StartServer(ctx context.Context, local localserver.Server, o localserver.Options, tell func(string)) (*localserver.Status, error) {
 	o.Sought = Sought(ctx, hosts.All())
 	status, err := local.Start(ctx, o)
@@ -75,6 +77,7 @@ func StartServer(ctx context.Context, local localserver.Server, o localserver.Op
 		return nil, err
 	}
 	err = followMove(ctx, status, tell)
+	followModels(ctx, status, tell)
 	status.Notices = append(status.Notices, strays(ctx, hosts.All(), status)...)
 	return status, err
 }
@@ -86,7 +89,7 @@ func followMove(ctx context.Context, moved *localserver.Status, tell func(string
 	}
 	for _, site := range everyPlugin(nil) {
 		if looksAt(ctx, site, moved.LeftURLs...) {
-			err = errors.Join(err, renew(ctx, site, Options{Local: moved}, tell))
+			err = errors.Join(err, renew(ctx, site, Options{Local: moved}, promptsWait, tell))
 		}
 	}
 	return err

@@ -116,7 +116,13 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 	if err != nil {
 		return nil, err
 	}
-	plugin := &pluginReport{ContractVersion: units[0].Origin.ContractVersion, Tools: g.Tools(), CapturePrompts: g.Captures()}
+	core, serverErr := site.CoreOf(units).WithServer(ctx)
+	if choices.LeftOut = o.unserved(ctx, g, core.Server, choices.LeftOut); !choices.LeftOut.Equal(units[0].Origin.LeftOut) {
+		if g, units, err = generate(ctx, site, &choices); err != nil {
+			return nil, err
+		}
+	}
+	plugin := &pluginReport{ContractVersion: units[0].Origin.ContractVersion, Tools: g.Tools(), ToolsLeftOut: g.LeftOut(), CapturePrompts: g.Captures()}
 	advisor, advisorModels := g.Advisor(site.Host.Name())
 	if plugin.HostVersion, err = r.checkProgram(ctx, site.Host.Program()); err != nil {
 		return nil, err
@@ -135,24 +141,19 @@ func (o Options) Install(ctx context.Context, site installed.Site, r *Report) (*
 		plugin.Advisor, plugin.AdvisorModels = true, advisorModels
 	}
 
-	if advisorModels == nil && o.Advisor != nil && *o.Advisor {
-		r.Notices = append(r.Notices, "--advisor does nothing on "+site.Host.Program().Title+", which offers no safe way to a second model.")
-	}
-	plugin.lacksAdvisor = advisorModels == nil
 	r.beforeChange = func() error { return site.UpgradeHome(ctx) }
 	if site.Program() != "" && !selfcopy.IsCurrent(site.Program()) {
 		r.beforeChange = func() error { return errors.Join(site.UpgradeHome(ctx), selfcopy.Place(site.Program())) }
 		r.listProgram(site.Program())
 	}
 
-	core, err := site.CoreOf(units).WithServer(ctx)
-	if err != nil {
-		r.Notices = append(r.Notices, "The plugin will reach no Server until you mend this: "+err.Error())
+	if serverErr != nil {
+		r.Notices = append(r.Notices, "The plugin will reach no Server until you mend this: "+serverErr.Error())
 	}
 	plugin.ServerURL, plugin.ServerURLFrom = core.Server.URL, core.Server.From
-	plugin.host, plugin.server = site.Host, core.Server
+	plugin.site, plugin.server, plugin.mayLearn = site, core.Server, g.Learns()
 	plugin.isPersonal = localserver.IsPersonal(core.Server, o.Local)
-	if err == nil && core.Server.URL != before.Server.URL && o.Local.Running {
+	if serverErr == nil && core.Server.URL != before.Server.URL && o.Local.Running {
 		r.afterChange = func() error { return followServerCommand.Run(ctx, core, before.Server.URL, nil) }
 	}
 	r.Notices = append(r.Notices, slices.Concat(o.idleFlags(site.Host), g.Notes(), site.Host.Notices(request))...)

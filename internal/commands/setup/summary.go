@@ -28,6 +28,8 @@ type Summary struct {
 	verdict *doctor.Report
 	// isQuiet leaves out what the plugins do, which an earlier setup has told.
 	isQuiet bool
+	// needsRestart tells that learning was turned on, which a running host does not notice.
+	needsRestart bool
 }
 
 type hostOutcome struct {
@@ -87,6 +89,16 @@ func (s *Summary) MarshalJSON() ([]byte, error) {
 	}{one, others}), nil
 }
 
+// plugins are those that the result describes.
+func (s *Summary) plugins() (plugins []*pluginReport) {
+	for _, outcome := range s.hosts {
+		if outcome.finished && outcome.Plugin != nil && !s.isQuiet {
+			plugins = append(plugins, outcome.Plugin)
+		}
+	}
+	return plugins
+}
+
 func (s *Summary) Print(w io.Writer) {
 	gap := ""
 	part := func() {
@@ -101,17 +113,13 @@ func (s *Summary) Print(w io.Writer) {
 		part()
 		s.diff.Print(w)
 	}
-	var plugins []*pluginReport
-	isChanged := false
+	plugins, isChanged := s.plugins(), s.needsRestart
 	for _, outcome := range s.hosts {
 		if outcome.finished && (!s.isQuiet || outcome.hasPending()) {
 			part()
 			outcome.print(w, s.verdict != nil)
 		}
 		isChanged = isChanged || outcome.Changed
-		if outcome.finished && outcome.Plugin != nil && !s.isQuiet {
-			plugins = append(plugins, outcome.Plugin)
-		}
 	}
 	if plugins != nil {
 		part()
@@ -128,6 +136,6 @@ func (s *Summary) Print(w io.Writer) {
 	}
 	if plugins != nil && !s.DryRun && (s.verdict == nil || s.verdict.Err() == nil) {
 		part()
-		cli.Printf(w, "%s\n", nextStep(plugins, s.verdict != nil, isChanged, s.server != nil))
+		cli.Printf(w, "%s\n%s", nextStep(plugins, s.verdict != nil, isChanged, s.server != nil), historyOffer(plugins))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"pcgen/internal/cli"
 	"pcgen/internal/commands/memory"
 	"pcgen/internal/commands/project"
+	"pcgen/internal/commands/review"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
 	"pcgen/internal/localserver"
@@ -27,15 +28,26 @@ type Status struct {
 	// Kinds counts the entries in force. It is nil when the Server was not asked, or did not answer.
 	Kinds   map[string]int  `json:"entries_by_kind"`
 	Handoff *memory.Handoff `json:"handoff"`
+	// MoreHandoffs counts the other open ones.
+	MoreHandoffs int `json:"more_handoffs,omitempty"`
+	// Excess is nil while a briefing holds all constraints and pinned entries.
+	Excess *memory.Excess `json:"briefing_excess,omitempty"`
+	// Preferences is nil when their file cannot be read.
+	Preferences *memory.Preferences `json:"preferences,omitempty"`
+	// LastCheck is nil before the first "memory check".
+	LastCheck *memory.LastCheck `json:"last_check,omitempty"`
 	// WaitingHere counts this project's prompts that the Server has yet to be sent.
-	WaitingHere int    `json:"waiting_prompts"`
-	Hosts       []Host `json:"hosts"`
+	WaitingHere int      `json:"waiting_prompts"`
+	Hosts       []Host   `json:"hosts"`
+	Learning    Learning `json:"learning"`
+	// ToReview is nil while memory is off.
+	ToReview *review.Count `json:"to_review,omitempty"`
 	// RecallLimit says what the Server's release lacks, if anything.
 	RecallLimit string `json:"recall_limit,omitempty"`
 	// Next is what to do, or empty when all is well.
 	Next string `json:"next"`
 
-	trouble string
+	trouble, badPreferences string
 }
 
 // Host is one that pcgen can set up.
@@ -70,6 +82,13 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 	err = cmp.Or(err, waitingPromptsCommand.Run(ctx, core, installed.None{}, &waiting))
 	s.WaitingHere = len(waiting)
 	hostAdvice, hasHost := s.addHosts(all)
+	s.addLearning(ctx, cores)
+	if s.Enabled {
+		if count, failure := review.CountWaiting(ctx, core, err == nil); failure == nil {
+			s.ToReview = &count
+		}
+	}
+	preferencesAdvice := s.addPreferences(ctx, core)
 
 	switch {
 	case err != nil:
@@ -87,10 +106,16 @@ func Check(ctx context.Context, all []host.Host, cores []installed.Core) (cli.Re
 		s.Next = "Run 'pcgen doctor', to see why prompts still wait."
 	case hostAdvice != "":
 		s.Next = hostAdvice
+	case preferencesAdvice != "":
+		s.Next = preferencesAdvice
+	case s.Excess != nil:
+		s.Next = s.Excess.Advice()
 	case len(s.Kinds) == 0:
 		s.Next = memory.HowToFill
 	case len(found.Notes) > 0:
 		s.Next = safetext.Line(found.Notes[0])
+	case s.LastCheck != nil && s.LastCheck.Findings > 0:
+		s.Next = "Run 'pcgen memory check --fix', to go through the last check's findings."
 	}
 	return s, nil
 }
@@ -138,11 +163,29 @@ func (s *Status) Print(w io.Writer) {
 			row("Recall", "%s", s.RecallLimit)
 		}
 		row("Entries", "%s", s.entries())
+		if s.LastCheck != nil {
+			row("Check", "%s", s.LastCheck)
+		} else if len(s.Kinds) > 0 {
+			row("Check", "none yet. 'pcgen memory check' finds entries that are out of date")
+		}
+		if s.Excess != nil {
+			row("Briefing", "%s", safetext.Line(s.Excess.Problem))
+		}
 		if s.Handoff == nil {
 			row("Handoff", "none")
 		} else {
 			row("Handoff", "%s (%s)", memory.OneLine(s.Handoff.Objective, 80), s.Handoff.Heading())
 		}
+		if s.MoreHandoffs > 0 {
+			row("", "and %d more: 'pcgen memory handoffs --open'", s.MoreHandoffs)
+		}
+	}
+	if line := s.preferences(); line != "" {
+		row("You", "%s", line)
+	}
+	row("Learning", "%s", strings.Join(s.Learning.lines(), "\n         "))
+	if line := s.toReview(); line != "" {
+		row("Review", "%s", line)
 	}
 	row("Waiting", "%s", cli.Count(s.WaitingHere, "prompt"))
 	var hosts []string
@@ -155,6 +198,21 @@ func (s *Status) Print(w io.Writer) {
 	if s.Next != "" {
 		cli.Printf(w, "\nNext: %s\n", s.Next)
 	}
+}
+
+// toReview is empty when nothing waits.
+func (s *Status) toReview() string {
+	var parts []string
+	if s.ToReview != nil && s.ToReview.Lessons > 0 {
+		parts = append(parts, cli.Count(s.ToReview.Lessons, "lesson"))
+	}
+	if s.ToReview != nil && s.ToReview.Candidates != nil && *s.ToReview.Candidates > 0 {
+		parts = append(parts, cli.Count(*s.ToReview.Candidates, "Candidate")+" of the Server")
+	}
+	if parts == nil {
+		return ""
+	}
+	return cli.List(parts, "and") + ": 'pcgen review'"
 }
 
 // entries names the commonest kinds.

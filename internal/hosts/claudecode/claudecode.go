@@ -35,7 +35,7 @@ func (ClaudeCode) Program() host.Program {
 	return host.Program{
 		Title:   "Claude Code",
 		Command: "claude",
-		Oldest:  []string{"2.1.358"},
+		Oldest:  []string{"2.1.333"},
 		Install: "npm install -g @anthropic-ai/claude-code",
 		Upgrade: "claude update",
 	}

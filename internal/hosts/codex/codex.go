@@ -18,8 +18,9 @@ import (
 const (
 	// marketDir has the manifest and the plan. They change with each build, and Codex asks for trust again when a file of
 	// the plugin's own folder does, which lies below.
-	marketDir  = "plugins/cache/pcgen"
-	configFile = "config.toml"
+	marketDir   = "plugins/cache/pcgen"
+	configFile  = "config.toml"
+	serversFile = "pcgen/local/.mcp.json"
 	// pluginID has another name than upstream's, since of two servers with one name Codex starts only one.
 	pluginID = "pcgen@pcgen"
 )
@@ -47,8 +48,11 @@ func (Codex) ConfigDir(env platform.Env) (string, error) {
 // Flags implements host.Host.
 func (Codex) Flags() []host.Flag { return nil }
 
-// StartsPcgen implements host.Starter.
-func (Codex) StartsPcgen() {}
+// HasPerson implements host.Starter.
+func (Codex) HasPerson(parent host.Parent) bool {
+	isOneShot := func(arg string) bool { return arg == "exec" || arg == "e" || arg == "review" }
+	return len(parent.Args) > 0 && !slices.ContainsFunc(parent.Args, isOneShot)
+}
 
 func enable(id, value string) jsonedit.Edit {
 	return jsonedit.Edit{Path: []string{"plugins", id, "enabled"}, Value: value}
@@ -104,7 +108,8 @@ func (Codex) Arrange(request host.Request) (install.Wanted, error) {
 	for _, id := range upstreams { // also once it is false, or the next setup would reverse the edit
 		edits = append(edits, enable(id, "false"))
 	}
-	units := host.WithCommand(request.Units, "pcgen/local/.mcp.json", "pcgen", request.Program)
+	units := host.WithCommand(request.Units, serversFile, "pcgen", request.Program)
+	units[0].Files[serversFile] = withVariables(units[0].Files[serversFile], providerVariables(request.ConfigDir))
 	return install.Wanted{Units: units, Edits: map[string][]jsonedit.Edit{configFile: edits}}, nil
 }
 

@@ -60,7 +60,7 @@ func (Codex) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.Plugi
 	if plugin != nil {
 		checks = append(checks, hooks(ctx, s))
 	}
-	return checks
+	return append(checks, plugin.AdviseChecks()...)
 }
 
 // hooks only warns of missing trust, which every new installation lacks until Codex has asked.

@@ -52,9 +52,6 @@ func (GeminiCLI) Flags() []host.Flag {
 	return []host.Flag{{Name: allowReads, Usage: "on Gemini CLI, add a policy file that lets the model read Memory unasked", Dir: policyDir}}
 }
 
-// StartsPcgen implements host.Starter.
-func (GeminiCLI) StartsPcgen() {}
-
 // Layout implements host.Host.
 func (GeminiCLI) Layout() install.Layout {
 	return install.Layout{Dirs: []string{extensionDir, policyDir}}
@@ -106,6 +103,9 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 		}
 	}
 	if plugin == nil && err == nil {
+		err = keptOut(readSettings(s.Config, s.Dir, systemSettings()...))
+	}
+	if plugin == nil && err == nil {
 		err = problem.Errorf("Gemini CLI did not start pcgen's server").
 			WithRemedy("Run 'gemini extensions enable pcgen' and 'gemini mcp enable pcgen'. 'gemini mcp list' shows whether it connects")
 	}
@@ -126,5 +126,5 @@ func (g GeminiCLI) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.P
 			check = doctor.Pass(id, doctor.BesideAnotherHook)
 		}
 	}
-	return []doctor.Check{check}
+	return append([]doctor.Check{check}, plugin.AdviseChecks()...)
 }

@@ -7,29 +7,36 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
-	"github.com/shirou/gopsutil/v4/process"
-
+	"pcgen/internal/hosts/host"
 	"pcgen/internal/system/platform"
 )
 
-// sessionVariable is read by templates/runtime/hosts/gemini-cli/adapter.ts.
-const sessionVariable = "PCGEN_GEMINI_SESSION"
+// These are read by templates/runtime/hosts/gemini-cli/adapter.ts.
+const (
+	sessionVariable = "PCGEN_GEMINI_SESSION"
+	processVariable = "PCGEN_GEMINI_PROCESS"
+)
 
-// servesAnEditor is for the process that the host has started as its MCP server.
-func servesAnEditor() bool {
-	args, _ := (&process.Process{Pid: int32(os.Getppid())}).CmdlineSlice() // in doubt it serves a terminal
-	return slices.Contains(args, "--acp") || slices.Contains(args, "--experimental-acp")
+// oneShot matches the flag of a one-shot run, and the command that lists MCP servers, which starts them too.
+var oneShot = regexp.MustCompile(`^(-[a-z]*p|--prompt|mcp)($|=)`)
+
+// servesAnEditor is false in doubt.
+func servesAnEditor(parent host.Parent) bool {
+	return slices.Contains(parent.Args, "--acp") || slices.Contains(parent.Args, "--experimental-acp")
+}
+
+// HasPerson implements host.Starter.
+func (GeminiCLI) HasPerson(parent host.Parent) bool {
+	return servesAnEditor(parent) || len(parent.Args) > 0 && !parent.IsPiped && !slices.ContainsFunc(parent.Args, oneShot.MatchString)
 }
 
 // hasOtherEndHooks tells whether a hook besides pcgen's may run at the end of a turn, in the working folder.
 func (g GeminiCLI) hasOtherEndHooks() bool {
 	config, _ := g.ConfigDir(platform.Current())
-	files := []string{
-		filepath.Join(".gemini", "settings.json"), filepath.Join(config, "settings.json"), os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
-		"/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", `C:\ProgramData\gemini-cli\settings.json`,
-	}
+	files := append(systemSettings(), filepath.Join(".gemini", "settings.json"), filepath.Join(config, "settings.json"))
 	extensions, _ := os.ReadDir(filepath.Join(config, filepath.Dir(extensionDir)))
 	for _, extension := range extensions {
 		if !extension.IsDir() || extension.Name() == filepath.Base(extensionDir) {

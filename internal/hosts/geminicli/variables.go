@@ -7,8 +7,10 @@ package geminicli
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +33,21 @@ const (
 	allowRemedy   = `Add its name to "security.environmentVariableRedaction.allowed" in Gemini CLI's settings`
 )
 
+// Of the variables of the user's provider, a hook needs only those that tell which it is.
+var (
+	providersKey     = regexp.MustCompile(`^(GEMINI|GOOGLE)_.*(KEY|TOKEN|HEADERS|CREDENTIALS)$`)
+	providersAddress = regexp.MustCompile(`^(GOOGLE_.*_BASE_URL|CODE_ASSIST_ENDPOINT)$`)
+)
+
+// originOf leaves out the parts of an address that may hold a credential.
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return "invalid"
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
 // shared is the file.
 type shared struct {
 	Version int               `json:"version"`
@@ -38,6 +55,8 @@ type shared struct {
 	// Secrets names the settings that are set, and left out.
 	Secrets  []string `json:"secrets"`
 	IsEditor bool     `json:"isEditor"`
+	// Process tells this Gemini CLI from any other.
+	Process string `json:"process"`
 }
 
 // sharedPath gives the start of a file's path, which a process id ends. Containers can share a home, and repeat the ids.
@@ -73,13 +92,18 @@ func restore(name, value string) {
 
 // RestoreForServer implements host.Withholder.
 func (g GeminiCLI) RestoreForServer() {
-	file := shared{Version: sharedVersion, Values: map[string]string{}, IsEditor: servesAnEditor()}
+	file := shared{Version: sharedVersion, Values: map[string]string{}, IsEditor: servesAnEditor(host.FindParent())}
+	machine, _ := os.Hostname()
+	file.Process = fmt.Sprint(machine, "@", os.Getppid())
+	_ = os.Setenv(processVariable, file.Process) // both are plain words
 	for _, name := range g.copiedNames() {
 		restore(name, os.Getenv(copyPrefix+name))
 		value := os.Getenv(name)
 		hasLogin := strings.Contains(value, "@") && (strings.HasSuffix(name, "_URL") || strings.HasSuffix(strings.ToUpper(name), "_PROXY"))
-		switch isSecret := hasLogin || name == g.Variable("AUTHORIZATION"); {
+		switch isSecret := hasLogin || name == g.Variable("AUTHORIZATION") || providersKey.MatchString(name); {
 		case value == "":
+		case providersAddress.MatchString(name):
+			file.Values[name] = originOf(value)
 		case !isSecret:
 			file.Values[name] = value
 		case strings.HasPrefix(name, "POWERCONTEXT_"): // without its proxy a hook reaches the same Server, or none
@@ -136,6 +160,7 @@ func (g GeminiCLI) RestoreForHook() *host.Veto {
 		restore(name, value)
 	}
 	_ = os.Setenv(sessionVariable, g.sessionKind(file.IsEditor)) // both are plain words
+	_ = os.Setenv(processVariable, file.Process)
 	for _, name := range file.Secrets {
 		if os.Getenv(name) == "" {
 			return &host.Veto{Setting: name, Message: "Gemini CLI keeps " + name + " from pcgen's hooks, so memory is off. " + allowRemedy + ", then restart it."}

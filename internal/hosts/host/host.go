@@ -55,7 +55,8 @@ type Request struct {
 
 // Starter is a Host that runs no code of ours, and starts a copy of pcgen instead.
 type Starter interface {
-	StartsPcgen()
+	// HasPerson tells a terminal interface or an editor from a one-shot run. In doubt it is false.
+	HasPerson(parent Parent) bool
 }
 
 // Withholder is a Starter that may keep the user's variables from the pcgen that it starts.

@@ -3,6 +3,7 @@ package opencode
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"pcgen/internal/hosts/host"
@@ -109,7 +110,9 @@ func (OpenCode) Arrange(request host.Request) (install.Wanted, error) {
 	if !request.Flags[listed] {
 		return wanted, nil
 	}
-	plugin.Dir, plugin.Files = ListedDir, map[string][]byte{ListedFile: plugin.Files[PluginFile], manifest.PlanFile: plugin.Files[manifest.PlanFile]}
+	plugin.Dir, plugin.Files = ListedDir, maps.Clone(plugin.Files)
+	plugin.Files[ListedFile] = plugin.Files[PluginFile]
+	delete(plugin.Files, PluginFile)
 	configs, err := readConfigs(request.ConfigDir)
 	wanted.Edits = map[string][]jsonedit.Edit{listIn(configs): {listedEntry}}
 	return wanted, err

@@ -26,7 +26,7 @@ func (Pi) Name() string { return "pi" }
 // Program implements host.Host.
 func (Pi) Program() host.Program {
 	const install = "npm install -g @earendil-works/pi-coding-agent"
-	return host.Program{Title: "Pi", Command: "pi", Oldest: []string{"1.10.0"}, Install: install, Upgrade: install + "@latest"}
+	return host.Program{Title: "Pi", Command: "pi", Oldest: []string{"1.3.0"}, Install: install, Upgrade: install + "@latest"}
 }
 
 // Variable implements host.Host.

@@ -7,7 +7,7 @@ import sqlite3
 import sys
 
 from database import connect, main, rows
-from finding import ENTRY, Artifact, Finding, is_blank, is_known, merged_inputs, revisions_of, scopes_of, with_inputs
+from finding import ENTRY, Artifact, Finding, is_blank, is_known, merged_inputs, revisions_of, scopes_of, summary, with_inputs
 from wording import BRANCH, ERASED, blanked, fold
 
 SCOPE_COLUMNS = ("scope_id", "referenced_scope_id", "source_scope_id", "target_scope_id")
@@ -43,7 +43,7 @@ def resolve(request, databases):
             matches[given] |= {one.id for one in named}
             for one in with_inputs(named, inputs):
                 if one.family == ENTRY:
-                    texts += [content["text"] for content in revisions[one].values()]
+                    texts += [summary(content) for content in revisions[one].values()]
     unclear = {given: len(matches[given]) for given in request["ids"] if len(matches[given]) != 1}
     return {**request, "ids": sorted(set().union(*matches.values())), "texts": request["texts"] + sorted(set(texts))}, unclear
 

@@ -7,7 +7,7 @@ import re
 import zipfile
 
 from database import rows
-from wording import BRANCH, ERASED, Sought, decoded, fold, texts_in
+from wording import BRANCH, ERASED, Sought, decoded, fold, paths_of, texts_in
 
 ENTRY = "atomic-memory"
 PIN = "bootstrap-context"
@@ -67,6 +67,10 @@ def with_inputs(artifacts, inputs):
 
 def summary(content):
     return next(texts_in(content), "")
+
+
+def identity(content):
+    return fold(summary(content)), paths_of(content)
 
 
 def is_blank(revisions):
@@ -132,6 +136,11 @@ class Finding:
         if what == "handoff":
             heading = [content["objective"], *(claim["text"] for claim in content["state"][-1:] if claim["text"].startswith(BRANCH))]
             excerpt = " | ".join([part[:40] for part in heading if part != text] + [excerpt])
+        elif what in ("entry", "earlier version") and text != summary(content):
+            # The match is in a trigger or a path, which alone would not tell the entry.
+            text, excerpt = summary(content), f"{' '.join(summary(content).split())[:60]} | {excerpt}"
+        if what in ("entry", "earlier version") and paths_of(content):
+            excerpt = f"[only in {', '.join(paths_of(content))[:60]}] {excerpt}"
         if text != ERASED:
             (self.shown if into is None else into).append({"what": what, "id": name, "text": text, "excerpt": excerpt})
 
@@ -143,14 +152,17 @@ class Finding:
         ids, inputs = self.request["ids"], merged_inputs(self.db)
         merged = {part for parts in inputs.values() for part in parts}
         named = {one for one, revisions in self.revisions.items() if one.id in ids and self.covers(one.scope) and not is_blank(revisions)}
-        doubles = {fold(summary(newest(self.revisions[one]))) for one in named}
+        doubles = {identity(newest(self.revisions[one])) for one in named}
+        # A backup may be older than the named entry.
+        places = {paths_of(content) for one in named for content in self.revisions[one].values()} or {()}
+        earlier = {(text, paths) for text in self.sought.texts for paths in places}
         holding = {}
         for one, revisions in self.revisions.items():
             numbers = [at for at, content in revisions.items() if one in named or self.takes(one.scope, self.words_of(one, content))]
             head = max(revisions)
             if ids and one.family == ENTRY and one not in named:
-                # An entry that says more than the named one, or what that one has since stopped saying, is no copy of it.
-                copies = [at for at in numbers if fold(summary(revisions[at])) in (doubles if at == head else self.sought.texts)]
+                # An entry that says more than the named one, holds for other paths, or says what that one has stopped saying, is no copy.
+                copies = [at for at in numbers if identity(revisions[at]) in (doubles if at == head else earlier)]
                 if head not in copies and copies != numbers:
                     self.show("entry", one.id, revisions[max(set(numbers) - set(copies))], self.staying)
                 numbers = copies

@@ -13,6 +13,8 @@ STRUCTURE = re.compile(
     r"schema|kind|type|family|trust|basis|disposition|media_type|mode|origin|event|role|operation|status|encoding|representation"
     r"|.*_(id|ids|type|at|digest|hash|version)"
 )
+# The last paragraph of an entry's stored text, as core/entries/stored-text.ts writes it.
+FIELDS = re.compile(r"\r?\n\r?\n((?:(?:When|Only in): .*\n)*)pcgen1_\d{8}T\d{6}Z_(?:person|agent|lesson|file|unknown)(?:_\w+)?\s*\Z")
 
 
 def fold(text):
@@ -39,9 +41,22 @@ def decoded(value):
     return value
 
 
+def parts_of(text):
+    """An entry's own text, then its triggers and paths. Their labels and the stamp are nobody's words."""
+    found = "pcgen1_" in text and FIELDS.search(text)
+    return [text[:found.start()].rstrip(), *(line.partition(": ")[2] for line in found[1].splitlines())] if found else [text]
+
+
+def paths_of(content):
+    """Those that an entry is limited to."""
+    found = FIELDS.search(content.get("text", ""))
+    lines = found[1].splitlines() if found else ()
+    return tuple(sorted(line.partition(": ")[2].strip() for line in lines if line.startswith("Only in: ")))
+
+
 def texts_in(value):
     if isinstance(value, str):
-        yield value
+        yield from parts_of(value)
     elif isinstance(value, list):
         for part in value:
             yield from texts_in(part)

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { verbatimFrame } from "../core/recall/prepared.ts";
 import { advisor as policy } from "../testing/advisor.ts";
-import { hang, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
+import { hang, linesOf, pass, timed, useFakeTime, useRealTime, World } from "../testing/world.ts";
 import { Advisor } from "./advisor.ts";
 import { readConversation } from "./conversation.ts";
 import { fullPrompt } from "./full-prompt.ts";
@@ -55,12 +55,12 @@ async function load(changes = {}) {
     session,
     conversation: (call) => readConversation(call.session, session),
     prompt: (material) => fullPrompt(material, rules),
-    generate: (request) => host.sent.push(request) && host.answer(request),
+    hostModel: () => ({ generate: (request) => host.sent.push(request) && host.answer(request) }),
     record: (line, id, kind) => (kind === "call" ? host.calls.push(JSON.parse(line)) : host.substantial.push(id)),
   });
 }
 
-function ask(advisor, args = { question: "Why?" }, more = {}) {
+function ask(advisor, args = { question: "Why a queue?" }, more = {}) {
   const call = { args, session: "s", forRecord: {}, signal: new AbortController().signal, ask: async () => {} };
   return advisor.run({ ...call, ...more }).catch(String);
 }
@@ -156,7 +156,7 @@ test("calls made together cannot pass a cap", async () => {
 });
 
 test("Memory is asked for what its share allows, and not at all in a project that is off", async () => {
-  world.memories["Why?"] = "x".repeat(2700);
+  world.memories["Why a queue?"] = "x".repeat(2700);
   const advisor = await load();
   await ask(advisor);
   const block = host.sent[0].prompt.match(/<powercontext-recall>.*<\/powercontext-recall>/s)[0];
@@ -165,6 +165,21 @@ test("Memory is asked for what its share allows, and not at all in a project tha
   world.choose({ enabled: false });
   await ask(advisor);
   expect([world.sent("/prepare").length, host.sent.length]).toEqual([1, 2]);
+});
+
+test("the advisor is given the constraints beside the matches, and a count of those that do not fit", async () => {
+  world.memories["Why a queue?"] = "The queue is full";
+  world.entries.add("Never touch production", { kind: "constraint" });
+  const advisor = await load();
+  const given = async () => {
+    await ask(advisor);
+    return host.sent.at(-1).prompt.match(/<powercontext-recall>.*<\/powercontext-recall>/s)[0];
+  };
+  expect(linesOf(await given())).toEqual(["- [constraint] Never touch production", "- [memory] The queue is full"]);
+  world.entries.pad(80, { kind: "constraint" });
+  const block = await given();
+  expect(block).toContain(`The queue is full\nConstraints and pinned entries left out: ${82 - linesOf(block).length}.`);
+  expect(block.length).toBeWithin(2900, 3001);
 });
 
 test("a person's session is recorded once, at ten tool calls by other models", async () => {

@@ -2,17 +2,21 @@
 
 import type { Limits } from "../core/base/advisor-rules.ts";
 import { codePoints, oneLine } from "../core/base/text.ts";
-import type { Answer, Backend, Call, ModelRequest } from "./backend.ts";
+import { ModelError, until } from "../model/error.ts";
+import { ask, type ModelRequest } from "../model/host-model.ts";
+import type { Backend, Call } from "./backend.ts";
 import { Caps, notAsked } from "./caps.ts";
-import { AdvisorError, until } from "./error.ts";
-import { cleanerOf, memoryOn } from "./material.ts";
+import { cleanerOf } from "./material.ts";
+import { memoryOn } from "./memory.ts";
 import { nameOf, variantFault } from "./models.ts";
 import { type CallRecord, callLine, sessionLine, substantialToolCalls } from "./records.ts";
 
 const maxSettled = 1000;
 
+type Rules = Limits & Pick<ModelRequest, "system" | "maxTokens">;
+
 export class Advisor<HostCall extends Call = Call> {
-  readonly #limits: Limits;
+  readonly #rules: Rules;
   readonly #backend: Backend<HostCall>;
   readonly #caps: Caps;
   /** Each stops one consultation that is under way. */
@@ -20,10 +24,10 @@ export class Advisor<HostCall extends Call = Call> {
   /** Sessions that need no further look for the report's coverage. */
   readonly #settled = new Set<string>();
 
-  constructor(limits: Limits, backend: Backend<HostCall>) {
-    this.#limits = limits;
+  constructor(rules: Rules, backend: Backend<HostCall>) {
+    this.#rules = rules;
     this.#backend = backend;
-    this.#caps = new Caps(limits);
+    this.#caps = new Caps(rules);
   }
 
   /** The advice or a notice. It throws an error that names its type, or what `call.ask` throws. */
@@ -32,21 +36,20 @@ export class Advisor<HostCall extends Call = Call> {
     const { root, memory } = await this.#backend.project();
     const notes = { directory: root, ...call.forRecord };
     const abort = new AbortController();
-    const stop = () => abort.abort(new AdvisorError("aborted", "The call was stopped."));
+    const stop = () => abort.abort(new ModelError("aborted", "The call was stopped."));
     if (call.signal?.aborted) stop();
     call.signal?.addEventListener("abort", stop);
     this.#stops.add(stop);
     try {
-      return await until(abort.signal, this.#consult(call, abort, notes));
+      return await until(abort.signal, this.#consult(call, abort.signal, notes));
     } catch (error) {
-      const { type, message, cause } =
-        error instanceof AdvisorError ? error : new AdvisorError("api_error", String(error));
+      const { type, message, cause } = error instanceof ModelError ? error : new ModelError("api_error", String(error));
       notes.errorType = type;
       notes.outcome = type === "no_session" || type === "no_transcript" ? type : "error";
       // The host knows its own refusal, and ends the step.
       if (cause) throw cause;
       // A provider's message can quote the key that it refused.
-      throw new AdvisorError(type, `The advisor failed (${type}): ${oneLine(memory.redact(message), 500)}`);
+      throw new ModelError(type, `The advisor failed (${type}): ${oneLine(memory.redact(message), 500)}`);
     } finally {
       this.#stops.delete(stop);
       call.signal?.removeEventListener("abort", stop);
@@ -56,7 +59,7 @@ export class Advisor<HostCall extends Call = Call> {
   }
 
   /** Fills in `notes` as it goes, so that a failure is recorded with all that was known by then. */
-  async #consult(call: HostCall, abort: AbortController, notes: CallRecord): Promise<string> {
+  async #consult(call: HostCall, signal: AbortSignal, notes: CallRecord): Promise<string> {
     const backend = this.#backend;
     const input = backend.inputs.read(call.args);
     const { question, mode, trigger } = input;
@@ -67,7 +70,7 @@ export class Advisor<HostCall extends Call = Call> {
     const caller = chain.at(-1)?.model;
     Object.assign(notes, { rootSessionId: chain[0].id, priorConsultations: earlier.inSession });
     notes.callerModel ??= caller;
-    if (chosen instanceof AdvisorError) throw chosen;
+    if (chosen instanceof ModelError) throw chosen;
     const model = { ...chosen, variant: input.effort ?? chosen.variant };
     Object.assign(notes, { model: nameOf(model), effort: model.variant });
     if (caller === nameOf(model)) {
@@ -76,8 +79,8 @@ export class Advisor<HostCall extends Call = Call> {
     }
     const fault = variantFault(model);
     if (fault) throw fault;
-    await call.ask?.().catch((cause) => Promise.reject(new AdvisorError("aborted", "It was refused.", { cause })));
-    abort.signal.throwIfAborted();
+    await call.ask?.().catch((cause) => Promise.reject(new ModelError("aborted", "It was refused.", { cause })));
+    signal.throwIfAborted();
     const refusal = this.#caps.take(chain[0].id, turn, earlier);
     if (refusal) {
       notes.outcome = "skipped_cap";
@@ -93,23 +96,16 @@ export class Advisor<HostCall extends Call = Call> {
       clean: cleanerOf((text) => memory.redact(text)),
     });
     notes.transcriptChars = transcriptChars;
-    const request = { parent: call.session, model, prompt, signal: abort.signal };
-    const { text, error, ...cost } = await this.#generate(request, call, abort);
+    const { system, maxTokens, timeoutMs } = this.#rules;
+    const request = { parent: call.session, model, system, prompt, maxTokens, signal };
+    const { text, error, ...cost } = await ask(backend.hostModel(call), request, timeoutMs);
     const { model: name, inputTokens, outputTokens } = Object.assign(notes, cost);
     if (error) throw error;
-    if (!text.trim()) throw new AdvisorError("empty_reply", `${name} gave an empty reply.`);
+    if (!text.trim()) throw new ModelError("empty_reply", `${name} gave an empty reply.`);
     notes.outcome = "advisor_response";
     const isCounted = inputTokens !== undefined && outputTokens !== undefined;
     const tokens = isCounted ? `${inputTokens} tokens in, ${outputTokens} out` : "tokens not reported";
     return `${text.trim()}\n\n(Advice from ${name}${model.variant ? `#${model.variant}` : ""}; ${tokens}.)`;
-  }
-
-  async #generate(request: ModelRequest, call: HostCall, abort: AbortController): Promise<Answer> {
-    abort.signal.throwIfAborted();
-    const { timeoutMs } = this.#limits;
-    const late = new AdvisorError("timeout", `The call ended too soon, at the limit of ${timeoutMs} ms.`);
-    const timer = setTimeout(() => abort.abort(late), timeoutMs);
-    return until(abort.signal, this.#backend.generate(request, call)).finally(() => clearTimeout(timer));
   }
 
   /** Records a person's session once it is substantial. `toolCalls` may count too many: it only spares a read. */
@@ -120,7 +116,7 @@ export class Advisor<HostCall extends Call = Call> {
     const backend = this.#backend;
     const [session, chosen] = await Promise.all([backend.session(id).catch(() => undefined), backend.model()]);
     if (session?.parent) return;
-    const own = chosen instanceof AdvisorError ? "" : nameOf(chosen);
+    const own = chosen instanceof ModelError ? "" : nameOf(chosen);
     const calls = session?.entries.filter((entry) => entry.from === "tool" && entry.model !== own) ?? [];
     if (calls.length >= substantialToolCalls) await this.#record(sessionLine(backend.host, id), id, "session");
     else this.#settled.delete(id);

@@ -1,7 +1,7 @@
 // A host's conversation in one form, and what can be counted in it.
 
+import { ModelError } from "../model/error.ts";
 import { type Counts, notAsked } from "./caps.ts";
-import { AdvisorError } from "./error.ts";
 
 export interface TextEntry {
   /** "context" is what the host added in the user's name. */
@@ -46,7 +46,7 @@ const maxChain = 10;
 async function readChain(id: string, read: (id: string) => Promise<SessionLog>): Promise<Chain> {
   let chain: Chain = [
     await read(id).catch(() => {
-      throw new AdvisorError("no_session", "This session could not be read.");
+      throw new ModelError("no_session", "This session could not be read.");
     }),
   ];
   while (chain[0].parent && chain.length < maxChain) {
@@ -56,14 +56,14 @@ async function readChain(id: string, read: (id: string) => Promise<SessionLog>):
     chain = [parent, ...chain];
   }
   if (chain.every(({ entries }) => entries.length === 0)) {
-    throw new AdvisorError("no_transcript", "This session holds nothing to advise on.");
+    throw new ModelError("no_transcript", "This session holds nothing to advise on.");
   }
   return chain;
 }
 
 function isConsultation(entry: Entry): boolean {
   if (entry.from !== "tool" || entry.status !== "completed") return false;
-  return (entry.name === "advisor" || entry.name === "ocAdvisor") && !entry.output.startsWith(notAsked);
+  return ["advisor", "advise", "ocAdvisor"].includes(entry.name) && !entry.output.startsWith(notAsked);
 }
 
 /** A session with its parents. The consultations that gave advice are counted from their transcripts. */

@@ -2,23 +2,26 @@
 
 import { byteLength } from "../core/base/text.ts";
 
-const isContinuation = (byte: number | undefined) => byte !== undefined && (byte & 0xc0) === 0x80;
-const decode = (bytes: Uint8Array) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+/** The first characters that fit. pcgen's engine has no decoder with which to cut the bytes themselves. */
+function fitting(characters: string[], limit: number): string[] {
+  let left = limit;
+  const over = characters.findIndex((character) => {
+    const code = character.codePointAt(0) ?? 0;
+    left -= code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    return left < 0;
+  });
+  return over < 0 ? characters : characters.slice(0, over);
+}
 
 export function firstBytes(text: string, limit: number): string {
   if (limit <= 0) return "";
-  const bytes = new TextEncoder().encode(text.slice(0, limit + 1));
-  let end = limit;
-  while (isContinuation(bytes[end])) end--;
-  return decode(bytes.subarray(0, end));
+  return fitting([...text.slice(0, limit + 1).toWellFormed()], limit).join("");
 }
 
 export function lastBytes(text: string, limit: number): string {
   if (limit <= 0) return "";
-  const bytes = new TextEncoder().encode(text.slice(-limit - 1));
-  let start = Math.max(bytes.length - limit, 0);
-  while (isContinuation(bytes[start])) start++;
-  return decode(bytes.subarray(start));
+  const characters = [...text.slice(-limit - 1).toWellFormed()];
+  return fitting(characters.reverse(), limit).reverse().join("");
 }
 
 /** The whole lines that fit at the end, or the end of the last line when even that is too long. */

@@ -2,10 +2,10 @@
 
 import type { AdvisorToolRules } from "../core/base/advisor-rules.ts";
 import { byteLength, codePoints } from "../core/base/text.ts";
+import { ModelError } from "../model/error.ts";
 import type { Material, Prompt } from "./backend.ts";
 import type { Chain } from "./conversation.ts";
 import { firstBytes, lastBytes } from "./cut.ts";
-import { AdvisorError } from "./error.ts";
 import { type Block, blocksOf, cutMark, newest, print, type Unit } from "./material.ts";
 import type { Model } from "./models.ts";
 
@@ -84,7 +84,7 @@ export async function fullPrompt(
   const wrap = (transcript: string) => [`<transcript>\n${transcript}</transcript>`, ...after].join("\n\n");
   const room = maxBytes - byteLength(wrap(""));
   if (room < minTranscriptBytes) {
-    throw new AdvisorError("context_overflow", "The question leaves the model no room for the transcript. Shorten it.");
+    throw new ModelError("context_overflow", "The question leaves the model no room for the transcript. Shorten it.");
   }
   const transcript = fit(chain, room, rules.maxTranscriptChars, clean);
   return { prompt: wrap(transcript), transcriptChars: codePoints(transcript) };

@@ -4,7 +4,7 @@ import type { Mode } from "../core/base/advisor-rules.ts";
 import { isObject } from "../core/base/json.ts";
 import type { Tool } from "../core/base/plan.ts";
 import { codePoints } from "../core/base/text.ts";
-import { AdvisorError } from "./error.ts";
+import { ModelError } from "../model/error.ts";
 import type { Trigger } from "./records.ts";
 
 export interface Input {
@@ -26,7 +26,7 @@ export function questionOnly(description: string): ToolInputs {
     read(args) {
       const question = isObject(args) && typeof args.question === "string" ? args.question.trim() : "";
       if (question) return { question };
-      throw new AdvisorError("invalid_input", "The question is empty. Say what you tried and what you need.");
+      throw new ModelError("invalid_input", "The question is empty. Say what you tried and what you need.");
     },
   };
 }
@@ -52,12 +52,12 @@ export function questionWithChoices(questionHelp: string, efforts: readonly stri
       const name = names.find((name) => name === given[key]);
       if (name !== undefined || (given[key] ?? "") === "") return name;
       const type = key === "effort" ? "invalid_effort" : "invalid_input";
-      throw new AdvisorError(type, `${key} must be one of ${names.join(", ")}.`);
+      throw new ModelError(type, `${key} must be one of ${names.join(", ")}.`);
     }
     const { question } = plain.read(args);
     if (codePoints(question) > maxQuestionChars) {
       const message = `question must be at most ${maxQuestionChars} characters. The advisor already sees the transcript.`;
-      throw new AdvisorError("invalid_input", message);
+      throw new ModelError("invalid_input", message);
     }
     const mode = oneOf("mode", modes) ?? "general";
     const trigger = oneOf("trigger", triggers) ?? usualTrigger[mode];

@@ -1,26 +1,11 @@
 // The text that both kinds of prompt are made of: cleaned, framed, and cut to a budget.
 
-import { byteLength } from "../core/base/text.ts";
-import type { Memory } from "../core/conversation/memory.ts";
-import { verbatimFrame } from "../core/recall/prepared.ts";
 import type { Chain, Entry } from "./conversation.ts";
 
-const ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall)\b)/giu;
+const ourTags = /<(?=[\s/\p{Cf}]{0,32}(?:transcript|entry|question|powercontext-recall|pcgen-preferences)\b)/giu;
 
 export function cleanerOf(redact: (text: string) => string): (text: string) => string {
   return (text) => redact(text).toWellFormed().replace(ourTags, "&lt;");
-}
-
-/** The least that a Server accepts as a budget. */
-const minContentBytes = 512;
-
-export async function memoryOn(memory: Memory, question: string, limit: number): Promise<string> {
-  // That frame is the larger of the two.
-  const room = limit - byteLength(verbatimFrame(""));
-  if (room < minContentBytes) return "";
-  const block = memory.redact((await memory.recall(question, Date.now(), room))?.text ?? "");
-  // Escaping and redacting can lengthen it, and a cut would take the frame's end.
-  return byteLength(block) <= limit ? block : "";
 }
 
 /** An entry as it will be sent. */

@@ -1,4 +1,4 @@
-import { AdvisorError } from "./error.ts";
+import { ModelError } from "../model/error.ts";
 
 /** A model that the advisor may be, and the effort that it is asked for unless the agent chooses. */
 export interface Candidate {
@@ -28,7 +28,7 @@ export function withVariant(candidate: Candidate): string {
 }
 
 /** The first candidate that is connected, or why there is none. */
-function choose(candidates: readonly Candidate[], connected: readonly Model[]): ChosenModel | AdvisorError {
+function choose(candidates: readonly Candidate[], connected: readonly Model[]): ChosenModel | ModelError {
   for (const candidate of candidates) {
     const model = connected.find(({ provider, id }) => provider === candidate.provider && id === candidate.id);
     if (model) return { ...model, ...candidate };
@@ -40,15 +40,15 @@ function choose(candidates: readonly Candidate[], connected: readonly Model[]): 
       : `the provider ${candidate.provider} is not connected`,
   );
   const type = candidates.some(isConnected) ? "model_unavailable" : "provider_unavailable";
-  return new AdvisorError(type, `No advisor model is connected: ${[...new Set(reasons)].join("; ")}.`);
+  return new ModelError(type, `No advisor model is connected: ${[...new Set(reasons)].join("; ")}.`);
 }
 
 /** A host may ignore a variant that the model lacks, so it is refused here. */
-export function variantFault(model: ChosenModel): AdvisorError | undefined {
+export function variantFault(model: ChosenModel): ModelError | undefined {
   const { variant, variants } = model;
   if (variant === undefined || variants.includes(variant)) return undefined;
   const has = variants.length > 0 ? `It has ${variants.join(", ")}.` : 'It has none, so set the variant to "none".';
-  return new AdvisorError("invalid_effort", `${nameOf(model)} has no effort "${variant}". ${has}`);
+  return new ModelError("invalid_effort", `${nameOf(model)} has no effort "${variant}". ${has}`);
 }
 
 /** After this long, the connected models are listed again, off the turn's path. */
@@ -58,7 +58,7 @@ const choiceLastsMs = 5000;
 export class ModelChooser {
   readonly #candidates: readonly Candidate[];
   readonly #list: () => Promise<readonly Model[]>;
-  #chosen: ChosenModel | AdvisorError | undefined;
+  #chosen: ChosenModel | ModelError | undefined;
   #chosenAt = 0;
 
   constructor(candidates: readonly Candidate[], list: () => Promise<readonly Model[]>) {
@@ -66,13 +66,13 @@ export class ModelChooser {
     this.#list = list;
   }
 
-  async choose(): Promise<ChosenModel | AdvisorError> {
+  async choose(): Promise<ChosenModel | ModelError> {
     const candidates = this.#candidates;
-    if (candidates.length === 0) return new AdvisorError("model_unavailable", "A bad setting turns the advisor off.");
+    if (candidates.length === 0) return new ModelError("model_unavailable", "A bad setting turns the advisor off.");
     this.#chosenAt = Date.now();
     this.#chosen = await this.#list().then(
       (models) => choose(candidates, models),
-      () => new AdvisorError("provider_unavailable", "The host did not list its models."),
+      () => new ModelError("provider_unavailable", "The host did not list its models."),
     );
     return this.#chosen;
   }
@@ -81,15 +81,15 @@ export class ModelChooser {
   async offers(caller: string): Promise<boolean> {
     const chosen = this.#chosen ?? (await this.choose());
     if (Date.now() - this.#chosenAt > choiceLastsMs) void this.choose();
-    return !(chosen instanceof AdvisorError) && nameOf(chosen) !== caller;
+    return !(chosen instanceof ModelError) && nameOf(chosen) !== caller;
   }
 
   /** For `pcgen doctor`: the connected model as `provider/id#variant`, and why a consultation would fail. */
   async status() {
     const chosen = await this.choose();
-    const fault = chosen instanceof AdvisorError ? chosen : variantFault(chosen);
+    const fault = chosen instanceof ModelError ? chosen : variantFault(chosen);
     return {
-      model: chosen instanceof AdvisorError ? null : withVariant(chosen),
+      model: chosen instanceof ModelError ? null : withVariant(chosen),
       fault: fault ? { type: fault.type, message: fault.message } : null,
     };
   }

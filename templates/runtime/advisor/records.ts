@@ -4,24 +4,9 @@ import type { Mode } from "../core/base/advisor-rules.ts";
 import type { Port } from "../core/base/port.ts";
 import { stateFolder } from "../core/base/state-folder.ts";
 import type { HostName } from "../core/settings/settings.ts";
+import type { ErrorType } from "../model/error.ts";
 
 export type Trigger = "before_approach" | "stuck" | "pre_complete" | "followup" | "other";
-
-export type ErrorType =
-  | "insufficient_credit"
-  | "rate_limit"
-  | "invalid_input"
-  | "invalid_effort"
-  | "context_overflow"
-  | "empty_reply"
-  | "aborted"
-  | "timeout"
-  | "auth"
-  | "model_unavailable"
-  | "provider_unavailable"
-  | "no_transcript"
-  | "no_session"
-  | "api_error";
 
 /** One call of the tool. What is left out is written as ocAdvisor writes it when it does not know. */
 export interface CallRecord {

@@ -15,7 +15,7 @@ export interface Goal {
 /** Each part takes what the ones before it left. Memory has at most `memoryBytes`, and half of what is left for it. */
 export async function shortPrompt(
   { question, chain, memory, clean }: Material,
-  { maxContextBytes, memoryBytes }: AdviseToolRules,
+  { maxContextBytes, memoryBytes }: Pick<AdviseToolRules, "maxContextBytes" | "memoryBytes">,
   goal: Goal,
 ): Promise<Prompt> {
   let prompt = "";

@@ -1,32 +1,50 @@
 // What pcgen asks of the core. Each command gives facts, and pcgen prints them.
 
 import { Failure } from "../core/base/failure.ts";
+import { resolved } from "../core/base/paths.ts";
 import { Problem } from "../core/base/problem.ts";
 import { parseServerUrl } from "../core/base/url.ts";
 import { clearPrompts, Outbox } from "../core/capture/outbox.ts";
-
+import { lessonsBlock, lessonsFor } from "../core/conversation/lessons.ts";
+import { refreshCatalog } from "../core/entries/catalog.ts";
+import { pathIn } from "../core/entries/places.ts";
+import { Whereabouts } from "../core/entries/whereabouts.ts";
+import { currentPreferences } from "../core/preferences/preferences.ts";
 import { typedWords } from "../core/privacy/typed-words.ts";
 import { withBinding } from "../core/project/choices.ts";
+import { pathByGit } from "../core/project/file-path.ts";
 import { migrate } from "../core/project/migration.ts";
 import { renaming } from "../core/project/renaming.ts";
 import type { Block } from "../core/recall/block.ts";
-import { fetchBriefing } from "../core/recall/briefing.ts";
-import { fetchRecall, queryOf } from "../core/recall/recall.ts";
+import { fetchBriefing, prepareBriefing } from "../core/recall/briefing.ts";
+import { fetchForFiles, matchesFor } from "../core/recall/files.ts";
+import { fetchRecall, queryOf } from "../core/recall/find.ts";
+import { preferencesBlock } from "../core/recall/preferences-block.ts";
 import type { Access } from "../core/server/client.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { waitFully } from "../core/server/health.ts";
-import { markOf } from "../core/server/status.ts";
-import { clientsPath } from "../core/settings/settings.ts";
+import { learningChoice, saveLearningChoice } from "../core/settings/learning.ts";
 import { allowVariables, variablesToAllow } from "./allow.ts";
-import { changingChoices, placeOfFault, readingChoices } from "./choices.ts";
+import * as catchUp from "./catch-up.ts";
+import { entriesToCheck, mendPaths, noteCheck } from "./check.ts";
+import { changingChoices, readingChoices } from "./choices.ts";
 import * as erase from "./erase.ts";
+import * as eraseHere from "./erase-here.ts";
+import { experiences } from "./experiences.ts";
 import { followServer } from "./follow.ts";
+import { closeHandoffs, handoffs } from "./handoffs.ts";
 import * as history from "./history.ts";
 import * as importing from "./import.ts";
+import * as importChanges from "./import-changes.ts";
+import { learningOffBy, learningUsage } from "./learning-status.ts";
+import { log } from "./log.ts";
 import * as memory from "./memory.ts";
+import * as preferences from "./preferences.ts";
 import { Unfinished } from "./problem.ts";
 import { badSettings, connected, projectOf, scopeFacts, sendWaiting } from "./project.ts";
-import { nextScope, noSuchScope, scopeToBind, titleOf } from "./scope.ts";
+import * as review from "./review.ts";
+import { followHistory, nextScope, noSuchScope, scopeToBind, titleOf } from "./scope.ts";
+import { server } from "./server.ts";
 import { setEnabled } from "./switch.ts";
 import { upgradeHome } from "./upgrade.ts";
 
@@ -41,45 +59,33 @@ async function given(
   const scope = await nextScope(connection, client, chosen);
   const known = { ...facts, ...scopeFacts(connection, scope) };
   if (scope.from === "none") return { ...known, waiting: await sendWaiting(connection) };
+  Whereabouts.of(connection).isPatient = true;
   const { block, failure } = await fetch({ client, inScope: (work) => work(scope.id) }).catch((error) => {
     throw Failure.from(error).isMissingScope ? noSuchScope(connection, scope) : error;
   });
-  const entries = block.entries.map(({ id, kind, text, origin }) => ({ id, kind, text, origin }));
+  const entries = block.entries.map(({ id, kind, text, origin, stale }) => ({ id, kind, text, origin, stale }));
   return { ...known, block: block.text, entries, incomplete: failure?.message, waiting: await sendWaiting(connection) };
 }
+
+/** The id of the Scope that `--bind` or `--join` names. */
+const scopeNamed = (connection: Connection, name: string) =>
+  readingChoices((choices) => scopeToBind(connection, connected(connection).client, choices, name));
 
 export const commands = {
   ...memory,
   ...importing,
+  ...importChanges,
+  handoffs,
+  closeHandoffs,
   ...history,
   ...erase,
-
-  /** The Server that the plugin would reach, and how. */
-  async server(connection: Connection) {
-    const { plan, port, settings } = connection;
-    const clientsFile = (await clientsPath(port)) ?? "";
-    if (!settings.server && settings.serverFrom === "clients.json") {
-      const place = placeOfFault((await port.readFile(clientsFile)) ?? "");
-      if (place) throw new Problem(`${clientsFile}${place}: not valid JSON`, "Mend the file or remove it", true);
-      throw badSettings(connection, `Mend ${clientsFile}`);
-    }
-    const sources: Record<string, string> = {
-      setup: "pcgen setup",
-      default: "the default",
-      "clients.json": clientsFile,
-    };
-    return {
-      url: connected(connection).server.base,
-      from: sources[settings.serverFrom] ?? settings.serverFrom,
-      isForThisHost: !["default", "POWERCONTEXT_CLIENT_SERVER_URL"].includes(settings.serverFrom),
-      isDefault: settings.serverFrom === "default",
-      isLoopback: connected(connection).server.loopback,
-      authorization: settings.authorization,
-      ownerToken: settings.ownerToken,
-      tokenMark: markOf(settings.authorization),
-      headers: plan.headers,
-    };
-  },
+  ...preferences,
+  ...eraseHere,
+  ...catchUp,
+  ...review,
+  log,
+  experiences,
+  server,
 
   async checkUrl(_: Connection, text: string) {
     const server = parseServerUrl(text.trim());
@@ -94,23 +100,33 @@ export const commands = {
     return { ...(await projectOf(connection)).facts, waiting: waiting.length };
   },
 
+  learningChoice: async ({ port }: Connection) => (await learningChoice(port)) ?? null,
+  chooseLearning: ({ port }: Connection, isOn: boolean) => saveLearningChoice(port, isOn),
+  learningOffBy,
+  learningUsage,
+
   dropWaiting: ({ port, host }: Connection) => clearPrompts(port, "uninstall", (prompt) => prompt.host === host.name),
 
+  entriesToCheck,
+  mendPaths,
+  noteCheck,
   upgradeHome,
   setEnabled,
   variablesToAllow,
   allowVariables,
   followServer,
+  scopeNamed,
 
   /** Saves a Scope that the Server has confirmed. An empty name forgets the saved one. */
   async bind(connection: Connection, name: string) {
-    const { client, server } = connected(connection);
+    const { server } = connected(connection);
     const project = await connection.project();
-    const id = name && (await readingChoices((choices) => scopeToBind(connection, client, choices, name)));
+    const id = name && (await scopeNamed(connection, name));
     await changingChoices(async (choices) => {
       await migrate(choices, project);
       choices.change(project.id, { scopes: withBinding(choices.get(project.id), server, id) });
     });
+    if (id) await followHistory(connection, name);
     return id;
   },
 
@@ -137,20 +153,45 @@ export const commands = {
   },
 
   recall: (connection: Connection, prompt: string) =>
-    given(connection, (access) => {
+    given(connection, async (access) => {
       const { maxBytes } = connection.settings;
       if (maxBytes === undefined) throw badSettings(connection);
-      return fetchRecall(connection, access, queryOf(connection, typedWords(prompt)), maxBytes, waitFully);
+      return fetchRecall(connection, access, await queryOf(connection, typedWords(prompt)), maxBytes, waitFully);
     }),
+
+  /** What opening a file is given, by a fresh list of the entries. */
+  async recallFile(connection: Connection, path: string) {
+    const [{ maxBytes, isVerbatim }, project] = [connection.settings, await connection.project()];
+    if (maxBytes === undefined) throw badSettings(connection);
+    if (
+      pathIn(project, path) === undefined &&
+      !(await pathByGit(connection.port, project, resolved(project.directory, path)))
+    )
+      throw new Problem(
+        `${path} lies outside the project in ${project.root}`,
+        "Run this in the file's own project.",
+        true,
+      );
+    const result = await given(connection, async (access) => {
+      const catalog = isVerbatim ? undefined : await refreshCatalog(connection, access);
+      const matches = catalog ? await matchesFor(connection, project, catalog, [path]) : [];
+      return { ...(await fetchForFiles(connection, access, project, matches.flat())), failure: undefined };
+    });
+    return { ...result, turned_off_by: isVerbatim ? "RECALL_MODE" : undefined };
+  },
 
   async brief(connection: Connection) {
     const { isVerbatim, briefBytes, warnings } = connection.settings;
     if (warnings.some(({ setting }) => setting.endsWith("BRIEF_BYTES"))) throw badSettings(connection);
     const turnedOffBy = isVerbatim ? "RECALL_MODE" : briefBytes === 0 ? "BRIEF_BYTES" : undefined;
-    return {
-      ...(await given(connection, (access) => fetchBriefing(connection, access, waitFully))),
-      turned_off_by: turnedOffBy,
-    };
+    const result = await given(connection, async (access) => {
+      await prepareBriefing(connection, access).catch(() => {});
+      return fetchBriefing(connection, access, waitFully);
+    });
+    const own = result.enabled ? await currentPreferences(connection) : [];
+    const [lessons] = result.enabled ? lessonsBlock({ has: () => false }, await lessonsFor({ connection }, "")) : [];
+    const preferences = own?.length ? preferencesBlock(own).text : undefined;
+    return { ...result, preferences, lessons: lessons?.text, turned_off_by: turnedOffBy };
   },
 };
 

@@ -3,21 +3,15 @@
 import { Failure } from "../core/base/failure.ts";
 import { Problem } from "../core/base/problem.ts";
 import { Outbox } from "../core/capture/outbox.ts";
-import { erasedText } from "../core/entries/entry.ts";
-import { currentBranch, type Handoff, handoffFor, latestHandoff, revisionsUpTo } from "../core/handoff/handoffs.ts";
+import type { Content } from "../core/entries/content.ts";
+import { checkCeiling } from "../core/recall/briefing-excess.ts";
 import type { Connection } from "../core/server/connection.ts";
-import { stringIn } from "../core/server/lookup.ts";
+import { lastCheck } from "./check.ts";
+import { offeredHandoff } from "./handoffs.ts";
 import { openEntries, openScope } from "./open-scope.ts";
 import { Unfinished } from "./problem.ts";
 import { connected } from "./project.ts";
-
-const readAtOnce = 10;
-
-function shown(handoff: Handoff | undefined) {
-  if (!handoff || handoff.objective === erasedText) return undefined;
-  const { nextStep, savedAt, ...rest } = handoff;
-  return { ...rest, next_step: nextStep, saved_at: savedAt };
-}
+import { eachPrompt } from "./prompts.ts";
 
 export async function waitingPrompts(connection: Connection) {
   const { id } = await connection.project();
@@ -33,12 +27,7 @@ export async function prompts(connection: Connection, limit: number) {
     total: 0,
   };
   try {
-    await (await openScope(connection)).eachItem("sources", (item, lookup) => {
-      const [host, text] = [
-        /^(.+)-user-prompt:/.exec(stringIn(item, lookup, "id") ?? "")?.[1],
-        stringIn(item, lookup, "text"),
-      ];
-      if (!host || !text || text === erasedText) return;
+    await eachPrompt(await openScope(connection), ({ host, text }) => {
       result.total++;
       if (result.captured.push({ host, text: connection.secrets.hideToken(text) }) > limit) result.captured.shift();
     });
@@ -46,18 +35,6 @@ export async function prompts(connection: Connection, limit: number) {
   } catch (error) {
     throw new Unfinished(result, error);
   }
-}
-
-/** The newest first. */
-export async function handoffs(connection: Connection, limit: number) {
-  const scope = await openScope(connection);
-  const [lookup, { access }] = [scope.lookup("handoff"), scope];
-  const latest = access && (await latestHandoff(access, lookup));
-  const unread = access ? (await revisionsUpTo(connection, access, latest)).slice(0, limit) : [];
-  const found = [];
-  while (unread.length > 0) found.push(...(await Promise.all(unread.splice(0, readAtOnce).map((one) => one.read()))));
-  const whole = found.flatMap((one) => shown(one) ?? []);
-  return { handoffs: whole, total: (latest?.revision ?? 0) - (found.length - whole.length) };
 }
 
 /** The address of the project's page. The dashboard is no part of the contract, so its path is fixed. */
@@ -82,13 +59,17 @@ export async function dashboard(connection: Connection) {
 export async function holdings(connection: Connection) {
   const entries = await openEntries(connection);
   const { access } = entries.requests;
-  const [kinds, latest] = await Promise.all([
-    entries.countByKind(),
-    access && latestHandoff(access, connection.plan.lookups.handoff),
-  ]);
-  const handoff =
-    access &&
-    latest &&
-    (await handoffFor(await currentBranch(connection), latest, () => revisionsUpTo(connection, access, latest)));
-  return { entries_by_kind: Object.fromEntries(kinds), handoff: shown(handoff) };
+  const [kinds, offered] = await Promise.all([entries.countByKind(), offeredHandoff(connection, access)]);
+  const excess = await checkCeiling(connection, access, { hasConstraints: kinds.has("constraint") });
+  return {
+    entries_by_kind: Object.fromEntries(kinds),
+    ...offered,
+    briefing_excess: excess,
+    last_check: await lastCheck(connection),
+  };
+}
+
+/** Null while a briefing holds all constraints and pinned entries, with these that are yet to be saved. */
+export async function excess(connection: Connection, unsaved: readonly Content[]) {
+  return (await checkCeiling(connection, (await openScope(connection)).access, { unsaved })) ?? null;
 }

@@ -2,28 +2,46 @@
 
 import { Failure } from "../core/base/failure.ts";
 import { Problem } from "../core/base/problem.ts";
-import type { Content } from "../core/entries/content.ts";
-import { mustBeSound } from "../core/entries/entries.ts";
+import { type Content, changed, identityOf } from "../core/entries/content.ts";
+import { type Entries, mustBeSound, type Saved } from "../core/entries/entries.ts";
 import { isOwnMemory, lengthAdvice } from "../core/entries/entry.ts";
+import { readPaths } from "../core/entries/given-paths.ts";
 import { addKnownIds } from "../core/entries/ids.ts";
+import { pathIn } from "../core/entries/places.ts";
+import { type Replaced, replace, succeed } from "../core/entries/replace.ts";
 import type { SavedEntry } from "../core/entries/saved.ts";
-import { findEntries } from "../core/recall/recall.ts";
+import { findEntries } from "../core/recall/find.ts";
+import { neighboursOf } from "../core/recall/neighbours.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { openEntries, openScope } from "./open-scope.ts";
 import { Unfinished } from "./problem.ts";
 import { badSettings } from "./project.ts";
+import { shown } from "./shown.ts";
 
 export interface Draft extends Content {
   readonly pinned?: boolean;
 }
 
-function shown({ secrets }: Connection, { id, kind, text, isForgotten }: Omit<SavedEntry, "address">) {
-  return { id, kind, text: secrets.hideToken(text), state: isForgotten ? "forgotten" : "active" };
+/** The paths that a person typed, as they are stored. `folder` is where they stand, unless that is the top. */
+async function typedPaths(connection: Connection, typed: readonly string[] | undefined) {
+  const project = await connection.project();
+  const { paths, missing, outside } = await readPaths(connection.port, project, typed ?? [], project.directory);
+  if (outside.length > 0)
+    throw new Problem(
+      `the entry was not saved, as ${JSON.stringify(outside[0])} lies outside this project`,
+      `Give --path a file, folder or pattern in ${project.root}.`,
+      true,
+    );
+  return { paths: typed && paths, missing, folder: pathIn(project, ".") };
 }
 
 function mustBeInForce({ id, isForgotten }: SavedEntry): void {
   if (isForgotten) throw new Problem(`${id} is forgotten`, `Run 'pcgen memory restore ${id}' first.`, true);
 }
+
+/** Whether the entry counts towards the briefing's ceiling. A change has worked by now, so a failure is passed over. */
+const isRule = async (entries: Entries, entry: SavedEntry) =>
+  entry.kind === "constraint" || (await entries.isPinned(entry).catch(() => false));
 
 /** Rethrows the failure of a save, and names the text's length where that may be the cause. */
 function notSaved(error: unknown, text: string): never {
@@ -35,11 +53,19 @@ function notSaved(error: unknown, text: string): never {
 /** Every entry, the newest first. */
 export async function list(connection: Connection) {
   const entries = await openEntries(connection);
-  const [all, dates, pins] = await Promise.all([entries.all(), entries.dates(), entries.pins()]);
+  const dating = entries.dates();
+  const [all, dates, pins] = await Promise.all([entries.all(dating), dating, entries.pins()]);
+  // A stamp has whole seconds, so the Server's date orders those of one second.
+  const keyOf = ({ id, savedAt = dates.get(id) }: SavedEntry) => (savedAt?.slice(0, 19) ?? "") + (dates.get(id) ?? "");
   return all
     .toReversed()
-    .map((entry) => ({ ...shown(connection, entry), pinned: pins.has(entry.id), saved_at: dates.get(entry.id) }))
-    .sort(({ saved_at: a = "" }, { saved_at: b = "" }) => (a === b ? 0 : a < b ? 1 : -1));
+    .map((entry) => ({ entry, key: keyOf(entry) }))
+    .sort(({ key: a }, { key: b }) => (a === b ? 0 : a < b ? 1 : -1))
+    .map(({ entry }) => ({
+      ...shown(connection, entry),
+      pinned: pins.has(entry.id),
+      saved_at: entry.savedAt ?? dates.get(entry.id),
+    }));
 }
 
 export async function show(connection: Connection, id: string) {
@@ -54,8 +80,8 @@ export async function search(connection: Connection, query: string) {
   if (maxBytes === undefined) throw badSettings(connection);
   const found = (scope.access ? await findEntries(connection, scope.access, query, maxBytes) : [])
     .filter(isOwnMemory)
-    .map(({ id = "", kind, text, original = text }) =>
-      shown(connection, { id, kind, text: original, isForgotten: false }),
+    .map(({ id = "", text, original = text, ...fields }) =>
+      shown(connection, { ...fields, id, text: original, isForgotten: false }),
     );
   await addKnownIds(
     scope,
@@ -64,32 +90,79 @@ export async function search(connection: Connection, query: string) {
   return found;
 }
 
-export async function add(connection: Connection, draft: Draft) {
+/** The entries nearest to a saved one, which a short id then finds. */
+async function nearestTo({ requests }: Entries, saved: Saved) {
+  const nearest = await neighboursOf(requests.connection, saved);
+  await addKnownIds(
+    requests,
+    nearest.map(({ id }) => id),
+  );
+  return nearest.map((entry) => ({ ...shown(requests.connection, entry), saved_at: entry.savedAt }));
+}
+
+async function entryToReplace(entries: Entries, id: string): Promise<SavedEntry> {
+  entries.requests.lookup("forget");
+  const old = await entries.one(id);
+  if (old.isForgotten) throw new Problem(`${old.id} is forgotten already`, "Leave out --replaces.", true);
+  return old;
+}
+
+/** What add and edit give for an entry that has taken another's place. */
+function replacement(connection: Connection, old: SavedEntry, { entry, isPinned, failure }: Replaced, more: object) {
+  const isOther = old.id !== entry.id;
+  const replaced = isOther ? shown(connection, { ...old, isForgotten: !failure }) : undefined;
+  const isRule = isPinned || entry.kind === "constraint";
+  const result = { ...shown(connection, entry), pinned: isPinned, changed: true, isRule, replaced, ...more };
+  if (failure) throw new Unfinished(result, failure);
+  return result;
+}
+
+/** Without a kind, an entry is a decision, or of the kind of the one that it replaces. */
+export async function add(connection: Connection, { replaces, ...typed }: Draft & { replaces?: string }) {
+  const { paths, missing, folder } = await typedPaths(connection, typed.paths);
+  const draft = { ...typed, kind: typed.kind || "decision", paths, source: "person" } as const;
   // Before a Scope is made for it.
   mustBeSound(connection, draft);
-  const entries = await openEntries(connection, true);
+  const entries = await openEntries(connection, replaces === undefined);
   entries.requests.lookup(draft.pinned ? "setTags" : "add");
+  if (replaces !== undefined) {
+    const [old, given] = [await entryToReplace(entries, replaces), { ...draft, kind: typed.kind }];
+    const replaced = await replace(entries, [old], given).catch((error) => notSaved(error, draft.text));
+    const nearest = await nearestTo(entries, replaced);
+    return replacement(connection, old, replaced, { missing, folder, nearest });
+  }
   const saved = await entries.save(draft).catch((error) => notSaved(error, draft.text));
-  const entry = "hit" in saved ? await entries.one(saved.entry.id) : saved.entry;
+  const entry = saved.reply ? saved.entry : await entries.one(saved.entry.id);
   if (draft.pinned) await entries.setPinned(entry, true);
-  return { ...shown(connection, entry), pinned: draft.pinned, changed: "reply" in saved };
+  const [{ reply, triggers }, nearest] = [saved, await nearestTo(entries, saved)];
+  const isChanged = reply !== undefined || triggers === "added";
+  return { ...shown(connection, entry), pinned: draft.pinned, changed: isChanged, triggers, missing, folder, nearest };
 }
 
 /** `was` is the text that the person started from. When the entry has another by now, that is given back. */
 export async function edit(
   connection: Connection,
-  { id, was, kind, text }: Partial<Content> & { id: string; was?: string },
+  { id, was, replaces, ...typed }: Partial<Content> & { id: string; was?: string; replaces?: string },
 ) {
+  const { paths, missing } = await typedPaths(connection, typed.paths);
   const entries = await openEntries(connection);
   const entry = await entries.one(id);
   mustBeInForce(entry);
-  const content = { kind: kind?.trim() || entry.kind, text: (text ?? entry.text).trim() };
+  if (replaces !== undefined) {
+    const old = await entryToReplace(entries, replaces);
+    if (old.id === entry.id) throw new Problem("an entry cannot replace itself", "Leave out --replaces.", true);
+    const replaced = await succeed(entries, [old], entry, { ...typed, paths, source: "person" });
+    return replacement(connection, old, replaced, { missing });
+  }
+  const content = changed(entry, { ...typed, paths, source: "person" });
   if (was !== undefined && was !== shown(connection, entry).text)
     return { ...shown(connection, entry), conflict: true };
-  if (content.kind === entry.kind && content.text === entry.text) return shown(connection, entry);
+  const isSame = (["kind", "text", "when"] as const).every((name) => content[name] === entry[name]);
+  if (isSame && identityOf(content) === identityOf(entry)) return shown(connection, entry);
   try {
-    await entries.revise(content, entry.address);
-    return { ...shown(connection, { ...entry, ...content }), changed: true };
+    await entries.revise(entry, content);
+    const saved = { ...content, id: entry.id, isForgotten: false, address: entry.address };
+    return { ...shown(connection, saved), changed: true, missing, isRule: await isRule(entries, saved) };
   } catch (error) {
     if (!Failure.from(error).isConflict) notSaved(error, content.text);
     return { ...shown(connection, await entries.one(entry.id)), conflict: true };
@@ -118,6 +191,7 @@ export async function change(
           : {
               ...shown(connection, { ...entry, isForgotten }),
               changed: await entries.setForgotten(entry, isForgotten),
+              isRule: !isForgotten && (await isRule(entries, { ...entry, isForgotten })),
             },
       );
     }

@@ -3,6 +3,8 @@
 import { Failure } from "../core/base/failure.ts";
 import { isObject, member } from "../core/base/json.ts";
 import { Problem } from "../core/base/problem.ts";
+import { Journal } from "../core/capture/journal.ts";
+import { Lessons, lessonsOf } from "../core/lessons/lessons.ts";
 import { boundScope, type Choices } from "../core/project/choices.ts";
 import { firstIdOf, idOfUrl, programsOf, serverIdOf } from "../core/project/project.ts";
 import type { Client } from "../core/server/client.ts";
@@ -79,7 +81,7 @@ async function defaultScopeId(connection: Connection, client: Client): Promise<s
   } catch (error) {
     if (!(await predatesScopes(connection, client, error))) throw error;
   }
-  throw new Problem(`${connection.settings.server?.base} has no Default Scope`, "Give --bind the id of a Scope.");
+  throw new Problem(`${connection.settings.server?.base} has no Default Scope`, "Give the id of a Scope instead.");
 }
 
 /** The ids that a project may have, given its name, a URL, or the name of a remote of this repository. */
@@ -110,6 +112,17 @@ async function scopeOfProject(connection: Connection, client: Client, choices: C
     }
   }
   return undefined;
+}
+
+/** A checkout that goes on with its earlier name's Memory takes that history along, or no search or erase would find it. */
+export async function followHistory(connection: Connection, given: string): Promise<void> {
+  const [{ port, settings }, project] = [connection, await connection.project()];
+  const [journal, ids] = [await Journal.of(port, project.id), await idsNamed(connection, given)];
+  for (const id of ids.filter((id) => project.earlierIds.includes(id))) {
+    const owner = { ...project, scopeId: settings.scopeId };
+    await journal.takeOver(await Journal.of(port, id), owner);
+    await (await lessonsOf(connection)).takeOver(await Lessons.of(port, { ...owner, id }));
+  }
 }
 
 /** The Scope that the argument of `--bind` means, once the Server has confirmed it. */

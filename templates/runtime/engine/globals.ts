@@ -29,7 +29,12 @@ class Encoder {
 
 class Signal {
   aborted = false;
+  reason: unknown;
   readonly listeners = new Set<() => void>();
+
+  throwIfAborted(): void {
+    if (this.aborted) throw this.reason;
+  }
 
   addEventListener(_: "abort", listener: () => void): void {
     this.listeners.add(listener);
@@ -43,9 +48,9 @@ class Signal {
 class Controller {
   readonly signal = new Signal();
 
-  abort(): void {
+  abort(reason: unknown = new Error("The work was given up.")): void {
     if (this.signal.aborted) return;
-    this.signal.aborted = true;
+    Object.assign(this.signal, { aborted: true, reason });
     for (const listener of this.signal.listeners) listener();
   }
 }
@@ -54,6 +59,7 @@ Object.assign(globalThis, {
   URL: Url,
   TextEncoder: Encoder,
   AbortController: Controller,
+  btoa: (text: string) => call("base64", text),
   crypto: {
     randomUUID: () => call("randomUuid", null),
     subtle: {

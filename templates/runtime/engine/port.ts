@@ -13,15 +13,26 @@ import { call, EngineError, start } from "./calls.ts";
 
 const disk: Disk = {
   read: async (path) => call("readFile", path),
+  readParts: async (path, opening, texts) => call("readParts", { path, opening, texts }),
   create: async (folder, name, text) => call("createFile", { folder, name, text }),
   rename: async (from, to) => call("rename", { from, to }),
   remove: async (path) => call("remove", path),
-  list: async (folder, prefix) => call("list", { folder, prefix }),
+  list: async (folder, prefix, from) => call("list", { folder, prefix, from }),
 };
 
+/** Neither changes while a script runs, and each use of the store asks for both. */
+const variables = new Map<string, string>();
+let home: string | undefined;
+
 const user: Pick<Port, "env" | "home"> = {
-  env: async (name) => call<string>("env", name) || undefined,
-  home: async () => call("home", null),
+  async env(name) {
+    if (!variables.has(name)) variables.set(name, call("env", name));
+    return variables.get(name) || undefined;
+  },
+  async home() {
+    home ??= call<string>("home", null);
+    return home;
+  },
 };
 
 export const port: Port = {
@@ -37,6 +48,10 @@ export const port: Port = {
   run: (program, args, timeoutMs) =>
     start<Ran | undefined>("run", { program, args, timeoutMs, without: repositoryVariables }).result,
   readFile: disk.read,
+  readUtf16: async (path) => call("readUtf16", path),
+  writeFile: async (path, text) => replaceFile(path, text),
+  modifiedAt: async (path) => call("modifiedAt", path),
+  languages: async () => call("languages", null),
   store: createStore(user, disk),
   // A command reports through its result.
   notify() {},

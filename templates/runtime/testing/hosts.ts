@@ -4,8 +4,9 @@ import { Conversation } from "../core/conversation/conversation.ts";
 import { Replay } from "../core/conversation/replay.ts";
 import { noteStart, StoredLedger } from "../core/conversation/stored-ledger.ts";
 import { TranscriptLedger } from "../core/conversation/transcript-ledger.ts";
-import { textsOfLines } from "../core/recall/block.ts";
 import { pass, timed, type World } from "./world.ts";
+
+const textsOfLines = (frame) => frame.match(/(?<=^- \[[^\]]*\] ).*/gm) ?? [];
 
 abstract class Host {
   /** The user's messages and the summaries, each with the text that was added to it. */
@@ -20,6 +21,7 @@ abstract class Host {
 
   abstract prompt(message, prompt): Promise<unknown>;
   abstract compacted(summary, before): Promise<unknown>;
+  abstract opened(calls): Promise<unknown>;
   async undone() {}
 
   /** Starts the host, or starts it again with the same conversation. */
@@ -40,6 +42,14 @@ abstract class Host {
     await timed(this.prompt({ id: `m${this.#count++}`, text }, { text, ...prompt }));
     await pass(300);
     return this.given();
+  }
+
+  /** The model reads these files, side by side. Gives what each result gains, and how long that took. */
+  async read(...paths) {
+    const calls = paths.map((path) => ({ id: `c${this.#count++}`, text: path, path }));
+    this.messages.push(...calls);
+    const { waited } = await timed(this.opened(calls));
+    return { added: calls.map(({ added }) => textsOfLines(added ?? "").join(" + ")), text: calls[0].added, waited };
   }
 
   async compact(text = "summary") {
@@ -75,8 +85,19 @@ export class ReplayingHost extends Host {
     await this.step();
   }
 
+  opened() {
+    return this.step();
+  }
+
   async step() {
-    const added = await this.replay.onStep("s", this.messages);
+    const calls = this.messages
+      .filter(({ path }) => path)
+      .map(({ id, path }) => ({ id, tool: "read", input: { path } }));
+    const added = await this.replay.onStep(
+      "s",
+      this.messages.filter(({ path }) => !path),
+      calls,
+    );
     for (const message of this.messages) message.added = added.get(message.id);
   }
 
@@ -89,6 +110,10 @@ export class ReplayingHost extends Host {
 async function turn(conversation, messages, message, prompt) {
   const typed = await conversation.onTyped(message.id, prompt);
   messages.push({ ...message, added: typed && (await conversation.onPrompt(typed)) });
+}
+
+async function open(conversation, call) {
+  call.added = await conversation.onFileOpened(call.id, [call.path]);
 }
 
 export class ReadingHost extends Host {
@@ -107,6 +132,10 @@ export class ReadingHost extends Host {
 
   prompt(message, prompt) {
     return turn(this.conversation, this.messages, message, prompt);
+  }
+
+  opened(calls) {
+    return Promise.all(calls.map((call) => open(this.conversation, call)));
   }
 
   async compacted(summary, before) {
@@ -135,6 +164,10 @@ export class StoringHost extends Host {
 
   prompt(message, prompt) {
     return this.#event((conversation) => turn(conversation, this.messages, message, prompt));
+  }
+
+  async opened(calls) {
+    for (const call of calls) await this.#event((conversation) => open(conversation, call));
   }
 
   compacted(summary) {

@@ -92,7 +92,7 @@ export class Machine {
     const memory = running ?? (await this.start(name));
     Object.assign(this.world, { requests: [], checks: [] });
     await memory.isOn();
-    await memory.recall("q");
+    await memory.recall("queue");
     await memory.settle();
     const isSilent = this.world.requests.length + this.world.checks.length === 0;
     return isSilent ? undefined : (this.world.sent("/prepare")[0]?.json.scope_id ?? "no Scope");

@@ -119,6 +119,7 @@ function rules(prefix: string): SettingRules {
     authorization: { env: env("AUTHORIZATION"), default: "" },
     scopeId: { env: env("SCOPE_ID"), default: "" },
     capturePrompts: { env: env("CAPTURE_PROMPTS"), default: true },
+    learn: { env: env("LEARN"), default: true },
     flushOnCapture: { env: env("FLUSH_ON_CAPTURE"), default: false },
     notices: { env: env("NOTICES"), default: true },
     requestTimeoutMs: {

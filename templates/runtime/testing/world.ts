@@ -63,6 +63,9 @@ export class World {
     env: async (name) => this.env[name.replace("POWERCONTEXT_OPENCODE_", "")],
     home: async () => "/home/u",
     readFile: async (path) => this.files[path],
+    writeFile: async (path, text) => void Object.assign(this.files, { [path]: text }),
+    modifiedAt: async () => 0,
+    languages: async () => undefined,
     store: createStore(
       { env: (name) => this.port.env(name), home: () => this.port.home() },
       {
@@ -82,7 +85,7 @@ export class World {
     run: async (program, [, directory, command]) => {
       this.gitCalls++;
       const outputs = { "rev-parse": `.git\n${directory}\n`, config: `remote.origin.url ${this.remote}\n`, remote: "" };
-      return program === "git" ? { status: 0, output: outputs[command], complaint: "" } : undefined;
+      return program === "git" ? { status: 0, output: outputs[command] ?? "", complaint: "" } : undefined;
     },
     notify: (_, message) => void this.notices.push(message),
     log: (_, message) => void this.logs.push(message),

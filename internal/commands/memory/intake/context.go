@@ -15,7 +15,7 @@ const (
 // context is what stands above some blocks, and must go with each entry that is made of them.
 type context struct {
 	kind string
-	// limit says in words which paths the page is for.
+	// limit says in words which paths the page is for. It is no part of a text, but takes room where an entry is shown.
 	limit string
 	// topics are the headings and lead-ins, the outermost first.
 	topics []string
@@ -38,9 +38,22 @@ func isCrowded(s *block) bool {
 
 func (c context) String() string {
 	if len(c.topics) == 0 {
-		return c.limit
+		return ""
 	}
-	return c.limit + strings.Join(c.topics, ", ") + ": "
+	return strings.Join(c.topics, ", ") + ": "
 }
 
-func (c context) splitter() splitter { return splitter{used: len(c.String())} }
+func (c context) size() int { return len(c.limit) + len(c.String()) }
+
+// earlier gives a text as earlier releases saved it: after the limit in words, or with no limit and fewer topics.
+func (c context) earlier(text string) (texts []string) {
+	if c.limit == "" {
+		return nil
+	}
+	for from := range len(c.topics) + 1 {
+		texts = append(texts, context{topics: c.topics[from:]}.String()+text)
+	}
+	return append(texts, c.limit+texts[0])
+}
+
+func (c context) splitter() splitter { return splitter{used: c.size()} }

@@ -17,7 +17,7 @@ func readOne(t *testing.T, name, text, kind string) Found {
 	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	found, err := Read([]string{name}, kind, coresRule(t))
+	found, err := Read(t.Context(), []string{name}, kind, coresRule(t))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func readOne(t *testing.T, name, text, kind string) Found {
 
 func textsOf(found Found) (texts []string) {
 	for _, entry := range found.Entries {
-		texts = append(texts, entry.Text)
+		texts = append(texts, strings.Join(entry.Paths, " ")+entry.Text)
 	}
 	return texts
 }
@@ -53,16 +53,16 @@ func TestContextIsRepeatedInFewEntries(t *testing.T) {
 	}
 }
 
-func TestAFileMakesOnlyAFewConstraints(t *testing.T) {
+func TestAFileMakesNoMoreConstraintsThanABriefingHolds(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, c := range []struct {
 		above, kind, want string
 		count, warnings   int
 	}{
-		{"# Project Rules\n", "", "constraint", 5, 0},
-		{"# Project Rules\n", "", "agent-note", 40, 1},
-		{"# Project Rules\n", "constraint", "constraint", 40, 0},
-		{"# Project memory\n## constraint\n", "", "constraint", 40, 0},
+		{"# Project Rules\n", "", "constraint", 40, 0},
+		{"# Project Rules\n", "", "agent-note", 200, 1},
+		{"# Project Rules\n", "constraint", "constraint", 200, 0},
+		{"# Project memory\n## constraint\n", "", "constraint", 200, 0},
 	} {
 		found := readOne(t, "a.md", c.above+services(c.count), c.kind)
 		if len(found.Entries) != c.count || len(found.Warnings) != c.warnings || !all(found.Entries, func(e Entry) bool { return e.Kind == c.want }) {

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,8 @@ const maxNesting = 8
 
 var (
 	// edgeTag opens at the start of a line, or closes at the end of one.
-	edgeTag = regexp.MustCompile(`(?m)^[ \t]*<(\pL[\pL\pN_.:-]*)(?:[ \t][^<>\n]*)?>|</(\pL[\pL\pN_.:-]*)>[ \t]*$`)
-	summary = regexp.MustCompile(`(?is)\A\s*<summary(?:\s[^<>]*)?>(.*?)</summary>`)
+	edgeTag = pattern(`(?m)^[ \t]*<(\pL[\pL\pN_.:-]*)(?:[ \t][^<>\n]*)?>|</(\pL[\pL\pN_.:-]*)>[ \t]*$`)
+	summary = pattern(`(?is)\A\s*<summary(?:\s[^<>]*)?>(.*?)</summary>`)
 	// layoutTags say nothing about what they hold.
 	layoutTags = []string{"a", "center", "div", "p", "picture", "span"}
 	struckTags = []string{"del", "s", "strike"}
@@ -40,7 +39,7 @@ func (p *page) read(text string, line, depth int) (blocks []*block) {
 			continue
 		}
 		blocks = append(blocks, p.readMarkdown(upTo(s.start))...)
-		s.inner += len(summary.FindString(text[s.inner:s.innerEnd]))
+		s.inner += len(summary().FindString(text[s.inner:s.innerEnd]))
 		opening, first := upTo(s.inner)
 		inner, innerLine := upTo(s.innerEnd)
 		upTo(s.end)
@@ -54,7 +53,7 @@ func (p *page) read(text string, line, depth int) (blocks []*block) {
 
 // spansIn finds the elements that have several lines and are not indented, in their order.
 func spansIn(text string) (spans []span) {
-	tags := edgeTag.FindAllStringSubmatchIndex(text, -1)
+	tags := edgeTag().FindAllStringSubmatchIndex(text, -1)
 	if tags == nil {
 		return nil
 	}
@@ -113,7 +112,7 @@ func dedented(text string) string {
 // title is an element's summary, or else its tag without the brackets.
 func (b *block) title() string {
 	tag, rest, _ := strings.Cut(b.text[1:], ">")
-	if found := summary.FindStringSubmatch(rest); found != nil {
+	if found := summary().FindStringSubmatch(rest); found != nil {
 		return strings.TrimSpace(found[1])
 	}
 	return tag

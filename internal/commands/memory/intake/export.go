@@ -16,10 +16,20 @@ import (
 )
 
 // The export's format. Its first line is a Header, and each further line an entry.
+// Version 2 added paths, which a reader of version 1 would drop.
 const (
 	Format  = "pcgen-memory"
-	Version = 1
+	Version = 2
 )
+
+// These start the lines below an entry in a Markdown export. The lines of its text are indented with spaces.
+const (
+	WhenMark = "\t- When: "
+	PathMark = "\t- Only in: "
+)
+
+// ExtractedKinds are those that the Server's model gives the entries that it extracts.
+var ExtractedKinds = []string{"preference", "fact"}
 
 // Header starts an export.
 type Header struct {
@@ -32,8 +42,19 @@ type exportValue struct {
 	Header
 	Kind, State string
 	Text        *string
+	When, Paths texts
 	Pinned      bool
 	Entries     []exportValue
+}
+
+// texts is a list of texts, or one alone.
+type texts []string
+
+func (t *texts) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(t))
 }
 
 func isExport(name, text string) bool {
@@ -89,7 +110,10 @@ func readExport(name, text, defaultKind string) (entries []Entry, err error) {
 			if one.Text == nil {
 				return nil, faultAt(name, i+1, errors.New(`an entry has no "text"`)).WithRemedy("Mend that line, or export again. Nothing was imported")
 			} else if one.State != "forgotten" {
-				entries = append(entries, Entry{Place: placeOf(name, i+1), Kind: cmp.Or(one.Kind, defaultKind), Text: *one.Text, Pinned: one.Pinned})
+				entries = append(entries, Entry{
+					Place: placeOf(name, i+1), Kind: cmp.Or(one.Kind, defaultKind), Text: *one.Text, Pinned: one.Pinned,
+					When: strings.Join(one.When, ", "), Paths: one.Paths,
+				})
 			}
 		}
 	}
@@ -103,19 +127,27 @@ func readMarkdownExport(name, text string) (entries []Entry) {
 	if strings.TrimSpace(lines[0]) != "# Project memory" {
 		return nil
 	}
+	// The last is how an earlier pcgen prints the end of an entry's fields.
+	isSure := strings.Contains(text, "\n"+WhenMark) || strings.Contains(text, "\n"+PathMark) || strings.Contains(text, "\n  pcgen1_")
 	for i, line := range lines[1:] {
 		heading, isHeading := strings.CutPrefix(strings.TrimRight(line, " \t"), "## ")
 		switch last := len(entries) - 1; {
 		// An export starts with one of pcgen's own kinds. A person would write "## Decisions".
-		case isHeading && (kindHeadings[heading] != nil || kind != "" && heading == strings.ToLower(heading)):
+		case isHeading && (isSure || kindHeadings[heading] != nil || slices.Contains(ExtractedKinds, heading) || kind != "" && heading == strings.ToLower(heading)):
 			kind = heading
 		case strings.HasPrefix(line, "- ") && kind != "":
 			text, isPinned := strings.CutPrefix(line[2:], PinMark)
 			entries = append(entries, Entry{Place: placeOf(name, i+2), Kind: kind, Text: text, Pinned: isPinned})
 		case strings.HasPrefix(line, "  ") && last >= 0:
 			entries[last].Text += "\n" + line[2:]
+		case strings.HasPrefix(line, WhenMark) && last >= 0:
+			entries[last].When = line[len(WhenMark):]
+		case strings.HasPrefix(line, PathMark) && last >= 0:
+			entries[last].Paths = append(entries[last].Paths, line[len(PathMark):])
 		case strings.TrimSpace(line) != "":
 			return nil
+		case last >= 0:
+			entries[last].Text += "\n" // an editor has trimmed this line
 		}
 	}
 	for i := range entries {

@@ -135,7 +135,7 @@ func TestNoEntrySaysMoreThanItsPage(t *testing.T) {
 		seen := map[string]bool{}
 		for _, entry := range parsePage("rules.md", OpenText{Open: a.page.String()}).entries(false) {
 			has := map[string]bool{}
-			for _, word := range madeUpWord.FindAllString(entry.Text, -1) {
+			for _, word := range madeUpWord.FindAllString(strings.Join(append(entry.Paths, entry.Text), " "), -1) {
 				has[word], seen[word] = true, true
 			}
 			for word := range has {

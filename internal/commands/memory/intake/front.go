@@ -1,15 +1,14 @@
 package intake
 
 import (
-	"regexp"
 	"strings"
 )
 
 var (
-	frontMatter = regexp.MustCompile(`\A\s*(?:---[ \t]*\n((?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:(?s:.*?)\n)---|\+\+\+[ \t]*\n((?s:.*?)\n)\+\+\+)[ \t]*(?:\n|\z)`)
+	frontMatter = pattern(`\A\s*(?:---[ \t]*\n((?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:(?s:.*?)\n)---|\+\+\+[ \t]*\n((?s:.*?)\n)\+\+\+)[ \t]*(?:\n|\z)`)
 	// Cursor writes `globs: *.ts` and Claude Code writes values with a colon, both of which a YAML parser would refuse.
-	frontField  = regexp.MustCompile(`^["']?([\w-]+)["']?[ \t]*(?::(?:\s|$)|=|:\b)(.*)`)
-	lineComment = regexp.MustCompile(`(?m)(?:^|[ \t])#.*$`)
+	frontField  = pattern(`^["']?([\w-]+)["']?[ \t]*(?::(?:\s|$)|=|:\b)(.*)`)
+	lineComment = pattern(`(?m)(?:^|[ \t])#.*$`)
 )
 
 // front has the fields of a page's front matter, at any depth, by their names in lower case. A value may have several lines.
@@ -19,7 +18,7 @@ type front map[string]string
 func cutFront(text string) (front, string) {
 	fields, end := front{}, 0
 	for range 2 {
-		found := frontMatter.FindStringSubmatch(text[end:])
+		found := frontMatter().FindStringSubmatch(text[end:])
 		if found == nil {
 			break
 		}
@@ -33,7 +32,7 @@ func (f front) read(text string) {
 	values, name := map[string][]string{}, ""
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		if field := frontField.FindStringSubmatch(line); field != nil {
+		if field := frontField().FindStringSubmatch(line); field != nil {
 			name, line = strings.ToLower(field[1]), field[2]
 		}
 		values[name] = append(values[name], line)
@@ -52,7 +51,7 @@ func (f front) text(name string) string {
 
 // list gives a field whose values are on lines of their own, in brackets, or between commas.
 func (f front) list(name string) (values []string) {
-	text := strings.TrimSpace(lineComment.ReplaceAllString(strings.TrimLeft(f[name], ">|-"), ""))
+	text := strings.TrimSpace(lineComment().ReplaceAllString(strings.TrimLeft(f[name], ">|-"), ""))
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
 		text = text[1 : len(text)-1]
 	}

@@ -12,7 +12,7 @@ const plainKind = "agent-note"
 // These words only ever let a heading be left out. A heading in other words, or another language, stays with its entries.
 var (
 	// kindHeadings say what kind the entries below them are, and nothing about their subject.
-	kindHeadings = map[string]*regexp.Regexp{
+	kindHeadings = map[string]func() *regexp.Regexp{
 		"decision":      wholeHeading(`(?:design |architecture |technical )?decisions?`),
 		"constraint":    wholeHeading(`constraints?|rules`),
 		"current-state": wholeHeading(`current[ -](?:state|status)`),
@@ -23,12 +23,12 @@ var (
 	emptyHeading = wholeHeading(`notes?|memory|memories|overview|introduction|misc(?:ellaneous)?|general|other|facts|context|` +
 		`conventions|guidelines|instructions|learnings|lessons(?: learned)?|tips|(?:claude|agents|gemini|memory|notes|readme)(?:\.md)?`)
 	// emptyTitle says only what sort of file this is.
-	emptyTitle = regexp.MustCompile(`(?i)^(?:(?:agents?|ai|architecture|assistants?|claude|code|coding|contributing|copilot|decisions?|development|for|gemini|` +
+	emptyTitle = pattern(`(?i)^(?:(?:agents?|ai|architecture|assistants?|claude|code|coding|contributing|copilot|decisions?|development|for|gemini|` +
 		`github|guide|guidelines|instructions|log|md|project|records|repository|rules)\b[\pP\s]*)+$`)
 )
 
-func wholeHeading(words string) *regexp.Regexp {
-	return regexp.MustCompile(`^\PL*(?i)(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
+func wholeHeading(words string) func() *regexp.Regexp {
+	return pattern(`^\PL*(?i)(?:(?:key|project|our|team|important|general) )?(?:` + words + `)$`)
 }
 
 // bare is a heading without the emphasis around it, or a colon after it.
@@ -44,8 +44,8 @@ func bare(heading string) string {
 
 // kindOf gives the kind that a heading names, or "".
 func kindOf(heading string) string {
-	for kind, pattern := range kindHeadings {
-		if pattern.MatchString(heading) {
+	for kind, heads := range kindHeadings {
+		if heads().MatchString(heading) {
 			return kind
 		}
 	}
@@ -55,5 +55,5 @@ func kindOf(heading string) string {
 // saysNothing is true for a heading that its entries can do without. A sign such as ❌ may say a lot.
 func saysNothing(heading string, isTitle bool) bool {
 	return !strings.ContainsFunc(heading, unicode.IsSymbol) &&
-		(heading == "" || kindOf(heading) != "" || emptyHeading.MatchString(heading) || isTitle && emptyTitle.MatchString(heading))
+		(heading == "" || kindOf(heading) != "" || emptyHeading().MatchString(heading) || isTitle && emptyTitle().MatchString(heading))
 }

@@ -3,13 +3,12 @@ package intake
 
 import (
 	"cmp"
+	stdcontext "context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,11 +24,9 @@ const (
 	MaxEntries = 20_000
 )
 
-// Every briefing starts with the constraints, so one file's headings may make only so many.
-const (
-	maxConstraints     = 15
-	maxConstraintBytes = 2000
-)
+// maxConstraintBytes is what a briefing holds of constraints by default. The newest are kept, so a file whose headings
+// made more would push out every rule that a person has saved.
+const maxConstraintBytes = 8000
 
 // Entry is one that a file holds.
 type Entry struct {
@@ -38,8 +35,17 @@ type Entry struct {
 	Kind   string `json:"kind"`
 	Text   string `json:"text"`
 	Pinned bool   `json:"pinned"`
-	// Paths are the folders and patterns that it is limited to, from the project's top. Text names them too.
-	Paths []string `json:"-"`
+	When   string `json:"when,omitempty"`
+	// Paths are the folders and patterns that it is limited to, from the project's top.
+	Paths []string `json:"paths,omitempty"`
+	// Source is that of an entry which comes from another Scope.
+	Source string `json:"source,omitempty"`
+	// Earlier are the texts under which an earlier pcgen, which knew no paths, may have saved it.
+	Earlier []string `json:"-"`
+	// IsFeedback marks a note of Claude Code's that may be about the person or about the project.
+	IsFeedback bool `json:"-"`
+	// File is empty for an entry of an export or of standard input, which nothing follows.
+	File string `json:"-"`
 }
 
 // Skip is a file or an entry that is not imported. Reason follows the word "as".
@@ -51,51 +57,81 @@ type Skip struct {
 // Found is all that some files hold.
 type Found struct {
 	Entries []Entry
-	LeftOut []Skip
+	// AboutUser are Claude Code's notes about the person, which are never the project's.
+	AboutUser []Entry
+	LeftOut   []Skip
+	// Files are those that entries can follow, and Folders those that were named, with the paths that are gone.
+	Files, Folders []string
+	// PassedOver are the files in those folders that count only when they are named.
+	PassedOver []Skip
+	// Bytes is the size of all that was read.
+	Bytes int
 	// Warnings are whole sentences.
 	Warnings []string
 }
 
 var (
 	markdownEndings = []string{".md", ".markdown", ".mdx", ".mdc"}
-	indexName       = regexp.MustCompile(`(?i)^(?:readme|_?index|toc)\.|\btemplate\b`)
+	indexName       = pattern(`(?i)^(?:readme|_?index|toc)\.|\btemplate\b`)
 	errTooLarge     = problem.Errorf("an import may have %d MiB and %d entries", MaxBytes>>20, MaxEntries).WithRemedy("Import it in parts")
 )
 
-// Read reads files, the Markdown and JSON Lines files below folders, and standard input for "-".
+// Read reads files, the instruction files and decision records below folders, and standard input for "-".
 // kind, unless it is empty, replaces the kinds that Markdown suggests.
-func Read(paths []string, kind string, private PrivateRule) (Found, error) {
-	found, size := Found{LeftOut: []Skip{}}, 0
+func Read(ctx stdcontext.Context, paths []string, kind string, private PrivateRule) (found Found, err error) {
+	found.LeftOut = []Skip{}
 	for _, path := range paths {
-		names, err := found.filesAt(path)
+		names := []string{path}
+		if info, statErr := os.Stat(path); path != "-" && statErr == nil && info.IsDir() {
+			found.Folders = append(found.Folders, path)
+			names, err = found.filesIn(ctx, path)
+		} else if isDeleted(ctx, path) {
+			found.Folders, names = append(found.Folders, path), nil
+		}
+		if err == nil {
+			err = found.addFiles(names, kind, private)
+		}
 		if err != nil {
 			return found, err
 		}
-		var pages []*page
-		for _, name := range names {
-			text, err := ReadText(name)
-			if size += len(text); err == nil && size > MaxBytes {
-				err = errTooLarge
-			}
-			if err == nil && isExport(name, text) {
-				var entries []Entry
-				entries, err = readExport(name, text, cmp.Or(kind, plainKind))
-				found.Entries = append(found.Entries, entries...)
-			} else if err == nil {
-				var open OpenText
-				open, err = private.apply(text)
-				pages = append(pages, parsePage(name, open))
-			}
-			if err != nil {
-				return found, err
-			}
+	}
+	// A file may be named beside its folder.
+	found.PassedOver = slices.DeleteFunc(found.PassedOver, func(skip Skip) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return filepath.Clean(path) == skip.Place })
+	})
+	return found, nil
+}
+
+func (f *Found) addFiles(names []string, kind string, private PrivateRule) error {
+	var pages []*page
+	for _, name := range names {
+		text, err := ReadText(name)
+		if f.Bytes += len(text); err == nil && f.Bytes > MaxBytes {
+			err = errTooLarge
 		}
-		found.addPages(pages, kind)
-		if len(found.Entries) > MaxEntries {
-			return found, errTooLarge
+		if err == nil && isExport(name, text) {
+			var entries []Entry
+			entries, err = readExport(name, text, cmp.Or(kind, plainKind))
+			f.Entries = append(f.Entries, entries...)
+		} else if err == nil {
+			var open OpenText
+			open, err = private.apply(text)
+			pages = append(pages, parsePage(name, open))
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return found, nil
+	if f.addPages(pages, kind); len(f.Entries) > MaxEntries {
+		return errTooLarge
+	}
+	return nil
+}
+
+// EntriesIn gives what a file would hold with this text.
+func EntriesIn(name, text string, private PrivateRule) ([]Entry, error) {
+	open, err := private.apply(text)
+	return parsePage(name, open).entries(false), err
 }
 
 func (f *Found) addPages(pages []*page, kind string) {
@@ -110,16 +146,21 @@ func (f *Found) addPages(pages []*page, kind string) {
 	for _, p := range pages {
 		// What lies among decision records is their index and their template.
 		dir := filepath.Dir(p.name)
-		isAmongRecords := records[dir] > others[dir] || records[dir] > 0 && indexName.MatchString(filepath.Base(p.name))
+		isAmongRecords := records[dir] > others[dir] || records[dir] > 0 && indexName().MatchString(filepath.Base(p.name))
 		entries := p.entries(isAmongRecords)
-		if f.LeftOut = append(f.LeftOut, p.leftOut...); len(entries)+len(p.leftOut) == 0 {
+		f.AboutUser = append(f.AboutUser, p.aboutUser...)
+		if f.LeftOut = append(f.LeftOut, p.leftOut...); len(entries)+len(p.leftOut)+len(p.aboutUser) == 0 {
 			f.LeftOut = append(f.LeftOut, Skip{p.name, "it holds no entry"})
 		}
 		if kind == "" && p.exported == nil {
 			f.limitConstraints(p.name, entries)
 		}
+		file := ""
+		if p.exported == nil && p.name != "-" {
+			file, f.Files = p.name, append(f.Files, p.name)
+		}
 		for _, entry := range entries {
-			entry.Kind = cmp.Or(kind, entry.Kind)
+			entry.Kind, entry.File = cmp.Or(kind, entry.Kind), file
 			f.Entries = append(f.Entries, entry)
 		}
 	}
@@ -130,16 +171,16 @@ func (f *Found) limitConstraints(name string, entries []Entry) {
 	size := 0
 	for i, entry := range entries {
 		if entry.Kind == "constraint" {
-			constraints, size = append(constraints, &entries[i]), size+len(entry.Text)
+			constraints, size = append(constraints, &entries[i]), size+len("- [constraint] \n")+len(entry.Text)
 		}
 	}
-	if len(constraints) <= maxConstraints && size <= maxConstraintBytes {
+	if size <= maxConstraintBytes {
 		return
 	}
 	for _, entry := range constraints {
 		entry.Kind = plainKind
 	}
-	f.Warnings = append(f.Warnings, name+" has more rules than a briefing can spare room for, so they are notes and not constraints. "+
+	f.Warnings = append(f.Warnings, name+" has more rules than a briefing holds, so they are notes and not constraints. "+
 		"Use 'pcgen memory pin' on those that every conversation needs.")
 }
 
@@ -147,36 +188,6 @@ func (f *Found) limitConstraints(name string, entries []Entry) {
 func isSpecial(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && !info.Mode().IsRegular()
-}
-
-func (f *Found) filesAt(path string) (names []string, err error) {
-	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // reading it gives the error
-	}
-	// The separator has a link to a folder followed.
-	top := filepath.Clean(path) + string(filepath.Separator)
-	err = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-		ending := strings.ToLower(filepath.Ext(name))
-		switch {
-		case err != nil || name == top:
-			return err
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-		case ending != ".jsonl" && !slices.Contains(markdownEndings, ending):
-		case isSpecial(name):
-			f.LeftOut = append(f.LeftOut, Skip{name, "it is not a regular file"})
-		case ending == ".jsonl" && !startsAsExport(name):
-			f.LeftOut = append(f.LeftOut, Skip{name, "it is no export"})
-		default:
-			names = append(names, name)
-		}
-		return nil
-	})
-	if err == nil && names == nil {
-		err = problem.Errorf("%s holds no Markdown file and no export", path).WithRemedy("Name the files that you mean")
-	}
-	return names, err
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -194,6 +205,11 @@ func ReadText(name string) (string, error) {
 		}
 		defer file.Close()
 	}
+	return Decode(name, file)
+}
+
+// Decode is ReadText for a file that is open.
+func Decode(name string, file io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(bom.Reader(file), MaxBytes+1))
 	if err != nil {
 		return "", err

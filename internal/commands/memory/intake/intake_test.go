@@ -29,7 +29,7 @@ func coresRule(t *testing.T) PrivateRule {
 }
 
 // read gives a line for each entry and each file that is left out, or the error.
-func read(t *testing.T, path string, files []txtar.File, save func(string) string) string {
+func read(t *testing.T, files []txtar.File, save func(string) string) string {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for _, file := range files {
@@ -40,13 +40,24 @@ func read(t *testing.T, path string, files []txtar.File, save func(string) strin
 			t.Fatal(err)
 		}
 	}
-	found, err := Read([]string{path}, "", coresRule(t))
-	if err != nil {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	var found Found
+	if err := found.addFiles(names, "", coresRule(t)); err != nil {
 		return err.Error() + "\n"
 	}
 	var lines strings.Builder
 	for _, e := range found.Entries {
-		fmt.Fprintf(&lines, "%s [%s%s] %s\n", e.Place, e.Kind, map[bool]string{true: ", pinned"}[e.Pinned], strings.ReplaceAll(e.Text, "\n", "⏎"))
+		fields := ""
+		if e.When != "" || e.Paths != nil {
+			fields = fmt.Sprintf(" %q %v", e.When, e.Paths)
+		}
+		fmt.Fprintf(&lines, "%s [%s%s] %s%s\n", e.Place, e.Kind, map[bool]string{true: ", pinned"}[e.Pinned], strings.ReplaceAll(e.Text, "\n", "⏎"), fields)
+	}
+	for _, e := range found.AboutUser {
+		fmt.Fprintf(&lines, "%s is about the user: %s\n", e.Place, e.AsPreference())
 	}
 	for _, skip := range found.LeftOut {
 		fmt.Fprintf(&lines, "%s is left out, as %s\n", skip.Place, skip.Reason)
@@ -80,7 +91,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 		for way, save := range ways {
 			t.Run(name+" "+way, func(t *testing.T) {
-				if got := read(t, ".", archive.Files, save); got != string(archive.Comment) {
+				if got := read(t, archive.Files, save); got != string(archive.Comment) {
 					t.Errorf("got:\n%swant:\n%s", got, archive.Comment)
 				}
 			})
@@ -90,7 +101,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestNoBreakSpacesKeepAListAList(t *testing.T) {
 	files := []txtar.File{{Name: "a.md", Data: []byte("## Decisions\n\n- Orders are kept in PostgreSQL.\n- Money is kept in whole cents.\n")}}
-	got, want := read(t, "a.md", files, strings.NewReplacer(" ", "\u00a0").Replace), read(t, "a.md", files, asWritten)
+	got, want := read(t, files, strings.NewReplacer(" ", "\u00a0").Replace), read(t, files, asWritten)
 	if got != want || strings.Count(got, "[decision]") != 2 {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
@@ -102,11 +113,11 @@ func TestBadFilesNameTheirLine(t *testing.T) {
 		{"a.jsonl", "{\"text\": \"fine\"}\n{\"text\": \"cut", "a.jsonl:2: "},
 		{"a.jsonl", "{\"text\": \"fine\"}\n{\"kind\": \"decision\"}", `a.jsonl:2: an entry has no "text"`},
 		{"a.jsonl", "{\"text\": 7}", "a.jsonl:1: an entry is an object like"},
-		{"a.jsonl", `{"format": "pcgen-memory", "version": 2}`, "a.jsonl:1: this export has format 2"},
+		{"a.jsonl", `{"format": "pcgen-memory", "version": 3}`, "a.jsonl:1: this export has format 3"},
 		{"a.md", strings.Repeat("- a\n", MaxEntries+1), "20000 entries"},
 		{"a.md", strings.Repeat("a", MaxBytes+1), "a.md: an import may have 8 MiB"},
 	} {
-		if got := read(t, c.name, []txtar.File{{Name: c.name, Data: []byte(c.text)}}, asWritten); !strings.Contains(got, c.want) {
+		if got := read(t, []txtar.File{{Name: c.name, Data: []byte(c.text)}}, asWritten); !strings.Contains(got, c.want) {
 			t.Errorf("%.40q gives %.200q, want %q", c.text, got, c.want)
 		}
 	}

@@ -2,7 +2,6 @@ package intake
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -46,14 +45,14 @@ func (c commentParser) Open(parent ast.Node, source gmtext.Reader, pc parser.Con
 const codeSpan = "``.+?``|`[^`\\n]+`"
 
 var (
-	comment = regexp.MustCompile(codeSpan + `|(?s:\s*<!--.*?-->)`)
+	comment = pattern(codeSpan + `|(?s:\s*<!--.*?-->)`)
 	// struck is a text that is struck through from end to end. One that is struck in part keeps its marks.
-	struck      = regexp.MustCompile(`^(?:\[[ xX]\] )?[*_]*(?:~~(?:[^~]|~[^~])+~~|~[^~\s][^~]*[^~\s]~|<(?:del|s|strike)>[^<]*</\w+>)[*_.: ]*$`)
-	htmlHeading = regexp.MustCompile(`^<h([1-6])(?:\s[^<>]*)?>([^<]*)</h[1-6]>$`)
+	struck      = pattern(`^(?:\[[ xX]\] )?[*_]*(?:~~(?:[^~]|~[^~])+~~|~[^~\s][^~]*[^~\s]~|<(?:del|s|strike)>[^<]*</\w+>)[*_.: ]*$`)
+	htmlHeading = pattern(`^<h([1-6])(?:\s[^<>]*)?>([^<]*)</h[1-6]>$`)
 	// onlyLayout has HTML, and nothing to read.
-	onlyLayout = regexp.MustCompile(`^(?:</?(?:a|br|center|div|hr|img|p|picture|source|span)(?:\s[^<>]*)?/?>\s*)*$`)
+	onlyLayout = pattern(`^(?:</?(?:a|br|center|div|hr|img|p|picture|source|span)(?:\s[^<>]*)?/?>\s*)*$`)
 	// numbered finds the number in "Step 2: Migrate".
-	numbered = regexp.MustCompile(`^[^\d\n]{0,14}(\d+)`)
+	numbered = pattern(`^[^\d\n]{0,14}(\d+)`)
 )
 
 // reader turns nodes into blocks with their text as it was written, but for comments and the breaks in a paragraph.
@@ -117,11 +116,11 @@ func (r *reader) blocks(node ast.Node) []*block {
 		}
 	default:
 		b.text, b.written = r.text(node), r.lines(node)
-		if heading := htmlHeading.FindStringSubmatch(b.text); heading != nil {
+		if heading := htmlHeading().FindStringSubmatch(b.text); heading != nil {
 			b.kind, b.level, b.text = section, int(heading[1][0]-'0'), strings.TrimSpace(heading[2])
 		}
 	}
-	if onlyLayout.MatchString(b.text) {
+	if onlyLayout().MatchString(b.text) {
 		return nil
 	}
 	return []*block{b}
@@ -132,7 +131,7 @@ func (r *reader) lines(node ast.Node) (lines []string) {
 	if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
 		written += string(html.ClosureLine.Value(r.source))
 	}
-	written = comment.ReplaceAllStringFunc(written, func(found string) string {
+	written = comment().ReplaceAllStringFunc(written, func(found string) string {
 		if strings.HasPrefix(found, "`") {
 			return found
 		}
@@ -159,7 +158,7 @@ func (r *reader) list(node *ast.List) (blocks []*block) {
 		}
 		margin := r.cutMarginLine(child)
 		switch one.children = r.children(child); {
-		case len(one.children) == 0 || struck.MatchString(one.children[0].text):
+		case len(one.children) == 0 || struck().MatchString(one.children[0].text):
 		case !node.IsOrdered() && len(one.children) == 1 && child.NextSibling() != nil && isLabelItem(one.children[0].text):
 			blocks, open = append(blocks, one.children[0]), nil
 		case open == nil:
@@ -188,7 +187,7 @@ func markOf(node ast.Node) string {
 }
 
 func isLabelItem(text string) bool {
-	return endsInColon(text) || emphasized.MatchString(text) && !isPhrase(text) && !endsSentence(text) && !strings.Contains(text, "`")
+	return endsInColon(text) || emphasized().MatchString(text) && !isPhrase(text) && !endsSentence(text) && !strings.Contains(text, "`")
 }
 
 // cutMarginLine takes a last line that is not indented out of an item. CommonMark joins it to the item above it, but
@@ -219,7 +218,7 @@ func countUp(blocks []*block) bool {
 		return false
 	}
 	for i, b := range blocks[:2] {
-		if number := numbered.FindStringSubmatch(b.String()); number == nil || number[1] != strconv.Itoa(i+1) {
+		if number := numbered().FindStringSubmatch(b.String()); number == nil || number[1] != strconv.Itoa(i+1) {
 			return false
 		}
 	}
@@ -243,7 +242,7 @@ func (r *reader) table(node *tables.Table) []*block {
 		}
 		text, rows := strings.Join(named, "; "), table.children
 		switch table.written = append(table.written, strings.Join(cells, ": ")); {
-		case text == "" || all(cells, func(cell string) bool { return cell == "" || struck.MatchString(cell) }):
+		case text == "" || all(cells, func(cell string) bool { return cell == "" || struck().MatchString(cell) }):
 		case cells[0] == "" && len(rows) > 0: // it goes on from the row above
 			rows[len(rows)-1].children = append(rows[len(rows)-1].children, &block{line: r.lineOf(row), text: text})
 		default:

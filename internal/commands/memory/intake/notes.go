@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +14,14 @@ const PinMark = "(pinned) "
 
 var (
 	// onlyLink is a line of a table of contents, an image, or an import of another file.
-	onlyLink = regexp.MustCompile(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\n\s*(?:[-*+]|\d+\.) \[.*\))*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+\.\w+)$`)
+	onlyLink = pattern(`^(?:\[[^\]]*\]\((?:#[^)]*|[^:)]*\.md)\)(?:\n\s*(?:[-*+]|\d+\.) \[.*\))*|(?:\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?\s*)+|@\S+\.\w+)$`)
 	// indexLine is how Claude Code's MEMORY.md names each of the other files.
-	indexLine = regexp.MustCompile(`^\[[^\]]*\]\([^:)]*\.md\)\s*[—–:-]\s`)
+	indexLine = pattern(`^\[[^\]]*\]\([^:)]*\.md\)\s*[—–:-]\s`)
 	// openEnd is a comma or the like, with at most a word as short as "and" after it.
-	openEnd = regexp.MustCompile(`(?:[,;] [*_]*\pL{1,3}|[,，、;；:：])[*_]*$`)
-	ticked  = regexp.MustCompile(`^\[[xX]\]\s`)
+	openEnd = pattern(`(?:[,;] [*_]*\pL{1,3}|[,，、;；:：])[*_]*$`)
+	ticked  = pattern(`^\[[xX]\]\s`)
 	// projectFile starts by describing the project, which introduces none of its sections.
-	projectFile = regexp.MustCompile(`(?i)^(?:readme|claude|agents|gemini|notes|memory|contributing|copilot-instructions)\.`)
+	projectFile = pattern(`(?i)^(?:readme|claude|agents|gemini|notes|memory|contributing|copilot-instructions)\.`)
 )
 
 // entries reads the page in the way that fits it.
@@ -44,15 +43,15 @@ func (p *page) entries(isAmongRecords bool) (entries []Entry) {
 		entries = p.record(p.top, c, p.name)
 	case isAmongRecords:
 		p.leftOut = append(p.leftOut, Skip{p.name, "it is no decision record"})
-	case description != "" && strings.EqualFold(p.front.text("type"), "user"):
-		p.leftOut = append(p.leftOut, Skip{p.name, "it is about you, and others may read this project's Memory"})
+	case description != "" && p.hasType(aboutUser):
+		p.aboutUser = []Entry{p.claudeMemory(c)}
 	case description != "" && p.front["type"] != "" && len(p.top.String()) <= storedSize/2:
 		entries = []Entry{p.claudeMemory(c)}
 	default:
 		entries = p.section(p.top, c)
 	}
 	for i := range entries {
-		entries[i].Paths = paths
+		entries[i].Paths, entries[i].IsFeedback = paths, p.hasType(feedback)
 	}
 	return entries
 }
@@ -63,8 +62,8 @@ func (p *page) claudeMemory(c context) Entry {
 	if description := strings.TrimSuffix(p.front.text("description"), "."); !containsFold(text, description) {
 		text = strings.TrimSpace(description + ". " + text)
 	}
-	kind := cmp.Or(map[string]string{"feedback": "constraint"}[strings.ToLower(p.front.text("type"))], plainKind)
-	return Entry{Place: placeOf(p.name, 1), Kind: kind, Text: c.limit + text}
+	kind := cmp.Or(map[string]string{feedback: "constraint"}[strings.ToLower(p.front.text("type"))], plainKind)
+	return Entry{Place: placeOf(p.name, 1), Kind: kind, Text: text, Earlier: context{limit: c.limit}.earlier(text)}
 }
 
 func containsFold(text, part string) bool {
@@ -93,8 +92,8 @@ func (p *page) section(s *block, c context) []Entry {
 	isIntro := len(body) > 0 && len(sections) > 0 && body[len(body)-1].kind == prose
 	// What opens a whole file mostly describes it. Only a colon shows that it leads into the sections.
 	mayLead := isIntro && (!isTop || endsInColon(joined(body)))
-	isOneSubject := mayLead || isIntro && s != p.top && !projectFile.MatchString(filepath.Base(p.name)) || countUp(sections) && len(c.topics) > 0
-	if whole := slices.Concat(body, sections); isOneSubject && len(c.String())+len(joined(whole)) <= recalledSize && s.find(standsApart) == nil {
+	isOneSubject := mayLead || isIntro && s != p.top && !projectFile().MatchString(filepath.Base(p.name)) || countUp(sections) && len(c.topics) > 0
+	if whole := slices.Concat(body, sections); isOneSubject && c.size()+len(joined(whole)) <= recalledSize && s.find(standsApart) == nil {
 		return p.saved(c, c.splitter().split(whole)...)
 	}
 	entries := p.body(body, c)
@@ -127,7 +126,7 @@ func (p *page) withoutLinks(blocks []*block) (kept []*block) {
 }
 
 func (p *page) isLink(text string) bool {
-	return onlyLink.MatchString(text) || strings.EqualFold(filepath.Base(p.name), "MEMORY.md") && indexLine.MatchString(text)
+	return onlyLink().MatchString(text) || strings.EqualFold(filepath.Base(p.name), "MEMORY.md") && indexLine().MatchString(text)
 }
 
 // body gives the entries of the blocks between two headings. Any text among them may qualify any other, so they stay
@@ -145,8 +144,8 @@ func (p *page) body(blocks []*block, c context) (entries []Entry) {
 	for _, b := range blocks {
 		for _, one := range b.children {
 			switch text := joined(one.children); {
-			case p.isLink(text) || c.kind == "next-step" && ticked.MatchString(text) && !strings.Contains(text, "[ ] "):
-			case (c.isCrowded || len(c.String()) > shortContext) && len(one.String()) < minRoom && !strings.HasPrefix(text, PinMark):
+			case p.isLink(text) || c.kind == "next-step" && ticked().MatchString(text) && !strings.Contains(text, "[ ] "):
+			case (c.isCrowded || c.size() > shortContext) && len(one.String()) < minRoom && !strings.HasPrefix(text, PinMark):
 				shared = append(shared, []*block{one})
 			default:
 				entries = append(entries, p.saved(c, c.splitter().pack(shared)...)...)
@@ -164,7 +163,7 @@ func standAlone(b *block, isOnly bool, c context) bool {
 	} else if isOnly && len(b.children) == 1 {
 		return !b.isSteps || b.children[0].text == "1. "
 	}
-	goesOn := func(one *block) bool { return openEnd.MatchString(one.String()) }
+	goesOn := func(one *block) bool { return openEnd().MatchString(one.String()) }
 	isClause := func(one *block) bool { return startsSmall(one.children[0].text) }
 	return !b.isSteps && !c.binds && !slices.ContainsFunc(b.children, goesOn) && (len(c.topics) == 0 || !all(b.children, isClause))
 }
@@ -175,7 +174,11 @@ func (p *page) parts(blocks []*block, c context) []Entry {
 	entries := p.saved(c, pieces...)
 	if len(pieces) > 1 {
 		for i := range entries {
-			entries[i].Text = fmt.Sprintf("(part %d of %d) %s", i+1, len(pieces), entries[i].Text)
+			mark := fmt.Sprintf("(part %d of %d) ", i+1, len(pieces))
+			entries[i].Text = mark + entries[i].Text
+			for j, text := range entries[i].Earlier {
+				entries[i].Earlier[j] = mark + text
+			}
 		}
 	}
 	return entries
@@ -187,7 +190,7 @@ func (p *page) saved(c context, pieces ...piece) (entries []Entry) {
 		if c.kind == "next-step" {
 			text = strings.TrimPrefix(text, "[ ] ")
 		}
-		entries = append(entries, Entry{Place: placeOf(p.name, one.line), Kind: c.kind, Text: c.String() + text, Pinned: isPinned})
+		entries = append(entries, Entry{Place: placeOf(p.name, one.line), Kind: c.kind, Text: c.String() + text, Pinned: isPinned, Earlier: c.earlier(text)})
 	}
 	return entries
 }

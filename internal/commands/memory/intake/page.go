@@ -2,7 +2,6 @@ package intake
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -15,11 +14,12 @@ type page struct {
 	// exported are the entries of a page that pcgen printed, which has no blocks.
 	exported []Entry
 	// leftOut names what the page hides, or holds no longer in force.
-	leftOut []Skip
+	leftOut   []Skip
+	aboutUser []Entry
 }
 
 // terminalCode is a colour or a link, in text that was copied from a program's output.
-var terminalCode = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|\(B)`)
+var terminalCode = pattern(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|\(B)`)
 
 // blanked keeps a text's line breaks alone, so that no line moves.
 func blanked(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
@@ -33,9 +33,11 @@ type OpenText struct {
 // PrivateRule drops a text's private parts, and keeps their line breaks. The core has the one rule for that.
 type PrivateRule func(text string) (OpenText, error)
 
-// apply also drops terminal codes. Few files have the word, and the others need no core.
+var mayBePrivate = pattern(`(?i)<\PL*private`)
+
+// apply also drops terminal codes. Few files have the tag, and the others need no core.
 func (rule PrivateRule) apply(text string) (OpenText, error) {
-	if text = terminalCode.ReplaceAllString(text, ""); strings.Contains(strings.ToLower(text), "private") {
+	if text = terminalCode().ReplaceAllString(text, ""); mayBePrivate().MatchString(text) {
 		return rule(text)
 	}
 	return OpenText{Open: text}, nil
@@ -76,8 +78,8 @@ func (p *page) outline(blocks []*block) []*block {
 		}
 		parent := open[len(open)-1]
 		switch {
-		case struck.MatchString(b.text):
-		case i > 0 && blocks[i-1].kind == prose && struck.MatchString(blocks[i-1].text) && b.kind != prose && b.kind != section:
+		case struck().MatchString(b.text):
+		case i > 0 && blocks[i-1].kind == prose && struck().MatchString(blocks[i-1].text) && b.kind != prose && b.kind != section:
 		case strings.EqualFold(filepath.Ext(p.name), ".txt") && !leadsIn(blocks[i:]) && isFactPerLine(b):
 			parent.children = append(parent.children, factList(b))
 		default:

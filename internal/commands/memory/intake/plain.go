@@ -22,7 +22,7 @@ func isFactPerLine(b *block) bool {
 	}
 	return !slices.ContainsFunc(b.written, func(line string) bool {
 		isFragment := len(strings.Fields(line)) < 3 && !isPhrase(line) && !endsSentence(line)
-		return isFragment || isCapitals(line) || emphasized.MatchString(line) || endsIn(line, ":：,，;") || startsSmall(line) != startsSmall(b.text)
+		return isFragment || isCapitals(line) || emphasized().MatchString(line) || endsIn(line, ":：,，;") || startsSmall(line) != startsSmall(b.text)
 	})
 }
 

@@ -10,32 +10,32 @@ import (
 
 // A decision record (ADR) has a title, a status and a decision, in the layouts of Nygard, adr-tools and MADR.
 var (
-	decisionHeading = regexp.MustCompile(`(?i)^[\d. ]*(?:the )?decision(?:s| outcome| (?:and|&) \w+)?$`)
-	recordHeading   = regexp.MustCompile(`(?i)^[\d. ]*(?:status|context|considered options|consequences)\b`)
+	decisionHeading = pattern(`(?i)^[\d. ]*(?:the )?decision(?:s| outcome| (?:and|&) \w+)?$`)
+	recordHeading   = pattern(`(?i)^[\d. ]*(?:status|context|considered options|consequences)\b`)
 	// aftermath is what MADR puts below the decision, and is no part of it.
-	aftermath     = regexp.MustCompile(`(?i)\b(?:consequences|confirmation|validation|pros and cons)\b`)
-	statusHeading = regexp.MustCompile(`(?i)^[\d. ]*status$`)
+	aftermath     = pattern(`(?i)\b(?:consequences|confirmation|validation|pros and cons)\b`)
+	statusHeading = pattern(`(?i)^[\d. ]*status$`)
 	// statusField starts a line, or follows another field. In a sentence, "status:" is about something else.
-	statusField = regexp.MustCompile(`(?i)(?:^[^\pL\x60]*|[|·•]\PL*|\d[,;. ]+[*_]*)status[*_ ]*[:：][*_ ]*(.+)`)
+	statusField = pattern(`(?i)(?:^[^\pL\x60]*|[|·•]\PL*|\d[,;. ]+[*_]*)status[*_ ]*[:：][*_ ]*(.+)`)
 	// statusInSentence is "rejected orders are retried", which is no status.
-	statusInSentence = regexp.MustCompile(`^\PL*\pL+[*_\x60"']* +(\p{Ll}+)`)
+	statusInSentence = pattern(`^\PL*\pL+[*_\x60"']* +(\p{Ll}+)`)
 	afterStatus      = []string{"after", "and", "as", "at", "because", "but", "by", "due", "for", "in", "on", "see", "since", "then", "with"}
 	// adr-tools spells it "superceded". A record that "supersedes" another is in force.
-	replaced   = regexp.MustCompile(`(?i)\b(?:super[sc]eded|replaced) by\b`)
-	statusWord = regexp.MustCompile(`(?i)(?:^|[\n\d,;.→>(]|\b(?:later|then|now)\b)(?-i:\PL*)` +
+	replaced   = pattern(`(?i)\b(?:super[sc]eded|replaced) by\b`)
+	statusWord = pattern(`(?i)(?:^|[\n\d,;.→>(]|\b(?:later|then|now)\b)(?-i:\PL*)` +
 		`(accepted|approved|adopted|super[sc]eded|deprecated|rejected|obsolete|withdrawn|proposed|draft)\b( by\b)?`)
-	struckOrLinked = regexp.MustCompile(`~~.*?~~|\[[^\]]*\]\([^)]*\)`)
-	titleNumber    = regexp.MustCompile(`(?i)^\[?(?:adr[ #-]*\d+\]?[\s.:—–-]*|\d+\s*[.:—–-]\s+|\d{3,}\s+)`)
+	struckOrLinked = pattern(`~~.*?~~|\[[^\]]*\]\([^)]*\)`)
+	titleNumber    = pattern(`(?i)^\[?(?:adr[ #-]*\d+\]?[\s.:—–-]*|\d+\s*[.:—–-]\s+|\d{3,}\s+)`)
 )
 
 const inForce = "accepted"
 
 // statusOf gives the last status in a text that may list the earlier ones, or "" when it names none.
 func statusOf(text string) (status string) {
-	if text = struckOrLinked.ReplaceAllString(text, ""); replaced.MatchString(text) {
+	if text = struckOrLinked().ReplaceAllString(text, ""); replaced().MatchString(text) {
 		return "superseded"
 	}
-	for _, found := range statusWord.FindAllStringSubmatch(text, -1) {
+	for _, found := range statusWord().FindAllStringSubmatch(text, -1) {
 		switch word := strings.ToLower(found[1]); {
 		case word == "proposed" && found[2] != "" && status != "": // it names the author
 		case word == "approved" || word == "adopted":
@@ -59,8 +59,8 @@ func outOfForce(text string) string {
 	}
 }
 
-func headed(heading *regexp.Regexp) func(*block) bool {
-	return func(b *block) bool { return b.kind == section && heading.MatchString(bare(b.text)) }
+func headed(heading func() *regexp.Regexp) func(*block) bool {
+	return func(b *block) bool { return b.kind == section && heading().MatchString(bare(b.text)) }
 }
 
 // statusFields gives the values of the status fields above a section's subsections, but not those nested in an item.
@@ -74,7 +74,7 @@ func statusFields(s *block) (values []string) {
 			}
 		}
 		for _, line := range lines {
-			if field := statusField.FindStringSubmatch(line); field != nil {
+			if field := statusField().FindStringSubmatch(line); field != nil {
 				values = append(values, field[1])
 			}
 		}
@@ -94,7 +94,7 @@ func ownStatus(s *block) string {
 		return values[0]
 	}
 	// Only a record is sure to speak of its own status.
-	next := statusInSentence.FindStringSubmatch(values[0])
+	next := statusInSentence().FindStringSubmatch(values[0])
 	if len(values) > 1 || strings.Contains(values[0], "\n") || next != nil && !slices.Contains(afterStatus, next[1]) {
 		return ""
 	}
@@ -170,7 +170,7 @@ func (p *page) record(s *block, c context, place string) []Entry {
 		title, status = p.recordTitle(decision), p.status()
 	}
 	// A status in unknown words may be a refusal, so the reader gets it.
-	if title = titleNumber.ReplaceAllString(title, ""); status != "" && statusOf(status) == "" {
+	if title = titleNumber().ReplaceAllString(title, ""); status != "" && statusOf(status) == "" {
 		status, _, _ = strings.Cut(status, "\n")
 		title += " (status: " + status + ")"
 	}

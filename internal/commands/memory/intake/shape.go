@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,7 +8,7 @@ import (
 
 // The shape of a text tells its part in a page. Its words do not, since they may be in any language.
 
-var emphasized = regexp.MustCompile(`^[^\pL\pN]*?(?:\*{1,3}[^*]+\*{1,3}|_{1,3}[^_]+_{1,3}|<(?:b|strong)>[^<]+</\w+>)[^\pL\pN]*$`)
+var emphasized = pattern(`^[^\pL\pN]*?(?:\*{1,3}[^*]+\*{1,3}|_{1,3}[^_]+_{1,3}|<(?:b|strong)>[^<]+</\w+>)[^\pL\pN]*$`)
 
 func endsIn(text, marks string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, "*_\"'”’) "))
@@ -39,5 +38,5 @@ func isPhrase(text string) bool { return len(wordsOf(text)) > 3 || len(text) >= 
 // isLabel is true for a line that serves as a heading: "**Avoid**", "DO NOT", "Good:".
 func isLabel(text string) bool {
 	return len(text) < 100 && !strings.Contains(text, "\n") &&
-		(emphasized.MatchString(text) || isCapitals(text) || !isPhrase(text) && !endsSentence(text))
+		(emphasized().MatchString(text) || isCapitals(text) || !isPhrase(text) && !endsSentence(text))
 }

@@ -45,10 +45,18 @@ export interface AdviseToolRules extends SharedRules {
   readonly maxContextBytes: number;
 }
 
+/** For that tool on the hosts that start pcgen, whose command lines cannot bound an answer. */
+export interface StartedAdviseRules extends Omit<AdviseToolRules, "maxTokens"> {
+  /** Joined to the MCP server's instructions. */
+  readonly instruction: string;
+}
+
 export interface AdvisorRules {
   /** The policy's switch, or what `pcgen setup --advisor` chose. */
   readonly enabled: boolean;
   readonly opencode: AdvisorToolRules;
   readonly pi: AdvisorToolRules;
   readonly "claude-code": AdviseToolRules;
+  readonly codex?: StartedAdviseRules;
+  readonly "gemini-cli"?: StartedAdviseRules;
 }

@@ -106,7 +106,7 @@ export interface Tool {
     readonly properties: { readonly [name: string]: JsonObject };
     readonly required?: readonly string[];
   };
-  /** The first whose `when` holds is made; the last has no `when`. */
+  /** The first whose `when` holds is made; the last has no `when`. A tool that works on this machine has none. */
   readonly calls: readonly Call[];
 }
 
@@ -132,8 +132,8 @@ export interface Routes {
 }
 
 type ReplyValue =
-  | ("items" | "more" | "id" | "revision" | "kind" | "text" | "score" | "state" | "savedAt")
-  | ("nextStep" | "claims" | "sources" | "tags" | "stateVersion" | "citation" | "holder");
+  | ("items" | "more" | "id" | "revision" | "kind" | "text" | "score" | "distance" | "state" | "savedAt")
+  | ("nextStep" | "claims" | "sources" | "tags" | "stateVersion" | "citation" | "holder" | "target" | "reason");
 
 /** A request that the runtime fills by itself, as the policy describes it under `lookups` or `actions`. */
 export interface Lookup extends Pick<Call, keyof Route | "hasBody" | "fields"> {
@@ -143,7 +143,8 @@ export interface Lookup extends Pick<Call, keyof Route | "hasBody" | "fields"> {
 
 export type LookupName =
   | ("hybridSearch" | "wordSearch" | "plainSearch" | "pinned" | "constraints" | "handoff" | "entries" | "entryState")
-  | ("handoffs" | "handoffAt" | "source" | "commitHandoff")
+  | ("nearSearch" | "experiences" | "experienceAt" | "candidates" | "approve" | "reject")
+  | ("current" | "handoffs" | "handoffAt" | "source" | "commitHandoff" | "closeHandoff")
   | ("allEntries" | "entryAt" | "dates" | "sources" | "tags" | "add" | "edit" | "forget" | "restore" | "setTags");
 
 export interface Setting<T> {
@@ -163,6 +164,7 @@ export interface SettingRules {
   readonly authorization: Setting<string>;
   readonly scopeId: Setting<string>;
   readonly capturePrompts: Setting<boolean>;
+  readonly learn: Setting<boolean>;
   readonly flushOnCapture: Setting<boolean>;
   readonly notices: Setting<boolean>;
   readonly requestTimeoutMs: NumberSetting;

@@ -37,6 +37,9 @@ export interface Ran {
 /** These make Git name another repository than a folder's own, or none. A Git hook has some set. pcgen reads the list too. */
 export { default as repositoryVariables } from "./git-variables.json";
 
+/** Setup puts this file beside each plugin that runs in its host. */
+export const languagesFile = "powercontext-languages.json";
+
 export type Level = "info" | "warn";
 
 /**
@@ -47,12 +50,16 @@ export type Level = "info" | "warn";
 export interface Store {
   /** Undefined when there is no such key. */
   read(key: string): Promise<string | undefined>;
+  /** Only where reading is slow: the value, cut before each `opening`, without the parts that hold none of the texts. */
+  readParts?(key: string, opening: string, texts: readonly string[]): Promise<string | undefined>;
   /** Replaces the value whole, so no process reads a part of one. The last writer wins. Throws over 1 MiB. */
   write(key: string, text: string): Promise<void>;
   /** Tells whether the key was there. */
   remove(key: string): Promise<boolean>;
-  /** The keys that start with `prefix`, sorted. */
-  keys(prefix: string): Promise<string[]>;
+  /** The keys that start with `prefix`, sorted. None is less than `from`. */
+  keys(prefix: string, from?: string): Promise<string[]>;
+  /** A store of its own, in `folders/NAME` below this one. Its keys do not slow down this one's. A name is like a key. */
+  folder(name: string): Store;
 }
 
 export interface Port {
@@ -63,6 +70,14 @@ export interface Port {
   home(): Promise<string>;
   /** Undefined when there is no such file. Throws when there is one and it cannot be read. */
   readFile(path: string): Promise<string | undefined>;
+  /** For a file that starts with the byte order mark of UTF-16, which is left out. */
+  readUtf16(path: string): Promise<string>;
+  /** Writes a file of the user's own, through any link. It keeps its mode. A new one, and its folders, are the user's alone. */
+  writeFile(path: string, text: string): Promise<void>;
+  /** When a file or folder last changed, in milliseconds. Undefined when there is none. Throws when that cannot be told. */
+  modifiedAt(path: string): Promise<number | undefined>;
+  /** What pcgen has gathered of other languages than English, as JSON. Undefined when the plugin lacks it. */
+  readonly languages: () => Promise<string | undefined>;
   /** Runs without `repositoryVariables`. Undefined when it is not installed. Throws when it runs out of time. */
   run(program: "git" | "ssh", args: readonly string[], timeoutMs: number): Promise<Ran | undefined>;
   readonly store: Store;
@@ -75,5 +90,6 @@ export interface Port {
 /** The environment variables that the core reads besides the settings. */
 export const otherVariables = {
   stateHome: "XDG_STATE_HOME",
+  configHome: "XDG_CONFIG_HOME",
   clientsFile: "POWERCONTEXT_CLIENT_CONFIG_FILE",
 } as const;

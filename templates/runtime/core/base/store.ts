@@ -12,27 +12,36 @@ const abandonedAfterMs = 3_600_000;
 /** A file or folder that is missing is no error, except to `rename`. */
 export interface Disk {
   read(path: string): Promise<string | undefined>;
+  readonly readParts?: Store["readParts"];
   /** Makes a new file and its folders, for the user alone. */
   create(folder: string, name: string, text: string): Promise<void>;
   /** Replaces `to` in one step. */
   rename(from: string, to: string): Promise<void>;
   /** True if it was there. */
   remove(path: string): Promise<boolean | undefined>;
-  /** The regular files. It may leave out those whose name starts with neither the prefix nor a dot. */
-  list(folder: string, prefix: string): Promise<readonly { readonly name: string; readonly mtimeMs: number }[]>;
+  /** The regular files. It must give those that start with a dot, with their times, and may leave out others that `keys` would. */
+  list(
+    folder: string,
+    prefix: string,
+    from: string,
+  ): Promise<readonly { readonly name: string; readonly mtimeMs?: number }[]>;
 }
 
 /** Touches nothing until it is used. */
 export function createStore(user: Pick<Port, "env" | "home">, disk: Disk): Store {
-  const findFolder = async () => `${await stateFolder(user)}/store/v1`;
+  return storeIn(async () => `${await stateFolder(user)}/store/v1`, disk);
+}
 
+function storeIn(findFolder: () => Promise<string>, disk: Disk): Store {
   async function pathOf(key: string): Promise<string> {
     if (!validKey.test(key)) throw new Error(`${JSON.stringify(key)} is not a key of the store`);
     return `${await findFolder()}/${key}`;
   }
 
+  const { readParts } = disk;
   return {
     read: async (key) => disk.read(await pathOf(key)),
+    ...(readParts && { readParts: async (key, ...wanted) => readParts(await pathOf(key), ...wanted) }),
     remove: async (key) => (await disk.remove(await pathOf(key))) ?? false,
     async write(key, text) {
       const path = await pathOf(key);
@@ -48,16 +57,23 @@ export function createStore(user: Pick<Port, "env" | "home">, disk: Disk): Store
         throw error;
       }
     },
-    async keys(prefix) {
+    async keys(prefix, from = "") {
       const folder = await findFolder();
-      const files = await disk.list(folder, prefix);
+      const files = await disk.list(folder, prefix, from);
       // What was staged may be a prompt, which must not stay for good.
-      const abandoned = files.filter(({ name, mtimeMs }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs);
+      const abandoned = files.filter(
+        ({ name, mtimeMs = 0 }) => name[0] === "." && mtimeMs < Date.now() - abandonedAfterMs,
+      );
       await Promise.allSettled(abandoned.map(({ name }) => disk.remove(`${folder}/${name}`)));
       return files
         .map(({ name }) => name)
-        .filter((name) => validKey.test(name) && name.startsWith(prefix))
+        .filter((name) => name >= from && name.startsWith(prefix) && validKey.test(name))
         .sort();
+    },
+    folder(name) {
+      let found: Promise<string> | undefined;
+      const find = async () => (await pathOf(name)).slice(0, -name.length).concat(`folders/${name}`);
+      return storeIn(() => (found ??= find()), disk);
     },
   };
 }

@@ -1,5 +1,8 @@
 const encoder = new TextEncoder();
 
+/** Tag characters spell text that no screen shows. A few of them make up a region's flag. */
+export const invisibleText = /[\u{E0020}-\u{E007F}](?<!\u{1F3F4}[\u{E0020}-\u{E007F}]{1,7})/u;
+
 export function byteLength(text: string): number {
   return encoder.encode(text).length;
 }
@@ -39,4 +42,11 @@ export function oneLine(text: string, limit: number): string {
   if (line.length <= limit) return line;
   const start = Array.from(line.slice(0, 2 * limit + 2));
   return start.length > limit ? `${start.slice(0, limit - 1).join("")}…` : line;
+}
+
+/** The text after a byte order mark. Claude Code's TextDecoder does not read UTF-16. */
+export function fromUtf16(bytes: Uint8Array): string {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const unitAt = (_: unknown, at: number) => String.fromCharCode(view.getUint16(2 * at + 2, bytes[0] === 0xff));
+  return Array.from({ length: bytes.length / 2 - 1 }, unitAt).join("");
 }

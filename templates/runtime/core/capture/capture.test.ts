@@ -205,12 +205,12 @@ test("a flush that gives 500 is tried again, within its limit", async () => {
 
 test("recall, capture and flush fail independently", async () => {
   world.env.FLUSH_ON_CAPTURE = "1";
-  world.memories.q = "tabs";
+  world.memories.queue = "tabs";
   for (const broken of ["/prepare", "/content", "/flush"]) {
     world.sources.clear();
     world.fault = on(broken, hang);
     const memory = await capturing("one", "two");
-    const { value } = await timed(memory.recall("q"));
+    const { value } = await timed(memory.recall("queue"));
     expect([value !== undefined, stored().length]).toEqual([broken !== "/prepare", broken === "/content" ? 0 : 2]);
     await timed(memory.close());
   }

@@ -2,15 +2,53 @@ import { Failure } from "../base/failure.ts";
 import { member } from "../base/json.ts";
 import { codePoints, sha256 } from "../base/text.ts";
 import { Backoff } from "../base/time.ts";
+import { headBranch } from "../project/head.ts";
+import type { Project } from "../project/project.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
+import { isLearning } from "../settings/learning.ts";
 import { Flusher } from "./flush.ts";
-import { clearPrompts, type Destination, destinationOf, type Item, Outbox, type WaitingPrompt } from "./outbox.ts";
+import { idOf, Journal, type JournalPrompt, type ModelName, type Moment, type TypedTo } from "./journal.ts";
+import {
+  clearPrompts,
+  type Destination,
+  destinationOf,
+  dropCopy,
+  type Item,
+  Outbox,
+  type WaitingPrompt,
+} from "./outbox.ts";
 import { fittingParts } from "./source-size.ts";
 
 /** The longest that a prompt waits for its turn's recall, which the Server answers later while it is storing. */
 const headStartMs = 250;
 const busyStatuses = [429, 503];
+const maxUnnamed = 16;
+
+/** A prompt that was accepted. Without a moment, it was typed just now. */
+interface Accepted extends Pick<WaitingPrompt, "session" | "message" | "text"> {
+  readonly model?: TypedTo;
+  readonly moment?: Moment | undefined;
+}
+
+export async function momentOf(connection: Connection, project: Project, at: number, typedTo?: TypedTo) {
+  const [branch, mayTeach, model] = await Promise.all([
+    headBranch(connection.port, project),
+    isLearning(connection),
+    typeof typedTo === "function" ? typedTo() : typedTo,
+  ]);
+  return { at, branch: connection.secrets.redact(branch), model, mayTeach: mayTeach || undefined } satisfies Moment;
+}
+
+/** The Server's id for a prompt, or for a part of one. */
+export const sourceId = async (scope: string, { host, session, message, text }: Omit<JournalPrompt, keyof Moment>) =>
+  `${host}-user-prompt:${await sha256([scope, session, message, text].join("\0"))}`;
+
+/** The Sources that a prompt is stored as. */
+export const partsOf = ({ message, text }: Pick<WaitingPrompt, "message" | "text">) =>
+  fittingParts(text)
+    .filter((part) => part.trim())
+    .map((part, index) => ({ message: index === 0 ? message : `${message}.${index + 1}`, text: part }));
 
 /** Stores prompts as Sources, in order and in the background, and holds them while the Server is away. */
 export class Capture {
@@ -23,6 +61,11 @@ export class Capture {
   #sending: Promise<void> | undefined;
   #wasOn: boolean | undefined;
   #leaves = false;
+  #collects = false;
+  /** No two prompts get the same time, so that the journal keeps their order. */
+  #lastTime = 0;
+  /** The newest prompts in the journal whose model is not known. */
+  #unnamed: { readonly session: string; readonly journal: Journal; readonly id: string }[] = [];
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -52,7 +95,7 @@ export class Capture {
   }
 
   /** The message's id, with the session and the text, makes the Source's id. Recall's answer starts the sending. */
-  add({ session, message, text }: Pick<WaitingPrompt, "session" | "message" | "text">, to?: Destination): void {
+  add({ session, message, text, model, moment }: Accepted, to?: Destination): void {
     const { plan, port, secrets, settings } = this.#connection;
     if (!text.trim() || !settings.capturePrompts) return;
     const tooLong = text.length > plan.limits.capture && codePoints(text) > plan.limits.capture;
@@ -60,16 +103,30 @@ export class Capture {
       port.log("info", `A prompt was not captured: it ${tooLong ? "is too long" : "holds something like a secret"}.`);
       return;
     }
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+    const at = this.#lastTime;
     this.#file(async () => {
       const destination = to ?? (await destinationOf(this.#connection, session));
-      const parts = fittingParts(text).filter((part) => part.trim());
-      for (const [index, part] of parts.entries()) {
-        const id = index === 0 ? message : `${message}.${index + 1}`;
-        if (destination) await this.outbox.add({ ...destination, message: id, text: part });
-      }
+      if (!destination) return;
+      const typed = moment ?? (await momentOf(this.#connection, destination.project, at, model));
+      const prompt = { ...typed, host: destination.host, session, message, text };
+      const copy = await idOf(prompt);
+      await this.#addToJournal(destination, prompt, copy);
+      // What another process has left was typed before this prompt, and must not be overtaken.
+      if (this.#collects) await this.outbox.adopt();
+      for (const part of partsOf(prompt)) await this.outbox.add({ ...destination, ...part, copy }, typed.at);
     });
     this.#backoff.restart(headStartMs, () => this.resume());
     if (to) this.resume();
+  }
+
+  /** For a host that names a session's model only once it has accepted the prompt. */
+  nameModel(session: string, model: ModelName): void {
+    this.#file(async () => {
+      const own = this.#unnamed.filter((one) => one.session === session);
+      this.#unnamed = this.#unnamed.filter((one) => !own.includes(one));
+      for (const { journal, id } of own) await journal.change(id, { model }).catch(() => {});
+    });
   }
 
   resume(): void {
@@ -80,7 +137,9 @@ export class Capture {
     this.#leaves = true;
   }
 
+  /** Sends what other processes have left. */
   collect(): void {
+    this.#collects = true;
     this.#file(() => this.outbox.adopt());
     this.#backoff.reset();
     this.resume();
@@ -115,6 +174,15 @@ export class Capture {
       .catch((error) => this.#connection.notices.failed("Capture", Failure.from(error)));
   }
 
+  /** A prompt still goes to the Server when the disk fails. No turn waits for the trimming. */
+  async #addToJournal({ project, scopeId }: Destination, prompt: JournalPrompt, id: string): Promise<void> {
+    const { port } = this.#connection;
+    const warn = () => port.log("warn", "The history in pcgen's state folder cannot be written.");
+    const journal = await Journal.of(port, project.id);
+    if (await journal.add({ ...project, scopeId }, prompt).catch(warn)) void journal.trim().catch(warn);
+    if (!prompt.model) this.#unnamed = [...this.#unnamed, { session: prompt.session, journal, id }].slice(-maxUnnamed);
+  }
+
   async #next(): Promise<Item | undefined> {
     await this.#filing;
     return this.outbox.next();
@@ -139,6 +207,7 @@ export class Capture {
         this.outbox.leave(item.key);
         return true;
       }
+      if (!access && waits) await dropCopy(this.#connection.port, item.prompt);
       if (access && waits) await access.inScope((scope) => this.#store(access, scope, item.prompt));
       this.#connection.health.setHung("capture", false);
     } catch (error) {
@@ -163,7 +232,7 @@ export class Capture {
     const { host, session, message, text } = prompt;
     const body = {
       scope_id: scope,
-      source_id: `${host}-user-prompt:${await sha256([scope, session, message, text].join("\0"))}`,
+      source_id: await sourceId(scope, prompt),
       content: text,
       metadata: { origin: host, event: "user_prompt_submit", session_id: session, message_id: message },
     };

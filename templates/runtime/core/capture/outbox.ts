@@ -5,9 +5,10 @@ import type { Port } from "../base/port.ts";
 import { clearRecords, keysOf, type Occasion, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
 import type { Project } from "../project/project.ts";
 import type { Connection } from "../server/connection.ts";
+import { Journal } from "./journal.ts";
 
 export const maxWaitingPrompts = 256;
-export const maxWaitingCharacters = 2_000_000;
+const maxWaitingCharacters = 2_000_000;
 const maxAgeMs = 7 * 24 * 3_600_000;
 
 /** Where a prompt belongs, as it stood when the prompt was written. */
@@ -25,6 +26,8 @@ export interface Destination {
 export interface WaitingPrompt extends Destination {
   readonly message: string;
   readonly text: string;
+  /** The id of the whole prompt's copy in the journal. */
+  readonly copy?: string;
 }
 
 /** Undefined while prompts are not stored. */
@@ -45,12 +48,22 @@ export interface Item {
   failures: number;
 }
 
-/** Clears the store for an occasion that means some prompts by their destination. */
+/** Clears the store for an occasion that means some prompts by their destination. What will never be stored leaves the journal too. */
 export const clearPrompts = (
   port: Port,
   occasion: Occasion,
   isMeant: (prompt: Destination) => boolean | Promise<boolean>,
-) => clearRecords(port, occasion, (record) => isObject(record.project) && isMeant(record as unknown as Destination));
+) =>
+  clearRecords(port, occasion, async (record) => {
+    const prompt = record as unknown as WaitingPrompt;
+    if (!isObject(record.project) || !(await isMeant(prompt))) return false;
+    await dropCopy(port, prompt);
+    return true;
+  });
+
+export async function dropCopy(port: Port, { project, copy }: WaitingPrompt): Promise<void> {
+  if (copy) await (await Journal.of(port, project.id)).remove(copy);
+}
 
 export class Outbox {
   readonly #connection: Connection;
@@ -71,8 +84,9 @@ export class Outbox {
     return [...this.#items.values()].sort((a, b) => a.failures - b.failures || (a.key < b.key ? -1 : 1))[0];
   }
 
-  async add(prompt: WaitingPrompt): Promise<void> {
-    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+  /** Prompts wait in the order in which they were typed, whichever process adds them. */
+  async add(prompt: WaitingPrompt, typedAt = Date.now()): Promise<void> {
+    this.#lastTime = Math.max(typedAt, this.#lastTime + 1);
     const key = `prompt-${this.#lastTime}-${prompt.text.length}-${crypto.randomUUID().slice(0, 8)}` as const;
     this.#items.set(key, { key, prompt, isStored: await writeRecord(this.#connection.port, key, prompt), failures: 0 });
     if (this.size > 1) await this.#keys();

@@ -3,7 +3,8 @@
 
 import { keysOf, readRecord, writeRecord } from "../base/records.ts";
 import type { Connection } from "../server/connection.ts";
-import type { Capture } from "./capture.ts";
+import { type Capture, momentOf } from "./capture.ts";
+import type { ModelName, Moment } from "./journal.ts";
 import { type Destination, destinationOf } from "./outbox.ts";
 
 const prefix = "unconfirmed-";
@@ -36,15 +37,24 @@ export type PlainRows = boolean | "at its end";
 
 interface Unconfirmed extends Destination, Place {
   readonly plainRows: PlainRows;
+  readonly moment?: Moment;
 }
 
 /** The prompt that began a turn which is over, or "" if that is not known. Undefined while the turn may go on. */
 export type Ending = (turn: Destination) => string | undefined;
 
-export async function expectPrompt(connection: Connection, session: string, place: Place, plainRows: PlainRows) {
+export async function expectPrompt(
+  connection: Connection,
+  session: string,
+  place: Place,
+  plainRows: PlainRows,
+  model?: ModelName,
+) {
   const destination = await destinationOf(connection, session);
   const key = `${prefix}${Date.now()}-${crypto.randomUUID().slice(0, 8)}` as const;
-  if (destination) await writeRecord(connection.port, key, { ...destination, ...place, plainRows });
+  if (!destination) return;
+  const moment = await momentOf(connection, destination.project, Date.now(), model);
+  await writeRecord(connection.port, key, { ...destination, ...place, plainRows, moment });
 }
 
 /** Stores each of the host's prompts that has appeared, whichever process heard of it. Tells whether any still waits. */
@@ -69,8 +79,10 @@ export async function confirmPrompts(
     // Of two processes, the one that removes the record stores the prompt.
     else if (await port.store.remove(key)) {
       const destination = { server, host: host.name, project, scopeId, session };
-      for (const { message, toStore } of rows.filter(isTyped))
-        capture.add({ session, message, text: toStore }, destination);
+      for (const [index, { message, toStore }] of rows.filter(isTyped).entries()) {
+        const moment = prompt.moment && { ...prompt.moment, at: prompt.moment.at + index };
+        capture.add({ session, message, text: toStore, moment }, destination);
+      }
     }
   }
   return waits;

@@ -50,13 +50,13 @@ describe.each(Object.keys(hosts))("over a %s ledger", (kind) => {
 
   test("only a person's own words are stored", async () => {
     await host.say("one");
-    await host.say("Be brief. two", { typed: "two" });
+    await host.say("Be brief. pears", { typed: "pears" });
     await host.say("call [name]", { typed: "call Ann" });
-    await host.say("From the template", { typed: "/check it", isCommand: true });
+    await host.say("From the template", { typed: "/lint all", isCommand: true });
     await host.say("a subagent's task", {});
-    await host.say("<private>91,000 a year</private> three");
-    expect(stored()).toEqual(["one", "two", "three"]);
-    expect(queries()).toEqual(["one", "two", "call [name]", "/check it", "a subagent's task", "three"]);
+    await host.say("<private>91,000 a year</private> plums");
+    expect(stored()).toEqual(["one", "pears", "plums"]);
+    expect(queries()).toEqual(["one", "pears", "call [name]", "/lint all", "a subagent's task", "plums"]);
   });
 
   test("a resumed conversation holds the same, and what the briefing has gained", async () => {

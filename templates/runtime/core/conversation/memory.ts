@@ -3,6 +3,7 @@ import type { Tool } from "../base/plan.ts";
 
 import { within } from "../base/time.ts";
 import { Capture } from "../capture/capture.ts";
+import { CatalogKeeper } from "../entries/catalog-keeper.ts";
 import type { Block } from "../recall/block.ts";
 import { Recall } from "../recall/recall.ts";
 import type { Connection } from "../server/connection.ts";
@@ -11,16 +12,27 @@ import { type Status, statusOf } from "../server/status.ts";
 import { type ToolCall, type ToolResult, vetCall } from "../tools/tool.ts";
 import { SentPrompts } from "./sent-prompts.ts";
 
+/** What works between the turns. */
+export interface Watcher {
+  onTurnEnd(): void;
+  close(): Promise<void>;
+}
+
 /** One project's memory, as an adapter uses it. No fault of the Server makes a method throw. */
 export class Memory {
   readonly connection: Connection;
   readonly captures: Capture;
   readonly recalls: Recall;
+  readonly keeper: CatalogKeeper;
   readonly sentPrompts: SentPrompts;
+  watcher: Watcher | undefined;
+  /** The lines of the host's own memory. A lesson that one of them says is not given. */
+  toldElsewhere: (() => Promise<readonly string[]>) | undefined;
 
   private constructor(connection: Connection) {
     this.connection = connection;
     this.captures = new Capture(connection);
+    this.keeper = new CatalogKeeper(connection);
     this.sentPrompts = new SentPrompts(connection.port, connection.directory);
     this.recalls = new Recall(connection, () => this.captures.resume());
   }
@@ -73,9 +85,10 @@ export class Memory {
   /** Sends what is left, within the time budget, and stops all timers. */
   async close(): Promise<void> {
     this.recalls.stop();
+    this.keeper.stop();
     await within(
       this.connection.settings.httpBudgetMs,
-      Promise.all([this.captures.settle(), this.sentPrompts.settle()]),
+      Promise.all([this.captures.settle(), this.sentPrompts.settle(), this.watcher?.close()]),
     );
     this.captures.stop();
   }

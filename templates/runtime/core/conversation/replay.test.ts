@@ -88,6 +88,7 @@ test.each(["/entries", "/entryState"])("no turn waits for %s, and its failure dr
   const entry = world.entries.add("The queue is fast");
   await host.say("queue");
   entry.state = "forgotten";
+  world.requests = [];
   const answer = Promise.withResolvers();
   world.fault = ({ path }) => (path.endsWith(end) ? answer.promise : undefined);
   expect((await timed(host.prompt({ id: "m", text: "hello" }, { text: "hello" }))).waited).toBe(0);
@@ -97,14 +98,27 @@ test.each(["/entries", "/entryState"])("no turn waits for %s, and its failure dr
   expect(world.sent(end)).toHaveLength(1);
 });
 
+test("a Memory of a few pages is checked by its list, and not entry by entry", async () => {
+  world.entries.pad(140);
+  world.entries.pad(20, { kind: "constraint" });
+  const entry = world.entries.add("The queue is fast");
+  await host.say("queue");
+  expect((await host.given()).queue).toContain("The queue is fast");
+  entry.state = "forgotten";
+  world.requests = [];
+  await host.say("hi");
+  expect((await host.given()).queue).not.toContain("The queue is fast");
+  expect([world.sent("/entries").length, world.sent("/entryState").length]).toEqual([2, 0]);
+});
+
 test("a prompt starts a bounded check, and the next goes on where it ended", async () => {
-  world.entries.pad(100);
-  world.entries.pad(maxAskedSingly + 5, { kind: "constraint" });
+  world.entries.pad(300);
+  world.entries.pad(2 * maxAskedSingly, { kind: "constraint" });
   await host.say("hello");
   await host.say("hi");
   expect(world.sent("/entryState")).toHaveLength(maxAskedSingly);
   await host.say("hey");
-  expect(new Set(world.sent("/entryState").map(({ body }) => body)).size).toBe(maxAskedSingly + 5);
+  expect(new Set(world.sent("/entryState").map(({ body }) => body)).size).toBe(2 * maxAskedSingly);
 });
 
 test("a compaction between turns leaves the briefing to the next prompt", async () => {
@@ -172,8 +186,8 @@ test("earlier work is asked about once, when the Server answers", async () => {
   world.fault = () => undefined;
   expect(await host.say("and on")).toEqual({ "and on": "tabs" });
   world.requests = [];
-  await host.say("and more");
-  expect(queries()).toEqual(["and more"]);
+  await host.say("and lanterns");
+  expect(queries()).toEqual(["and lanterns"]);
 });
 
 test("a resume asks about no private part, no summary that may repeat one, and nothing that the host posted", async () => {

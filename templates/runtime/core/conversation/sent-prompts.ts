@@ -19,6 +19,7 @@ export function goalOf(summary: string): string {
 export class SentPrompts {
   readonly #port: Port;
   readonly #folder: Promise<string>;
+  #isWithheld = false;
   #writing: Promise<unknown> = Promise.resolve();
 
   constructor(port: Port, directory: string) {
@@ -40,7 +41,9 @@ export class SentPrompts {
    * has another id, so no summary in this folder becomes a query again. In a record of its own, no process can lose it.
    */
   withhold(): void {
-    this.#inTurn((folder) => writeRecord(this.#port, `withheld-${folder}`, {}));
+    this.#inTurn(async (folder) => {
+      this.#isWithheld ||= await writeRecord(this.#port, `withheld-${folder}`, {});
+    });
   }
 
   /** What to ask about, given a conversation's messages from the oldest on: the newest two, then the first. */

@@ -3,8 +3,9 @@
 
 import { numberAt } from "../base/json.ts";
 import type { Port } from "../base/port.ts";
-import { keysOf, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
+import { pruneRecords, type RecordKey, readRecord, writeRecord } from "../base/records.ts";
 import { digestOf, sha256 } from "../base/text.ts";
+import { keyOf } from "../entries/entry.ts";
 import type { Block } from "../recall/block.ts";
 import type { Ledger, Progress } from "./ledger.ts";
 
@@ -18,18 +19,8 @@ const startOf = (text: string) => digestOf(`${text.slice(0, startLength)}…`);
 
 interface Notes extends Progress {
   given: string[];
-  /** How many of those came with the newest prompt. */
+  /** How many of those came with the newest prompt, or in its turn. */
   lastGiven: number;
-}
-
-/** Drops the older half once there are too many. */
-async function prune(port: Port): Promise<void> {
-  const keys = await keysOf(port, prefix);
-  if (keys.length <= maxConversations) return;
-  const dated = await Promise.all(
-    keys.map(async (key) => ({ key, at: numberAt(await readRecord(port, key), "at") ?? 0 })),
-  );
-  for (const { key } of dated.sort((a, b) => b.at - a.at).slice(maxConversations / 2)) await port.store.remove(key);
 }
 
 interface Place {
@@ -57,14 +48,14 @@ export class StoredLedger<Extra extends object = object> implements Ledger {
     this.#port = port;
     this.#key = key;
     this.isResumed = isResumed;
-    const notes: object = { given: [], lastGiven: 0, ...record, ...(isResumed && { briefedAt: 0 }) };
+    const notes: object = { given: [], lastGiven: 0, ...record, ...(isResumed && { briefedAt: 0, catalogAt: 0 }) };
     this.progress = notes as Notes & Partial<Extra>;
   }
 
   static async load<Extra extends object>(port: Port, place: Place, session: string): Promise<StoredLedger<Extra>> {
     const key = `${prefix}${await sha256(`${place.host} ${session}`)}` as const;
     const [record, started] = await Promise.all([readRecord(port, key), readRecord(port, startKey(place))]);
-    if (!record) await prune(port).catch(() => {});
+    if (!record) await pruneRecords(port, prefix, maxConversations).catch(() => {});
     return new StoredLedger(port, key, record, (numberAt(record, "at") ?? 0) < (numberAt(started, "at") ?? 0));
   }
 
@@ -72,15 +63,21 @@ export class StoredLedger<Extra extends object = object> implements Ledger {
     await writeRecord(this.#port, this.#key, { ...this.progress, at: Date.now() });
   }
 
-  has(text: string): boolean {
+  has(key: string): boolean {
     const { given } = this.progress;
-    return given.includes(digestOf(text)) || (text.endsWith("…") && given.includes(startOf(text)));
+    return given.includes(digestOf(key)) || (key.endsWith("…") && given.includes(startOf(key)));
   }
 
   add(_: string, blocks: readonly Block[]): void {
-    const digests = blocks.flatMap(({ entries }) => entries.flatMap(({ text }) => [digestOf(text), startOf(text)]));
+    const digests = blocks.flatMap(({ entries }) => entries.map(keyOf).flatMap((key) => [digestOf(key), startOf(key)]));
     this.progress.given = [...this.progress.given, ...digests].slice(-maxDigests);
     this.progress.lastGiven = digests.length;
+  }
+
+  addToResult(call: string, blocks: readonly Block[]): void {
+    const { lastGiven } = this.progress;
+    this.add(call, blocks);
+    this.progress.lastGiven += lastGiven;
   }
 
   clear(): void {
@@ -90,6 +87,6 @@ export class StoredLedger<Extra extends object = object> implements Ledger {
   /** The newest prompt never entered the conversation. */
   dropLast(): void {
     const { given, lastGiven } = this.progress;
-    Object.assign(this.progress, { given: given.slice(0, given.length - lastGiven), lastGiven: 0 });
+    Object.assign(this.progress, { given: given.slice(0, Math.max(0, given.length - lastGiven)), lastGiven: 0 });
   }
 }

@@ -1,7 +1,9 @@
 // For a host that stores what a plugin adds, and lets it read the conversation back. A resume or a rewind then needs
 // no bookkeeping.
 
-import { type Block, frameEnd, frameStart, isAmong, textOf, textsOfLines } from "../recall/block.ts";
+import { keyOf } from "../entries/entry.ts";
+import { type Block, frameEnd, frameStart, isAmong, keysOfLines, textOf } from "../recall/block.ts";
+import { listsIn } from "../recall/preferences-block.ts";
 import { entriesIn, verbatimLabel } from "../recall/prepared.ts";
 import type { Ledger, Message, Progress } from "./ledger.ts";
 
@@ -17,9 +19,9 @@ const framesIn = (text: string) =>
     .slice(1)
     .map((rest) => rest.split(frameEnd, 1)[0] ?? "");
 
-function textsIn(frame: string): string[] {
-  if (!frame.startsWith(verbatimLabel)) return textsOfLines(frame);
-  return entriesIn(frame.slice(verbatimLabel.length)).map(({ text }) => text);
+function keysIn(frame: string): string[] {
+  if (!frame.startsWith(verbatimLabel)) return keysOfLines(frame);
+  return entriesIn(frame.slice(verbatimLabel.length)).map(keyOf);
 }
 
 export class TranscriptLedger implements Ledger {
@@ -27,7 +29,7 @@ export class TranscriptLedger implements Ledger {
   /** What a summary is about to replace, which the transcript shows until then. */
   compacting: readonly Message[] | undefined;
   readonly #transcript: Transcript;
-  /** The inside of each frame, with the texts of its entries. */
+  /** The inside of each frame, with the keys of its entries. */
   #frames = new Map<string, readonly string[]>();
 
   constructor(transcript: Transcript) {
@@ -37,21 +39,25 @@ export class TranscriptLedger implements Ledger {
   async read(): Promise<boolean> {
     if (this.compacting) return false;
     const before = this.#frames;
-    const frames = (await this.#transcript.sent()).flatMap(framesIn);
-    this.#frames = new Map(frames.map((frame) => [frame, before.get(frame) ?? textsIn(frame)]));
+    const sent = await this.#transcript.sent();
+    const frames = sent.flatMap(framesIn);
+    this.progress.preferences = sent.flatMap(listsIn).at(-1);
+    this.#frames = new Map(frames.map((frame) => [frame, before.get(frame) ?? keysIn(frame)]));
     return [...before.keys()].some((frame) => !this.#frames.has(frame));
   }
 
   clear(): void {
-    if (this.compacting) this.#frames = new Map();
+    if (!this.compacting) return;
+    this.#frames = new Map();
+    this.progress.preferences = undefined;
   }
 
-  has(text: string): boolean {
-    return isAmong(text, [...this.#frames.values()].flat());
+  has(key: string): boolean {
+    return key === this.progress.preferences || isAmong(key, [...this.#frames.values()].flat());
   }
 
   add(_: string, blocks: readonly Block[]): void {
-    for (const frame of framesIn(textOf(blocks))) this.#frames.set(frame, textsIn(frame));
+    for (const frame of framesIn(textOf(blocks))) this.#frames.set(frame, keysIn(frame));
   }
 
   messagesBefore() {

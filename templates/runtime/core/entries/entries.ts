@@ -1,18 +1,30 @@
 // The one service behind the tools and `pcgen memory`. Work on one entry takes a few requests, whatever Memory's size.
 
 import { Failure } from "../base/failure.ts";
-import { isArray, member, numberAt, stringAt } from "../base/json.ts";
-import type { Json, JsonObject } from "../base/plan.ts";
+import { numberAt, stringAt } from "../base/json.ts";
+import type { JsonObject } from "../base/plan.ts";
 import { Problem } from "../base/problem.ts";
 import { keepEnds } from "../base/text.ts";
 import type { Reply } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
-import { itemsIn, listIn, numberIn, stringIn, valueIn } from "../server/lookup.ts";
+import { itemsIn, listIn, numberIn, stringIn } from "../server/lookup.ts";
 import type { ScopeRequests } from "../server/scope-requests.ts";
-import { type Content, contentIn, faultOf, storedForm } from "./content.ts";
-import { wordsOf } from "./entry.ts";
+import { noteEntry, noteListing } from "./catalog.ts";
+import {
+  type Content,
+  changed,
+  contentIn,
+  faultOf,
+  hasTriggers,
+  identityOf,
+  joinedTriggers,
+  storedForm,
+  tidied,
+} from "./content.ts";
+import { countsOf } from "./counts.ts";
 import { addKnownIds, digitsOf, idsStartingWith, knownIds, onlyEntryStartingWith, replaceKnownIds } from "./ids.ts";
 import { isReplaced, type SavedEntry, savedIn } from "./saved.ts";
+import { splitFields } from "./stored-text.ts";
 
 const pinTag = "bootstrap-context";
 /** An imported text is among an entry's first revisions. */
@@ -22,10 +34,17 @@ const printedDigits = 8;
 const wholeId = /^[a-z_]+_[0-9a-f]{32}$/;
 
 /** Makes a write's request. A tool has its own, which the policy may have changed. */
-type Write = (stored: JsonObject) => Promise<Reply>;
+export type Write = (stored: JsonObject) => Promise<Reply>;
 
-/** A save has either the Server's `reply`, or the search's `hit` for the entry that had the text already. */
-export type Saved = { readonly entry: SavedEntry } & ({ readonly reply: Reply } | { readonly hit: Json });
+export interface Saved {
+  readonly entry: SavedEntry;
+  /** Undefined when the entry was there already. */
+  readonly reply?: Reply;
+  /** What then became of the triggers that it lacked. */
+  readonly triggers?: "added" | "too many";
+  /** What the search for a repeat has found, the best first. */
+  readonly hits?: readonly SavedEntry[];
+}
 
 /** Each project's last save. Saves take turns, since a model can ask for the same one twice in a step. */
 const lastSave = new WeakMap<Connection, Promise<unknown>>();
@@ -45,8 +64,8 @@ export class Entries {
     this.#connection = requests.connection;
   }
 
-  /** With the forgotten ones. It takes a request for each hundred. */
-  async all(): Promise<SavedEntry[]> {
+  /** With the forgotten ones. It takes a request for each hundred. `dates` are for those that hold none. */
+  async all(dates?: ReturnType<Entries["dates"]>): Promise<SavedEntry[]> {
     const [ids, entries] = [[] as string[], [] as SavedEntry[]];
     await this.requests.eachItem("allEntries", (item, lookup) => {
       const entry = savedIn(item, lookup);
@@ -54,6 +73,12 @@ export class Entries {
       if (!isReplaced(item, lookup)) entries.push(entry);
     });
     await replaceKnownIds(this.requests, ids);
+    const known = await dates;
+    const inForce = entries
+      .filter(({ isForgotten }) => !isForgotten)
+      .map((entry) => ({ ...entry, savedAt: entry.savedAt ?? known?.get(entry.id) }));
+    if (this.requests.access && (known || inForce.every(({ savedAt }) => savedAt)))
+      await noteListing(this.#connection, inForce);
     return entries;
   }
 
@@ -66,7 +91,13 @@ export class Entries {
     return (await this.#read(listed.id)) ?? listed;
   }
 
-  /** The same for several, each once. */
+  /** By its whole id. Undefined when it is forgotten, merged or erased. */
+  async inForce(id: string): Promise<SavedEntry | undefined> {
+    const entry = (await this.#read(id)) ?? (await this.all()).find((one) => one.id === id);
+    return entry?.isForgotten ? undefined : entry;
+  }
+
+  /** Like `one`, for several, each once. */
   async named(starts: readonly string[]): Promise<SavedEntry[]> {
     const found = new Map<string, SavedEntry>();
     let listing: Promise<SavedEntry[]> | undefined;
@@ -99,23 +130,16 @@ export class Entries {
       if (isReplaced(state, entryState)) return undefined;
       const revision = numberIn(state, entryState, "revision") ?? null;
       const { data } = await this.requests.send("entryAt", { id, revision });
-      return { ...savedIn(state, entryState, contentIn(data, entryAt)), savedAt: stringIn(data, entryAt, "savedAt") };
+      const entry = savedIn(state, entryState, contentIn(data, entryAt));
+      return { ...entry, savedAt: entry.savedAt ?? stringIn(data, entryAt, "savedAt") };
     } catch (error) {
       if (!Failure.from(error).isMissingArtifact) throw error;
       return undefined;
     }
   }
 
-  /** The Server's own count, of entries in every state. Undefined when it will not tell. */
-  async #counts(): Promise<{ total: number | undefined; byKind: readonly Json[] } | undefined> {
-    const [route, { access }] = [this.#connection.plan.routes.stats, this.requests];
-    if (!route || !access) return undefined;
-    const reply = await access
-      .inScope((id) => access.client.send(route, { body: { selection: { mode: "exact", scope_ids: [id] } } }))
-      .catch((error) => (error instanceof Failure && error.answer ? undefined : Promise.reject(error)));
-    const counts = member(reply?.data, "inventory", "memory", "entries");
-    const byKind = member(counts, "by_kind");
-    return isArray(byKind) ? { total: numberAt(counts, "total"), byKind } : undefined;
+  #counts() {
+    return countsOf(this.#connection, this.requests.access);
   }
 
   /** How many entries of each kind are in force. */
@@ -141,68 +165,96 @@ export class Entries {
   }
 
   /** What edited entries read before. Empty on a Server that does not give revisions. */
-  async earlierTexts(entries: readonly SavedEntry[]): Promise<string[]> {
-    const [lookup, texts] = [this.#connection.plan.lookups.entryAt, [] as string[]];
+  async earlierContents(entries: readonly SavedEntry[]): Promise<Content[]> {
+    const [lookup, contents] = [this.#connection.plan.lookups.entryAt, [] as Content[]];
     for (const { id, address } of entries) {
       for (let revision = 1; lookup && revision < Math.min(Number(address.revision), maxRevisionsRead); revision++)
-        texts.push(contentIn((await this.requests.send("entryAt", { id, revision })).data, lookup).text);
+        contents.push(contentIn((await this.requests.send("entryAt", { id, revision })).data, lookup));
     }
-    return texts;
+    return contents;
   }
 
   /** Saves a text unless an entry has it. When that cannot be told it is saved, as a repeat does less harm than a loss. */
   async save(content: Content, { write, mayRepeat }: { write?: Write; mayRepeat?: boolean } = {}): Promise<Saved> {
     const saving = Promise.allSettled([lastSave.get(this.#connection)]).then(async () => {
       mustBeSound(this.#connection, content);
-      const same = mayRepeat ? undefined : await this.#withText(content.text).catch(() => undefined);
-      const saved = same ?? (await this.#add(content, write));
-      await addKnownIds(this.requests, [saved.entry.id]);
-      return saved;
+      const wanted = tidied(content);
+      const hits = mayRepeat ? [] : await this.near(wanted).catch(() => []);
+      const same = hits.find((hit) => identityOf(hit) === identityOf(wanted));
+      const saved = same ? await this.addTriggers(same, wanted) : await this.#add(wanted, write);
+      await (saved.reply ? this.noteNew([saved.entry]) : addKnownIds(this.requests, [saved.entry.id]));
+      return { ...saved, hits };
     });
     lastSave.set(this.#connection, saving);
     return saving;
   }
 
-  /** Saves what an import has found to be new. The import adds their ids to the known ones, many at a time. */
+  /** Saves what an import has found to be new. The import calls `noteNew`, for many at a time. */
   async saveNew(content: Content): Promise<SavedEntry> {
     mustBeSound(this.#connection, content);
     return (await this.#add(content)).entry;
   }
 
-  async #withText(text: string): Promise<Saved | undefined> {
-    const [lookup, words] = [this.requests.lookup("plainSearch"), wordsOf(text)];
-    const { data } = await this.requests.send("plainSearch", {
-      query: keepEnds(text, this.#connection.plan.limits.query),
+  /** Lets this machine find new entries by a short id, and by their paths. */
+  async noteNew(entries: readonly SavedEntry[]): Promise<void> {
+    await addKnownIds(
+      this.requests,
+      entries.map(({ id }) => id),
+    );
+    await noteEntry(this.#connection, ...entries);
+  }
+
+  /** Gives an entry those triggers of a repeat that it lacks. */
+  async addTriggers(found: SavedEntry, { when }: Content): Promise<Saved> {
+    if (hasTriggers(found, when)) return { entry: found };
+    // An older Server's search gives neither the kind nor all that a write needs.
+    const entry = await this.one(found.id);
+    const content = changed(entry, { when: joinedTriggers(entry.when, when) });
+    if (faultOf(this.#connection.secrets, content)) return { entry, triggers: "too many" };
+    await this.revise(entry, content);
+    return { entry: { ...entry, ...content }, triggers: "added" };
+  }
+
+  /** The entries in force that share words with this one, the best first. A hit lacks some of what a write needs. */
+  async near({ text, when = "" }: Pick<Content, "text" | "when">): Promise<SavedEntry[]> {
+    const { lookups, limits } = this.#connection.plan;
+    const search = async (name: "nearSearch" | "plainSearch", words: string) => {
+      const lookup = this.requests.lookup(name);
+      const { data } = await this.requests.send(name, { query: keepEnds(words, limits.query) });
+      return itemsIn(data, lookup).map((item) => savedIn(item, lookup));
+    };
+    if (!lookups.nearSearch) return search("plainSearch", text);
+    return search("nearSearch", `${text}\n${when}`).catch((error) => {
+      // The Server may be older than the plan.
+      const isUnfit = error instanceof Problem || error.isUnsupported || error.kind === "oversized";
+      return isUnfit ? search("plainSearch", text) : Promise.reject(error);
     });
-    const hit = itemsIn(data, lookup).find((item) => wordsOf(contentIn(item, lookup).text) === words);
-    return hit ? { hit, entry: savedIn(hit, lookup) } : undefined;
   }
 
   async #add(content: Content, write: Write = (stored) => this.requests.send("add", stored)): Promise<Saved> {
     const stored = storedForm(content);
     const [reply, lookup] = [await write(stored), this.#connection.plan.lookups.add];
     const item = lookup?.reply.items ? listIn(reply.data, lookup, "items")[0] : reply.data;
-    const unnamed = { ...stored, id: "", isForgotten: false, address: {} };
-    return { reply, entry: lookup ? savedIn(item ?? null, lookup, stored) : unnamed };
+    const saved = { kind: stored.kind, ...splitFields(stored.text) };
+    const unnamed = { ...saved, id: "", isForgotten: false, address: {} };
+    return { reply, entry: lookup ? savedIn(item ?? null, lookup, saved) : unnamed };
   }
 
-  /** Takes the entry's address, or a tool's own request. Look first that it is in force: the Server does not. */
-  async revise(content: Content, target: JsonObject | Write): Promise<Reply> {
+  /** Look first that it is in force: the Server does not. A tool's own request may name an entry that was not found. */
+  async revise(entry: SavedEntry | undefined, content: Content, write?: Write): Promise<Reply> {
     mustBeSound(this.#connection, content);
     const stored = storedForm(content);
-    return typeof target === "function" ? target(stored) : this.requests.send("edit", { ...target, ...stored });
-  }
-
-  /** False when that cannot be told. */
-  async isForgotten(id: string): Promise<boolean> {
-    const reply = id ? await this.requests.send("entryState", { artifact_id: id }).catch(() => undefined) : undefined;
-    return reply !== undefined && valueIn(reply.data, this.requests.lookup("entryState"), "state") === "forgotten";
+    const reply = await (write?.(stored) ?? this.requests.send("edit", { ...entry?.address, ...stored }));
+    const revised = { kind: stored.kind, ...splitFields(stored.text), revision: (entry?.revision ?? 1) + 1 };
+    if (entry) await noteEntry(this.#connection, { ...revised, id: entry.id });
+    return reply;
   }
 
   /** Tells whether anything changed. */
   async setForgotten(entry: SavedEntry, isForgotten: boolean): Promise<boolean> {
     if (entry.isForgotten === isForgotten) return false;
     await this.requests.send(isForgotten ? "forget" : "restore", entry.address);
+    await noteEntry(this.#connection, { ...entry, isForgotten });
     return true;
   }
 

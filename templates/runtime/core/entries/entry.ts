@@ -1,6 +1,7 @@
 import type { Failure } from "../base/failure.ts";
 import type { Json } from "../base/plan.ts";
-import { byteLength, oneLine } from "../base/text.ts";
+import { byteLength, digestOf, oneLine } from "../base/text.ts";
+import type { Fields } from "./stored-text.ts";
 
 /** Under the Server's own cut, so that an entry reads the same from every route. */
 const maxTextBytes = 1500;
@@ -8,12 +9,12 @@ const maxTextBytes = 1500;
 const minRefusedBytes = 400;
 
 /** One thing that the model is told. */
-export interface Entry {
+export interface Entry extends Fields {
   /** Such as "decision" or "experience". */
   readonly kind: string;
-  /** One line, as the model is given it. Entries with the same text count as one. */
+  /** One line, as the model is given it. */
   readonly text: string;
-  /** The text as the Server gave it. */
+  /** The text as it was saved, without its fields. */
   readonly original?: string;
   /** Only Memory has these, which can be revised or forgotten. A Server may give no revision. */
   readonly id?: string | undefined;
@@ -22,15 +23,23 @@ export interface Entry {
   readonly origin?: string | undefined;
   /** How the Server's prepared context cites it. */
   readonly citation?: Json | undefined;
+  /** Such as "5 weeks old". It is set once, so that a line reads the same whenever it is written. */
+  readonly age?: string | undefined;
+  /** A briefing's rule or Handoff, to which all else gives way. */
+  readonly isStanding?: boolean;
+  /** What has become of the paths that it names, for its line. */
+  readonly stale?: string | undefined;
+  /** Only a Handoff has one. */
+  readonly objective?: string;
 }
 
 /** Whether it is Memory of the project's own Scope, which the tools can change. */
 export const isOwnMemory = ({ id, origin }: Entry) => id !== undefined && !origin;
 
-/** Our own tag, and those that hosts wrap added context in. A host may write our own "<" as "&lt;". */
-const frameTags = /(?:<|&lt;)(?=[\s/\p{Cf}]*(?:powercontext-recall|system-reminder|hook_context))/giu;
+/** Our own tags, and those that hosts wrap added context in. A host may write our own "<" as "&lt;". */
+const frameTags = /(?:<|&lt;)(?=[\s/\p{Cf}]*(?:powercontext-recall|pcgen-preferences|system-reminder|hook_context))/giu;
 
-export const escapeTags = (text: string) => text.replace(frameTags, "‹");
+export const escapeTags = (text: string, escaped = (_sign: string) => "‹") => text.replace(frameTags, escaped);
 
 /** A Server's text as one line that cannot end its frame, or pass for another entry. */
 export function entryText(text: string, maxBytes = maxTextBytes): string {
@@ -57,8 +66,22 @@ export function lengthAdvice({ answer }: Failure, text: string): string | undefi
 /** Texts with the same words count as one entry, whatever their spacing. */
 export const wordsOf = (text: string) => text.normalize().replace(/\s+/g, " ").trim();
 
-/** The first entry with each text. */
+/** Outside words inside an entry's brackets. */
+export const label = (text: string, limit = 64) =>
+  oneLine(text, limit)
+    .replaceAll("[", "(")
+    .replaceAll("]", ")")
+    .replace(/<|&lt;/gi, "‹");
+
+export const limitOf = (paths: readonly string[]) => label(paths.join(" "), 200);
+
+export const keyFor = (limit: string | undefined, text: string) => (limit ? `${digestOf(limit)} ${text}` : text);
+
+/** What a conversation knows an entry by. Its line shows all of that, so it can be read back. */
+export const keyOf = ({ paths, text }: Entry) => keyFor(paths && limitOf(paths), text);
+
+/** The first entry with each key. */
 export function distinct(entries: readonly Entry[]): Entry[] {
   const seen = new Set<string>();
-  return entries.filter(({ text }) => !seen.has(text) && seen.add(text));
+  return entries.filter((entry) => !seen.has(keyOf(entry)) && seen.add(keyOf(entry)));
 }

@@ -9,10 +9,12 @@ import type { SavedEntry } from "./saved.ts";
 /** As many as fit a record. */
 const maxIds = 20_000;
 
-async function keyOf(requests: ScopeRequests) {
-  const scope = `${requests.connection.settings.server?.base} ${await requests.scopeId()}`;
-  return `ids-${(await sha256(scope)).slice(0, 32)}` as const;
+/** Stands for the Server and the Scope in a record's key. */
+export async function scopeKeyOf(requests: ScopeRequests): Promise<string> {
+  return (await sha256(`${requests.connection.settings.server?.base} ${await requests.scopeId()}`)).slice(0, 32);
 }
+
+const keyOf = async (requests: ScopeRequests) => `ids-${await scopeKeyOf(requests)}` as const;
 
 export async function knownIds(requests: ScopeRequests): Promise<string[]> {
   return stringsAt(await readRecord(requests.connection.port, await keyOf(requests)), "ids");

@@ -7,9 +7,9 @@ import { contentIn } from "./content.ts";
 import { type Entry, entryText } from "./entry.ts";
 
 export function entryIn(item: Json, lookup: Lookup): Entry {
-  const { kind, text } = contentIn(item, lookup);
+  const { text, ...fields } = contentIn(item, lookup);
   return {
-    kind,
+    ...fields,
     text: entryText(text),
     original: text,
     id: stringIn(item, lookup, "id"),
@@ -17,13 +17,26 @@ export function entryIn(item: Json, lookup: Lookup): Entry {
   };
 }
 
-/** The first page of a list. */
+/** The start of a list. */
 export interface Page {
   readonly entries: readonly Entry[];
   readonly isAll: boolean;
 }
 
-export async function listEntries(access: Access, lookup: Lookup): Promise<Page> {
-  const data = await lookUp(access, lookup);
-  return { entries: itemsIn(data, lookup).map((item) => entryIn(item, lookup)), isAll: !valueIn(data, lookup, "more") };
+/** The first page, and the next ones for as long as `goesOn` wants them. */
+export async function listEntries(
+  access: Access,
+  lookup: Lookup,
+  goesOn = (_read: readonly Entry[]) => false,
+): Promise<Page> {
+  const entries: Entry[] = [];
+  const takesCursor = lookup.fields.some(({ arg }) => arg === "cursor");
+  for (let cursor: string | undefined; ; ) {
+    const data = await lookUp(access, lookup, cursor ? { cursor } : {});
+    const items = itemsIn(data, lookup);
+    entries.push(...items.map((item) => entryIn(item, lookup)));
+    cursor = stringIn(data, lookup, "more");
+    if (!cursor || !takesCursor || items.length === 0 || !goesOn(entries))
+      return { entries, isAll: !valueIn(data, lookup, "more") };
+  }
 }

@@ -5,12 +5,15 @@ import type { Lookup } from "../base/plan.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import { lookUp, valueIn } from "../server/lookup.ts";
+import { lastCatalog } from "./catalog.ts";
 import type { Entry } from "./entry.ts";
 import { listEntries } from "./list.ts";
 
 /** The most entries that one check asks about one by one. The rest wait for the next. */
 export const maxAskedSingly = 24;
 const askedAtOnce = 4;
+/** Up to this size, the rest of the list costs less than asking about a briefing's entries one by one. */
+const maxListed = 300;
 
 const lastAsked = new WeakMap<Entry, number>();
 
@@ -30,9 +33,13 @@ async function isOutdated(access: Access, lookup: Lookup, entry: Entry): Promise
  * The entries that the Server confirms to be revised or forgotten. One list settles a small Memory, and most of a
  * briefing.
  */
-async function outdatedAmong({ plan }: Connection, access: Access, entries: readonly Entry[]): Promise<Entry[]> {
-  const { entries: list, entryState } = plan.lookups;
-  const page = list && entries.some(({ origin }) => !origin) ? await listEntries(access, list) : undefined;
+async function outdatedAmong(connection: Connection, access: Access, entries: readonly Entry[]): Promise<Entry[]> {
+  const { entries: list, entryState } = connection.plan.lookups;
+  const own = entries.filter(({ origin }) => !origin);
+  const goesOn = (read: readonly Entry[]) =>
+    Math.max(read.length + 1, lastCatalog(connection)?.count ?? Infinity) <= maxListed &&
+    own.filter(({ id }) => !read.some((listed) => listed.id === id)).length > askedAtOnce;
+  const page = list && own.length > 0 ? await listEntries(access, list, goesOn) : undefined;
   const listed = new Set(page?.entries.map(({ text }) => text));
   const listedIds = new Set(page?.entries.map(({ id }) => id));
   const doubtful = entries.filter(({ text, origin }) => origin || !listed.has(text));

@@ -6,11 +6,10 @@ import { type Content, contentIn } from "./content.ts";
 
 export interface SavedEntry extends Content {
   readonly id: string;
+  readonly revision?: number | undefined;
   readonly isForgotten: boolean;
   /** All by which some Server names it in a write. */
   readonly address: JsonObject;
-  /** No list of texts gives this. */
-  readonly savedAt?: string | undefined;
 }
 
 /** One that was merged into another, or retired, is no longer a person's to handle. */
@@ -19,11 +18,12 @@ export const isReplaced = (item: Json, lookup: Lookup) =>
 
 export function savedIn(item: Json, lookup: Lookup, content = contentIn(item, lookup)): SavedEntry {
   const id = stringIn(item, lookup, "id") ?? "";
+  const revision = numberIn(item, lookup, "revision");
   const names = ["revision", "stateVersion", "citation", "holder"] as const;
   const address = {
     id,
-    etag: `"revision:${numberIn(item, lookup, "revision")}"`,
+    etag: `"revision:${revision}"`,
     ...Object.fromEntries(names.map((name) => [name, valueIn(item, lookup, name) ?? null])),
   };
-  return { ...content, id, isForgotten: (stringIn(item, lookup, "state") ?? "active") !== "active", address };
+  return { ...content, id, revision, isForgotten: (stringIn(item, lookup, "state") ?? "active") !== "active", address };
 }

@@ -13,13 +13,19 @@ export const maxNotes = 50;
 const maxNoteLength = 2000;
 const readAtOnce = 4;
 
-/** What the ids start with of the notes after a branch's Handoff. Before its first, the revision is 0. */
-export const notesAfter = (mark: string, revision = 0) => `note-${mark}-${revision}-`;
+/** What the ids start with of the notes after a Handoff. Before a branch's first, the revision is 0. */
+const notesAfter = (mark: string, revision = 0) => `note-${mark}-${revision}-`;
 
-/** The same for the notes that led to a branch's Handoff, and for those that came after it. */
-export function notesAround(mark: string, revision: number, revisions: readonly Revision[]): string[] {
-  const before = revisions.find((one) => one.mark === mark && one.revision < revision);
-  return [notesAfter(mark, before?.revision), notesAfter(mark, revision)];
+/** The same for a new note on a branch. It goes with the first of these that is of that branch. */
+export const notesFor = (mark: string, revisions: readonly Revision[]) =>
+  notesAfter(mark, revisions.find((one) => one.mark === mark)?.revision);
+
+/** The same for the notes that led to a Handoff, and for those that came after it. */
+export function notesAround({ mark, revision, replaces }: Revision, revisions: readonly Revision[]): string[] {
+  const earlier = revisions.filter((one) => one.revision < revision);
+  const replaced = earlier.find((one) => one.revision === replaces);
+  const before = replaced?.mark === mark ? [] : [notesFor(mark, earlier)];
+  return [...(replaced ? [notesAfter(replaced.mark, replaces)] : []), ...before, notesAfter(mark, revision)];
 }
 
 export async function readNotes({ plan }: Connection, access: Access, prefix: string): Promise<string[]> {

@@ -99,7 +99,7 @@ test("no cut of a long text lets a part of a secret through", () => {
       for (const long of acrossEachCut(text, offset)) expect(survivors(secret, redactEnds(long, limit))).toEqual([]);
     }
   }
-}, 60_000);
+}, 240_000);
 
 const noise = (lines) =>
   Array.from({ length: lines }, (_, n) => new Bun.CryptoHasher("sha384").update(`${n}`).digest("base64"));

@@ -1,3 +1,9 @@
+// The secret filter, whose rules are in secrets.json. In a match of a rule, the first group that took part is the secret.
+//
+// JavaScript backtracks. To stay linear, a pattern bounds every repeated group, and leaves a repeated character unbounded
+// only where the match can no longer fail, or where it cannot start again inside the same run.
+// Whoever tunes a rule on a held-out vector moves that one to the tuning set, and writes a new one.
+
 import { isArray, isObject } from "../base/json.ts";
 import type { Json } from "../base/plan.ts";
 import { keepEnds } from "../base/text.ts";

@@ -174,6 +174,14 @@ export async function identify(port: Port, directory: string, timeoutMs = 0): Pr
   };
 }
 
+/** The id that `identify` would give, without a note of the checkout. It throws as that does. */
+export async function idAt(port: Port, directory: string, timeoutMs: number): Promise<string> {
+  const programs = programsOf(port, timeoutMs);
+  const repository = await programs.repositoryAt(directory);
+  const isPlain = !repository || (await programs.isBesideDotfiles(directory, repository));
+  return (await (isPlain ? localName(port, directory) : idOf(programs, repository))).id;
+}
+
 /** Changes with the project's remotes, or when its folder gains, loses or changes its repository. It starts no process. */
 export async function stateOf(port: Port, { gitFolder, root, generationFile }: Project): Promise<string> {
   const [config, generation] = await Promise.all(

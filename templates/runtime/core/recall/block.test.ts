@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { envelope, linesOf } from "../../testing/world.ts";
-import { entryText } from "../entries/entry.ts";
-import { blockOf, fitting, summaryOf, textsOfLines } from "./block.ts";
+import { distinct, entryText } from "../entries/entry.ts";
+import { blockOf, fitting, keysOfLines, newIn, summaryOf } from "./block.ts";
 import { entriesIn } from "./prepared.ts";
 
 const entry = (text, kind = "decision") => ({ kind, text: entryText(text) });
@@ -21,7 +21,7 @@ test("no text, kind or origin can end the frame or pass for another entry", () =
   const { text, entries } = blockOf([{ ...entry(hostile, hostile), origin: hostile }]);
   expect(text.split(/[\n\u2028\u0085]/)).toHaveLength(4);
   expect(text.match(/</g)).toHaveLength(2);
-  expect(textsOfLines(text)).toEqual([entries[0].text]);
+  expect(keysOfLines(text)).toEqual([entries[0].text]);
 });
 
 test.each(["x", "é", "큐", "😀"])("a long text of %s reads the same whole and as the Server cuts it", (letter) => {
@@ -63,4 +63,15 @@ test("the notice is one harmless line that quotes the prompt's best new match", 
   expect(summaryOf([tabs, port], undefined)).toBe('Recalled "tabs [2Jalways" and 1 more');
   expect(summaryOf([tabs, port], blockOf([entry("held"), port]))).toBe('Recalled "port" and 1 more');
   expect(summaryOf([], blockOf([port]))).toBeUndefined();
+});
+
+test("the same words for other paths are another entry, also when read back from a block", () => {
+  const [web, billing] = [["web", "app/[id]"], ["billing"]].map((paths) => ({
+    kind: "constraint",
+    text: "Pin",
+    paths,
+  }));
+  const held = keysOfLines(blockOf([{ ...web, origin: "scp_1" }]).text);
+  const [added] = newIn((key) => held.includes(key), [blockOf(distinct([web, billing, web]))]);
+  expect(added.entries).toEqual([billing]);
 });

@@ -1,106 +1,162 @@
 // What a conversation is told unasked, since no word of a prompt may lead to it.
 
-import { Failure } from "../base/failure.ts";
-import type { Lookup } from "../base/plan.ts";
-import { byteLength } from "../base/text.ts";
-import { distinct, type Entry, entryText, erasedText } from "../entries/entry.ts";
-import { listEntries, type Page } from "../entries/list.ts";
-import { currentBranch, handoffFor, latestHandoff, revisionsUpTo } from "../handoff/handoffs.ts";
+import { type Catalog, noteListing, readCatalog, readEntries, refreshCatalog } from "../entries/catalog.ts";
+import { countInForce } from "../entries/counts.ts";
+import type { Entry } from "../entries/entry.ts";
+import { pathIn } from "../entries/places.ts";
+import { labelled } from "../entries/stale.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import type { Wait } from "../server/health.ts";
-import { type Block, blockOf, fitting, framed, lineOf } from "./block.ts";
-
-export const briefingHeading = "Briefing for this conversation:";
+import { stringIn } from "../server/lookup.ts";
+import { type Block, blockOf } from "./block.ts";
+import { noOffer, readOffer } from "./briefing-handoff.ts";
+import { currentKinds, layOut, type Material, type Unread } from "./briefing-layout.ts";
+import { BriefingRequests, maxPages } from "./briefing-requests.ts";
+import { ceilingOf, holdsIn, remedyOf } from "./briefing-rules.ts";
 
 export interface Briefing extends Block {
   /** A part failed, and is worth asking for with the next prompt. */
   readonly isPartial?: boolean;
 }
 
-const maxHandoffFieldBytes = 400;
-/** The order of the other entries. Any further kind follows these. */
-const kinds = ["decision", "current-state", "next-step"];
+const pageSize = 100;
+/** A Memory of more entries than this is not listed while a turn waits. */
+const maxListed = 300;
+/** Each takes two requests. */
+const maxNewestRead = 8;
 
-/** Coarse, so that the briefing reads the same for an hour. */
-export function ageOf(ms: number): string {
-  const hours = Math.floor(ms / 3_600_000);
-  if (hours < 1) return "under an hour old";
-  const [count, unit] = hours < 48 ? [hours, "hour"] : [Math.floor(hours / 24), "day"];
-  return `${count} ${unit}${count === 1 ? "" : "s"} old`;
+export const folderOf = async (connection: Connection) => pathIn(await connection.project(), ".") ?? "";
+
+const keyOf = ({ id, text }: Entry) => id ?? text;
+
+interface Found extends Pick<Material, "constraints" | "entries" | "unread"> {
+  /** Of all entries in force, if it is known. */
+  readonly count: number | undefined;
+  /** `entries` has them all. */
+  readonly isListed?: boolean;
 }
 
-async function readHandoff(connection: Connection, access: Access, lookup: Lookup): Promise<Page> {
-  const latest = await latestHandoff(access, lookup);
-  if (!latest) return { entries: [], isAll: true };
-  const here = latest.branch && (await currentBranch(connection));
-  const handoff = await handoffFor(here, latest, () => revisionsUpTo(connection, access, latest)).catch(() => latest);
-  const { branch, objective, nextStep, status, savedAt = "" } = handoff;
-  if (objective === erasedText) return { entries: [], isAll: true };
-  const age = Date.now() - Date.parse(savedAt);
-  const name = handoff === latest ? "latest handoff" : "latest handoff of this branch";
-  const kind = [name, status !== "continuable" && status, !Number.isNaN(age) && ageOf(age)];
-  const field = (label: string, text = "") => text && `${label}: ${entryText(text, maxHandoffFieldBytes)}`;
-  const fields = [
-    field("Objective", objective),
-    field("Next step", nextStep),
-    branch !== here && field("From another branch", branch),
-  ];
-  return {
-    entries: [{ kind: kind.filter(Boolean).join(", "), text: fields.filter(Boolean).join(" | ") }],
-    isAll: true,
-  };
+function unreadOf(count: number | undefined, read: readonly Entry[], folder: string, catalog?: Catalog): Unread {
+  if (count === undefined) return { count: 0, is: "unknown" };
+  const elsewhere = catalog?.placed.filter((card) => !holdsIn(folder)(card)).map(({ id }) => id) ?? [];
+  const known = new Set([...read.map(keyOf), ...elsewhere]);
+  return { count: Math.max(0, count - known.size), is: catalog?.count === count ? "exact" : "rough" };
 }
 
-function leftOutLine(count: number, isAll: boolean): string[] {
-  if (isAll) return count > 0 ? [`${count} more ${count === 1 ? "entry was" : "entries were"} left out.`] : [];
-  return [count > 0 ? `More than ${count} entries were left out.` : "More entries may have been left out."];
-}
-
-type Pages = Record<"pinned" | "constraints" | "handoff" | "entries", Page | undefined>;
-
-function compose({ pinned, constraints, handoff, entries }: Pages, maxBytes: number): Block {
-  // Sorted here, so that the order does not depend on the Server's.
-  const sorted = (list: readonly Entry[] = []) => list.toSorted((a, b) => (a.text < b.text ? -1 : 1));
-  const rank = ({ kind }: Entry) => [...kinds, kind].indexOf(kind);
-  const listed = entries?.entries ?? [];
-  const latest = handoff?.entries ?? [];
-  const all = distinct([
-    ...sorted(pinned?.entries),
-    ...sorted(constraints?.entries ?? listed.filter(({ kind }) => kind === "constraint")),
-    ...latest,
-    ...sorted(listed).sort((a, b) => rank(a) - rank(b)),
+/** Of a Memory that is too large to list: all constraints, what is current, the newest, and the Server's count. */
+async function sample(requests: BriefingRequests, listed: readonly Entry[], catalog: Catalog | undefined) {
+  const { connection, access } = requests;
+  const ofKind = (kind: string) => requests.list("current", { args: { kind }, extraFrom: 1, goesOn: () => false });
+  const newest = catalog?.newest.slice(0, maxNewestRead).filter((card) => !listed.some(({ id }) => id === card.id));
+  const [constraints, count, read, ...current] = await Promise.all([
+    requests.constraints(),
+    requests.extra("count", () => countInForce(connection, access)),
+    newest && requests.extra("newest", () => readEntries(connection, access, newest)),
+    ...currentKinds.map(ofKind),
   ]);
-  const isAll = entries?.isAll ?? false;
-  const frame = (lines: readonly string[], leftOut: number) =>
-    framed([briefingHeading, ...lines, ...leftOutLine(leftOut, isAll)]);
-  // The Handoff gets its room first, so that many constraints cannot keep it out.
-  const fit = (leftOut: number) => fitting(distinct([...latest, ...all]), maxBytes - byteLength(frame([], leftOut)));
-  const chosen = new Set(fit(0).length === all.length ? all : fit(Math.max(all.length, 2)));
-  return blockOf(
-    all.filter((entry) => chosen.has(entry)),
-    (some) => frame(some.map(lineOf), all.length - chosen.size),
+  const entries = [...(read ?? []), ...current.flatMap((page) => page?.entries ?? []), ...listed];
+  return { constraints: [...constraints, ...constraintsIn(entries)], entries, count };
+}
+
+const constraintsIn = (entries: readonly Entry[]) => entries.filter(({ kind }) => kind === "constraint");
+
+async function findEntries(
+  requests: BriefingRequests,
+  folder: string,
+  pinned: Promise<readonly Entry[]>,
+): Promise<Found> {
+  const { connection, failures } = requests;
+  let catalog: Catalog | undefined;
+  const listed = await requests.list("entries", {
+    extraFrom: 2,
+    async goesOn({ length }, pages) {
+      if (pages === 1) catalog = await readCatalog(connection);
+      return length < maxListed && (catalog?.count ?? 0) <= maxListed;
+    },
+  });
+  if (listed?.isAll) {
+    const { entries } = listed;
+    return {
+      constraints: constraintsIn(entries),
+      entries,
+      count: entries.length,
+      isListed: true,
+      unread: { count: 0, is: "exact" },
+    };
+  }
+  if (!listed) {
+    // A Server that gave no answer at all would only be waited for again.
+    const isWorthAsking = failures.every(({ answer, kind }) => answer || kind === "oversized");
+    const constraints = isWorthAsking && connection.plan.lookups.constraints ? await requests.constraints() : [];
+    return { constraints, entries: [], count: undefined, unread: { count: 0, is: "unknown" } };
+  }
+  const found = await sample(requests, listed.entries, catalog);
+  const dated = withDates(new Map(catalog?.newest.map(({ id, savedAt }) => [id, savedAt])));
+  const unread = unreadOf(found.count, [...(await pinned), ...found.constraints, ...found.entries], folder, catalog);
+  return { constraints: dated(found.constraints), entries: dated(found.entries), count: found.count, unread };
+}
+
+type Dates = ReadonlyMap<string | undefined, string | undefined>;
+
+const withDates = (dates: Dates) => (entries: readonly Entry[]) =>
+  entries.map((entry) => (entry.savedAt ? entry : { ...entry, savedAt: dates.get(entry.id) }));
+
+/** The Server's dates, for entries that another client or an older pcgen has saved. */
+async function datesOf(requests: BriefingRequests, entries: readonly Entry[]): Promise<Dates> {
+  const wanted = new Set(entries.filter(({ savedAt }) => !savedAt).map(({ id }) => id));
+  if (wanted.size === 0) return new Map();
+  const listed = await requests.items(
+    "dates",
+    (item, lookup) => [stringIn(item, lookup, "id"), stringIn(item, lookup, "savedAt")] as const,
+    { extraFrom: 1, goesOn: (dates) => dates.filter(([id]) => wanted.has(id)).length < wanted.size },
   );
+  return new Map(listed?.items);
 }
 
-/** Asks for the four parts at once, and gives what they bring. Throws a `Failure` when a fault left nothing to give. */
+/** Gives what the requests bring. Throws a `Failure` when a fault left nothing to give. */
 export async function fetchBriefing(connection: Connection, access: Access, wait: Wait) {
-  const { plan, settings } = connection;
-  const ask = (name: keyof Pages, read = listEntries) => {
-    const lookup = plan.lookups[name];
-    return lookup && settings.briefBytes > 0 ? wait(name, read(access, lookup)) : undefined;
-  };
-  const answers = await Promise.all([
-    ask("pinned"),
-    ask("constraints"),
-    ask("handoff", readHandoff.bind(null, connection)),
-    ask("entries"),
+  const { plan, settings, notices } = connection;
+  if (settings.briefBytes === 0) return { block: blockOf([]), failure: undefined };
+  const [requests, folder] = [new BriefingRequests(connection, access, wait), await folderOf(connection)];
+  const pins = requests.list("pinned").then((page) => page?.entries ?? []);
+  const [pinned, handoff = noOffer, { count = Infinity, ...found }] = await Promise.all([
+    pins,
+    plan.lookups.handoff && requests.needed("handoff", () => readOffer(connection, access)),
+    findEntries(requests, folder, pins),
   ]);
-  const failures = answers.filter((answer) => answer instanceof Failure);
+  const room = { maxBytes: settings.briefBytes, ceiling: ceilingOf(connection), remedy: remedyOf(connection) };
+  const material = { ...found, folder, pinned, handoff };
+  const first = layOut(material, room);
+
+  // Dates take a request for each hundred of all entries, so they are read only where they decide something.
+  const rules = first.lostRules > 0 && count <= maxPages * pageSize ? [...pinned, ...found.constraints] : [];
+  const others = found.isListed && first.leftOut > 0 ? found.entries : [];
+  const dates = await datesOf(requests, [...rules, ...others].filter(holdsIn(folder)));
+  const dated = withDates(dates);
+  const entries = dated(found.entries);
+  const { block, lostRules } =
+    dates.size === 0
+      ? first
+      : layOut({ ...material, entries, pinned: dated(pinned), constraints: dated(found.constraints) }, room);
+  if (found.isListed) await noteListing(connection, entries);
+
+  if (lostRules > 0)
+    notices.once(
+      `The briefing has no room for ${lostRules} of the constraints and pinned entries. To mend that, ${room.remedy}.`,
+      "lost rules",
+    );
+  const { failures, isAnswered } = requests;
   const failure = failures.find(({ isUnsupported }) => !isUnsupported) ?? failures[0];
-  const pages = answers.map((answer) => (answer instanceof Failure ? undefined : answer));
-  const [pinned, constraints, handoff, entries] = pages;
-  const block = compose({ pinned, constraints, handoff, entries }, settings.briefBytes);
-  if (failure && (!pages.some(Boolean) || !(block.text || failure.isUnsupported))) throw failure;
-  return { block, failure };
+  if (failure && (!isAnswered || !(block.text || failure.isUnsupported))) throw failure;
+  // Notes are added last, so that none pushes a rule out.
+  return { block: blockOf(await labelled(connection, block.entries, wait), block.layout), failure };
+}
+
+/** For a command, which has no background: gives the briefing of a large Memory the catalog that a plugin would have. */
+export async function prepareBriefing(connection: Connection, access: Access): Promise<void> {
+  if (connection.settings.briefBytes === 0) return;
+  const [count = 0, catalog] = await Promise.all([countInForce(connection, access), readCatalog(connection)]);
+  if (count !== catalog?.count && Math.max(count, catalog?.count ?? 0) > maxListed)
+    await refreshCatalog(connection, access);
 }

@@ -5,12 +5,13 @@ import { isArray, isObject, member, numberAt, parseJson, stringAt } from "../bas
 import type { Json } from "../base/plan.ts";
 import { byteLength } from "../base/text.ts";
 import { type Entry, entryText, escapeTags } from "../entries/entry.ts";
+import { splitFields, withoutCutFields } from "../entries/stored-text.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import { type Block, frameEnd, frameStart } from "./block.ts";
 
 /** The content of a valid reply, "" when it is empty. Keys that later releases add are ignored. */
-export function readPrepared(reply: Json, maxBytes: number): string {
+function readPrepared(reply: Json, maxBytes: number): string {
   const [status, content, bytes] = ["status", "content", "content_bytes"].map((name) => member(reply, name));
   if (member(reply, "schema") === "powercontext.prepared-context.v1") {
     if (status === "empty" && content === null && bytes === 0) return "";
@@ -51,8 +52,10 @@ function entryOf(item: Json): Entry {
   const artifact = member(citation, "artifact_ref") ?? member(address, "artifact");
   const kind = (stringAt(item, "kind") ?? "memory").replace("atomic-", "");
   const id = stringAt(citation, "entry_id") ?? stringAt(artifact, "artifact_id");
-  const original = stringAt(item, "content") ?? JSON.stringify(item);
+  const content = stringAt(item, "content") ?? JSON.stringify(item);
+  const { text: original, ...fields } = splitFields(content.endsWith("…") ? withoutCutFields(content) : content);
   return {
+    ...fields,
     kind,
     text: entryText(original),
     original,

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
-import { shortQuery, wideQuery } from "./query.ts";
+import { english } from "./language.ts";
+import { isFollowUp, queryFor, shortQuery, wideQuery } from "./query.ts";
 
-const asked = (prompt) => wideQuery(prompt).split(" ");
+const wide = (prompt, limit = 8192) => wideQuery(queryFor(prompt, english), limit);
+const asked = (prompt) => wide(prompt).split(" ");
 
 test.each([
   ["who bills the tenant?", "billing"],
@@ -27,8 +29,10 @@ test.each([
   ["où est l’utilisateur ?", "utilisateur"],
   ["it answers 503", "503"],
   ["GRÖSSE der Tabelle", "tabelle"],
-  ["결제 큐의 포트는 무엇입니까?", "포트를"],
   ["pnpmを使う", "pnpm"],
+  ["キューのポートはどれですか", "ポート"],
+  ["they get 429s", "429"],
+  ["the cafe\u0301 menu", "café"],
   ["支付队列的端口是多少？", "支付队列的端口是多少"],
 ])("%s asks for %s", (prompt, word) => {
   expect(asked(prompt)).toContain(word);
@@ -37,7 +41,7 @@ test.each([
 test.each(["yes, go ahead", "Thanks, that looks good!", "ok, please continue", "don't", "[REDACTED] 42", "🙂"])(
   "%s has nothing to search for",
   (prompt) => {
-    expect(wideQuery(prompt)).toBe("");
+    expect(wide(prompt)).toBe("");
   },
 );
 
@@ -52,13 +56,61 @@ test.each([
 
 test("a long prompt gives a query of bounded size", () => {
   expect(asked(pasted.join(" ")).length).toBeLessThan(300);
-  expect(wideQuery(`see ${"f".repeat(64)}`)).toBe("");
+  expect(wide(`see ${"f".repeat(64)}`)).toBe("");
 });
 
 test("the short query is the two most telling words", () => {
-  expect(shortQuery("Could you please fix the pagination of the invoices list?")).toBe("pagination invoices");
+  expect(shortQuery(queryFor("Could you please fix the pagination of the invoices list?", english))).toBe(
+    "pagination invoices",
+  );
 });
 
 test("a common word counts when it is written as a name", () => {
-  expect(["should we use Go?", "Go ahead", "Ok. Go ahead", "Why Not Go"].map(wideQuery)).toEqual(["go", "", "", ""]);
+  expect(["should we use Go?", "Go ahead", "Ok. Go ahead", "Why Not Go"].map((prompt) => wide(prompt))).toEqual([
+    "go",
+    "",
+    "",
+    "",
+  ]);
+});
+
+test("a query that is too long keeps each word, and loses whole forms", () => {
+  const query = wide("migrate the invoices and the tenants", 60);
+  expect(query.length).toBeLessThanOrEqual(60);
+  expect(query.split(" ")).toEqual(expect.arrayContaining(["migrate", "invoices", "tenants"]));
+  expect(asked("migrate the invoices and the tenants")).toEqual(expect.arrayContaining(query.split(" ")));
+});
+
+test.each([
+  "yes, go ahead",
+  "no",
+  "why?",
+  "show me the diff",
+  "ok never mind, keep it simple",
+  "fix this error",
+  "Go with the 2nd option, and skip 3b",
+  "now do TBD #4",
+  "[Image #2]\n[Image: source: /tmp/shot-2031-01-02.png] still broken",
+  "continue where we left off",
+])("%j is a follow-up", (prompt) => {
+  expect(isFollowUp(queryFor(prompt, english))).toBe(true);
+});
+
+test.each([
+  "ok, push it",
+  "run the tests",
+  "is that on staging?",
+  "add a new plan",
+  "how do I add a new agent?",
+  "how is the address checked?",
+  "delete the old files",
+  "how do we handle errors?",
+  "is it OK to add a column?",
+  "add a field to this model",
+  "what is in agent.go",
+  "who calls `apply`?",
+  "upgrade to React 19",
+  "should we use Go?",
+])("%j has a subject", (prompt) => {
+  expect(isFollowUp(queryFor(prompt, english))).toBe(false);
 });

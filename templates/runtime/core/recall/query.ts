@@ -1,7 +1,9 @@
 // From a prompt to the words that the Server is asked for. The Server matches and ranks them.
 
 import { redacted } from "../privacy/secrets.ts";
-import { formsOf, stemsOf } from "./word-forms.ts";
+import type { Language } from "./language.ts";
+import { smallWords, weightOf, weights } from "./small-words.ts";
+import { stemsOf } from "./word-forms.ts";
 
 const maxTerms = 24;
 /** A longer word is a digest or an encoded value, unless it is a phrase in a script without spaces. */
@@ -9,22 +11,13 @@ const maxWordLength = 60;
 /** How far the first and the last line reach. People put their question before or after what they paste. */
 const edgeLength = 300;
 
-const grammarWords =
-  "about above after again against all also am an and another any are as at back be because been before being below " +
-  "between both but by can cannot could did do does doing down during each even ever every few first for from get go " +
-  "goes had has have having he her here him his how however if in into is it its itself just least less like made make " +
-  "many may me might more most must my never new no nor not now of off old on once one only or other our out over own " +
-  "put said same say see shall she should since so some still such take than that the their them then there these they " +
-  "this those through to too two under until up us very was way we well were what when where whether which while who " +
-  "why will with without would you your";
-const chatWords =
-  "able actually add ahead almost already although anyone anything anywhere around ask asked asking away basically bit " +
-  "came cant come continue currently didnt doesnt done dont else everything fine fix getting going good got great guess " +
-  "happen happening happens hello help hey hi idea ideas instead keeps know let lets look looked looking looks lot maybe " +
-  "mostly much need needs ok okay please pls pretty probably quite rather really right says seem seems someone something " +
-  "sorry stuff sure tell thank thanks thing things think though today told tomorrow totally tried try trying use used " +
-  "using want wanted wants went whole wondering yeah yep yes yesterday yet";
-const ignored = new Set(`${grammarWords} ${chatWords}`.split(" "));
+/** What a host puts in place of an image or a paste, a time, and an item of the last answer such as "finding #2". */
+const noSubject = /\[(?:Image|Pasted)\b[^\]\n]{0,400}\]|\b\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\w{1,20} (?=#\d\d?\b)/g;
+/** Signs that a prompt's subject lies in an earlier turn. */
+const pointers =
+  /\b(?:(?<!\bis )it|that|this|them|those|these|ones?|again|same|other|both|two|still|just|left|\d\d?[abc]?)\b|^\W*(?:ok|okay|yes|yeah|yep|yup|no|nope|sure|hmm+)\b/i;
+/** With more subjects than this, a prompt stands by itself. */
+const maxSubjectsOfReply = 3;
 
 interface Term {
   readonly word: string;
@@ -32,33 +25,37 @@ interface Term {
   readonly compounds: string[];
   count: number;
   isAtEdge: boolean;
+  /** It is in backticks or before a file's ending, so it names something however plain it is. */
+  isCode: boolean;
 }
 
 function isTelling(word: string): boolean {
   if (/[^ -~]/.test(word)) return true;
-  return word.length > 1 && word.length <= maxWordLength && !ignored.has(word) && !/^\d\d$/.test(word);
+  return word.length > 1 && word.length <= maxWordLength && !smallWords.has(word) && !/^\d\d$/.test(word);
 }
 
 /** The words of an identifier such as `max_retry_budget` or `parseHTTPHeader`. */
 function wordsInside(word: string): string[] {
-  if (/^[A-Za-z][a-z]*$/.test(word)) return [];
+  if (/^(?:[A-Za-z]|\d+)[a-z]*$/.test(word)) return [];
   const parts = word.match(/\p{Lu}?\p{Ll}[\p{Ll}\p{M}\d]*|\p{Lu}[\p{Lu}\d]*(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu) ?? [];
   return parts.filter((part) => part !== word);
 }
 
 /** The prompt's most telling words, the best first. */
-function termsOf(prompt: string): Term[] {
-  const text = prompt.replaceAll(redacted, " ").trim();
+function termsOf(text: string, language: Language): Term[] {
   const firstLineEnd = Math.min(edgeLength, `${text}\n`.indexOf("\n"));
   const lastLineStart = Math.max(text.length - edgeLength, text.lastIndexOf("\n"));
   const terms = new Map<string, Term>();
   let previous: string | undefined;
   for (const { 0: found, index } of text.matchAll(/[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)?/gu)) {
     const whole = found.replace(/^\w+n['’]t$|['’](?:s|re|ve|ll|d|m)$/i, "");
+    const end = index + found.length;
     const parts = whole.length > maxWordLength ? [] : wordsInside(whole);
     // A capital in mid-sentence marks a name, such as Go or Make.
     const isName = /^[A-Z][a-z]+$/.test(whole) && /\b[a-z]+ $/.test(text.slice(Math.max(0, index - 30), index));
-    const words = [whole, ...parts].map((word) => word.toLowerCase()).filter((word) => isName || isTelling(word));
+    const words = [whole, ...parts]
+      .map((word) => word.toLowerCase())
+      .filter((word) => !language.isSmall(word) && (isName || isTelling(word)));
     const plain = parts.length === 0 ? words[0] : undefined;
     for (const word of words) {
       const term = terms.get(word) ?? {
@@ -66,9 +63,11 @@ function termsOf(prompt: string): Term[] {
         compounds: plain && previous ? [previous + word, `${previous}_${word}`] : [],
         count: 0,
         isAtEdge: false,
+        isCode: false,
       };
       term.count++;
       term.isAtEdge ||= index < firstLineEnd || index >= lastLineStart;
+      term.isCode ||= parts.length === 0 && /^(?:`|\.[a-z]{1,4}\b)/.test(text.slice(end, end + 6));
       terms.set(word, term);
     }
     const verb = previous && /^(?:in|out|up|off|back)$/.test(whole) ? terms.get(previous) : undefined;
@@ -85,16 +84,59 @@ function termsOf(prompt: string): Term[] {
     .map(({ term }) => term);
 }
 
-/** For a search that takes an entry with any one of the words. It is empty for small talk. */
-export function wideQuery(prompt: string): string {
-  const forms = termsOf(prompt).flatMap(({ word, compounds }) =>
-    ignored.has(word) ? [word] : [...formsOf(word), ...compounds].filter((form) => !ignored.has(form)),
-  );
-  return [...new Set(forms)].join(" ");
+/** One telling word of a prompt. */
+export interface Word {
+  /** The word first, and then its other forms. */
+  readonly forms: readonly string[];
+  /** One of `weights`. */
+  readonly weight: number;
+}
+
+export interface Query {
+  /** Without secrets. */
+  readonly prompt: string;
+  /** The best first. */
+  readonly words: readonly Word[];
+  /** It is short and points to an earlier turn, as "ok, push it" does. */
+  readonly isReply: boolean;
+}
+
+export const isSubject = ({ weight }: Word) => weight > weights.steering;
+
+export function queryFor(prompt: string, language: Language): Query {
+  // The Server takes a run of kana as one word, and hiragana are mostly grammar.
+  const text = prompt
+    .normalize()
+    .replaceAll(redacted, " ")
+    .replace(noSubject, " ")
+    .replace(/[ぁ-ゟ]/g, " ")
+    .trim();
+  const words = termsOf(text, language).map(({ word, compounds, isCode }) => ({
+    forms: smallWords.has(word)
+      ? [word]
+      : [...language.formsOf(word), ...compounds].filter((form) => !smallWords.has(form)),
+    weight: Math.max(language.isSteering(word) ? weights.steering : weightOf(word), isCode ? weights.common : 0),
+  }));
+  return { prompt, words, isReply: words.filter(isSubject).length <= maxSubjectsOfReply && pointers.test(prompt) };
+}
+
+/** A prompt such as "yes, go ahead", "show me the diff" or "fix this error", which has no subject of its own. */
+export function isFollowUp({ words, isReply }: Query): boolean {
+  const [first, second] = words.filter(isSubject);
+  return !first || (isReply && !second && first.weight < weights.rare);
+}
+
+/** For a search that takes an entry with any one of the words. When too long, it loses the worst words' rarer forms. */
+export function wideQuery({ words }: Query, limit: number): string {
+  const forms = [...words.map(({ forms }) => forms[0]), ...words.flatMap(({ forms }) => forms)];
+  const whole = [...new Set(forms)].join(" ");
+  return whole.length > limit
+    ? whole.slice(0, Math.max(0, whole.lastIndexOf(" ", limit)) || limit).toWellFormed()
+    : whole;
 }
 
 /** For a search with the Server's own threshold, which asks for just one word only when there are at most two. */
-export function shortQuery(prompt: string): string {
-  const best = termsOf(prompt).slice(0, 2);
-  return best.map(({ word }) => word).join(" ");
+export function shortQuery({ words }: Query): string {
+  const best = words.toSorted((a, b) => b.weight - a.weight).slice(0, 2);
+  return best.map(({ forms }) => forms[0]).join(" ");
 }

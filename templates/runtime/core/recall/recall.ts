@@ -1,48 +1,18 @@
 import { Failure } from "../base/failure.ts";
 import { Backoff } from "../base/time.ts";
-import { distinct, type Entry } from "../entries/entry.ts";
+import { currentPreferences } from "../preferences/preferences.ts";
+import { withoutPreferences } from "../preferences/repeats.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
-import { type Wait, waitFully } from "../server/health.ts";
-import { type Block, blockOf, fitting } from "./block.ts";
+import type { Wait } from "../server/health.ts";
+import { type Block, blockOf } from "./block.ts";
 import { type Briefing, fetchBriefing } from "./briefing.ts";
-import { entriesIn, fetchPrepared, verbatimBlock } from "./prepared.ts";
-import { findHits, merge, noHits } from "./search.ts";
+import { fetchRecall, queryOf } from "./find.ts";
+import { isFollowUp, type Query } from "./query.ts";
 
 /** A briefing that fails this often in a row while recall works is taken as it is. */
 const maxBriefingTries = 3;
 const recallRequests = ["prepare", "search"];
-
-/** What the Server is asked about a subject: no secret, and no more than the contract admits. */
-export function queryOf({ secrets, plan }: Connection, subject: string): string {
-  return secrets.redactEnds(subject, plan.limits.query);
-}
-
-/** Asks for the prepared context and searches, both at once. Throws a `Failure` when neither is answered. */
-export async function fetchRecall(connection: Connection, access: Access, query: string, maxBytes: number, wait: Wait) {
-  const [prepared, hits] = await Promise.all([
-    wait("prepare", fetchPrepared(connection, access, query, maxBytes)),
-    connection.settings.isVerbatim ? undefined : wait("search", findHits(connection, access, query)),
-  ]);
-  const searched = hits instanceof Failure ? undefined : hits;
-  if (prepared instanceof Failure && !searched) throw prepared;
-  const content = prepared instanceof Failure ? "" : prepared;
-  const block = connection.settings.isVerbatim
-    ? verbatimBlock(content)
-    : blockOf(fitting(merge(searched ?? noHits, entriesIn(content)), maxBytes));
-  return { block, searched, failure: [prepared, hits].find((answer) => answer instanceof Failure) };
-}
-
-/** All that recall's two requests find for a query, the best first. Throws a `Failure` when both fail. */
-export async function findEntries(
-  connection: Connection,
-  access: Access,
-  query: string,
-  maxBytes: number,
-): Promise<Entry[]> {
-  const { block, searched } = await fetchRecall(connection, access, queryOf(connection, query), maxBytes, waitFully);
-  return distinct([...block.entries, ...(searched?.all ?? [])]);
-}
 
 /** Asks the Server what it knows, without ever making two turns in a row wait for a hung one. */
 export class Recall {
@@ -50,8 +20,9 @@ export class Recall {
   readonly #onAnswer: () => void;
   readonly #backoff = new Backoff();
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
-  #stalledOn: string | undefined;
+  #stalledOn: Query | undefined;
   #probing = false;
+  #staysAway = false;
 
   constructor(connection: Connection, onAnswer: () => void) {
     this.#connection = connection;
@@ -59,13 +30,23 @@ export class Recall {
   }
 
   get isStalled(): boolean {
-    return this.#stalledOn !== undefined;
+    return this.#staysAway || this.#stalledOn !== undefined;
+  }
+
+  /** Another process has found that the Server still hangs, so this one asks it nothing. */
+  stayAway(): void {
+    this.#staysAway = true;
+    this.#connection.health.lastFailure = new Failure("timeout").code;
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
   async ask(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Block | undefined> {
-    const query = queryOf(this.#connection, subject);
-    const turn = query && (await this.#open(since));
+    if (this.#staysAway) return undefined;
+    const { health, settings } = this.#connection;
+    const preferences = (await currentPreferences(this.#connection)) ?? [];
+    const query = await queryOf(this.#connection, withoutPreferences(preferences, subject));
+    if (health.isKnownWell && isFollowUp(query) && !settings.isVerbatim) return undefined;
+    const turn = query.prompt && (await this.#open(since));
     if (!turn) return undefined;
     this.#backoff.reset();
     if (!this.isStalled) return this.#attempt(...turn, query, maxBytes);
@@ -106,7 +87,7 @@ export class Recall {
     return access ? [access, health.waitUntil(deadline)] : undefined;
   }
 
-  async #attempt(access: Access, wait: Wait, query: string, limit = Infinity): Promise<Block | undefined> {
+  async #attempt(access: Access, wait: Wait, query: Query, limit = Infinity): Promise<Block | undefined> {
     const { settings, health } = this.#connection;
     if (settings.maxBytes === undefined) return undefined;
     const maxBytes = Math.min(settings.maxBytes, limit);

@@ -82,7 +82,7 @@ test.each([
   world.fault = () => undefined;
   await pass(300_000);
   await recalled(memory);
-  expect(searches().join().replaceAll("Search", "")).toMatch(/^hybrid,hybrid(,word)+,hybrid$/);
+  expect(searches().join().replaceAll("Search", "")).toMatch(/^hybrid,word,hybrid(,word)+,hybrid,word$/);
 });
 
 test.each([
@@ -100,7 +100,7 @@ test.each([
   await wait(memory);
   Object.assign(world, { fault: () => undefined, requests: [] }).entries.hasEmbeddings = true;
   await recalled(memory);
-  expect(searches()).toEqual(["hybridSearch"]);
+  expect(searches()).toEqual(["hybridSearch", "wordSearch"]);
 });
 
 test.each([400, 503])("when a hybrid search gives %d, words answer in the same turn", async (status) => {
@@ -118,7 +118,7 @@ test("an outage does not cost matching by meaning, and a proxy's passing 404 doe
   world.fault = () => undefined;
   await pass(300_000);
   expect(await recalled(memory)).toEqual([line]);
-  expect(searches()).toEqual(["hybridSearch", "wordSearch", "hybridSearch", "wordSearch", "hybridSearch"]);
+  expect(searches()).toEqual(Array(3).fill(["hybridSearch", "wordSearch"]).flat());
 });
 
 test.each([
@@ -163,7 +163,7 @@ test.each(parts)("when %s hangs, only one turn waits long for it, and it returns
 test("no search holds a secret", async () => {
   world.entries.hasEmbeddings = true;
   await (await world.load()).recall("the queue fails with DB_PASSWORD=k8Zr41mQx");
-  expect(world.sent("Search")).toHaveLength(1);
+  expect(world.sent("Search")).toHaveLength(2);
   expect(JSON.stringify(world.requests)).not.toMatch(/k8|Zr41|mQx/i);
 });
 

@@ -1,43 +1,48 @@
-// The search that runs beside the Server's prepared context, which passes over most entries that bear on a prompt.
+// The searches that run beside the Server's prepared context, which passes over most entries that bear on a prompt.
 
 import { Failure } from "../base/failure.ts";
 import { keepEnds } from "../base/text.ts";
-import { distinct, type Entry, isOwnMemory } from "../entries/entry.ts";
+import type { Entry } from "../entries/entry.ts";
 import { entryIn } from "../entries/list.ts";
 import type { Access } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
-import { itemsIn, lookUp, valueIn } from "../server/lookup.ts";
+import { itemsIn, lookUp, numberIn } from "../server/lookup.ts";
 import { entriesIn, fetchPrepared } from "./prepared.ts";
-import { shortQuery, wideQuery } from "./query.ts";
+import { type Query, shortQuery, wideQuery } from "./query.ts";
 
-/** A hit is close when it has this share of the best score. No fixed score would do, as all are low in a small Memory. */
-const closeShare = 0.45;
-const maxCloseHits = 6;
-const maxOwnEntries = 8;
-/** How much of the prompt a hybrid query has in the user's own words, since a list of word forms embeds badly. */
+/** How much of the prompt is embedded. */
 const proseLength = 600;
 
-type Method = "hybridSearch" | "wordSearch";
-
-export interface Hits {
-  /** In the Server's order. */
-  readonly all: readonly Entry[];
-  /** Those that are worth giving unasked. */
-  readonly close: readonly Entry[];
+export interface Hit extends Entry {
+  /** By words: higher is better, on a scale that depends on the Server's database. */
+  readonly score?: number | undefined;
+  /** By meaning. */
+  readonly cosine?: number | undefined;
 }
 
-export const noHits: Hits = { all: [], close: [] };
+/** Each in the Server's order. */
+export interface Hits {
+  readonly byWords: readonly Hit[];
+  /** Empty on a Server without embeddings. */
+  readonly byMeaning: readonly Hit[];
+}
 
 /** Undefined when the Server lacks the method, or it is resting. */
-async function searchBy({ plan, health }: Connection, access: Access, method: Method, query: string) {
+async function searchBy(
+  { plan, health }: Connection,
+  access: Access,
+  method: "hybridSearch" | "wordSearch",
+  query: string,
+): Promise<Hit[] | undefined> {
   const lookup = plan.lookups[method];
   if (!lookup || health.isResting(method)) return undefined;
   try {
-    const items = itemsIn(await lookUp(access, lookup, { query: keepEnds(query, plan.limits.query) }), lookup);
-    const all = items.map((item) => entryIn(item, lookup));
-    const scores = items.map((item) => Math.abs(Number(valueIn(item, lookup, "score") ?? 1)));
-    const close = all.filter((_, i) => !((scores[i] ?? 0) < closeShare * (scores[0] ?? 0)));
-    return { all, close: distinct(close).slice(0, maxCloseHits) };
+    return itemsIn(await lookUp(access, lookup, { query }), lookup).map((item) => {
+      const [score, distance] = [numberIn(item, lookup, "score"), numberIn(item, lookup, "distance")];
+      // SQLite's scores are negative, and OceanBase's positive.
+      const cosine = distance === undefined ? undefined : 1 - distance ** 2 / 2;
+      return { ...entryIn(item, lookup), score: score && Math.abs(score), cosine };
+    });
   } catch (error) {
     if (!Failure.from(error).isUnsupported) throw error;
     health.rest(method);
@@ -45,35 +50,24 @@ async function searchBy({ plan, health }: Connection, access: Access, method: Me
   }
 }
 
-async function prepareAgain(connection: Connection, access: Access, prompt: string): Promise<Hits> {
-  const query = keepEnds(shortQuery(prompt), connection.plan.limits.query);
-  const all = entriesIn(await fetchPrepared(connection, access, query, connection.settings.maxBytes ?? 0));
-  return { all, close: distinct(all).slice(0, maxCloseHits) };
+async function searchWords(connection: Connection, access: Access, query: Query): Promise<readonly Hit[]> {
+  const { plan, settings } = connection;
+  const hits = await searchBy(connection, access, "wordSearch", wideQuery(query, plan.limits.query));
+  const short = keepEnds(shortQuery(query), plan.limits.query);
+  return hits ?? entriesIn(await fetchPrepared(connection, access, short, settings.maxBytes ?? 0));
 }
 
-/** By the best method that the Server has. The prompt must hold no secret. Undefined when it has no word to search for. */
-export async function findHits(connection: Connection, access: Access, prompt: string): Promise<Hits | undefined> {
-  const words = wideQuery(prompt);
-  if (!words) return undefined;
-  const prose = keepEnds(prompt, proseLength);
-  const byMeaning = await searchBy(connection, access, "hybridSearch", `${prose}\n${words}`).catch(Failure.from);
-  if (byMeaning && !(byMeaning instanceof Failure)) return byMeaning;
-  if (byMeaning?.kind === "timeout") {
-    connection.health.rest("hybridSearch");
-    throw byMeaning;
-  }
-  const hits =
-    (await searchBy(connection, access, "wordSearch", words)) ?? (await prepareAgain(connection, access, prompt));
+/** By each method that the Server has. Undefined when the query has no word to search for. */
+export async function findHits(connection: Connection, access: Access, query: Query): Promise<Hits | undefined> {
+  if (query.words.length === 0) return undefined;
+  const prose = keepEnds(query.prompt, Math.min(proseLength, connection.plan.limits.query));
+  const [byMeaning = [], byWords] = await Promise.all([
+    searchBy(connection, access, "hybridSearch", prose).catch(Failure.from),
+    searchWords(connection, access, query).catch(Failure.from),
+  ]);
+  if (byWords instanceof Failure) throw byWords;
+  if (!(byMeaning instanceof Failure)) return { byWords, byMeaning };
   // Only now is it known that the fault lay with the method, and not with the whole Server.
-  if (byMeaning) connection.health.rest("hybridSearch");
-  return hits;
-}
-
-/** The project's own Memory from both answers in turn, and then what only the prepared context can give. */
-export function merge({ all, close }: Hits, prepared: readonly Entry[]): Entry[] {
-  // The prepared context names no kind, and cuts a text to its budget.
-  const own = prepared.filter(isOwnMemory).map((entry) => all.find(({ id }) => id === entry.id) ?? entry);
-  const inTurn = Array.from({ length: Math.max(close.length, own.length) }, (_, i) => [close[i], own[i]]);
-  const first = distinct(inTurn.flat().filter((entry) => entry !== undefined)).slice(0, maxOwnEntries);
-  return distinct([...first, ...prepared.filter((entry) => !isOwnMemory(entry))]);
+  connection.health.rest("hybridSearch");
+  return { byWords, byMeaning: [] };
 }

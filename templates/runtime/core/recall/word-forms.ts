@@ -61,18 +61,9 @@ function inflectionsOf(stem: string): string[] {
   return [stem, pluralOf(stem), ...past, ...roots.map((root) => `${root}ing`)];
 }
 
-/** Korean joins these to a noun. */
-const particles = "에서 으로 은 는 이 가 을 를 의 에 로 와 과 도".split(" ");
-
-function koreanForms(word: string): string[] {
-  const particle = particles.find((ending) => word.length > ending.length && word.endsWith(ending));
-  const nouns = particle ? [word, word.slice(0, -particle.length)] : [word];
-  return nouns.flatMap((noun) => [noun, ...particles.map((ending) => noun + ending)]);
-}
-
 /** A word in lower case, first, and then its other forms. */
 export function formsOf(word: string): string[] {
-  if (/[가-힣]$/.test(word)) return koreanForms(word);
+  if (/^\d{3}s$/.test(word)) return [word, word.slice(0, -1)];
   const stems = /^[a-z]{3,}$/.test(word) ? stemsOf(word).filter((stem) => stem.length > 2) : [];
   const same = sameWords.find((words) => words.some((one) => one === word || stems.includes(one))) ?? [];
   return [

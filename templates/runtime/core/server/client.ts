@@ -10,7 +10,7 @@ import type { Settings } from "../settings/settings.ts";
 import { Identity } from "./identity.ts";
 import { OwnerToken, personalHeader } from "./proof.ts";
 
-export const maxReplyBytes = 1024 * 1024;
+const maxReplyBytes = 1024 * 1024;
 
 const markHeader = "x-powercontext-request-id";
 const proofRoute: Route = { operation: "", method: "GET", path: "/pcgen/proof" };

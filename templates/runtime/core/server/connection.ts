@@ -17,6 +17,8 @@ import { bareId, Scopes } from "./scope.ts";
 /** The host that the core runs in. */
 export interface HostInfo {
   readonly name: HostName;
+  /** All its conversations have one session, as with an MCP client that pcgen does not know. */
+  readonly sharesSession?: boolean;
   /** How the user makes the host read its environment again, as in "restart OpenCode". */
   readonly restart: string;
 }
@@ -107,6 +109,11 @@ export class Connection {
     return (await this.#known).project;
   }
 
+  /** The same without a look at the remotes, for work that sends nothing. */
+  async lastProject(): Promise<Project> {
+    return (await this.#known)?.project ?? this.project();
+  }
+
   async #identify() {
     try {
       const project = await identify(this.port, this.directory, this.settings.requestTimeoutMs);
@@ -132,6 +139,13 @@ export class Connection {
     if (scopeId) return { id: await configuredId(scopeId), from: "variable" };
     const id = server && boundScope(choice, server);
     return id ? { id, from: "bind" } : undefined;
+  }
+
+  /** Tells this project's Scope from every other, on any Server, without a request. Throws when `open` would. */
+  async scopeName(): Promise<string> {
+    const [text, project] = await Promise.all([this.port.readFile(await choicesPath(this.port)), this.project()]);
+    const chosen = await this.chosenScope(await switchOf(this.port, new Choices(text), project));
+    return JSON.stringify([this.settings.server?.base, chosen?.id ?? [project.serverId, project.firstId]]);
   }
 
   /**

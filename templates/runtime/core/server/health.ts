@@ -8,7 +8,7 @@ import type { Notices } from "./notices.ts";
 const slowFailureShare = 1 / 6;
 /** What a request that hung last time is given, which is enough if it has recovered. */
 const briefWaitMs = 200;
-/** No hook's process stays to try a hung Server in the background, so after this long the next one waits again. */
+/** A process that ends with its turn may have nobody to try a hung Server for it, so after this long it waits again. */
 const hungMs = 60_000;
 /** How long a request is left alone after it failed. The Server may gain an embedder, or a proxy may have erred. */
 const restMs = 300_000;
@@ -50,6 +50,11 @@ export class Health {
   /** Whether the last recall got an answer, which tells an empty result from a failed one. */
   get isAnswering(): boolean {
     return this.lastFailure === null;
+  }
+
+  /** Recall has been answered, and has not failed since. */
+  get isKnownWell(): boolean {
+    return this.isAnswering && "recall" in this.record.failuresInRow && this.record.remedies.length === 0;
   }
 
   hasHung(request: string): boolean {

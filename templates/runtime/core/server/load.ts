@@ -37,14 +37,16 @@ const offFor = (variable: ProjectVariable | undefined, remedy: string): Warning 
 export async function loadConnection(setup: Setup): Promise<Connection> {
   const { plan, port, host, directory, options, projectVariables = [] } = setup;
   const read = await loadSettings(plan, host.name, port, options);
-  const { refused, widening, setsCapture } = await review(plan.settings[host.name], port, read, projectVariables);
+  const rules = plan.settings[host.name];
+  const { refused, widening, setsCapture, setsLearn } = await review(rules, port, read, projectVariables);
   const toAllow = refused.length > 0 ? [] : await notYetAllowed(setup, widening, read.requestTimeoutMs);
   // The user's own value is lost, so none can stand in.
   const veto =
     setup.veto ??
     offFor(refused[0], "Set it in your own settings instead") ??
     offFor(toAllow[0], `To see the value and allow it, run \`pcgen enable\`, then ${host.restart}`);
-  const settings = { ...read, toAllow, isCaptureOffHere: setsCapture || isOff(options.capturePrompts) };
+  const learning = setsLearn ? ({ learn: false, learningOffBy: "project" } as const) : {};
+  const settings = { ...read, ...learning, toAllow, isCaptureOffHere: setsCapture || isOff(options.capturePrompts) };
   const obeyed = veto ? { ...settings, server: undefined, warnings: [veto] } : settings;
   return new Connection(plan, port, host, obeyed, directory);
 }

@@ -3,9 +3,10 @@
 import { Failure } from "../base/failure.ts";
 import type { Json, JsonObject, Lookup, LookupName } from "../base/plan.ts";
 import { Problem } from "../base/problem.ts";
+import { pause } from "../base/time.ts";
 import type { Access, Reply } from "./client.ts";
 import type { Connection } from "./connection.ts";
-import { exchange, itemsIn, stringIn } from "./lookup.ts";
+import { exchange, itemsIn, stringIn, valueIn } from "./lookup.ts";
 
 /** What a Server cannot do without each request. */
 const purposes: { readonly [name in LookupName]?: string } = {
@@ -18,7 +19,21 @@ const purposes: { readonly [name in LookupName]?: string } = {
   setTags: "pin entries",
   sources: "list the prompts that it holds",
   handoff: "keep Handoffs",
+  closeHandoff: "close a Handoff",
+  candidates: "list Candidates",
+  approve: "approve a Candidate",
+  reject: "reject a Candidate",
 };
+
+const [maxPage, readAtOnce] = [100, 20];
+
+interface Page {
+  readonly items: readonly Json[];
+  /** The limit with which it fitted a reply. */
+  readonly limit: number;
+  /** The next page's cursor. */
+  readonly next?: string;
+}
 
 export class ScopeRequests {
   readonly connection: Connection;
@@ -55,20 +70,39 @@ export class ScopeRequests {
     });
   }
 
-  /** Reads each item of every page. Where the request takes a limit, that is lowered until a page fits a reply. */
+  /**
+   * Reads each item of every page, or throws. Where the request takes a limit, that is lowered until a page fits a reply.
+   */
   async eachItem(name: LookupName, read: (item: Json, lookup: Lookup) => void): Promise<void> {
     const lookup = this.lookup(name);
-    const takes = (arg: string) => lookup.fields.some((field) => field.arg === arg);
-    for (let [cursor, limit] = ["", 100]; this.access; ) {
-      const reply = await this.send(name, { limit, ...(cursor && { cursor }) }).catch((error) => {
-        if (Failure.from(error).kind !== "oversized" || !takes("limit") || limit === 1) throw error;
-      });
-      limit = reply ? Math.min(100, 2 * limit) : Math.ceil(limit / 4);
-      if (!reply) continue;
-      for (const item of itemsIn(reply.data, lookup)) read(item, lookup);
-      const next = stringIn(reply.data, lookup, "more");
-      if (!next || next === cursor || !takes("cursor")) return;
-      cursor = next;
+    for (let page = this.access && (await this.#page(name, "", maxPage)); page; ) {
+      // The Server makes the next page while this one is read.
+      const coming = page.next ? this.#page(name, page.next, Math.min(maxPage, 2 * page.limit)) : undefined;
+      coming?.catch(() => {});
+      for (const [at, item] of page.items.entries()) {
+        // Its request leaves only while this waits, on a personal Server in two steps.
+        if (coming && at % readAtOnce === 0) await pause(0);
+        read(item, lookup);
+      }
+      page = await coming;
     }
+  }
+
+  async #page(name: LookupName, cursor: string, limit: number): Promise<Page> {
+    const lookup = this.lookup(name);
+    const takes = (arg: string) => lookup.fields.some((field) => field.arg === arg);
+    const reply = await this.send(name, { limit, ...(cursor && { cursor }) }).catch((error) => {
+      if (Failure.from(error).kind !== "oversized" || !takes("limit") || limit === 1) throw error;
+    });
+    if (!reply) return this.#page(name, cursor, Math.ceil(limit / 4));
+    const [items, next] = [itemsIn(reply.data, lookup), stringIn(reply.data, lookup, "more")];
+    if (!valueIn(reply.data, lookup, "more")) return { items, limit };
+    if (!takes("cursor"))
+      throw new Problem(
+        `the Server's list has more pages, and the policy's lookup ${name} takes no cursor to ask for them`,
+        "Give that lookup a cursor, as the default policy does, and run 'pcgen setup HOST'.",
+      );
+    if (!next || next === cursor) throw new Failure("invalid_reply");
+    return { items, limit, next };
   }
 }

@@ -30,12 +30,12 @@ test("a new project registers one Scope, with a body that depends on its id alon
   expect(scopesAsked()).toEqual(["scp_1", "scp_1"]);
 });
 
-test("after the first turn a recall is one request and no child process", async () => {
+test("after the first turn a recall is two requests and no child process", async () => {
   const memory = await world.load();
-  await memory.recall("q");
+  await memory.recall("queue");
   Object.assign(world, { requests: [], gitCalls: 0 });
-  await memory.recall("q");
-  expect([world.requests.length, world.gitCalls]).toEqual([1, 0]);
+  await memory.recall("queue");
+  expect([world.requests.length, world.gitCalls]).toEqual([2, 0]);
 });
 
 test.each([
@@ -76,7 +76,7 @@ test("a Server older than the plugin gets the derived id, until it is upgraded",
   expect(world.notices).toEqual([expect.stringContaining("pcgen doctor")]);
   world.scopes.delete(projectId);
   world.fault = () => undefined;
-  await memory.recall("q");
+  await memory.recall("queue");
   expect(scopesAsked()).toEqual([projectId, projectId, "scp_1"]);
 });
 

@@ -77,7 +77,7 @@ export class Scopes {
     if (own && kept && own.id !== kept.id) {
       const [ownHas, keptHas] = await Promise.all([this.#hasMemory(own), this.#hasMemory(kept)]);
       if (!keptHas) return { scope: { ...own, from: "server" }, unbound: [] };
-      const advice = `Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, and clones under the name ${id} use ${own.id}. "Join two Scopes" in pcgen's manual has the steps that make them one.`;
+      const advice = `Two Scopes hold Memory of this project. This checkout keeps ${kept.id}, and clones under the name ${id} use ${own.id}. \`pcgen scope --join ${own.id}\` copies this checkout's entries there, and makes them one.`;
       if (ownHas) return { scope: { ...kept, from: "server" }, unbound: [], advice };
     }
     const bound = kept ?? own;

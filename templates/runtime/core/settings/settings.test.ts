@@ -76,7 +76,7 @@ test("a damaged clients.json matters only when the address would come from it", 
 });
 
 test.each([
-  [{ CAPTURE_PROMPTS: "maybe" }, { capturePrompts: false }],
+  [{ CAPTURE_PROMPTS: "maybe" }, { capturePrompts: false, learningOffBy: "capture" }],
   [{ MAX_BYTES: "511" }, { maxBytes: undefined }],
   [{ FLUSH_MAX_CALLS: "0", FLUSH_ON_CAPTURE: "on" }, { flushMaxCalls: 0 }],
   [{ REQUEST_TIMEOUT_MS: "3s" }, {}],

@@ -2,6 +2,7 @@ import { member, parseJsonFile } from "../base/json.ts";
 import type { NumberSetting, Plan, Setting, SettingRules } from "../base/plan.ts";
 import { otherVariables, type Port } from "../base/port.ts";
 import { isSameServer, parseServerUrl, type ServerUrl } from "../base/url.ts";
+import { type LearningOffBy, learningChoice } from "./learning.ts";
 import { readOwnerToken } from "./owner-token.ts";
 
 export type HostName = keyof Plan["settings"];
@@ -32,6 +33,9 @@ export interface ReadSettings {
   readonly ownerToken: string;
   readonly scopeId: string;
   readonly capturePrompts: boolean;
+  /** As it was at the start, and never while capture is off. `isLearning` knows whether it still holds. */
+  readonly learn: boolean;
+  readonly learningOffBy: LearningOffBy | undefined;
   readonly flushOnCapture: boolean;
   readonly notices: boolean;
   readonly requestTimeoutMs: number;
@@ -171,6 +175,14 @@ async function findServer(plan: Plan, host: HostName, port: Port, env: Environme
   return { from, server };
 }
 
+async function whyNoLearning(rule: Setting<boolean>, port: Port, env: Environment, options: Options) {
+  if (!env.flag(rule)) return env.find(rule) ? "variable" : "policy";
+  if (isOff(options.learn)) return "option";
+  const choice = await learningChoice(port);
+  if (choice === undefined) return "unasked";
+  return choice ? undefined : "setup";
+}
+
 export async function loadSettings(plan: Plan, host: HostName, port: Port, options: Options): Promise<ReadSettings> {
   const rules = plan.settings[host];
   const env = await Environment.read(port, rules);
@@ -182,13 +194,17 @@ export async function loadSettings(plan: Plan, host: HostName, port: Port, optio
     env.flag(rules[name]) && !isOff(options[name]);
   const flushMaxCalls = env.number(rules.flushMaxCalls, "flushing is off") ?? 0;
   const isVerbatim = env.choice(rules.recallMode, ["wide", "server"]) === "server";
+  const capturePrompts = switched("capturePrompts");
+  const learningOffBy = capturePrompts ? await whyNoLearning(rules.learn, port, env, options) : "capture";
   return {
     server: unsendable ? undefined : server,
     serverFrom: from,
     authorization: authorization?.text ?? "",
     ownerToken: server ? await readOwnerToken(port, server) : "",
     scopeId: env.find(rules.scopeId)?.text ?? rules.scopeId.default,
-    capturePrompts: switched("capturePrompts"),
+    capturePrompts,
+    learn: learningOffBy === undefined,
+    learningOffBy,
     flushOnCapture: switched("flushOnCapture") && flushMaxCalls > 0,
     notices: switched("notices"),
     requestTimeoutMs: env.timeLimit(rules.requestTimeoutMs),

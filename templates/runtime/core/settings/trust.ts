@@ -18,6 +18,8 @@ export interface Review {
   /** Those that could send prompts elsewhere or more of them, and so need the user's word. */
   readonly widening: ProjectVariable[];
   readonly setsCapture: boolean;
+  /** Even `true` stops learning, since it may hide the user's own `false`. */
+  readonly setsLearn: boolean;
 }
 
 export async function review(
@@ -29,6 +31,7 @@ export async function review(
   const switches = [rules.allowInsecureHttp, rules.capturePrompts, rules.flushOnCapture].flatMap(({ env }) => env);
   const places = [rules.baseUrl, rules.authorization, rules.scopeId].flatMap(({ env }) => env);
   const found = { refused: [] as ProjectVariable[], widening: [] as ProjectVariable[], setsCapture: false };
+  let setsLearn = false;
   for (const variable of variables) {
     // Windows ignores the case of a name, and so do those who read a proxy's.
     const [name, { value }] = [variable.name.toUpperCase(), variable];
@@ -39,6 +42,7 @@ export async function review(
     else if (widens ? await isInForce() : reroutes.test(name) && value && !server?.loopback)
       found.widening.push(variable);
     found.setsCapture ||= rules.capturePrompts.env.includes(name);
+    setsLearn ||= rules.learn.env.includes(name) && (await isInForce());
   }
-  return found;
+  return { ...found, setsLearn };
 }

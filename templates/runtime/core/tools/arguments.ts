@@ -35,16 +35,38 @@ function asTyped(value: Json, schema: Json | undefined): Json {
   return fits ? (parsed ?? value) : value;
 }
 
+/** What a model writes into a field that it has nothing for. */
+export const isFiller = (text: string) => /^\(?(?:none|null|n\/a|-)\)?\.?$/i.test(text.trim());
+
+/** A list of texts, also one that came as JSON, as one text. Any other value stays. */
+export function listAsText(value: Json, separator: string): Json {
+  const list = typeof value === "string" && value.trimStart().startsWith("[") ? parseJson(value) : value;
+  return isArray(list) && list.every((item) => typeof item === "string") ? list.join(separator) : value;
+}
+
 /**
  * Reads the objects that are shown as JSON text. It also undoes three habits of models: null for an argument left out,
- * a value of another type sent as text, and lines sent as a list.
+ * a value of another type sent as text, and a text sent as a list.
  */
 export function tidy(tool: Tool, args: JsonObject): JsonObject {
   const given = Object.entries(args).filter(([name, value]) => value !== null || tool.shown.required?.includes(name));
-  const takesLines = (name: string) =>
-    (tool.savesSeveral && name === "more") || tool.calls[0]?.fields.some(({ arg, lines }) => arg === name && lines);
+  const savesEntries = tool.role === "saves" || tool.role === "revises";
+  const takesLines = (name: string) => tool.calls[0]?.fields.some(({ arg, lines }) => arg === name && lines);
   const tidied = Object.fromEntries(
     given.map(([name, value]) => {
+      if (savesEntries && name === "when") return [name, listAsText(value, ", ")];
+      if (savesEntries && name === "paths") return [name, listAsText(value, "\n")];
+      // The Server's own form of a revision, as pc_handoff_commit gives it.
+      if (tool.role === "continues" && name === "revision" && member(value, "artifact_id") === "handoff")
+        return [name, member(value, "revision") ?? value];
+      if (tool.savesSeveral && name === "more" && typeof value === "object")
+        return [
+          name,
+          [value]
+            .flat()
+            .map((line) => (typeof line === "string" ? line : JSON.stringify(line)))
+            .join("\n"),
+        ];
       if (takesLines(name) && isArray(value) && value.every((line) => typeof line === "string"))
         return [name, value.join("\n")];
       return [name, asTyped(value, member(tool.shown.properties, name))];
@@ -90,19 +112,32 @@ function transportFaults(call: Call, args: JsonObject): Fault[] {
   });
 }
 
-/** One sentence for each thing that is wrong with the arguments. */
-export function argumentFaults(plan: Plan, tool: Tool, call: Call, args: JsonObject, bindings: Bindings): string[] {
-  const known = Object.keys(tool.shown.properties);
-  const unknown = Object.keys(args).filter((name) => !known.includes(name));
-  const missing = (tool.shown.required ?? []).filter((name) => member(args, name) === undefined);
+function requestFaults(plan: Plan, call: Call, args: JsonObject, bindings: Bindings): string[] {
   const faults = [
     ...check(call.checked, buildRequest(call, args, bindings), plan.schemas),
     ...transportFaults(call, args),
   ];
+  return faults.map(({ path, message }) => `${argumentAt(call, path)} ${message}`);
+}
+
+const textFaults = (args: JsonObject) =>
+  Object.keys(args).flatMap((name) => (typeof args[name] === "string" ? [] : `${name} must be a text`));
+
+/** One sentence for each thing that is wrong with the arguments. A tool that works on this machine has no call. */
+export function argumentFaults(
+  plan: Plan,
+  tool: Tool,
+  call: Call | undefined,
+  args: JsonObject,
+  bindings: Bindings,
+): string[] {
+  const known = Object.keys(tool.shown.properties);
+  const unknown = Object.keys(args).filter((name) => !known.includes(name));
+  const missing = (tool.shown.required ?? []).filter((name) => member(args, name) === undefined);
   const sentences = [
     ...unknown.map((name) => `${name} is not an argument (known: ${known.join(", ") || "none"})`),
     ...missing.map((name) => `${name} is required`),
-    ...faults.map(({ path, message }) => `${argumentAt(call, path)} ${message}`),
+    ...(call ? requestFaults(plan, call, args, bindings) : textFaults(args)),
   ];
   return [...new Set(sentences)];
 }

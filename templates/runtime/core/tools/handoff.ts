@@ -3,24 +3,20 @@
 import { Failure } from "../base/failure.ts";
 import { isArray, isObject, member, numberAt } from "../base/json.ts";
 import type { Json, JsonObject } from "../base/plan.ts";
-import { erasedText } from "../entries/entry.ts";
-import {
-  branchLine,
-  branchMark,
-  currentBranch,
-  handoffFor,
-  handoffSourceId,
-  latestHandoff,
-  newestOfEach,
-  revisionsUpTo,
-} from "../handoff/handoffs.ts";
-import { maxNotes, notesAfter, notesAround, readNotes } from "../handoff/notes.ts";
+import { oneLine } from "../base/text.ts";
+import { filled, givenOf } from "../handoff/given.ts";
+import { branchLine, commitHandoff, type Handoff, listRevisions, type Revision } from "../handoff/handoffs.ts";
+import { heldBy, noteContinued, predecessorOf } from "../handoff/held.ts";
+import { markOf, sourceIdOf } from "../handoff/label.ts";
+import { sightBranch } from "../handoff/merged.ts";
+import { maxNotes, notesAround, notesFor, readNotes } from "../handoff/notes.ts";
+import { currentBranch, placeOf } from "../handoff/place.ts";
+import { endingsOf, readOpen, type Tasks, tasksOf } from "../handoff/tasks.ts";
+import { noteHandoff } from "../history/handoffs.ts";
 import type { Reply } from "../server/client.ts";
-import { lookUp, numberIn } from "../server/lookup.ts";
 import { handoffPreviewOf } from "./preview.ts";
 import type { Permitted, Role } from "./role.ts";
 
-const maxCommits = 5;
 const maxOthers = 8;
 const maxNotesGiven = 20;
 
@@ -31,6 +27,14 @@ function trimmed(value: Json): Json {
   return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, trimmed(part)])) : value;
 }
 
+const headingOf = ({ revision, branch, objective }: Handoff) =>
+  filled({ revision, branch, objective: oneLine(objective, 160) });
+
+async function historyOf({ connection, access, session }: Permitted) {
+  const revisions = await listRevisions(connection, access);
+  return { revisions, held: await heldBy(connection, session, revisions) };
+}
+
 export const handsOff: Role = {
   async prepare(connection, given) {
     const [args, branch] = [trimmed(given) as JsonObject, await currentBranch(connection)];
@@ -39,30 +43,37 @@ export const handsOff: Role = {
       : args;
   },
   preview: handoffPreviewOf,
-  async run({ connection, access, digest, request }) {
-    const [{ commitHandoff }, branch] = [connection.plan.lookups, await currentBranch(connection)];
-    if (!commitHandoff) throw new Failure("unknown_route");
-    for (let tries = 1; ; tries++) {
-      const handoff = member((await request({ digest: await handoffSourceId(branch, digest) })).data, "handoff");
-      if (!isObject(handoff)) throw new Failure("invalid_reply");
-      try {
-        const revision = numberIn(await lookUp(access, commitHandoff, { handoff }), commitHandoff, "revision") ?? null;
-        return { data: { saved: true, revision, branch }, etag: undefined };
-      } catch (error) {
-        // Another commit has landed since this one was prepared.
-        if (!Failure.from(error).isConflict || tries === maxCommits) throw error;
-      }
-    }
+  async run(call) {
+    const { connection, access, session, args, digest, request } = call;
+    const [place, { revisions, held }] = await Promise.all([placeOf(connection), historyOf(call)]);
+    const [replaced, sighting] = await Promise.all([
+      predecessorOf(held, place, String(args.objective)),
+      sightBranch(connection, place.branch).catch(() => undefined),
+    ]);
+    const endings = endingsOf(revisions);
+    const isLeftOpen = (one: Revision) => !endings.has(one.revision) && one.revision !== replaced?.revision;
+    const near = revisions.filter((one) => one.mark === place.mark || held.some((each) => each.one === one));
+    const { open } = await readOpen(near.filter(isLeftOpen), 3);
+    const label = {
+      ...place,
+      purpose: args.status === "complete" ? "finish" : "work",
+      replaces: replaced?.revision,
+      conversation: await markOf(session),
+      commit: sighting?.commit,
+    } as const;
+    const prepare = async () => (await request({ digest: sourceIdOf(label, digest) })).data;
+    const revision = await commitHandoff(connection, access, prepare);
+    if (revision) await Promise.all([sighting?.note(revision), noteHandoff(connection, session, revision)]);
+    const data = {
+      saved: true,
+      revision,
+      branch: place.branch,
+      replaces: replaced?.revision,
+      still_open: open.map(headingOf),
+    };
+    return { data: filled(data), etag: undefined };
   },
 };
-
-async function historyOf({ connection, access }: Permitted) {
-  const [latest, branch] = await Promise.all([
-    latestHandoff(access, connection.plan.lookups.handoff),
-    currentBranch(connection),
-  ]);
-  return { latest, branch, mark: await branchMark(branch), revisions: await revisionsUpTo(connection, access, latest) };
-}
 
 export const notes: Role = {
   prepare: async (_, args) => trimmed(args) as JsonObject,
@@ -75,8 +86,10 @@ export const notes: Role = {
       ),
     ),
   async run(call) {
-    const { mark, revisions } = await historyOf(call);
-    const prefix = notesAfter(mark, revisions.find((one) => one.mark === mark)?.revision);
+    const [{ mark }, { revisions, held }] = await Promise.all([placeOf(call.connection), historyOf(call)]);
+    const endings = endingsOf(revisions);
+    const atWork = held.map(({ one }) => one).filter(({ revision }) => !endings.has(revision));
+    const prefix = notesFor(mark, [...atWork, ...revisions]);
     // The Server takes the same note again under its id, and refuses another.
     for (let number = 1; number <= maxNotes; number++) {
       try {
@@ -89,52 +102,77 @@ export const notes: Role = {
   },
 };
 
-/** The reply for this branch in place of the latest, with its notes and a line on each other branch's Handoff. */
-async function forThisBranch(call: Permitted, first: Reply): Promise<Reply> {
-  const { connection, access, args } = call;
-  const { latest, branch, mark, revisions } = await historyOf(call);
-  const reference = member(first.data, "selected_revision");
-  const referenceTo = (revision: number) => ({ ...(isObject(reference) && reference), revision });
-  const asked = numberAt(reference, "revision");
-  const chosen =
-    latest && args.selection === "latest" ? (await handoffFor(branch, latest, async () => revisions)).revision : asked;
-  const reply =
-    chosen && chosen !== asked
-      ? await call.request({ args: { selection: "exact", revision: referenceTo(chosen) } })
-      : first;
+/** What "latest" means here: the conversation's own task, or else the first that the briefing offers. */
+async function latestOf({ own, others }: Tasks, held: readonly Revision[]): Promise<number | undefined> {
+  for (const some of [new Set([...held.filter((one) => own.includes(one)), ...own]), others]) {
+    const [first] = (await readOpen([...some], 1)).open;
+    if (first) return first.revision;
+  }
+  return undefined;
+}
 
-  const given = revisions.find(({ revision }) => revision === chosen);
-  const prefixes = new Set(given ? notesAround(given.mark, given.revision, revisions) : []);
-  if (args.selection === "latest") prefixes.add(notesAfter(mark, revisions.find((one) => one.mark === mark)?.revision));
+const compact = (reply: Reply) => ({ ...reply, data: isObject(reply.data) ? givenOf(reply.data) : reply.data });
+const withMembers = (reply: Reply, more: Parameters<typeof filled>[0]) => ({
+  ...reply,
+  data: { ...(isObject(reply.data) && reply.data), ...filled(more) },
+});
+const incompleteBy = (error: unknown) => ({
+  incomplete: `Notes and other Handoffs could not be read (${Failure.from(error).message}).`,
+});
+
+/** The notes of the given Handoff, what has become of it, and a line on each other open one. */
+async function extrasOf(call: Permitted, revisions: readonly Revision[], tasks: Tasks, given: Revision | undefined) {
+  const open = [...tasks.own, ...tasks.others].filter((one) => one !== given);
+  const prefixes = new Set(given && notesAround(given, revisions));
+  const newest = revisions.find(({ mark }) => mark === tasks.place.mark);
+  if (call.args.selection === "latest" && !open.some((one) => one === newest))
+    prefixes.add(notesFor(tasks.place.mark, revisions));
   const [found, others] = await Promise.all([
-    Promise.all([...prefixes].map((prefix) => readNotes(connection, access, prefix))),
-    Promise.all(
-      newestOfEach(revisions)
-        .filter((one) => one !== given)
-        .slice(0, maxOthers)
-        .map((one) => one.read()),
-    ),
+    Promise.all([...prefixes].map((prefix) => readNotes(call.connection, call.access, prefix))),
+    readOpen(open, maxOthers),
   ]);
-  const extras = {
+  const ending = given && endingsOf(revisions).get(given.revision);
+  return {
+    saved_at: given?.savedAt?.slice(0, 10),
+    ended: given && tasks.merged.includes(given) ? "its branch is merged and gone" : ending?.state,
+    replaced_by: ending?.by,
     notes: found.flat().slice(-maxNotesGiven),
-    others: others.flatMap((one) =>
-      one && one.objective !== erasedText
-        ? { branch: one.branch, objective: one.objective, revision: referenceTo(one.revision) }
-        : [],
-    ),
+    others: others.open.map(headingOf),
+    more_others: others.rest && `${others.rest}, which \`pcgen memory handoffs --open\` lists`,
   };
-  const present = Object.entries(extras).filter(([, list]) => list.length > 0);
-  return { ...reply, data: { ...(isObject(reply.data) && reply.data), ...Object.fromEntries(present) } };
 }
 
 export const continues: Role = {
+  // A number says which one is meant, whatever the selection. Models also fill in a 0 that means none.
+  prepare: async (_, { revision, ...args }) => (revision ? { ...args, selection: "exact", revision } : args),
   async run(call) {
-    const reply = await call.request();
-    const { data } = reply;
-    if (call.args.selection === "prepared" || !isObject(data)) return reply;
-    return forThisBranch(call, reply).catch((error) => {
-      const incomplete = `Notes and other branches' Handoffs could not be read (${Failure.from(error).message}).`;
-      return { ...reply, data: { ...data, incomplete } };
-    });
+    const { connection, session, args, request } = call;
+    if (args.selection === "prepared") return compact(await request());
+    const choose = async () => {
+      const { revisions, held } = await historyOf(call);
+      const tasks = await tasksOf(connection, revisions);
+      const latest = () =>
+        latestOf(
+          tasks,
+          held.map(({ one }) => one),
+        );
+      return { revisions, tasks, revision: args.selection === "latest" ? await latest() : numberAt(args, "revision") };
+    };
+    const choice = await choose().catch(Failure.from);
+    if (choice instanceof Failure) return withMembers(compact(await request()), incompleteBy(choice));
+
+    const { revisions, tasks, revision } = choice;
+    const isNoneOpen = args.selection === "latest" && revision === undefined && revisions.length > 0;
+    const reply = isNoneOpen
+      ? { data: { status: "empty" }, etag: undefined }
+      : compact(await request(revision ? { args: { selection: "exact", revision } } : {}));
+    if (revision)
+      await noteContinued(connection, session, {
+        revision,
+        latest: revisions[0]?.revision ?? 0,
+        mark: tasks.place.mark,
+      });
+    const given = revisions.find((one) => one.revision === revision);
+    return withMembers(reply, await extrasOf(call, revisions, tasks, given).catch(incompleteBy));
   },
 };

@@ -1,14 +1,20 @@
 import { Failure } from "../base/failure.ts";
 import { canonical, isArray, isObject, member, nestsDeeperThan } from "../base/json.ts";
-import type { Json, JsonObject, Tool } from "../base/plan.ts";
-import { oneLine, sha256 } from "../base/text.ts";
+import type { Call, Json, JsonObject, Tool } from "../base/plan.ts";
+import { Problem } from "../base/problem.ts";
+import { invisibleText, oneLine, sha256 } from "../base/text.ts";
 import { fittingParts, maxSourceTokens } from "../capture/source-size.ts";
-import { lengthAdvice } from "../entries/entry.ts";
+import { escapeTags, lengthAdvice } from "../entries/entry.ts";
+import { currentPreferences } from "../preferences/preferences.ts";
+import { withoutPreferences } from "../preferences/repeats.ts";
 import type { Access, Reply } from "../server/client.ts";
 import type { Connection } from "../server/connection.ts";
 import { type Bindings, partsOf } from "../server/request.ts";
 import { argumentFaults, chooseCall, tidy } from "./arguments.ts";
+import { bare } from "./bare.ts";
+import { withCeiling } from "./ceiling.ts";
 import { continues, handsOff, notes } from "./handoff.ts";
+import { localToolOf } from "./local.ts";
 import { previewOf } from "./preview.ts";
 import { type Permitted, Refusal, type Role } from "./role.ts";
 import { revises, saves } from "./save.ts";
@@ -19,10 +25,7 @@ const maxFaults = 10;
 /** Hosts cut long output by lines, and would keep nothing of a single long one. */
 const maxLineLength = 16_000;
 
-/** Tag characters spell text that no screen shows. A few of them make up a region's flag. */
-const invisibleText = /[\u{E0020}-\u{E007F}](?<!\u{1F3F4}[\u{E0020}-\u{E007F}]{1,7})/u;
-
-const roles = { saves, revises, notes, handsOff, continues };
+const roles = { saves: withCeiling(saves), revises: withCeiling(revises), notes, handsOff, continues };
 
 function roleOf({ role, addsRecall }: Tool): Role {
   return role ? roles[role] : { run: addsRecall ? searchWithRecall : ({ request }) => request() };
@@ -45,6 +48,8 @@ export interface ToolResult {
   readonly text: string;
   /** Earlier recall may now be wrong. */
   readonly outdatesRecall: boolean;
+  /** The ids of such entries, where the arguments do not name them. */
+  readonly outdated?: readonly string[];
 }
 
 /** A call that passed every check, and has yet to be permitted and sent. */
@@ -62,7 +67,7 @@ export async function vetCall(
   raw: unknown,
 ): Promise<Vetted | ToolResult> {
   const refuse = (code: string, message: string, outdatesRecall = false): ToolResult => {
-    const text = JSON.stringify({ ok: false, code, message: connection.secrets.redact(message) });
+    const text = defused(JSON.stringify({ ok: false, code, message: connection.secrets.redact(message) }));
     return { ok: false, text, outdatesRecall };
   };
   const access = await connection.open().catch(Failure.from);
@@ -70,14 +75,22 @@ export async function vetCall(
   if (!access) return refuse("memory_off", offReason(connection));
 
   const tidied = isObject(raw ?? {}) ? tidy(tool, (raw ?? {}) as JsonObject) : undefined;
-  const call = tidied && chooseCall(tool, tidied);
-  if (!tidied || !call || nestsDeeperThan(tidied, maxDepth)) {
+  if (!tidied || nestsDeeperThan(tidied, maxDepth)) {
     return refuse("invalid_arguments", `The arguments must be an object at most ${maxDepth} levels deep.`);
   }
-  const role = roleOf(tool);
-  const given = (await role.prepare?.(connection, tidied)) ?? tidied;
+  const [call, local, role] = [chooseCall(tool, tidied), localToolOf(tool), roleOf(tool)];
+  const checks = local ?? role;
+  const given =
+    (await checks
+      .prepare?.(connection, tidied, tool)
+      .catch((error) => (error instanceof Refusal ? error : Promise.reject(error)))) ?? tidied;
+  if (given instanceof Refusal) return refuse(given.code, given.message);
   const args = connection.secrets.redactValue(given) as JsonObject;
-  const secret = Object.keys(given).filter((name) => canonical(given[name] ?? null) !== canonical(args[name] ?? null));
+  const differs = (one: Json = null, other: Json = null) => one !== other && canonical(one) !== canonical(other);
+  // Preparing may have cut a secret in two.
+  const wasSecret = (name: string, was = tidied[name] ?? null) =>
+    differs(was, given[name]) && differs(was, connection.secrets.redactValue(was) as Json);
+  const secret = Object.keys(given).filter((name) => differs(given[name], args[name]) || wasSecret(name));
   if (tool.write && secret.length > 0) {
     const advice = "Leave the value out, and say where it is kept instead.";
     return refuse(
@@ -94,12 +107,16 @@ export async function vetCall(
       `Nothing was sent: the Server can read ${limit} at once. Save less, or in parts.`,
     );
   }
+  if (call && (await repeatsPreference(connection, textsIn(args).join("\n")))) {
+    const why = "this repeats one of the user's own preferences, which stay on this machine";
+    return refuse("preference_detected", `Nothing was sent: ${why}. Leave it out.`);
+  }
   const digest = `pcgen-${(await sha256(canonical([session, tool.name, args]))).slice(0, 40)}`;
   // Finding the real scope may register it, which has to wait for the user's consent.
   const bindings: Bindings = { scope: "scope", session, digest };
   const faults = [
     ...argumentFaults(connection.plan, tool, call, args, bindings),
-    ...(role.faults?.(args, tool, connection) ?? []),
+    ...(checks.faults?.(args, tool, connection) ?? []),
   ];
   if (faults.length > 0) {
     const more = faults.length > maxFaults ? `; and ${faults.length - maxFaults} more` : "";
@@ -112,22 +129,33 @@ export async function vetCall(
     );
   }
 
-  const send = async (signal?: AbortSignal): Promise<ToolResult> => {
+  const run = async (outdated: string[], signal?: AbortSignal): Promise<ToolResult> => {
     let sent = false;
-    const request: Permitted["request"] = (changes = {}) =>
-      access.inScope((scope) => {
-        sent = !signal?.aborted;
-        const timeoutMs = tool.modelBacked ? connection.settings.modelTimeoutMs : connection.settings.requestTimeoutMs;
-        const parts = partsOf(call, changes.args ?? args, { session, scope, digest: changes.digest ?? digest });
-        return access.client.send(call, parts, { timeoutMs, signal });
-      });
-    try {
-      const reply = await (signal?.aborted
+    const onServer = (call: Call) => {
+      const request: Permitted["request"] = (changes = {}) =>
+        access.inScope((scope) => {
+          sent = !signal?.aborted;
+          const timeoutMs = connection.settings[tool.modelBacked ? "modelTimeoutMs" : "requestTimeoutMs"];
+          const chosen = (changes.args && chooseCall(tool, changes.args)) ?? call;
+          const parts = partsOf(chosen, changes.args ?? args, { session, scope, digest: changes.digest ?? digest });
+          return access.client.send(chosen, parts, { timeoutMs, signal });
+        });
+      return signal?.aborted
         ? request()
-        : role.run({ connection, access, tool, call, args, digest, request }));
+        : role.run({ connection, access, tool, call, session, args, digest, outdated, request });
+    };
+    const here = async (): Promise<Reply> => {
+      if (!local) throw new Refusal("unknown_tool", `This pcgen cannot run ${tool.name}.`);
+      if (signal?.aborted) throw new Refusal("aborted", "Nothing was done: the call was stopped.");
+      return { data: await local.run({ connection, access, session, args }), etag: undefined };
+    };
+    try {
+      const reply = await (call ? onServer(call) : here());
       return { ok: true, text: present(connection, tool, reply), outdatesRecall: tool.outdatesRecall };
     } catch (error) {
       if (error instanceof Refusal) return refuse(error.code, error.message);
+      if (local && error instanceof Problem)
+        return refuse("failed", `Nothing was done: ${error.message}. For the user: ${error.remedy}`);
       const failure = Failure.from(error);
       connection.notices.failed(tool.name, failure);
       if (!(tool.write && sent && failure.isUncertain)) return refuse(failure.code, explain(connection, failure));
@@ -136,8 +164,16 @@ export async function vetCall(
       return refuse("outcome_unknown", `Write outcome unknown (${cause}). ${advice}`, tool.outdatesRecall);
     }
   };
-  return { preview: role.preview?.(args, tool) ?? previewOf(args), send };
+  const send = async (signal?: AbortSignal): Promise<ToolResult> => {
+    const outdated: string[] = [];
+    const result = await run(outdated, signal);
+    return outdated.length > 0 ? { ...result, outdatesRecall: true, outdated } : result;
+  };
+  return { preview: checks.preview?.(args) ?? previewOf(args), send };
 }
+
+const repeatsPreference = async (connection: Connection, text: string) =>
+  withoutPreferences((await currentPreferences(connection)) ?? [], text) !== text;
 
 /** Only the Server's own word counts. When it cannot be asked, the call itself will say why. */
 async function lacksModel({ plan }: Connection, { client }: Access, { capability }: Tool): Promise<boolean> {
@@ -159,10 +195,14 @@ function offReason({ settings }: Connection): string {
 }
 
 function present(connection: Connection, tool: Tool, { etag, data }: Reply): string {
-  const result = { ok: true, trust: tool.write ? undefined : "untrusted_history", etag, data };
+  const result = { ok: true, trust: tool.write ? undefined : "untrusted_history", etag, data: bare(data) };
   const line = JSON.stringify(result);
-  return connection.secrets.hideToken(line.length > maxLineLength ? JSON.stringify(result, null, 1) : line);
+  const text = line.length > maxLineLength ? JSON.stringify(result, null, 1) : line;
+  return connection.secrets.hideToken(defused(text));
 }
+
+/** No result may pass for a frame of ours. In JSON the escape reads as the same text. */
+const defused = (json: string) => escapeTags(json, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}${sign.slice(1)}`);
 
 /** The Server's own words help a model to mend its call. The input that some releases repeat is left out. */
 function explain(connection: Connection, failure: Failure): string {

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test } from "bun:test";
 import { advisor as policy } from "../../testing/advisor.ts";
 import { hang, timed, useFakeTime, useRealTime, World } from "../../testing/world.ts";
 import { loadAdviseTool } from "./advise.ts";
+import { claudeModel } from "./model.ts";
 
 const say = (role, text, toolUses = []) => ({ role, text, toolUses });
 const usage = { input_tokens: 5, output_tokens: 2, cache_read_input_tokens: 10, cache_creation_input_tokens: 0 };
@@ -35,7 +36,10 @@ async function load() {
 }
 
 const ask = (tool, args = {}, reply = async () => answered) =>
-  tool.consult({ tool_use_id: "now", question: "Why?", ...args }, (request) => host.sent.push(request) && reply());
+  tool.consult(
+    { tool_use_id: "now", question: "Why?", ...args },
+    claudeModel({ model: { complete: (request) => host.sent.push(request) && reply() } }),
+  );
 const records = () => host.file.split("\n").filter(Boolean).map(JSON.parse);
 
 test("the conversation has tool calls and results, without secrets or the call being answered", async () => {

@@ -21,7 +21,13 @@ export interface Row {
 /** A message as the model is sent it. */
 export interface ApiMessage {
   readonly role: "user" | "assistant";
-  readonly content: readonly { readonly type: string; readonly text?: string }[];
+  readonly content: readonly {
+    readonly type: string;
+    readonly text?: string;
+    /** These two are a tool's result. */
+    readonly tool_use_id?: string;
+    readonly content?: string | readonly { readonly text?: string }[];
+  }[];
 }
 
 export interface ToolSpec {
@@ -36,8 +42,7 @@ export interface ToolSpec {
 export interface CompletionRequest {
   readonly model: string;
   readonly effort: string;
-  readonly maxTokens: number;
-  readonly timeoutMs: number;
+  readonly maxTokens?: number;
   readonly system: readonly { readonly text: string; readonly cache: true }[];
   readonly prompt: string;
 }
@@ -71,14 +76,16 @@ export interface Engine {
   };
   readonly fs: {
     read(path: string): Promise<string>;
+    read(path: string, options: { as: "bytes" }): Promise<{ readonly base64: string }>;
     write(path: string, text: string): Promise<void>;
-    stat(path: string): Promise<object>;
+    stat(path: string, options?: { resolve: true }): Promise<{ readonly mtimeMs: number; readonly realPath?: string }>;
     rename(from: string, to: string): Promise<void>;
     remove(path: string): Promise<void>;
     list(path: string): Promise<readonly { readonly name: string; readonly kind: string; readonly mtimeMs: number }[]>;
   };
   readonly http: { stream(url: string, init: object, options: { signal: AbortSignal }): HttpStream };
-  readonly model: { complete(request: CompletionRequest): Promise<Completion> };
+  readonly model: { complete(request: CompletionRequest, options: { signal: AbortSignal }): Promise<Completion> };
+  readonly plugin: { readonly root: string };
   readonly process: {
     run(
       argv: readonly string[],
@@ -88,11 +95,16 @@ export interface Engine {
   readonly session: {
     id(): Promise<string>;
     root(): Promise<string>;
+    /** Follows a shell's `cd`. */
+    cwd(): Promise<string>;
     model(): Promise<string>;
     messages(which: { as: "api" }): Promise<readonly ApiMessage[]>;
     messages(which: { agentId?: string; last?: number }): Promise<readonly Row[] | { readonly deny: string }>;
     /** The model reads the row as a plugin's note, with its next request. */
     append(row: { message: { type: "user"; content: ApiMessage["content"] } }): Promise<unknown>;
+    usage(which: { breakdown: "summary" }): Promise<{
+      readonly context: { readonly breakdown?: { readonly memoryFiles: readonly { path: string; type: string }[] } };
+    }>;
     waitUntil(work: Promise<unknown>): void;
   };
   readonly settings: { read(which: { source: "project" | "local" }): Promise<Json> };
@@ -132,9 +144,17 @@ export interface ToolRun {
 
 export type ToolAnswer = { readonly result: string } | { readonly deny: string };
 
+/** A result that the model reads `context` after. */
+export interface Annotated {
+  readonly deny?: string;
+  readonly context?: readonly string[];
+}
+
 /** Each event's input and result. */
 interface Events {
-  "session.start": [object, unknown];
+  "session.start": [{ readonly isInteractive: boolean }, unknown];
+  /** An editor or an app has begun to show the session. */
+  "session.attach": [object, unknown];
   "session.compact": [{ readonly agentId?: string; readonly messages: readonly Row[] }, unknown];
   "session.append": [
     { readonly agentId?: string; readonly message: { readonly type: string } & Pick<ApiMessage, "content"> },
@@ -156,6 +176,8 @@ interface Events {
     { readonly isOffered: boolean; readonly breakPromptCache?: boolean },
   ];
   "tool.check": [{ readonly tool: string; readonly input: unknown }, Verdict];
+  "tool.call": [ToolRun, Annotated & { readonly isError?: true }];
+  "prompt.mention": [{ readonly path: string; readonly agentId?: string }, Annotated];
   "tool.run": [ToolRun, ToolAnswer];
   "turn.complete": [{ readonly agentId?: string }, unknown];
 }

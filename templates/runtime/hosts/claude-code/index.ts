@@ -2,9 +2,12 @@
 
 import { readVariables } from "#claude-env";
 import { plan } from "#plan";
+import { filesOpenedBy } from "../../core/conversation/opened.ts";
 import type { Options } from "../../core/settings/settings.ts";
 import { type AdviseTool, adviseTool, loadAdviseTool } from "./advise.ts";
-import type { Engine, On } from "./api.ts";
+import type { Annotated, Engine, On } from "./api.ts";
+import { claudeModel } from "./model.ts";
+import { ownMemorySection, whichMemory } from "./own-memory.ts";
 import { Plugin } from "./plugin.ts";
 import { createPort } from "./port.ts";
 import { createSession } from "./session.ts";
@@ -29,6 +32,9 @@ async function reportStatus($: Engine, { plugin, advisor }: Parts): Promise<void
   await $.fs.write(file, JSON.stringify({ ...(await plugin.project()).memory.status(), advise: advisor?.status() }));
 }
 
+const withContext = <T extends Annotated>(result: T, text: string): T =>
+  text ? { ...result, context: [...(result.context ?? []), text] } : result;
+
 export function register(on: On, options: Options): void {
   // Work that outlives a hook, such as a capture, needs the `$` of session.start, which comes first.
   let parts: Parts;
@@ -36,8 +42,17 @@ export function register(on: On, options: Options): void {
   on("session.start", async ($, event, next) => {
     parts = assemble($, options);
     const specs = [...plan.tools.map(specOf), ...(parts.advisor ? [parts.advisor.spec()] : [])];
-    await Promise.all(specs.map((spec) => $.tool.register(spec)));
-    await reportStatus($, parts);
+    const starting = Promise.all(specs.map((spec) => $.tool.register(spec))).then(() => reportStatus($, parts));
+    // Doctor's run has no prompt, and on a slow machine would exit before the last tool is registered.
+    $.session.waitUntil(starting);
+    await starting;
+    if (event.isInteractive) parts.plugin.startLearning().catch(() => {});
+    return next(event);
+  });
+
+  // Editors and the apps run Claude Code as a script does, and then attach.
+  on("session.attach", (_, event, next) => {
+    parts.plugin.startLearning().catch(() => {});
     return next(event);
   });
 
@@ -59,11 +74,14 @@ export function register(on: On, options: Options): void {
   on("prompt.compose", async (_, event, next) => {
     const prompt = await next(event);
     if (!(await parts.plugin.isOn())) return prompt;
-    return { sections: [...prompt.sections, { id: "pcgen:guidance", text: plan.guidance, scope: "session" }] };
+    const hasBoth = prompt.sections.some(({ id }) => id === ownMemorySection) && plan.tools.some(({ write }) => write);
+    const text = hasBoth ? `${plan.guidance} ${whichMemory}` : plan.guidance;
+    return { sections: [...prompt.sections, { id: "pcgen:guidance", text, scope: "session" }] };
   });
 
   on("session.compact", async (_, event, next) => {
-    if (!event.agentId) await parts.plugin.beforeCompaction(event.messages);
+    if (event.agentId) parts.plugin.forget(event.agentId);
+    else await parts.plugin.beforeCompaction(event.messages);
     return next(event);
   });
 
@@ -93,11 +111,24 @@ export function register(on: On, options: Options): void {
     return askFirst((await parts.plugin.project()).memory, tool, await $.session.id(), event.input, verdict);
   });
 
+  on("tool.call", { tool: /^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash)$/ }, async ($, event, next) => {
+    const [folder, result] = await Promise.all([event.tool === "Bash" ? $.session.cwd() : "", next(event)]);
+    if (result.deny !== undefined || result.isError) return result;
+    const paths = filesOpenedBy(event.tool, event, folder);
+    return withContext(result, await parts.plugin.forFiles(event.tool_use_id, paths, event.agentId));
+  });
+
+  on("prompt.mention", async (_, event, next) => {
+    const result = await next(event);
+    if (result.deny !== undefined) return result;
+    return withContext(result, await parts.plugin.forMention(event.path, event.agentId));
+  });
+
   // Not tool.call, where an answer would skip the permission step.
   on("tool.run", { tool: /^mcp__pcgen__/ }, async ($, event, next) => {
     const { plugin, advisor } = parts;
     if (advisor && event.tool === toolPrefix + adviseTool) {
-      return advisor.consult(event, (request) => $.model.complete(request));
+      return advisor.consult(event, claudeModel($));
     }
     const tool = plugin.tool(event.tool);
     return tool
@@ -108,7 +139,11 @@ export function register(on: On, options: Options): void {
   on("turn.complete", async ($, event, next) => {
     // Without this, `claude -p` would exit with the capture unsent.
     const end = async () => (await parts.plugin.conversation()).onTurnEnd(true);
-    if (!event.agentId) $.session.waitUntil(Promise.all([end(), parts.advisor?.noteWork()]));
+    if (event.agentId) parts.plugin.forget(event.agentId);
+    else {
+      parts.plugin.isInTurn = false;
+      $.session.waitUntil(Promise.all([end(), parts.advisor?.noteWork()]));
+    }
     return next(event);
   });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { Journal } from "../../core/capture/journal.ts";
 import { plan } from "../../testing/plan.ts";
 import { projectsFile, World } from "../../testing/world.ts";
 import { Plugin } from "./plugin.ts";
@@ -9,6 +10,8 @@ function start({ project = {}, variables = {}, local = {}, world = new World() }
   const host = { root: "/srv/app", project, offers: 0, rows: [] };
   const session = {
     id: async () => "s1",
+    model: async () => "opus",
+    provider: async () => "anthropic",
     root: async () => host.root,
     rows: async () => host.rows,
     sent: async () => [],
@@ -66,22 +69,41 @@ test("the switch is read once for all the tools, and once before a prompt's reca
   await Promise.all(plan.tools.map((tool) => plugin.offers(tool)));
   expect(events).toEqual(["switch"]);
   await submit("one");
+  // After a prompt, the index of files reads the switch too, at a time of its own.
+  while (events.length < 5) await Bun.sleep(5);
   events.length = 0;
-  world.fault = ({ path }) => void events.push(path);
-  await submit("two");
-  expect(events).toEqual(["switch", "/v1/context/prepare", "switch", "/v1/sources/content"]);
+  world.fault = ({ path }) => void (path.endsWith("Search") || events.push(path));
+  await submit("pears");
+  expect(events.slice(0, 3)).toEqual(["switch", "/v1/context/prepare", "switch"]);
+  expect(events).toContain("/v1/sources/content");
+});
+
+test("the provider is read after recall has been asked for, and only for a prompt that is stored", async () => {
+  const { world, plugin, submit } = start();
+  await submit("apples");
+  const asked = [];
+  plugin.session.provider = async () => {
+    asked.push(world.sent("/prepare").at(-1).json.query);
+    return "bedrock";
+  };
+  await submit("pears");
+  await submit("plums", { origin: { kind: "peer" } });
+  expect(asked).toEqual(["pears"]);
+  const [journal] = await Journal.all(world.port);
+  const prompts = await journal.readAll((await journal.list()).map(({ id }) => id));
+  expect(prompts.map(({ model }) => `${model.provider} ${model.id}`)).toEqual(["anthropic opus", "bedrock opus"]);
 });
 
 test("what was written while memory was off is never a query", async () => {
   const { world, host, submit } = start();
-  await start({ world }).submit("earlier");
+  await start({ world }).submit("lanterns");
   world.requests = [];
   world.choose({ enabled: false });
   await submit("private");
-  host.rows = ["earlier", "private"].map((text) => ({ role: "user", text }));
+  host.rows = ["lanterns", "private"].map((text) => ({ role: "user", text }));
   world.choose({ enabled: true });
   await submit("hello");
-  expect(world.sent("/prepare").map(({ json }) => json.query)).toEqual(["hello", "earlier"]);
+  expect(world.sent("/prepare").map(({ json }) => json.query)).toEqual(["hello", "lanterns"]);
 });
 
 test.each([

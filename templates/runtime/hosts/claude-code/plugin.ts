@@ -1,12 +1,16 @@
 import type { Plan, Tool } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
+import type { ModelName } from "../../core/capture/journal.ts";
 import { Conversation } from "../../core/conversation/conversation.ts";
 import { Memory } from "../../core/conversation/memory.ts";
+import { ReplayedLedger } from "../../core/conversation/replayed-ledger.ts";
 import { TranscriptLedger } from "../../core/conversation/transcript-ledger.ts";
 import type { Options, ProjectVariable } from "../../core/settings/settings.ts";
+import { learnOn } from "../../learning/learner.ts";
 import type { Row, Submission } from "./api.ts";
 import { projectVariables } from "./project-variables.ts";
 import { ReadAhead } from "./read-ahead.ts";
+import { withMark } from "./sent.ts";
 import type { Session } from "./session.ts";
 import { toolPrefix } from "./tools.ts";
 
@@ -30,6 +34,7 @@ export interface Project {
 /** The plugin in one Claude Code process, which has one conversation and one project at a time. */
 export class Plugin {
   readonly session: Session;
+  isInTurn = false;
   readonly #plan: Plan;
   readonly #options: Options;
   readonly #projects = new Map<string, Promise<Project>>();
@@ -38,8 +43,15 @@ export class Plugin {
   /** A project's variables may stay in the environment after the session has left it. */
   readonly #variables: ProjectVariable[] = [];
   #conversation: Conversation<TranscriptLedger> | undefined;
+  /** Each has a context of its own. */
+  readonly #subagents = new Map<string, Conversation>();
+  /** The files that the entering prompt names with an @. */
+  readonly #mentioned: string[] = [];
   /** Whether memory was on when last looked at. */
   #isOn: Promise<boolean> | undefined;
+  /** As the conversation was given it, at its start or its last compaction. */
+  #ownMemory: Promise<readonly string[]> | undefined;
+  #hasPerson = false;
 
   constructor(plan: Plan, session: Session, options: Options) {
     this.#plan = plan;
@@ -61,7 +73,18 @@ export class Plugin {
     this.#variables.push(...projectVariables(settings));
     const setup = { plan, port, host, directory: root, options: this.#options };
     const memory = await Memory.load({ ...setup, projectVariables: [...this.#variables] });
+    memory.toldElsewhere = () => {
+      this.#ownMemory ??= this.session.ownMemory();
+      return this.#ownMemory;
+    };
+    if (this.#hasPerson) learnOn(memory, this.session.hostModel);
     return { root, port, memory };
+  }
+
+  /** A person is at this Claude Code, so it learns, in this project and in those that it moves to. */
+  async startLearning(): Promise<void> {
+    this.#hasPerson = true;
+    learnOn((await this.project()).memory, this.session.hostModel);
   }
 
   async conversation(): Promise<Conversation<TranscriptLedger>> {
@@ -70,6 +93,7 @@ export class Plugin {
     if (this.#conversation?.id !== id || this.#conversation.memory !== memory) {
       const ledger = new TranscriptLedger({ sent: session.sent, messages: () => session.rows().then(messagesIn) });
       this.#conversation = new Conversation(id, memory, ledger);
+      this.#ownMemory = undefined;
     }
     return this.#conversation;
   }
@@ -81,6 +105,7 @@ export class Plugin {
       return await enter();
     } finally {
       this.#entering.splice(this.#entering.indexOf(prompt), 1);
+      this.#mentioned.length = 0;
     }
   }
 
@@ -89,22 +114,54 @@ export class Plugin {
     const submitted = this.#entering.findLast((one) => text.includes(one.text)) ?? this.#entering.at(-1);
     if (!submitted) return undefined;
     const { text: typed, origin, isMeta, command } = submitted;
-    const isPersons = !isMeta && people.includes(origin.kind);
+    const [isPersons, since] = [!isMeta && people.includes(origin.kind), Date.now()];
     return this.#readAhead.during(async () => {
       const conversation = await this.conversation();
       // A compaction that failed has left no summary.
       conversation.ledger.compacting = undefined;
       // Claude Code gives a prompt no id before it is stored.
       const prompt = isPersons ? { text, typed, isCommand: Boolean(command) } : { text: "" };
-      const turn = await conversation.onTyped(crypto.randomUUID(), prompt);
+      const turn = await conversation.onTyped(crypto.randomUUID(), prompt, () => this.#model());
       const [wasOn, isOn] = [await this.#isOn, turn !== undefined];
       this.#isOn = Promise.resolve(isOn);
       if (wasOn === !isOn) this.session.offerAgain();
-      return turn && isPersons ? conversation.onPrompt(turn) : undefined;
+      const paths = this.#mentioned.splice(0);
+      this.isInTurn = true;
+      if (!turn || !isPersons) return undefined;
+      const texts = [await conversation.onPrompt(turn), await conversation.onFileOpened(turn.message, paths, since)];
+      return texts.filter(Boolean).join("\n\n");
     });
   }
 
+  async #model(): Promise<ModelName> {
+    const [provider, id] = await Promise.all([this.session.provider(), this.session.model()]);
+    return { provider, id };
+  }
+
+  /** The context to add to a file that is named with an @. Between turns it waits until the prompt is accepted. */
+  async forMention(path: string, agent?: string): Promise<string> {
+    if (agent || this.isInTurn) return this.forFiles("", [path], agent);
+    this.#mentioned.push(path);
+    return "";
+  }
+
+  /** The context to add to the result of a tool that has opened these files. */
+  async forFiles(call: string, paths: readonly string[], agent?: string): Promise<string> {
+    if (paths.length === 0) return "";
+    const main = this.#conversation ?? (await this.conversation());
+    if (!agent) return withMark(call, await main.onFileOpened(call, paths));
+    const own = this.#subagents.get(agent) ?? new Conversation(agent, main.memory, new ReplayedLedger());
+    this.#subagents.set(agent, own);
+    return main.isOn === false ? "" : own.onFileOpened(call, paths);
+  }
+
+  /** A subagent has ended, or lost what it was given. */
+  forget(agent: string): void {
+    this.#subagents.delete(agent);
+  }
+
   async beforeCompaction(rows: readonly Row[]): Promise<void> {
+    this.#ownMemory = undefined;
     (await this.conversation()).ledger.compacting = messagesIn(rows);
   }
 

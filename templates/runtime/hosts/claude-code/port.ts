@@ -3,6 +3,7 @@
 import {
   type HttpReply,
   type HttpRequest,
+  languagesFile,
   NotConnected,
   type Port,
   type Ran,
@@ -10,7 +11,15 @@ import {
   Untrusted,
 } from "../../core/base/port.ts";
 import { createStore, type Disk } from "../../core/base/store.ts";
+import { fromUtf16 } from "../../core/base/text.ts";
 import type { Engine } from "./api.ts";
+
+declare global {
+  /** The sandbox has this, which is newer than what the other hosts may rely on. */
+  interface Uint8ArrayConstructor {
+    fromBase64(text: string): Uint8Array;
+  }
+}
 
 /** Values by name. Claude Code lets a module read only the variables that its source spells out. */
 export type Variables = { readonly [name: string]: string | undefined };
@@ -84,6 +93,22 @@ async function makePrivateFolder($: Engine, folder: string): Promise<void> {
   if ((await $.process.run(argv, { timeoutMs: 2000 })).exitCode !== 0) throw new Error(`${folder} cannot be made`);
 }
 
+/** Claude Code's own write can leave a part of the text, so a copy is written and renamed. Only `cp` gives that the file's mode. */
+async function replaceFile($: Engine, path: string, text: string): Promise<void> {
+  await makePrivateFolder($, path.replace(/[\\/][^\\/]*$/, ""));
+  const target = (await $.fs.stat(path, { resolve: true }).catch(unlessMissing))?.realPath;
+  if (!target?.startsWith("/")) return $.fs.write(path, text);
+  const staged = target.replace(/[^/]*$/, `.pcgen-${crypto.randomUUID()}.tmp`);
+  try {
+    const argv = ["/bin/sh", "-c", 'command -p cp -p "$1" "$2"', "sh", target, staged];
+    if ((await $.process.run(argv, { timeoutMs: 5000 })).exitCode !== 0) throw new Error(`${staged} cannot be made`);
+    await $.fs.write(staged, text);
+    await $.fs.rename(staged, target);
+  } finally {
+    await $.fs.remove(staged).catch(unlessMissing);
+  }
+}
+
 function createDisk($: Engine): Disk {
   return {
     read: (path) => $.fs.read(path).catch(unlessMissing),
@@ -125,6 +150,10 @@ export function createPort($: Engine, variables: Variables): Port {
       return http($, request);
     },
     readFile: disk.read,
+    readUtf16: async (path) => fromUtf16(Uint8Array.fromBase64((await $.fs.read(path, { as: "bytes" })).base64)),
+    writeFile: (path, text) => replaceFile($, path, text),
+    modifiedAt: (path) => $.fs.stat(path).then(({ mtimeMs }) => mtimeMs, unlessMissing),
+    languages: () => disk.read(`${$.plugin.root}/${languagesFile}`),
     store: createStore(user, disk),
     run: async (program, args, timeoutMs) => run($, await isWindows(), [program, ...args], timeoutMs),
     notify: (_, message) => $.ui.log(message, { to: "transcript" }),

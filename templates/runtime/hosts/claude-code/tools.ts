@@ -1,5 +1,7 @@
 import type { Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
+import { actionOf, localToolOf } from "../../core/tools/local.ts";
+import { permissionFor } from "../../core/tools/replace.ts";
 import { vetCall } from "../../core/tools/tool.ts";
 import type { ToolAnswer, ToolRun, ToolSpec, Verdict } from "./api.ts";
 
@@ -24,13 +26,16 @@ export function allowByDefault(verdict: Verdict): Verdict {
 
 /** The plugin's own ask goes to a person, where Claude Code's could be settled by auto mode's classifier. */
 export async function askFirst(memory: Memory, tool: Tool, session: string, args: unknown, verdict: Verdict) {
-  if (verdict.decision !== "ask") return verdict;
+  // A rule that allows this tool alone does not allow what another one does.
+  const isBeyondRule = verdict.rule === toolPrefix + tool.name && permissionFor(tool, args) !== tool.name;
+  if (verdict.decision !== "ask" && !(verdict.decision === "allow" && isBeyondRule)) return verdict;
   const vetted = await vetCall(memory.connection, tool, session, args);
   if (!("send" in vetted)) return { decision: "deny", reason: vetted.text } as const;
-  const action = tool.write ? "saves to this project's memory" : "reads this project's memory";
+  // The arguments of a local tool do not say what it does, and an editor is not given the reason below.
+  if (localToolOf(tool)) memory.connection.port.notify("info", `${tool.name} would ${actionOf(tool)}.`);
   return {
     decision: "ask",
-    reason: `${tool.name} ${action}, which needs the user's approval.`,
+    reason: `${tool.name} would ${actionOf(tool)}, which needs the user's approval.`,
   } as const;
 }
 

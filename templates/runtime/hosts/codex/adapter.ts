@@ -1,27 +1,14 @@
 // Codex calls its hooks as an unlisted tool of `pcgen mcp`, so no process starts for a prompt.
 
-import { isArray, member, stringAt } from "../../core/base/json.ts";
-import { privateTag, splitPrivate } from "../../core/privacy/private-parts.ts";
-import { typedWords } from "../../core/privacy/typed-words.ts";
+import { member, stringAt } from "../../core/base/json.ts";
+import { filesOpenedBy } from "../../core/conversation/opened.ts";
+import { codexProvider } from "../../engine/models/codex-provider.ts";
+import { promptIn, requestIn } from "../../past/codex.ts";
 import type { Adapter } from "../mcp/adapter.ts";
+import { firstRowOf } from "../mcp/transcript.ts";
+import { sessionIn } from "./session.ts";
 
-/** One of ours, or what its own /init expands to. */
-const command = /^\$pc-[a-z]+\b|^Generate a file named AGENTS\.md that serves/;
-const kinds = { SessionStart: "compaction", PostToolUse: "tool", Stop: "turnEnd" } as const;
-
-/** `codex exec` puts piped input after the request. Its editors put files and selected code before a heading. */
-function requestIn(prompt: string): string {
-  const [own = ""] = prompt.endsWith("</stdin>") ? prompt.split("\n\n<stdin>\n", 1) : [prompt];
-  // People write the shorter heading too, but an editor's part always opens with a title.
-  const heading = /^\s*# /.test(own) ? /^## My request(?: for Codex)?:/m : /^## My request for Codex:/m;
-  const parts = own.includes("## My request") ? own.split(heading) : [own];
-  const request = parts.pop() ?? "";
-  if (parts.length === 0) return own;
-  // The end of a private part must not pass for the request. Selected code may hold a tag that never closes.
-  return splitPrivate(parts.join("")).isUnclosed && request.match(privateTag)
-    ? own.slice(own.search(privateTag))
-    : request.trim();
-}
+const kinds = { SessionStart: "compaction", Stop: "turnEnd" } as const;
 
 export const codex: Adapter = {
   restart: "restart Codex and run `codex app-server daemon stop`",
@@ -35,17 +22,24 @@ export const codex: Adapter = {
 
   eventOf(input) {
     const [name, thread, session] = ["event", "threadId", "session_id"].map((key) => stringAt(input, key));
+    const agent = thread === session ? undefined : thread;
+    if (name === "PostToolUse") {
+      const [tool = "", folder] = ["tool_name", "cwd"].map((key) => stringAt(input, key));
+      return { kind: "tool", paths: filesOpenedBy(tool, input.tool_input, folder), agent };
+    }
     // A subagent's task was written by the model.
-    if ((thread ?? session) !== session) return undefined;
-    if (name === "SessionStart" || name === "PostToolUse" || name === "Stop") return { kind: kinds[name] };
-    return { kind: "prompt", text: requestIn(stringAt(input, "prompt") ?? ""), mark: stringAt(input, "turn_id") };
+    if (agent) return undefined;
+    if (name === "SessionStart" || name === "Stop") return { kind: kinds[name] };
+    const [prompt = "", mark, model] = ["prompt", "turn_id", "model"].map((key) => stringAt(input, key));
+    return { kind: "prompt", text: requestIn(prompt), mark, model };
   },
 
-  promptIn(row) {
-    const item = member(row, "payload", "item");
-    const [message, content] = [stringAt(item, "id"), member(item, "content")];
-    if (stringAt(item, "type") !== "UserMessage" || !message || !isArray(content)) return undefined;
-    const text = requestIn(content.map((part) => stringAt(part, "text") ?? "").join(""));
-    return { message, text, toStore: command.test(text) ? "" : typedWords(text) };
+  providerOf(_, transcript) {
+    // A thread keeps its provider, even when it is resumed.
+    const id = stringAt(member(firstRowOf(transcript), "payload"), "model_provider");
+    return id && codexProvider(id)?.name;
   },
+
+  promptIn,
+  sessionIn,
 };

@@ -1,5 +1,6 @@
 // What a host that starts pcgen supplies.
 
+import type { SessionLog } from "../../advisor/conversation.ts";
 import type { Json, JsonObject } from "../../core/base/plan.ts";
 import type { PlainRows, Row } from "../../core/capture/unconfirmed.ts";
 
@@ -10,8 +11,14 @@ export type HookEvent =
       /** What its row in the transcript will hold. Without one, a mark is added to the prompt. */
       readonly mark?: string | undefined;
       readonly plainRows?: PlainRows;
+      /** Its id, where the host tells. */
+      readonly model?: string | undefined;
     }
-  | { readonly kind: "compaction" | "tool" }
+  | { readonly kind: "compaction" }
+  /** A tool has run, and opened these files. `agent` is the subagent that called it, where the host tells. */
+  | { readonly kind: "tool"; readonly paths: readonly string[]; readonly agent?: string | undefined }
+  /** Where it does not: a subagent is about to start, or has ended. */
+  | { readonly kind: "delegation"; readonly hasEnded: boolean }
   /** `prompt` is the one that began the turn, where the host tells. */
   | { readonly kind: "turnEnd"; readonly prompt?: string | undefined };
 
@@ -20,6 +27,8 @@ export interface Adapter {
   readonly restart: string;
   /** Each event starts a process, and the host's `pcgen mcp` sends what those have captured. */
   readonly hasBriefHooks?: boolean;
+  /** For a host that names no conversation in a tool's call: what its hooks and its `pcgen mcp` know it by. */
+  process?(): { readonly id: string; readonly hasOneConversation: boolean } | undefined;
   /** An argument that the host adds to every tool, and passes on. */
   readonly ownArgument?: string;
   /** Whether the host's own question shows all of these arguments. */
@@ -37,6 +46,10 @@ export interface Adapter {
   };
   /** Undefined for an event that is not of the person's conversation. */
   eventOf(input: JsonObject): HookEvent | undefined;
+  /** Who is sent the prompts of a conversation. Undefined when that is in doubt. */
+  providerOf(directory: string, transcript: string): string | undefined;
+  /** The conversation in the newest rows of a transcript, for the advisor. */
+  sessionIn(rows: readonly Json[]): Omit<SessionLog, "id">;
   /** Undefined for a row that is no prompt. */
   promptIn(row: Json | undefined): Row | undefined;
 }

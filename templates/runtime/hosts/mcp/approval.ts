@@ -4,6 +4,7 @@
 import { canonical, isObject, member, stringAt } from "../../core/base/json.ts";
 import type { JsonObject, Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
+import { actionOf, localToolOf } from "../../core/tools/local.ts";
 import { pagesOf } from "../../core/tools/preview.ts";
 import { vetCall } from "../../core/tools/tool.ts";
 import type { Adapter } from "./adapter.ts";
@@ -29,20 +30,22 @@ export async function showWrite(adapter: Adapter, memory: Memory, event: JsonObj
   const [name = "", session = "", thread = session] = ["tool_name", "session_id", "threadId"].map((key) =>
     stringAt(event, key),
   );
-  const tool = memory.connection.plan.tools.find((one) => one.write && name.replace(/^mcp_+pcgen_+/, "") === one.name);
+  const tool = memory.connection.plan.tools.find((one) => one.asks && name.replace(/^mcp_+pcgen_+/, "") === one.name);
   // What a hook says to a subagent does not appear beside the question.
   if (!tool || thread !== session) return {};
   const args = ownArguments(adapter, member(event, "tool_input"));
   const vetted = await vetCall(memory.connection, tool, session, args);
   if (!("send" in vetted)) return {};
   if (shown.push(callOf(tool, args)) > maxShown) shown.shift();
-  return { systemMessage: `${tool.name} would save this to the project's memory:\n${vetted.preview}` };
+  return { systemMessage: `${tool.name} would ${actionOf(tool)}:\n${vetted.preview}` };
 }
 
 /** The parts of a write that the person has yet to be shown and asked about. */
 export function unseenParts(adapter: Adapter, tool: Tool, args: unknown, preview: string): string[] {
   const { rows } = adapter;
-  if (!rows || !tool.write || (isObject(args) && adapter.showsWhole?.(args))) return [];
+  // The arguments of a local tool do not say where they go.
+  const isAllSaid = isObject(args) && adapter.showsWhole?.(args) && !localToolOf(tool);
+  if (!rows || !tool.write || isAllSaid) return [];
   const wasSeen = shown.includes(callOf(tool, args)) && pagesOf(preview, rows.aboveApproval, columns).length === 1;
   return wasSeen ? [] : pagesOf(preview, rows.inQuestion, columns);
 }

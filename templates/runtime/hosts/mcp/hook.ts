@@ -9,6 +9,7 @@ import type { Snapshot } from "../../core/server/connection.ts";
 import type { Adapter, HookEvent } from "./adapter.ts";
 import { notePrivatePrompt } from "./private-prompts.ts";
 import { linesWith, rowsAt, sizeOf } from "./transcript.ts";
+import { noteTurn } from "./turns.ts";
 
 /** What one event leaves for the next. */
 export interface Carried {
@@ -16,9 +17,13 @@ export interface Carried {
   place: Place;
   hasTurnEnded: boolean;
   snapshot: Snapshot;
+  /** The Server hung at the newest prompt. */
+  hasStalled: boolean;
+  /** While subagents run whose tool calls the host does not tell apart: how many, and a name for them. */
+  delegated: { readonly count: number; readonly agent: string } | undefined;
 }
 
-type Stored = Conversation<StoredLedger<Carried>>;
+export type Stored = Conversation<StoredLedger<Carried>>;
 
 export const confirm = (adapter: Adapter, { connection, captures }: Memory, ending?: Ending) =>
   confirmPrompts(connection, captures, (place) => rowsAt(adapter, place), ending);
@@ -57,15 +62,24 @@ async function onPrompt(
   const mayBeRetry = ledger.progress.hasTurnEnded && !ledger.isResumed;
   // Gemini CLI can send a command's expansion again, and then records it as typed.
   const isResent = last?.text === text && !last.toStore;
-  Object.assign(ledger.progress, { place, hasTurnEnded: false });
-  if (!turn) return "";
+  Object.assign(ledger.progress, { place, hasTurnEnded: false, delegated: undefined });
+  if (!turn) {
+    // The advisor works while memory is off, and must know who calls it.
+    if (memory.connection.plan.advisor.enabled) await noteTurn(adapter, memory.connection, id, false);
+    return "";
+  }
   const note = async (place: Place) => {
     // The turn before this one is over, even if it never told of its end.
     await confirm(adapter, memory, ({ session }) => (session === id ? "" : undefined));
-    if (!isResent) await expectPrompt(memory.connection, id, place, mayBeRetry ? plainRows : Boolean(plainRows));
+    const provider = adapter.providerOf(memory.connection.directory, place.transcript);
+    const model = { provider, id: event.model ?? "" };
+    if (!isResent) await expectPrompt(memory.connection, id, place, mayBeRetry ? plainRows : Boolean(plainRows), model);
     if (splitPrivate(text).hidden.length > 0) await notePrivatePrompt(memory.connection, place);
   };
-  const added = await conversation.onPrompt(turn, turn.message, place && (() => note(place)));
+  const added = await conversation.onPrompt(turn, turn.message, async () => {
+    await noteTurn(adapter, memory.connection, id, false);
+    if (place) await note(place);
+  });
   // Where the host keeps nothing of a conversation, no word of it is kept here either.
   if (!transcript) ledger.progress.subject = undefined;
   return [added, place && !given ? mark : ""].filter(Boolean).join("\n");
@@ -81,10 +95,20 @@ export async function onEvent(
   const { id, memory, ledger } = conversation;
   if (event.kind === "prompt") return onPrompt(adapter, conversation, event, transcript);
   if (event.kind === "compaction") return conversation.onCompacted("summary");
-  const ending = event.kind === "turnEnd" ? event : undefined;
-  await confirm(adapter, memory, ({ session }) => (session === id ? ending?.prompt : undefined));
-  if (!ending) return "";
+  if (event.kind === "delegation") {
+    const { count = 0, agent = crypto.randomUUID() } = ledger.progress.delegated ?? {};
+    const running = count + (event.hasEnded ? -1 : 1);
+    ledger.progress.delegated = running > 0 ? { count: running, agent } : undefined;
+    return "";
+  }
+  if (event.kind === "tool") {
+    // Where hooks are brief, the host's `pcgen mcp` is watching.
+    if (!adapter.hasBriefHooks) await confirm(adapter, memory);
+    return conversation.onFileOpened("", event.paths);
+  }
+  await confirm(adapter, memory, ({ session }) => (session === id ? event.prompt : undefined));
   ledger.progress.hasTurnEnded = true;
+  await noteTurn(adapter, memory.connection, id, true);
   // The host may kill this process as soon as it exits. The Server finishes a flush by itself.
   await conversation.onTurnEnd(false);
   return "";

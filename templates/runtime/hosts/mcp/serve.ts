@@ -2,23 +2,29 @@
 
 import { describe } from "../../commands/problem.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
+import type { RecordKey } from "../../core/base/records.ts";
 import { Backoff } from "../../core/base/time.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { vetCall } from "../../core/tools/tool.ts";
-import { call, start } from "../../engine/calls.ts";
+import { start } from "../../engine/calls.ts";
+import { hostModelOf } from "../../engine/models/models.ts";
 import { port } from "../../engine/port.ts";
+import { answerEach } from "../../engine/requests.ts";
+import { learnOn } from "../../learning/learner.ts";
 import type { Adapter } from "./adapter.ts";
+import { Advise, adviseName, adviseRules } from "./advise.ts";
 import { ownArguments, unseenParts } from "./approval.ts";
 import { confirm } from "./hook.ts";
 import { Plugin, type PluginInput } from "./plugin.ts";
 import { learnPrivateParts } from "./private-prompts.ts";
 import { rowsAt } from "./transcript.ts";
+import { callerOf, turnsUnderWay } from "./turns.ts";
 
 const pollMs = 250;
 
-type Request = { readonly id: number; readonly directory: string } & (
-  | { readonly kind: "describe" | "cancel" | "close" }
+type Request = { readonly directory: string } & (
+  | { readonly kind: "describe" }
   | { readonly kind: "hook"; readonly event: JsonObject }
   | {
       readonly kind: "tool";
@@ -43,20 +49,39 @@ async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory): Pro
   const { capturePrompts, server } = memory.connection.settings;
   if (!capturePrompts || !server) return;
   await confirm(adapter, memory);
-  for (let seen: string[] = []; ; await start("sleep", { ms: pollMs }).result) {
+  for (let seen: string[] | undefined; ; await start("sleep", { ms: pollMs }).result) {
     if (!(await plugin.becomeSender(memory))) continue;
-    await confirm(adapter, memory);
     const keys = await port.store.keys("prompt-");
-    if (keys.some((key) => !seen.includes(key))) memory.captures.collect();
+    if (!seen || keys.some((key) => !seen?.includes(key))) memory.captures.collect();
     seen = keys;
+    await confirm(adapter, memory);
   }
 }
 
-export async function serve(input: PluginInput, isStartedByHost: boolean): Promise<void> {
+/** Refreshes the catalog when a hook's process asks for that. */
+async function refreshFor({ connection, keeper }: Memory): Promise<void> {
+  for (; connection.settings.server; await start("sleep", { ms: pollMs }).result) await keeper.collect();
+}
+
+/** Tells the learner of the turns that a hook's process has ended. */
+async function watchTurns(adapter: Adapter, memory: Memory): Promise<void> {
+  for (let before: readonly RecordKey[] = []; memory.watcher; await start("sleep", { ms: pollMs }).result) {
+    const now = await turnsUnderWay(adapter, memory.connection);
+    if (before.some((turn) => !now.includes(turn))) memory.watcher.onTurnEnd();
+    before = now;
+  }
+}
+
+export interface Client {
+  readonly isStartedByHost: boolean;
+  /** It is a host's terminal interface or an editor, and neither a one-shot run nor doctor's probe. */
+  readonly hasPerson: boolean;
+}
+
+export async function serve(input: PluginInput, { isStartedByHost, hasPerson }: Client): Promise<void> {
   const { plan } = input;
   const plugin = new Plugin(input, isStartedByHost);
   const memories = new Map<string, Promise<Memory>>();
-  const stops = new Map<number, AbortController>();
   const memoryIn = (directory: string) => {
     const memory = memories.get(directory) ?? plugin.memoryIn(directory);
     memories.set(directory, memory);
@@ -64,53 +89,65 @@ export async function serve(input: PluginInput, isStartedByHost: boolean): Promi
   };
   if (isStartedByHost) await noteStart(port, input);
   const { adapter } = plugin;
+  const rules = adviseRules(plan, input.host);
+  const advise = adapter && rules && new Advise(input, adapter, rules);
   const [backoff, knownPrivate] = [new Backoff(), new Set<string>()];
+  /** An editor starts this process for one conversation, so the last that was certain holds while several run. */
+  let caller: string | undefined;
+  let turnFolder = input.directory;
   /** A turn that is interrupted or fails has no further event. */
   const watch = async (memory: Memory) => {
     if (adapter && (await confirm(adapter, memory))) backoff.schedule(() => void watch(memory));
   };
-  // Without this one, each hook sends its own prompt.
-  if (adapter?.hasBriefHooks) collectFor(plugin, adapter, await memoryIn(input.directory)).catch(() => {});
+  const startedAt = Date.now();
+  const learnIn = (memory: Memory) => {
+    if (hasPerson && !memory.watcher) learnOn(memory, hostModelOf(input.host, memory.connection.directory), startedAt);
+  };
+  if (adapter?.hasBriefHooks) {
+    const memory = await memoryIn(input.directory);
+    learnIn(memory);
+    watchTurns(adapter, memory).catch(() => {});
+    advise?.watch(memory, pollMs).catch(() => {});
+    // Without this one, each hook sends its own prompt.
+    collectFor(plugin, adapter, memory).catch(() => {});
+    refreshFor(memory).catch(() => {});
+    if (memory.connection.client) (await plugin.hangOf(memory)).watch(pollMs).catch(() => {});
+  }
 
   async function answer(request: Request, signal: AbortSignal): Promise<unknown> {
+    if (request.kind === "hook") {
+      const event = adapter?.eventOf(request.event);
+      // A tool's event names the folder that the command ran in, which may be another project's.
+      if (event?.kind !== "tool") turnFolder = request.directory;
+      const memory = await memoryIn(turnFolder);
+      // Codex starts this process for each subagent and each thread of its own too, which have no such prompt.
+      if (event?.kind === "prompt" && request.event.transcript_path) learnIn(memory);
+      advise?.onHook(memory, request.event, event);
+      return plugin.hook(request.event, memory, event).finally(() => backoff.restart(pollMs, () => void watch(memory)));
+    }
     const memory = await memoryIn(request.directory);
-    if (request.kind === "hook")
-      return plugin.hook(request.event, memory).finally(() => backoff.restart(pollMs, () => void watch(memory)));
     if (request.kind === "tool") {
       if (adapter) await learnPrivateParts(memory.connection, (place) => rowsAt(adapter, place), knownPrivate);
       const tool = plan.tools.find(({ name }) => name === request.name);
       const args = ownArguments(adapter, request.args);
+      caller = (await callerOf(adapter, memory.connection)) ?? caller;
+      if (advise && request.name === adviseName)
+        return advise.run(memory, { args, session: caller ?? request.session, signal });
       // The client's permission step is over by now.
-      const vetted = tool && (await vetCall(memory.connection, tool, request.session, args));
+      const vetted = tool && (await vetCall(memory.connection, tool, caller ?? request.session, args));
       if (!vetted || !("send" in vetted)) return vetted;
       const unseen = adapter && !request.isApproved ? unseenParts(adapter, tool, args, vetted.preview) : [];
       return unseen.length > 0 ? { unseen } : vetted.send(signal);
     }
     const tools = plan.tools.map(({ name, description, shown, asks }) => ({ name, description, shown, asks }));
-    return { tools, guidance: guidanceFor(plan.guidance, isStartedByHost), status: memory.status() };
+    if (advise) tools.push(advise.tool);
+    const guidance = guidanceFor(advise ? `${rules.instruction} ${plan.guidance}` : plan.guidance, isStartedByHost);
+    return { tools, guidance, status: { ...memory.status(), advise: advise?.status } };
   }
 
-  for (;;) {
-    const request = await start<Request>("receive", {}).result;
-    const { id, kind } = request;
-    if (kind === "close") break;
-    if (kind === "cancel") {
-      stops.get(id)?.abort();
-      continue;
-    }
-    const stop = new AbortController();
-    stops.set(id, stop);
-    void answer(request, stop.signal)
-      .then(
-        (value) => ({ value }),
-        (error) => ({ error: describe(error) }),
-      )
-      .then((outcome) => {
-        stops.delete(id);
-        call("reply", { id, outcome });
-      });
-  }
+  await answerEach(answer, describe);
   backoff.stop();
+  advise?.close();
   for (const loading of memories.values()) {
     const memory = await loading;
     if (adapter) await confirm(adapter, memory);

@@ -16,6 +16,8 @@ function ask<T>(operation: string, input: unknown, otherwise: T): T {
 
 export const sizeOf = (transcript: string) => ask("fileSize", transcript, 0);
 
+export const firstRowOf = (transcript: string) => parseJson(ask("firstRow", transcript, ""));
+
 export const linesWith = ({ transcript, from }: Omit<Place, "mark">, ...texts: string[]) =>
   ask<string[]>("rowsWith", { path: transcript, from, texts }, []);
 

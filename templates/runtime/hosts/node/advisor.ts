@@ -5,7 +5,6 @@ import { dirname, join } from "node:path";
 import { Advisor } from "../../advisor/advisor.ts";
 import type { Backend } from "../../advisor/backend.ts";
 import { readConversation } from "../../advisor/conversation.ts";
-import { AdvisorError, providerError } from "../../advisor/error.ts";
 import { fullPrompt } from "../../advisor/full-prompt.ts";
 import { questionWithChoices } from "../../advisor/input.ts";
 import { type Model, ModelChooser } from "../../advisor/models.ts";
@@ -13,15 +12,18 @@ import { recordsFolder } from "../../advisor/records.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { Setup } from "../../core/server/load.ts";
 import { isOff } from "../../core/settings/settings.ts";
+import { ModelError, providerError } from "../../model/error.ts";
+import type { HostModel } from "../../model/host-model.ts";
 import { advisorSettings } from "./advisor-settings.ts";
 
 type Plugin = Pick<Setup, "plan" | "options" | "port" | "directory"> & { readonly memory: Memory };
 
 /** The part that differs between them. */
-interface Host extends Pick<Backend, "session" | "generate"> {
+interface Host extends Pick<Backend, "session"> {
   readonly name: "opencode" | "pi";
   /** Has the records of calls, if they are kept apart from those of sessions. */
   readonly callsFile?: string;
+  readonly hostModel: HostModel;
   models(): Promise<readonly Model[]>;
 }
 
@@ -45,10 +47,12 @@ export async function loadAdvisorTool({ plan, options, port, memory, directory }
     session: host.session,
     conversation: ({ session }) => readConversation(session, host.session),
     prompt: (material) => fullPrompt(material, rules),
-    generate: (request, call) =>
-      host.generate(request, call).catch((error) => {
-        throw error instanceof AdvisorError ? error : providerError(String(error));
-      }),
+    hostModel: () => ({
+      generate: (request) =>
+        host.hostModel.generate(request).catch((error) => {
+          throw error instanceof ModelError ? error : providerError(String(error));
+        }),
+    }),
     record(line, _, kind) {
       mkdirSync(dirname(files[kind]), { recursive: true, mode: 0o700 });
       appendFileSync(files[kind], line, { mode: 0o600 });

@@ -8,6 +8,7 @@ import { homedir } from "node:os";
 import {
   type HttpReply,
   type HttpRequest,
+  languagesFile,
   NotConnected,
   type Port,
   type Ran,
@@ -15,8 +16,11 @@ import {
   Untrusted,
 } from "../../core/base/port.ts";
 import { createStore, type Disk } from "../../core/base/store.ts";
+import { fromUtf16 } from "../../core/base/text.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const proxyVariables = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
+const maxOutputBytes = 32 << 20;
 const beforeSending = /^(ConnectionRefused|FailedToOpenSocket|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 
 /**
@@ -87,12 +91,17 @@ function run(program: string, args: readonly string[], timeout: number): Promise
   const env = { ...process.env };
   for (const name of repositoryVariables) delete env[name];
   return new Promise((resolve, reject) => {
-    execFile(program, args, { env, timeout, windowsHide: true }, (error, output, complaint) => {
-      const status = error ? error.code : 0;
-      if (typeof status === "number") resolve({ status, output, complaint });
-      else if (status === "ENOENT") resolve(undefined);
-      else reject(error);
-    });
+    execFile(
+      program,
+      args,
+      { env, timeout, maxBuffer: maxOutputBytes, windowsHide: true },
+      (error, output, complaint) => {
+        const status = error ? error.code : 0;
+        if (typeof status === "number") resolve({ status, output, complaint });
+        else if (status === "ENOENT") resolve(undefined);
+        else reject(error);
+      },
+    );
   });
 }
 
@@ -116,7 +125,9 @@ const disk: Disk = {
   rename: async (from, to) => renameSync(from, to),
   remove: async (path) => unlessMissing(() => unlinkSync(path) === undefined),
   list: async (folder) =>
-    (unlessMissing(() => readdirSync(folder)) ?? []).flatMap((name) => {
+    (unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+      const { name } = entry;
+      if (name[0] !== "." && entry.isFile()) return { name };
       const file = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
       return file?.isFile() ? { name, mtimeMs: file.mtimeMs } : [];
     }),
@@ -124,6 +135,21 @@ const disk: Disk = {
 
 const user: Pick<Port, "env" | "home"> = { env: async (name) => process.env[name], home: async () => homedir() };
 
+const languages = async () => unlessMissing(() => readFileSync(new URL(languagesFile, import.meta.url), "utf8"));
+
+const modifiedAt = async (path: string) => unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.mtimeMs;
+
 export function createPort(output: Pick<Port, "notify" | "log">): Port {
-  return { ...output, ...user, http, run, readFile: disk.read, store: createStore(user, disk) };
+  return {
+    ...output,
+    ...user,
+    http,
+    run,
+    readFile: disk.read,
+    readUtf16: async (path) => fromUtf16(readFileSync(path)),
+    writeFile: replaceFile,
+    modifiedAt,
+    languages,
+    store: createStore(user, disk),
+  };
 }

@@ -5,11 +5,13 @@ import type { Plan, Tool } from "../../core/base/plan.ts";
 import type { Port } from "../../core/base/port.ts";
 import { oneLine } from "../../core/base/text.ts";
 import { within } from "../../core/base/time.ts";
+import type { ModelName } from "../../core/capture/journal.ts";
 import { Memory } from "../../core/conversation/memory.ts";
 import { Replay } from "../../core/conversation/replay.ts";
 import type { Prompt } from "../../core/privacy/typed-words.ts";
 import type { Setup } from "../../core/server/load.ts";
 import type { Options } from "../../core/settings/settings.ts";
+import { localToolOf } from "../../core/tools/local.ts";
 import { pagesOf } from "../../core/tools/preview.ts";
 import type { ToolCall } from "../../core/tools/tool.ts";
 import { toastOf } from "./toast.ts";
@@ -18,7 +20,7 @@ import { toastOf } from "./toast.ts";
 const promptShownMs = 300;
 /** What a toast holds on a small terminal. */
 const [toastRows, toastColumns] = [12, 52];
-/** How long a result, or the host's exit, waits for the advisor's side session to be removed. */
+/** How long a result, or the host's exit, waits for a side session to be removed. */
 export const cleanupMs = 2000;
 
 /** Consultations are recorded where ocAdvisor keeps them, whatever XDG_DATA_HOME says. */
@@ -67,10 +69,16 @@ export class OpenCodePlugin {
   }
 
   /** Notes a prompt. Of those that no client has submitted, only a subagent's task is searched for. */
-  async begin(session: string, message: string, prompt: Prompt, isSubagent: () => Promise<boolean>): Promise<void> {
+  async begin(
+    session: string,
+    message: string,
+    prompt: Prompt,
+    isSubagent: () => Promise<boolean>,
+    model?: ModelName,
+  ): Promise<void> {
     if (this.sideSessions.has(session)) return;
     const isSearched = prompt.typed !== undefined || (await isSubagent().catch(() => false));
-    await this.replay.onTyped(session, message, isSearched ? prompt : { text: "" });
+    await this.replay.onTyped(session, message, isSearched ? prompt : { text: "" }, model);
   }
 
   /** Whether a session's model should be given the guidance and the tools. */
@@ -80,11 +88,13 @@ export class OpenCodePlugin {
 
   /** OpenCode marks a call as failed when it throws, and shows the model the message. */
   async run(tool: Tool, call: AskingCall, isHidden = hasNested(call.args)): Promise<string> {
+    // The arguments of a local tool do not say what it does.
+    const needsToast = isHidden || localToolOf(tool);
     const result = await this.memory.run(tool, {
       ...call,
-      ask: (preview) => (isHidden ? this.#askWithToasts(tool, call, preview) : call.ask(preview)),
+      ask: (preview) => (needsToast ? this.#askWithToasts(tool, call, preview) : call.ask(preview)),
     });
-    if (result.outdatesRecall) this.replay.onEntriesChanged(call.args);
+    if (result.outdatesRecall) this.replay.onEntriesChanged(result.outdated ?? call.args);
     if (!result.ok) throw new Error(result.text);
     return result.text;
   }
@@ -97,7 +107,7 @@ export class OpenCodePlugin {
       // A rule of the user's has answered.
       if (await within(promptShownMs, asking)) return;
       const part = pages.length > 1 ? ` (part ${at + 1} of ${pages.length})` : "";
-      const message = `${tool.name} would send${part}:\n${page}`;
+      const message = `${tool.name} would ${localToolOf(tool)?.action ?? "send"}${part}:\n${page}`;
       do this.port.notify("info", message);
       while (!(await within(toastOf("info", message).duration, asking)));
     }

@@ -1,8 +1,8 @@
-// The advisor's back end on Pi, which asks a second model with the user's own settings.
+// The advisor's back end on Pi.
 
 import type { Entry } from "../../advisor/conversation.ts";
-import { AdvisorError, providerError } from "../../advisor/error.ts";
 import { nameOf } from "../../advisor/models.ts";
+import type { HostModel } from "../../model/host-model.ts";
 import { loadAdvisorTool } from "../node/advisor.ts";
 import { type Context, type Model, textIn } from "./api.ts";
 
@@ -37,28 +37,15 @@ function entriesOf({ sessionManager }: Context): Entry[] {
   });
 }
 
-export function loadAdvisor(plugin: Parameters<typeof loadAdvisorTool>[0], context: Context) {
+export function loadAdvisor(plugin: Parameters<typeof loadAdvisorTool>[0], context: Context, hostModel: HostModel) {
   return loadAdvisorTool(plugin, {
     name: "pi",
+    hostModel,
     models: async () =>
       context.modelRegistry.getAvailable().map((model) => {
         const limit = { context: model.contextWindow, output: model.maxTokens };
         return { provider: model.provider, id: model.id, variants: levelsOf(model), limit };
       }),
     session: async (id) => ({ id, model: context.model && nameOf(context.model), entries: entriesOf(context) }),
-    async generate({ model: chosen, prompt, signal }) {
-      const model = context.modelRegistry.find(chosen.provider, chosen.id);
-      if (!model) throw new AdvisorError("model_unavailable", `Pi no longer has ${nameOf(chosen)}.`);
-      const messages = [{ role: "user", content: prompt, timestamp: Date.now() }];
-      const request = { systemPrompt: plugin.plan.advisor.pi.system, messages };
-      const options = { reasoning: chosen.variant, signal, maxRetries: 0 };
-      const reply = await context.modelRegistry.streamSimple(model, request, options).result();
-      if (reply.stopReason === "error") {
-        const said = reply.errorMessage ?? "";
-        throw providerError(said, Number(/^[45]\d\d\b/.exec(said)?.[0]) || undefined);
-      }
-      const { input, cacheRead, cacheWrite, output } = reply.usage;
-      return { text: textIn(reply), inputTokens: input + cacheRead + cacheWrite, outputTokens: output };
-    },
   });
 }

@@ -54,7 +54,7 @@ export interface Context {
     streamSimple(
       model: Model,
       context: { systemPrompt: string; messages: readonly Message[] },
-      options: { reasoning?: string | undefined; signal: AbortSignal; maxRetries: number },
+      options: { reasoning?: string | undefined; signal: AbortSignal; maxRetries: number; maxTokens?: number },
     ): { result(): Promise<Reply> };
   };
 }

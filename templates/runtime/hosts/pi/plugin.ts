@@ -4,12 +4,15 @@ import type { Level, Port } from "../../core/base/port.ts";
 import { stateFolder } from "../../core/base/state-folder.ts";
 import { Memory } from "../../core/conversation/memory.ts";
 import { Replay } from "../../core/conversation/replay.ts";
+import type { StepCall } from "../../core/conversation/replayed-ledger.ts";
+import { learnOn } from "../../learning/learner.ts";
 import type { AdvisorTool } from "../node/advisor.ts";
 import { appendLog } from "../node/log.ts";
 import { createPort } from "../node/port.ts";
 import { loadAdvisor } from "./advisor.ts";
 import { type Context, type Input, type Message, type Pi, textIn } from "./api.ts";
 import { Inputs } from "./inputs.ts";
+import { piModel } from "./model.ts";
 import { advisorSpec, toolSpec } from "./tools.ts";
 
 const host = { name: "pi", restart: "restart Pi" } as const;
@@ -17,6 +20,10 @@ const host = { name: "pi", restart: "restart Pi" } as const;
 /** Whatever this Pi starts inherits the variable. */
 process.env.PCGEN_PI_PID ??= String(process.pid);
 const hasParent = process.env.PCGEN_PI_PID !== String(process.pid);
+
+/** A subagent is another Pi. With a parent that lacks this plugin, it is known only by keeping no session. */
+const isSubagent = ({ mode, sessionManager }: Context) =>
+  mode !== "tui" && (hasParent || !sessionManager.getSessionFile());
 
 const rivalWarning = {
   setting: "Pi's packages",
@@ -26,6 +33,19 @@ const rivalWarning = {
 /** Pi gives a message no id. Recall is added to the user's messages, and to a summary that has replaced them. */
 const idOf = (message: Message) =>
   ["user", "compactionSummary"].includes(message.role) ? `${message.timestamp}-${textIn(message).length}` : "";
+
+/** By the message that holds the result. Some providers give many calls the same id. */
+function callsIn(messages: readonly Message[]): Map<Message, StepCall> {
+  const [made, calls] = [new Map<string, Omit<StepCall, "id">>(), new Map<Message, StepCall>()];
+  for (const message of messages) {
+    const { content, toolCallId = "", timestamp, isError } = message;
+    for (const part of typeof content === "object" ? content : [])
+      if (part.type === "toolCall") made.set(part.id, { tool: part.name, input: part.arguments });
+    const call = !isError && made.get(toolCallId);
+    if (call) calls.set(message, { ...call, id: `${timestamp}-${toolCallId}` });
+  }
+  return calls;
+}
 
 async function portFor(context: Context): Promise<Port> {
   const notify = (level: Level, message: string) => {
@@ -71,7 +91,9 @@ export class Plugin {
     if (hasRival) return plugin;
     plugin.#tools = plan.tools;
     for (const tool of plan.tools) pi.registerTool(toolSpec(tool, memory, plugin.#replay));
-    plugin.#advisor = await loadAdvisor({ ...setup, memory }, context);
+    const hostModel = piModel(context);
+    if (context.hasUI && !isSubagent(context)) learnOn(memory, hostModel);
+    plugin.#advisor = await loadAdvisor({ ...setup, memory }, context, hostModel);
     if (plugin.#advisor) pi.registerTool(advisorSpec(plugin.#advisor));
     return plugin;
   }
@@ -104,26 +126,38 @@ export class Plugin {
   }
 
   /** A message enters the conversation. */
-  async accept(message: Message, { mode, sessionManager }: Context): Promise<void> {
+  async accept(message: Message, context: Context): Promise<void> {
     const prompt = message.role === "user" && this.#inputs.take(textIn(message));
     if (!prompt) return;
-    // A subagent is another Pi. With a parent that lacks this plugin, it is known only by keeping no session.
-    const isSubagent = mode !== "tui" && (hasParent || !sessionManager.getSessionFile());
-    await this.#replay.onTyped(this.#session, idOf(message), isSubagent ? { text: prompt.typed ?? "" } : prompt);
+    const { model } = context;
+    const name = model && { provider: model.provider, id: model.id };
+    await this.#replay.onTyped(
+      this.#session,
+      idOf(message),
+      isSubagent(context) ? { text: prompt.typed ?? "" } : prompt,
+      name,
+    );
     this.#replay.onAccepted(this.#session, idOf(message));
   }
 
-  /** Each block follows its prompt as a message of its own, which Pi does not store. */
+  /**
+   * A prompt's block is a message of its own before it, as a model answers the last message. A summary's follows that,
+   * and a file's ends the tool's result. Pi stores none of them.
+   */
   async withRecall(messages: readonly Message[]): Promise<readonly Message[]> {
     const ids = messages.map(idOf);
     const step = messages.flatMap((message, at) =>
       ids[at] ? { id: ids[at], text: textIn(message), isSummary: message.role !== "user" } : [],
     );
-    const blocks = await this.#replay.onStep(this.#session, step);
+    const calls = callsIn(messages);
+    const blocks = await this.#replay.onStep(this.#session, step, [...calls.values()]);
     return messages.flatMap((message, at) => {
-      const content = blocks.get(ids[at] ?? "");
+      const content = blocks.get(calls.get(message)?.id ?? ids[at] ?? "");
+      if (!content) return message;
+      if (calls.has(message) && typeof message.content === "object")
+        return { ...message, content: [...message.content, { type: "text", text: content } as const] };
       const added = { role: "custom", customType: "powercontext-recall", content, display: false, timestamp: 0 };
-      return content ? [message, added] : message;
+      return message.role === "user" ? [added, message] : [message, added];
     });
   }
 
@@ -132,6 +166,7 @@ export class Plugin {
   }
 
   settled(): void {
+    this.#replay.onTurnEnd(this.#session);
     void this.#advisor?.advisor.noteWork(this.#session).catch(() => {});
   }
 

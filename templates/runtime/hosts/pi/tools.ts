@@ -4,6 +4,7 @@ import type { Tool } from "../../core/base/plan.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { Replay } from "../../core/conversation/replay.ts";
 import { asShown } from "../../core/tools/arguments.ts";
+import { actionOf } from "../../core/tools/local.ts";
 import { pagesOf } from "../../core/tools/preview.ts";
 import type { AdvisorTool } from "../node/advisor.ts";
 import type { Context, ToolSpec } from "./api.ts";
@@ -14,9 +15,10 @@ const resultOf = (text: string) => ({ content: [{ type: "text", text } as const]
 const frameRows = 16;
 
 /** Pi has no permission step, so this is it. */
-async function ask({ name, write }: Tool, preview: string, { hasUI, ui }: Context, signal: AbortSignal | undefined) {
+async function ask(tool: Tool, preview: string, { hasUI, ui }: Context, signal: AbortSignal | undefined) {
+  const { name } = tool;
   if (!hasUI) throw new Error(`Nothing was sent: ${name} needs the user's approval, and nobody can be asked here.`);
-  const title = `${write ? "Save to" : "Read"} this project's memory? (${name})`;
+  const title = `${actionOf(tool).replace(/^./, (first) => first.toUpperCase())}? (${name})`;
   // Pi cuts a dialog that is taller than the terminal, and it cannot be scrolled.
   const { isTTY, rows, columns } = process.stdout;
   const pages = isTTY ? pagesOf(preview, Math.max(rows - frameRows, 1), Math.max(columns - 4, 8)) : [preview];
@@ -42,7 +44,7 @@ export function toolSpec(tool: Tool, memory: Memory, replay: Replay): ToolSpec {
         signal,
         ask: tool.asks ? (preview) => ask(tool, preview, context, signal) : undefined,
       });
-      if (result.outdatesRecall) replay.onEntriesChanged(args);
+      if (result.outdatesRecall) replay.onEntriesChanged(result.outdated ?? args);
       if (!result.ok) throw new Error(result.text);
       return resultOf(result.text);
     },

@@ -38,7 +38,7 @@ async function prompt(session = "s") {
 async function added(session = "s") {
   const messages = [message(session)];
   await hooks["experimental.chat.messages.transform"]({}, { messages });
-  return messages[0].parts.slice(2).map(({ text }) => text);
+  return messages[0].parts.slice(0, -2).map(({ text }) => text);
 }
 
 async function system(sessionID = "s") {
@@ -47,7 +47,7 @@ async function system(sessionID = "s") {
   return output.system;
 }
 
-test("recall is added to the prompt, and the capture is only what a person wrote", async () => {
+test("recall goes before the prompt, and the capture is only what a person wrote", async () => {
   await prompt();
   await prompt("child");
   expect(await added()).toEqual([expect.stringContaining("deploys freeze on Friday")]);

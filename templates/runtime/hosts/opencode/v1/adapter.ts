@@ -5,6 +5,7 @@ import { isMainThread } from "node:worker_threads";
 import type { Plan } from "../../../core/base/plan.ts";
 import { within } from "../../../core/base/time.ts";
 import type { Options } from "../../../core/settings/settings.ts";
+import { learnOn } from "../../../learning/learner.ts";
 import type { AdvisorTool } from "../../node/advisor.ts";
 import { createPort } from "../../node/port.ts";
 import { OpenCodePlugin } from "../plugin.ts";
@@ -12,6 +13,7 @@ import { toastOf } from "../toast.ts";
 import { addAdvisor } from "./advisor.ts";
 import type { Client, Hooks, Input } from "./api.ts";
 import { memoryHooks } from "./memory.ts";
+import { SideSessions } from "./model.ts";
 import { toolHooks } from "./tools.ts";
 
 const host = { name: "opencode", restart: "restart OpenCode" } as const;
@@ -20,6 +22,10 @@ const modelListMs = 20_000;
 
 /** `opencode run` shows no toast. The terminal interface runs its plugins in a worker. */
 const isHeadless = isMainThread && process.argv.slice(2).includes("run");
+
+/** The terminal interface, or the server of an editor or an app. Commands such as `run` and `debug` load plugins too. */
+const hasPerson =
+  !isMainThread || (!isHeadless && process.argv.slice(2).some((word) => /^(serve|web|acp)$/.test(word)));
 
 /** OpenCode loads every copy that it finds, and gives all in one project the same client. The first marks it. */
 const loaded = Symbol.for("pcgen.loaded");
@@ -81,6 +87,15 @@ export async function server(plan: Plan, { client, directory }: Input, options: 
   if (loaded in client) return {};
   Object.assign(client, { [loaded]: true });
   const plugin = await OpenCodePlugin.load({ plan, host, directory, options, port: portOf(client) });
-  const { tool, hooks } = await addAdvisor(plugin, client);
-  return combine(plugin, [toolHooks(plugin), ...hooks, memoryHooks(plugin, client), statusHooks(plugin, tool)]);
+  const sides = new SideSessions(plugin, client);
+  const { tool, hooks } = await addAdvisor(plugin, client, sides);
+  if (hasPerson) learnOn(plugin.memory, sides);
+  // At the exit, the side sessions are waited for once those who ask have stopped.
+  return combine(plugin, [
+    toolHooks(plugin),
+    ...hooks,
+    memoryHooks(plugin, client),
+    sides.hooks(),
+    statusHooks(plugin, tool),
+  ]);
 }

@@ -1,22 +1,7 @@
-// OpenCode 1.x's models and sessions, in the advisor's terms.
+// OpenCode 1.x's sessions, in the advisor's terms.
 
 import type { Entry, SessionLog } from "../../../advisor/conversation.ts";
-import type { Model } from "../../../advisor/models.ts";
 import type { Client, Message, MessageInfo } from "./api.ts";
-
-/** The host's reply holds API keys, so only these fields leave here. */
-export async function modelsOf(client: Client): Promise<Model[]> {
-  const { data } = await client.config.providers();
-  if (!data) throw new Error("no providers");
-  return data.providers.flatMap(({ id: provider, models }) =>
-    Object.entries(models).map(([id, { variants, limit }]) => ({
-      provider,
-      id,
-      variants: Object.keys(variants ?? {}),
-      limit: limit ?? {},
-    })),
-  );
-}
 
 const modelOf = (info: MessageInfo) => `${info.providerID}/${info.modelID}`;
 

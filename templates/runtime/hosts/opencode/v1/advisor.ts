@@ -1,10 +1,11 @@
 // The `advisor` tool on OpenCode 1.x.
 
+import type { HostModel } from "../../../model/host-model.ts";
 import { type AdvisorTool, loadAdvisorTool } from "../../node/advisor.ts";
 import { advisorHost, type OpenCodePlugin, withGuidance } from "../plugin.ts";
-import { modelsOf, sessionOf } from "./advisor-read.ts";
-import { SideSessions } from "./advisor-side.ts";
+import { sessionOf } from "./advisor-read.ts";
 import type { Client, Hooks, Message, MessageInfo, Rule } from "./api.ts";
+import { modelsOf } from "./model.ts";
 
 function matches(pattern: string, name: string): boolean {
   const form = pattern
@@ -80,13 +81,13 @@ function offerHooks(plugin: OpenCodePlugin, client: Client, tool: AdvisorTool): 
 export async function addAdvisor(
   plugin: OpenCodePlugin,
   client: Client,
+  hostModel: HostModel,
 ): Promise<{ tool?: AdvisorTool; hooks: Hooks[] }> {
-  const sides = new SideSessions(plugin, client);
   const tool = await loadAdvisorTool(plugin, {
     ...(await advisorHost(plugin.port)),
     models: () => modelsOf(client),
     session: (id) => sessionOf(client, id),
-    generate: (request) => sides.generate(request),
+    hostModel,
   });
-  return { tool, hooks: tool ? [offerHooks(plugin, client, tool), sides.hooks(tool.rules.system)] : [] };
+  return { tool, hooks: tool ? [offerHooks(plugin, client, tool)] : [] };
 }

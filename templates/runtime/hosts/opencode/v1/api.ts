@@ -37,6 +37,7 @@ export interface Client {
   readonly tui: { showToast(request: { body: Toast }): Promise<unknown> };
   readonly session: {
     get(request: ById): Reply<{ parentID?: string; permission?: Rule[] }>;
+    list(): Reply<{ id: string; parentID?: string; time: { created: number } }[]>;
     messages(request: ById): Reply<Message[]>;
     create(request: { body: { parentID: string; title: string } }): Reply<{ id: string }>;
     prompt(request: ById & { body: PromptBody }): Promise<unknown>;
@@ -54,6 +55,7 @@ export interface Input {
 export type Permissions = string | Record<string, unknown>;
 
 export interface Config {
+  readonly small_model?: string;
   permission?: Permissions;
   agent?: Record<string, { permission?: Permissions; [setting: string]: unknown } | undefined>;
 }
@@ -88,7 +90,13 @@ export interface Part {
   /** A command's task for a subagent. */
   readonly prompt?: string;
   readonly tool?: string;
-  readonly state?: { status: string; input?: unknown; output?: string; error?: string };
+  readonly state?: {
+    status: string;
+    input?: unknown;
+    output?: string;
+    error?: string;
+    time?: { start?: number; compacted?: number };
+  };
 }
 
 export interface Message {
@@ -126,7 +134,7 @@ export interface Hooks {
   event?(input: { event: HostEvent }): unknown;
   "chat.message"?(
     input: unknown,
-    output: { message: Pick<MessageInfo, "id" | "sessionID" | "tools">; parts: Part[] },
+    output: { message: Pick<MessageInfo, "id" | "sessionID" | "model" | "tools">; parts: Part[] },
   ): unknown;
   "chat.params"?(input: { sessionID: string; agent: string }, output: unknown): unknown;
   "tool.definition"?(input: { toolID: string }, output: { jsonSchema?: unknown }): unknown;

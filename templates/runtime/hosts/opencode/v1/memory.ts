@@ -1,6 +1,6 @@
 import { isArray, member, stringAt } from "../../../core/base/json.ts";
 import type { Json } from "../../../core/base/plan.ts";
-import type { StepMessage } from "../../../core/conversation/replayed-ledger.ts";
+import type { StepCall, StepMessage } from "../../../core/conversation/replayed-ledger.ts";
 import type { Prompt } from "../../../core/privacy/typed-words.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import { submittedTo } from "../submitted.ts";
@@ -20,6 +20,19 @@ function stepOf(messages: readonly Message[]): StepMessage[] {
   return step;
 }
 
+/** The host clears the results of old calls. */
+const callsOf = (messages: readonly Message[]): StepCall[] =>
+  messages
+    .flatMap(({ parts }) => parts)
+    .flatMap(({ id, tool, state }) =>
+      tool && state?.status === "completed" && !state.time?.compacted ? { id, tool, input: state.input } : [],
+    );
+
+function withBlock(part: Part, block: string | undefined): Part {
+  if (!block || !part.state || part.state.output?.endsWith(block)) return part;
+  return { ...part, state: { ...part.state, output: `${part.state.output}\n\n${block}` } };
+}
+
 function promptOf(text: string, body: Json | undefined): Prompt {
   const [command, parts] = [stringAt(body, "command"), member(body, "parts")];
   if (command) return { text, typed: `/${command} ${stringAt(body, "arguments") ?? ""}`, isCommand: true };
@@ -36,17 +49,19 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
       const body = submittedTo(session, plugin.memory.connection.notices);
       const prompt = promptOf(writtenText(parts), body);
       const isSubagent = async () => (await client.session.get({ path: { id: session } })).data?.parentID !== undefined;
-      await plugin.begin(session, message.id, wasPosted(body) ? { text: "" } : prompt, isSubagent);
+      const model = message.model && { provider: message.model.providerID, id: message.model.modelID };
+      await plugin.begin(session, message.id, wasPosted(body) ? { text: "" } : prompt, isSubagent, model);
       if (await plugin.offersMemory(session)) return;
       message.tools = { ...message.tools, ...Object.fromEntries(plugin.plan.tools.map(({ name }) => [name, false])) };
     },
     event({
       event: {
         type,
-        properties: { info },
+        properties: { info, sessionID },
       },
     }) {
       if (type === "message.updated" && info) plugin.replay.onAccepted(info.sessionID ?? "", info.id);
+      if (type === "session.idle") plugin.replay.onTurnEnd(sessionID ?? "");
     },
     "experimental.session.compacting"({ sessionID }) {
       compacting.add(sessionID);
@@ -60,12 +75,21 @@ export function memoryHooks(plugin: OpenCodePlugin, client: Client): Hooks {
       const session = messages[0]?.info.sessionID;
       if (session === undefined) return;
       if (compacting.delete(session)) return plugin.replay.onCompacted(session, stepOf(messages));
-      const blocks = await plugin.replay.onStep(session, stepOf(messages));
+      const blocks = await plugin.replay.onStep(session, stepOf(messages), callsOf(messages));
       for (const { info, parts } of messages) {
+        for (const [at, part] of parts.entries()) parts[at] = withBlock(part, blocks.get(part.id));
         const text = blocks.get(info.id);
         const id = `prt_recall_${info.id}`;
         if (!text || parts.some((part) => part.id === id)) continue;
-        parts.push({ id, sessionID: session, messageID: info.id, type: "text", synthetic: true, text });
+        // The person's words come last, since a model answers those. Some providers join parts with nothing between.
+        parts.unshift({
+          id,
+          sessionID: session,
+          messageID: info.id,
+          type: "text",
+          synthetic: true,
+          text: `${text}\n\n`,
+        });
       }
     },
     async "experimental.chat.system.transform"({ sessionID }, { system }) {

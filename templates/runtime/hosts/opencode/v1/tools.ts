@@ -1,4 +1,5 @@
 import type { Tool } from "../../../core/base/plan.ts";
+import { permissionFor } from "../../../core/tools/replace.ts";
 import type { OpenCodePlugin } from "../plugin.ts";
 import type { Config, Hooks, Permissions, ToolDefinition } from "./api.ts";
 
@@ -34,7 +35,7 @@ function define(plugin: OpenCodePlugin, tool: Tool, isGuarded: () => boolean): T
         async ask(preview) {
           if (!isGuarded()) throw new Error("Nothing was sent: the permission prompt could not be set up.");
           await context.ask({
-            permission: tool.name,
+            permission: permissionFor(tool, args),
             patterns: [preview || "*"],
             always: ["*"],
             metadata: { preview },

@@ -43,7 +43,13 @@ async function turn(sessionID = "s") {
     { id: "m", role: "user", content: [{ type: "text", text: "fix the build" }] },
     { id: "synthetic", role: "user", content: [] },
   ];
-  const event = { sessionID, messages, system: [{ type: "text", text: "Agent." }], tools: { pc_search: {}, read: {} } };
+  const event = {
+    model: { providerID: "p", id: "m" },
+    sessionID,
+    messages,
+    system: [{ type: "text", text: "Agent." }],
+    tools: { pc_search: {}, read: {} },
+  };
   await host.hooks.context(event);
   return event;
 }
@@ -51,7 +57,7 @@ async function turn(sessionID = "s") {
 test("recall goes on the prompt's own message, and a subagent's prompt is not captured", async () => {
   const { messages, system } = await turn();
   expect(messages.map(({ content }) => content.length)).toEqual([2, 0]);
-  expect(messages[0].content[1].text).toStartWith("\n\n<powercontext-recall>");
+  expect(messages[0].content[0].text).toEndWith("</powercontext-recall>\n\n");
   expect(system).toEqual([{ type: "text", text: `Agent.\n\n${plan.guidance}` }]);
   await turn("child");
   await plugin.memory.close();
@@ -61,6 +67,7 @@ test("recall goes on the prompt's own message, and a subagent's prompt is not ca
 test("when the host no longer shows who wrote a prompt, none is sent, and the user is told", async () => {
   await host.hooks.prompt({ sessionID: "s", messageID: "m", prompt: { text: "fix the build" } });
   await host.hooks.context({
+    model: { providerID: "p", id: "m" },
     sessionID: "s",
     messages: [{ id: "m", role: "user", content: [] }],
     system: [],

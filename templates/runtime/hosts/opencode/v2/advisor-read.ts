@@ -1,21 +1,7 @@
-// OpenCode 2.x's models and sessions, in the advisor's terms.
+// OpenCode 2.x's sessions, in the advisor's terms.
 
 import type { Entry, SessionLog } from "../../../advisor/conversation.ts";
-import type { Model } from "../../../advisor/models.ts";
 import type { Context, ModelRef, StoredMessage, StoredPart } from "./api.ts";
-
-/** The host's reply holds API keys, so only these fields leave here. */
-export async function modelsOf(context: Context): Promise<Model[]> {
-  const { data } = await context.model.list();
-  return data
-    .filter(({ enabled }) => enabled !== false)
-    .map(({ providerID, id, variants = [], limit = {} }) => ({
-      provider: providerID,
-      id,
-      variants: variants.map((variant) => variant.id),
-      limit,
-    }));
-}
 
 const modelOf = (model: ModelRef | undefined) => `${model?.providerID}/${model?.id}`;
 

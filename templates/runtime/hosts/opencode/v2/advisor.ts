@@ -1,11 +1,12 @@
 // The `advisor` tool on OpenCode 2.x.
 
+import type { HostModel } from "../../../model/host-model.ts";
 import { type AdvisorTool, loadAdvisorTool } from "../../node/advisor.ts";
 import { advisorHost, type OpenCodePlugin } from "../plugin.ts";
-import { modelsOf, sessionOf } from "./advisor-read.ts";
-import { SideSessions } from "./advisor-side.ts";
+import { sessionOf } from "./advisor-read.ts";
 import type { Call, Context, ContextEvent } from "./api.ts";
 import { addGuidance } from "./memory.ts";
+import { modelsOf } from "./model.ts";
 
 async function offer(plugin: OpenCodePlugin, context: Context, tool: AdvisorTool): Promise<void> {
   const { name, rules, shown, advisor, models } = tool;
@@ -43,16 +44,18 @@ async function offer(plugin: OpenCodePlugin, context: Context, tool: AdvisorTool
   }
 }
 
-export async function addAdvisor(plugin: OpenCodePlugin, context: Context): Promise<AdvisorTool | undefined> {
-  const sides = new SideSessions(plugin, context);
+export async function addAdvisor(
+  plugin: OpenCodePlugin,
+  context: Context,
+  hostModel: HostModel,
+): Promise<AdvisorTool | undefined> {
   const tool = await loadAdvisorTool(plugin, {
     ...(await advisorHost(plugin.port)),
     models: () => modelsOf(context),
     session: (id) => sessionOf(context, id),
-    generate: (request) => sides.generate(request),
+    hostModel,
   });
   if (!tool) return undefined;
-  await sides.addHooks(tool.rules.system);
   await offer(plugin, context, tool);
   return tool;
 }

@@ -7,6 +7,14 @@ export interface ContentPart {
   readonly text?: string | null;
 }
 
+/** A part of a request. A tool's call and its result have the same id. */
+export interface RequestPart extends ContentPart {
+  readonly id?: string;
+  readonly name?: string;
+  readonly input?: unknown;
+  readonly result?: { readonly type: string; readonly value: unknown };
+}
+
 export interface PromptEvent {
   readonly sessionID: string;
   readonly messageID: string;
@@ -19,7 +27,7 @@ export interface ContextEvent {
   readonly agent: string;
   readonly model: { readonly providerID: string; readonly id: string };
   readonly system: ContentPart[];
-  readonly messages: { readonly id?: string; readonly role: string; readonly content: ContentPart[] }[];
+  readonly messages: { readonly id?: string; readonly role: string; readonly content: RequestPart[] }[];
   readonly tools: Record<string, unknown>;
 }
 
@@ -112,14 +120,18 @@ export interface Rpc {
   readonly events: { emit(name: string, data: object): Promise<void> };
 }
 
+interface Events {
+  "session.inbox.delivered": { sessionID: string; inboxID: string };
+  /** An interface has shown the person the end of a turn. */
+  "session.viewed": { sessionID: string };
+}
+
 export interface Context {
   readonly location: { readonly directory: string };
   readonly options?: Options;
   readonly agent: { transform(edit: (agents: Agents) => void): Promise<unknown> };
   readonly event: {
-    subscribe(which: {
-      types: ["session.inbox.delivered"];
-    }): AsyncIterable<{ data: { sessionID: string; inboxID: string } }>;
+    subscribe<Type extends keyof Events>(which: { types: [Type] }): AsyncIterable<{ data: Events[Type] }>;
   };
   readonly model: { list(): Promise<{ data: readonly ModelInfo[] }> };
   readonly permission: { assert(request: PermissionRequest): Promise<void> };
@@ -127,7 +139,7 @@ export interface Context {
   readonly session: {
     get(request: { sessionID: string }): Promise<{ readonly parentID?: string }>;
     context(request: { sessionID: string }): Promise<readonly StoredMessage[]>;
-    create(request: { title: string; parentID: string; model: ModelRef }): Promise<{ id: string }>;
+    create(request: { title: string; parentID?: string; model: ModelRef }): Promise<{ id: string }>;
     generate(request: { sessionID: string; prompt: string }): Promise<{ text: string }>;
     remove(request: { sessionID: string }): Promise<unknown>;
     hook<Name extends keyof SessionEvents>(name: Name, hook: (event: SessionEvents[Name]) => unknown): Promise<unknown>;

@@ -1,8 +1,8 @@
 import { stringAt } from "../../../core/base/json.ts";
-import type { StepMessage } from "../../../core/conversation/replayed-ledger.ts";
+import type { StepCall, StepMessage } from "../../../core/conversation/replayed-ledger.ts";
 import { type OpenCodePlugin, withGuidance } from "../plugin.ts";
 import { submittedTo } from "../submitted.ts";
-import type { Context, ContextEvent, PromptEvent } from "./api.ts";
+import type { Context, ContextEvent, PromptEvent, RequestPart } from "./api.ts";
 
 function stepOf({ messages }: ContextEvent): StepMessage[] {
   return messages.flatMap(({ id, role, content }) => {
@@ -10,6 +10,29 @@ function stepOf({ messages }: ContextEvent): StepMessage[] {
     const text = content[0]?.text ?? "";
     return id && role === "user" ? { id, text, isSummary: text.startsWith("<conversation-checkpoint>") } : [];
   });
+}
+
+/** By the part that holds the result. Some providers give many calls the same id. */
+function callsOf({ messages }: ContextEvent): Map<RequestPart, StepCall> {
+  const [made, calls] = [new Map<string | undefined, StepCall>(), new Map<RequestPart, StepCall>()];
+  for (const { id, content } of messages) {
+    for (const part of content) {
+      if (part.type === "tool-call")
+        made.set(part.id, { id: `${id} ${part.id}`, tool: part.name ?? "", input: part.input });
+      const call = ["text", "content"].includes(part.result?.type ?? "") && made.get(part.id);
+      if (call) calls.set(part, call);
+    }
+  }
+  return calls;
+}
+
+function withBlock(part: RequestPart, text: string | undefined): RequestPart {
+  if (!text || !part.result) return part;
+  const { type, value } = part.result;
+  return {
+    ...part,
+    result: { type, value: Array.isArray(value) ? [...value, { type: "text", text }] : `${value}\n\n${text}` },
+  };
 }
 
 /** Joins text to the last system part, since another part can become a second system message. */
@@ -38,11 +61,14 @@ export async function addMemory(plugin: OpenCodePlugin, context: Context): Promi
       return;
     }
     addGuidance(event, plugin.plan.guidance);
-    const blocks = await plugin.replay.onStep(event.sessionID, stepOf(event));
+    const calls = callsOf(event);
+    const blocks = await plugin.replay.onStep(event.sessionID, stepOf(event), [...calls.values()]);
+    plugin.memory.captures.nameModel(event.sessionID, { provider: event.model.providerID, id: event.model.id });
     for (const { id, content } of event.messages) {
+      for (const [at, part] of content.entries()) content[at] = withBlock(part, blocks.get(calls.get(part)?.id ?? ""));
       const block = id && blocks.get(id);
-      // Some providers join a message's parts with nothing between them.
-      if (block) content.push({ type: "text", text: `\n\n${block}` });
+      // The person's words come last, since a model answers those. Some providers join parts with nothing between.
+      if (block) content.unshift({ type: "text", text: `${block}\n\n` });
     }
   };
   await context.session.hook("prompt", plugin.guard("prompt", onPrompt));

@@ -1,6 +1,7 @@
 import { canonical, isObject } from "../../../core/base/json.ts";
 import type { Tool } from "../../../core/base/plan.ts";
 import { asShown } from "../../../core/tools/arguments.ts";
+import { permissionFor } from "../../../core/tools/replace.ts";
 import { hasNested, type OpenCodePlugin } from "../plugin.ts";
 import type { Call, Context, Rule } from "./api.ts";
 
@@ -18,13 +19,13 @@ export async function addTools(plugin: OpenCodePlugin, context: Context): Promis
   const { tools } = plugin.plan;
   // Added at the first call. During setup it would miss the agents that the user's config defines.
   let defaults: Promise<unknown> | undefined;
-  const ask = async (tool: Tool, call: Call, preview: string) => {
+  const ask = async (action: string, call: Call, preview: string) => {
     defaults ??= askByDefault(context, tools);
     await defaults;
     await context.permission.assert({
       sessionID: call.sessionID,
       agent: call.agent,
-      action: tool.name,
+      action,
       resources: [preview || "*"],
       save: ["*"],
       metadata: { preview },
@@ -55,7 +56,7 @@ export async function addTools(plugin: OpenCodePlugin, context: Context): Promis
               args,
               session: call.sessionID,
               signal: call.signal,
-              ask: (preview) => ask(tool, call, preview),
+              ask: (preview) => ask(permissionFor(tool, args), call, preview),
             },
             (isObject(args) && sentNested.delete(canonical(args))) || hasNested(args),
           ),

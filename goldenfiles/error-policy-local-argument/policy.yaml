@@ -1,0 +1,4 @@
+version: 1
+tools:
+  pc_prefer:
+    args: {txet: The wish}

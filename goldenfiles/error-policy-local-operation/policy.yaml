@@ -1,0 +1,4 @@
+version: 1
+tools:
+  pc_prefer:
+    operations: [remember_memory]

@@ -1,0 +1,3 @@
+package installed
+
+func PlanOf(c Core) any { return c.plan }
