@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -197,6 +198,34 @@ func TestDiffLevels(t *testing.T) {
 		changes, err := Diff(Input{}, changed(t, c.edit), Input{})
 		if !slices.ContainsFunc(changes.Findings, func(f Finding) bool { return f.Subject == "pc_search" && f.ID == c.id && f.Level == c.level }) {
 			t.Errorf("%s: %v, %v", name, changes.Findings, err)
+		}
+	}
+}
+
+func TestAnOperationThatWouldBeMisreadIsRefused(t *testing.T) {
+	const id = "{name: id, in: path, required: true, schema: {type: string}}"
+	for fields, want := range map[string]string{
+		"parameters: [" + id + "], x-team: red":     "pc_odd takes no scope_id",
+		"parameters: [" + id + "], requestbody: {}": `an operation has no field "requestbody"`,
+		"parameters: " + id:                         `"parameters" must have the type array`,
+		"parameters: []":                            "odd declares no parameter for {id}",
+		"parameters: [" + id + ", {name: Id, in: path, schema: {type: string}}]": `no place for the path parameter "Id"`,
+		"parameters: [" + id + ", {name: q, in: query, requried: true}]":         `a parameter has no field "requried"`,
+		"parameters: [" + id + ", {name: q, in: query, required: 'true'}]":       `"required" must have the type boolean`,
+		"parameters: [{name: id, in: path, style: form}]":                        "in a style that the plugin cannot send",
+	} {
+		item, err := document.Parse("", []byte("get: {operationId: odd, responses: {'200': {description: ''}}, "+fields+"}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		contract := changed(t, func(root *document.Node) { root.Get("paths").Put("/v1/odd/{id}", item) })
+		g, err := New(contract, policyOf("tools: {pc_odd: {description: Odd., operations: [odd]}}"), Saved{})
+		said := fmt.Sprint(err)
+		if err == nil {
+			said = strings.Join(g.Notes(), "\n")
+		}
+		if !strings.Contains(said, want) {
+			t.Errorf("%s: got %q, want %q", fields, said, want)
 		}
 	}
 }

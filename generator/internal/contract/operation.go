@@ -78,6 +78,8 @@ type Parameter struct {
 	node         *document.Node
 }
 
+var defaultStyles = map[string]string{"path": "simple", "header": "simple", "query": "form"}
+
 var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
 // Parameters lists an operation's own parameters and those of its path.
@@ -96,7 +98,7 @@ func (c *Contract) Parameters(o *Operation) (parameters []Parameter, err error) 
 		}
 		style, explode := node.Get("style").String(), node.Get("explode")
 		p.Required = p.In == "path" || node.Get("required").True()
-		p.DefaultStyle = p.In != "cookie" && node.Get("content") == nil && (style == "" || style == "simple" || style == "form") &&
+		p.DefaultStyle = p.In != "cookie" && node.Get("content") == nil && (style == "" || style == defaultStyles[p.In]) &&
 			(p.In != "query" || explode == nil || explode.True())
 		if !slices.ContainsFunc(parameters, func(q Parameter) bool { return q.In == p.In && q.Name == p.Name }) {
 			parameters = append(parameters, p)

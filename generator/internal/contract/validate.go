@@ -1,73 +1,75 @@
 package contract
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
 
 	"pcgen/generator/internal/document"
 )
 
-// Validate checks the requests of the given operations against the OpenAPI specification, with kin-openapi.
-// The rest of the document is not checked, as a fault there cannot reach a plugin.
-func (c *Contract) Validate(operations []*Operation) error {
-	if c.validate(operations...) == nil {
-		return nil
+// fields has OpenAPI's fields of one object. A kind is given where pcgen would misread a value of another.
+type fields map[string]document.Kind
+
+var (
+	operationFields = fields{
+		"operationId": "", "summary": "", "description": "", "tags": "", "externalDocs": "", "deprecated": "", "security": "", "servers": "",
+		"callbacks": "", "responses": "", "requestBody": "", "parameters": document.Array,
 	}
-	// kin-openapi's errors have no line, so the operation at fault is found by trying each.
-	for _, o := range operations {
-		if err := c.validate(o); err != nil {
-			cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "invalid paths: "), "\n")
-			return o.Node.Get("operationId").Errorf("%s is not valid OpenAPI: %s", o.ID, cause).
-				WithRemedy("Correct the operation, or fetch the contract again")
+	parameterFields = fields{
+		"name": "", "in": "", "description": "", "deprecated": "", "example": "", "examples": "", "schema": "", "content": "",
+		"allowEmptyValue": "", "allowReserved": "", "required": document.Boolean, "explode": document.Boolean, "style": document.String,
+	}
+)
+
+func (known fields) check(object *document.Node, what string) error {
+	for key, value := range object.Members {
+		kind, isKnown := known[key.Text]
+		if !isKnown && !strings.HasPrefix(key.Text, "x-") {
+			return key.Errorf("%s has no field %q in OpenAPI", what, key.Text).WithRemedy(`Correct the name, or start it with "x-"`)
+		}
+		if kind != "" && !value.Is(kind) && !value.Is(document.Null) {
+			return value.Errorf("%q must have the type %s", key.Text, kind).WithRemedy("Correct it, or fetch the contract again")
 		}
 	}
 	return nil
 }
 
-func (c *Contract) validate(operations ...*Operation) error {
-	paths := document.NewObject(c.Root.Position)
+// Validate refuses an operation from which a wrong request would be made. Package schema checks its schemas.
+// The rest of the document is not checked, as a fault there cannot reach a plugin.
+func (c *Contract) Validate(operations []*Operation) error {
 	for _, o := range operations {
-		bare, err := c.withoutSchemas(o)
-		if err != nil {
+		if err := operationFields.check(o.Node, "an operation"); err != nil {
 			return err
 		}
-		if paths.Get(o.Path) == nil {
-			paths.Put(o.Path, document.NewObject(o.Node.Position))
+		if err := c.validateParameters(o); err != nil {
+			return err
 		}
-		paths.Get(o.Path).Put(strings.ToLower(o.Method), bare)
 	}
-	var spec openapi3.T
-	text := fmt.Sprintf(`{"openapi": "3.0.3", "info": {"title": "-", "version": "-"}, "paths": %s}`, paths.JSON())
-	if err := spec.UnmarshalJSON([]byte(text)); err != nil {
+	return nil
+}
+
+func (c *Contract) validateParameters(o *Operation) error {
+	parameters, err := c.Parameters(o)
+	if err != nil {
 		return err
 	}
-	return spec.Validate(context.Background())
-}
-
-// withoutSchemas copies an operation for kin-openapi. Package schema checks the schemas, because its errors have a line.
-func (c *Contract) withoutSchemas(o *Operation) (*document.Node, error) {
-	parameters, err := c.Parameters(o)
-	list := &document.Node{Kind: document.Array}
+	undeclared := pathParameter.FindAllString(o.Path, -1)
 	for _, p := range parameters {
-		parameter := without(p.node, "schema", "content")
-		parameter.Put("schema", document.NewObject(p.node.Position))
-		list.Items = append(list.Items, parameter)
-	}
-	bare := without(o.Node, "requestBody", "callbacks", "security", "servers")
-	bare.Put("parameters", list)
-	bare.Put("responses", document.From(map[string]map[string]string{"default": {"description": ""}}))
-	return bare, err
-}
-
-func without(node *document.Node, keys ...string) *document.Node {
-	return sortedCopy(node, nil, func(key string, value *document.Node) *document.Node {
-		if slices.Contains(keys, key) {
-			return nil
+		if err := parameterFields.check(p.node, "a parameter"); err != nil {
+			return err
 		}
-		return value
-	})
+		if p.In != "path" {
+			continue
+		}
+		place := "{" + p.Name + "}"
+		if !strings.Contains(o.Path, place) {
+			return p.node.Get("name").Errorf("%s has no place for the path parameter %q", o.Path, p.Name).WithRemedy("Correct the name or the path")
+		}
+		undeclared = slices.DeleteFunc(undeclared, func(other string) bool { return other == place })
+	}
+	if len(undeclared) > 0 {
+		return o.Node.Get("operationId").Errorf("%s declares no parameter for %s in its path", o.ID, undeclared[0]).
+			WithRemedy("Add one with \"in: path\", or fetch the contract again")
+	}
+	return nil
 }
