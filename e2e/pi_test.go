@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -80,4 +81,25 @@ func TestPiStoresNoTaskOfASubagent(t *testing.T) {
 	requests := w.Model.Requests()
 	mustHave(t, "the parent's last request", requests[len(requests)-1].Text(), "Surveyed.", "Counted.")
 	mustEqual(t, "captures", strings.Join(captures(w), "\n"), tabsQuestion)
+}
+
+func TestPiCompilesNothingAndReloadsANewSetup(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.Pi, world.Options{})
+	sandbox.Write(t, w.Home.Path(".pi", "agent", "extensions", "theirs.ts"), `export default (pi: any) => pi.registerCommand("again", {
+	async handler(_, context) { await context.reload(); } });`)
+	dir := w.Project(t)
+	chat := w.Open(t, dir)
+	mustHave(t, "the tools", sandbox.JSON(chat.Say("Hello.").Last().Tools), "pc_history")
+	compiled, _ := filepath.Glob(filepath.Join(w.Home.Env["TMPDIR"], "jiti", "*"))
+	if len(compiled) != 1 || !strings.Contains(compiled[0], "theirs") {
+		t.Errorf("Pi should have compiled the other extension alone: %v", compiled)
+	}
+
+	sandbox.Write(t, w.Home.Path("policy.yaml"), "profile: core")
+	w.Pcgen(t, dir, "setup", "pi", "--policy", w.Home.Path("policy.yaml")).OK(t)
+	chat.Session.(host.Commander).Command(t, "/again")
+	tools := sandbox.JSON(chat.Say("Hello again.").Last().Tools)
+	mustHave(t, "the tools after a reload", tools, "pc_search")
+	mustLack(t, "the tools after a reload", tools, "pc_history")
 }

@@ -168,6 +168,11 @@ type Undoer interface {
 	Undo(t testing.TB)
 }
 
+// Commander is a Session whose driver can run an extension's command that starts no turn.
+type Commander interface {
+	Command(t testing.TB, line string)
+}
+
 // Viewer is a Session of a host that takes its driver for a script, until it is told that an interface shows the session.
 type Viewer interface {
 	// View is called after a turn.

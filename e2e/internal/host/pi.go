@@ -143,6 +143,12 @@ func (s *piSession) Prompt(t testing.TB, text string, decide func(Ask) Decision)
 	})
 }
 
+// Command implements Commander.
+func (s *piSession) Command(t testing.TB, line string) {
+	t.Helper()
+	piCommand(t, s.process(t), object{"type": "prompt", "message": line})
+}
+
 func (s *piSession) Abort() error { return s.host.running[s.dir].send(object{"type": "abort"}) }
 
 func (s *piSession) Compact(t testing.TB) {
