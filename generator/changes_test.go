@@ -210,7 +210,7 @@ func TestAnOperationThatWouldBeMisreadIsRefused(t *testing.T) {
 		"parameters: " + id:                         `"parameters" must have the type array`,
 		"parameters: []":                            "odd declares no parameter for {id}",
 		"parameters: [" + id + ", {name: Id, in: path, schema: {type: string}}]": `no place for the path parameter "Id"`,
-		"parameters: [" + id + ", {name: q, in: query, requried: true}]":         `a parameter has no field "requried"`,
+		"parameters: [" + id + ", {name: q, in: query, mandatory: true}]":        `a parameter has no field "mandatory"`,
 		"parameters: [" + id + ", {name: q, in: query, required: 'true'}]":       `"required" must have the type boolean`,
 		"parameters: [{name: id, in: path, style: form}]":                        "in a style that the plugin cannot send",
 	} {
