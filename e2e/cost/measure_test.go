@@ -35,8 +35,9 @@ func (p *pair) starts(results *table) {
 	rounds := startPairs
 	if p.floor != nil {
 		rounds = floorStarts
-		p.equipFloor(p.requestsOfStart()...)
-		defer p.equipFloor()
+		p.addFullFloor(p.requestsOfStart()...)
+		defer p.removeFullFloor()
+		p.restart()
 	}
 	for range rounds {
 		prompt, _ := p.nextPrompt()
@@ -65,7 +66,6 @@ func (p *pair) starts(results *table) {
 		if tools[p.fullFloor] != tools[p.with] {
 			p.Fatalf("the full floor's first request has %d tools, and the plugin's %d", tools[p.fullFloor], tools[p.with])
 		}
-		p.fullFloor.Proxy.Await(p, proxy.Search, "") // Claude Code would skip a hook that fails.
 		results.set("Loading the bundle / the floor", "1.5×", "%s", ratio(load, loads[p.floor]))
 		results.set("Registering the tools", "", "%.0f ms for %d", registrations.median(), tools[p.with]-tools[p.floor])
 		results.set("Start to first model request, with / the floor", "1.8×", "%s", ratio(lengths(starts.with), lengths(starts.floor)))
@@ -127,10 +127,9 @@ func (p *pair) turns(results *table) {
 
 	var warmUp, turns comparison
 	turn(&warmUp)
-	if p.floor != nil {
-		p.equipFloor(prepare, search)
-		defer p.equipFloor()
-		p.open(p.fullFloor)
+	if fullFloors[p.with.Target] != nil {
+		p.addFullFloor(prepare, search)
+		defer p.removeFullFloor()
 	}
 	gitRuns, gitRunsWithout := p.countGit(p.with), p.countGit(p.without)
 	for range warmUpPairs - 1 {
@@ -162,7 +161,8 @@ func (p *pair) turns(results *table) {
 	results.set("Added to a conversation's first turn", "", "%.0f ms", firsts.added().median())
 	if p.floor != nil {
 		results.set("Own time in a turn / the floor", "1.5×", "%s", ratio(own, p.floor.stopwatch.read(p).own(turns.floor)))
-		p.fullFloor.Proxy.Await(p, proxy.Search, "") // Claude Code would skip a hook that fails.
+	}
+	if p.fullFloor != nil {
 		least := comparison{with: turns.fullFloor, without: turns.without}.added()
 		results.set("Added by the full floor / a bare prepare request", "", "%s", ratio(least, bare))
 	}

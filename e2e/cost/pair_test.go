@@ -42,7 +42,7 @@ type pair struct {
 	with, without *user
 	// floor is a third, with hooks that do nothing. Only Claude Code has one, since only there a hook itself is slow.
 	floor *user
-	// fullFloor is the floor with the plugin's tools and requests, and none of its code.
+	// fullFloor is there while a part compares with it.
 	fullFloor *user
 	scope     string
 	prompts   int
@@ -55,11 +55,9 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 	p := &pair{B: b, with: &user{World: with, dir: with.Project(b)}, without: &user{World: without, dir: without.Project(b)}}
 	p.with.stopwatch = stopwatches[kind.Target](b, with)
 	if kind.Target == host.ClaudeCode.Target {
-		floor, fullFloor := world.New(b, kind, world.Options{Server: s}), world.New(b, kind, world.Options{Server: s})
+		floor := world.New(b, kind, world.Options{Server: s})
 		p.floor = &user{World: floor, dir: floor.Project(b), stopwatch: claudeLog{floor}}
-		p.fullFloor = &user{World: fullFloor, dir: fullFloor.Project(b)}
-		p.floor.runScript(b, "floor.ts", p.floor.stopwatch.bundle())
-		p.equipFloor()
+		p.floor.runScript(b, "floor-module.ts", p.floor.stopwatch.bundle())
 	}
 
 	// These turns also fill each host's caches on disk.
@@ -78,31 +76,17 @@ func newPair(b *testing.B, kind host.Kind) *pair {
 	return p
 }
 
-// equipFloor gives the full floor the plugin's tools, and these requests to send at each prompt. It ends that host.
-func (p *pair) equipFloor(requests ...proxy.Exchange) {
-	u := p.fullFloor
-	list := []sandbox.Object{}
-	for _, request := range requests {
-		list = append(list, sandbox.Object{"url": u.Proxy.URL + request.Path, "method": request.Method, "body": request.Body})
-	}
-	u.Restart()
-	u.Proxy.Forget()
-	plan := u.Home.Path(".claude", "skills", "powercontext", "powercontext-plan.json")
-	u.runScript(p, "floor.ts", claudeLog{u.World}.bundle(), plan, sandbox.JSON(list))
+func (p *pair) users() []*user {
+	return slices.DeleteFunc([]*user{p.with, p.without, p.floor, p.fullFloor}, func(u *user) bool { return u == nil })
 }
 
-func (p *pair) users() []*user {
-	if p.floor == nil {
-		return []*user{p.with, p.without}
-	}
-	return []*user{p.with, p.without, p.floor, p.fullFloor}
-}
+// script is the path of a file of this folder.
+func script(name string) string { return filepath.Join(sandbox.Root(), "e2e", "cost", name) }
 
 // runScript runs a file of this folder under Bun, and returns what it printed.
 func (u *user) runScript(t testing.TB, name string, args ...string) string {
 	t.Helper()
-	bun, script := sandbox.Pinned(t, "node_modules/.bin/bun"), filepath.Join(sandbox.Root(), "e2e", "cost", name)
-	return u.Home.Run(t, u.dir, bun, append([]string{script}, args...)...).OK(t).Stdout
+	return u.Home.Run(t, u.dir, sandbox.Pinned(t, "node_modules/.bin/bun"), append([]string{script(name)}, args...)...).OK(t).Stdout
 }
 
 func (p *pair) open(u *user) { u.chat = u.Open(p, u.dir) }
@@ -145,7 +129,10 @@ func (p *pair) round(c *comparison, work func(*user) span) {
 	}
 	c.with, c.without = append(c.with, took[p.with]), append(c.without, took[p.without])
 	if p.floor != nil {
-		c.floor, c.fullFloor = append(c.floor, took[p.floor]), append(c.fullFloor, took[p.fullFloor])
+		c.floor = append(c.floor, took[p.floor])
+	}
+	if p.fullFloor != nil {
+		c.fullFloor = append(c.fullFloor, took[p.fullFloor])
 	}
 }
 

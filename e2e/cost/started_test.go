@@ -5,7 +5,6 @@ package cost
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,7 +15,7 @@ import (
 // Each of these scripts takes the place of the copy of pcgen that a host starts. It writes a line for each hook, with
 // its start and its end in seconds, and with the CPU seconds of a process that ran for that hook alone.
 const (
-	relayScript = `exec "$bun" "$relay" "$log" "$pcgen" "$@"`
+	relayScript = `exec "$bun" "$scripts/relay.ts" "$log" "$pcgen" "$@"`
 	hookScript  = `[ "$1" = hook ] || exec "$pcgen" "$@"
 TIMEFORMAT='%3U %3S'
 exec 3>&2
@@ -25,16 +24,22 @@ exec 3>&2
 
 type standIn struct{ log string }
 
-func standInWith(script string) func(testing.TB, *world.World) stopwatch {
+func standInWith(commands string) func(testing.TB, *world.World) stopwatch {
 	return func(t testing.TB, w *world.World) stopwatch {
 		t.Helper()
-		s, program := standIn{w.Home.Path("hooks.log")}, w.Program(t)
-		sandbox.Must(t, os.Rename(program, program+".real"))
-		names := fmt.Sprintf("#!/bin/bash\nlog='%s' pcgen='%s.real' bun='%s' relay='%s'\n", s.log, program,
-			sandbox.Pinned(t, "node_modules/.bin/bun"), filepath.Join(sandbox.Root(), "e2e", "cost", "relay.ts"))
-		sandbox.Must(t, os.WriteFile(program, []byte(names+script+"\n"), 0o755))
+		s := standIn{w.Home.Path("hooks.log")}
+		replaceProgram(t, w, fmt.Sprintf("log='%s'\n%s", s.log, commands))
 		return s
 	}
+}
+
+// replaceProgram puts shell commands in the place of the host's copy of pcgen.
+func replaceProgram(t testing.TB, w *world.World, commands string) {
+	t.Helper()
+	program := w.Program(t)
+	sandbox.Must(t, os.Rename(program, program+".real"))
+	names := fmt.Sprintf("#!/bin/bash\npcgen='%s.real' bun='%s' scripts='%s'\n", program, sandbox.Pinned(t, "node_modules/.bin/bun"), script(""))
+	sandbox.Must(t, os.WriteFile(program, []byte(names+commands+"\n"), 0o755))
 }
 
 func (standIn) bundle() string { return "" }

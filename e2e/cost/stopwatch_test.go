@@ -5,7 +5,6 @@ package cost
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -54,9 +53,17 @@ type stopwatch interface {
 	bundle() string
 }
 
+// pluginFiles has the folder of an installed bundle, its name, and the name under which the host would load a script instead.
+type pluginFiles struct{ folder, bundle, script string }
+
+var (
+	openCodePlugin = pluginFiles{".config/opencode/" + opencode.PluginDir, opencode.PluginFile, "powercontext.ts"}
+	piPlugin       = pluginFiles{".pi/agent/extensions/pcgen", "extension.js", "index.ts"}
+)
+
 var stopwatches = map[string]func(testing.TB, *world.World) stopwatch{
-	"opencode":    wrap(".config", "opencode", opencode.PluginDir, opencode.PluginFile),
-	"pi":          wrap(".pi", "agent", "extensions", "pcgen", "index.js"),
+	"opencode":    wrap(openCodePlugin),
+	"pi":          wrap(piPlugin),
 	"codex":       standInWith(relayScript),
 	"gemini-cli":  standInWith(hookScript),
 	"claude-code": func(_ testing.TB, w *world.World) stopwatch { return claudeLog{w} },
@@ -68,18 +75,24 @@ const flushTime = 1200 * time.Millisecond
 // wrapper is wrapper.ts in the plugin's place, for a host that does not time hooks.
 type wrapper struct{ *world.World }
 
-func wrap(plugin ...string) func(testing.TB, *world.World) stopwatch {
+func wrap(plugin pluginFiles) func(testing.TB, *world.World) stopwatch {
 	return func(t testing.TB, w *world.World) stopwatch {
 		t.Helper()
-		s, installed := wrapper{w}, w.Home.Path(plugin...)
-		sandbox.Must(t, os.Rename(installed, s.bundle()))
-		sandbox.Write(t, strings.TrimSuffix(installed, ".js")+".ts", sandbox.ReadAll(t, filepath.Join(sandbox.Root(), "e2e", "cost", "wrapper.ts")))
-		w.Home.Env["COST_BUNDLE"], w.Home.Env["COST_RECORD"] = s.bundle(), w.Home.Path("record.json")
-		return s
+		replacePlugin(t, w, plugin, "wrapper.ts")
+		w.Home.Env["COST_RECORD"] = w.Home.Path("record.json")
+		return wrapper{w}
 	}
 }
 
-func (s wrapper) bundle() string { return s.Home.Path("bundle.js") }
+// replacePlugin puts a script of this folder in the plugin's place, and tells it where the bundle has gone.
+func replacePlugin(t testing.TB, w *world.World, plugin pluginFiles, name string) {
+	t.Helper()
+	w.Home.Env["COST_BUNDLE"] = w.Home.Path("bundle.mjs")
+	sandbox.Must(t, os.Rename(w.Home.Path(plugin.folder, plugin.bundle), w.Home.Env["COST_BUNDLE"]))
+	sandbox.Write(t, w.Home.Path(plugin.folder, plugin.script), sandbox.ReadAll(t, script(name)))
+}
+
+func (s wrapper) bundle() string { return s.Home.Env["COST_BUNDLE"] }
 
 func (s wrapper) read(t testing.TB) (r record) {
 	t.Helper()

@@ -1,6 +1,6 @@
 // Replaces an installed Claude Code module with one that has the same hooks, each of which only passes its event on.
-// What that costs is Claude Code's own work, and no plugin can cost less. Usage: bun floor.ts BUNDLE [PLAN REQUESTS].
-// With those two it also registers the plan's tools, and at each prompt sends a JSON list of requests at once and adds a note.
+// What that costs is Claude Code's own work, and no plugin can cost less. Usage: bun floor-module.ts BUNDLE [PLAN REQUESTS].
+// With those two it also registers the plan's tools, and at each prompt sends the requests in that file at once and adds a note.
 
 import { specOf } from "../../templates/runtime/hosts/claude-code/tools.ts";
 
@@ -19,8 +19,8 @@ const work = {
   "classic.UserPromptSubmit":
     requests &&
     `const headers = { "content-type": "application/json" };
-    await Promise.all(${requests}.map(({ url, method, body }) => $.http.fetch(url, { method, headers, body: body || undefined })));
-    await $.session.append({ message: { type: "user", content: [{ type: "text", text: "A note." }] } });`,
+    await Promise.all(${await Bun.file(requests).text()}.map(({ url, method, body }) => $.http.fetch(url, { method, headers, body: body || undefined })));
+    await $.session.append({ message: { type: "user", content: [{ type: "text", text: "The floor's note." }] } });`,
 };
 
 const hookFor = (name) =>
