@@ -89,7 +89,7 @@ type Config struct {
 	Rules []Rule
 	// Extra is laid over the top level of the host's configuration file.
 	Extra sandbox.Object
-	// Stock leaves out what makes a host cheaper to test: OpenCode's empty model catalog, and tuneBun.
+	// Stock leaves out what makes a host cheaper to test: OpenCode's empty model catalog, tuneBun, and shared caches.
 	Stock bool
 }
 

@@ -31,6 +31,9 @@ func (piDriver) Prepare(t testing.TB, home *sandbox.Home, modelURL string, user 
 	script := fmt.Sprintf("#!/bin/sh\nexec %s '%s' \"$@\"\n", runtime, sandbox.Pinned(t, "node_modules/.bin/pi"))
 	sandbox.Must(t, os.WriteFile(home.Program("pi"), []byte(script), 0o755))
 	home.Env["PI_OFFLINE"], home.Env["PI_TELEMETRY"] = "1", "0"
+	if !user.Stock {
+		tuneBun(home)
+	}
 	big := object{"id": "big", "reasoning": true, "thinkingLevelMap": object{"max": "max"}}
 	provider := object{"baseUrl": modelURL + "/v1", "api": "openai-completions", "apiKey": "dummy", "models": []object{{"id": "small"}, big}}
 	sandbox.Write(t, home.Path(".pi", "agent", "models.json"), sandbox.JSON(object{"providers": object{"mock": provider}}))

@@ -124,6 +124,11 @@ func (w *World) Unprepared(kind host.Kind) *World {
 func (w *World) install(t testing.TB, options Options) {
 	t.Helper()
 	w.Prepare(t, w.Home, w.Model.URL, options.Config)
+	if !options.Config.Stock { // Or the host would be compiled anew in each home.
+		for _, name := range []string{"BUN_RUNTIME_TRANSPILER_CACHE_PATH", "NODE_COMPILE_CACHE"} {
+			w.Home.Env[name] = filepath.Join(suite.dir, name)
+		}
+	}
 
 	if options.NoSetup {
 		AllowSlowness(w.Home) // A command then has another host's settings.
