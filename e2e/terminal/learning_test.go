@@ -107,6 +107,7 @@ func TestAOneShotRunInATerminalDoesNotLearn(t *testing.T) {
 		u.await(manners[u.Target].ready)
 		u.press("End", "End")
 		u.enter("Go on")
+		u.await("Done.")
 		sandbox.Until(t, "the trial and a reading", func() bool { return len(u.Model.Readings()) > model.TrialRequests })
 		u.quit()
 	})
