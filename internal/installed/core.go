@@ -37,16 +37,18 @@ type savedServer struct {
 
 // Core runs the installed plan.
 func (s Site) Core() (Core, error) {
-	p, err := s.plan()
+	p, err := s.plan(s.PluginManifest())
 	return s.coreWith(p), err
 }
 
 // PluginCore is Core for a host that has started pcgen. The default plan must not stand in for a lost one, as it may send more.
 func (s Site) PluginCore() (Core, error) {
-	if _, dir := s.PluginManifest(); dir == "" {
+	plugin, dir := s.PluginManifest()
+	if dir == "" {
 		return Core{}, problem.Errorf("memory is off, as pcgen's manifest in %s is missing or damaged", s.Config).WithRemedy("Run 'pcgen setup %s'", s.Host.Name())
 	}
-	return s.Core()
+	p, err := s.plan(plugin, dir)
+	return s.coreWith(p), err
 }
 
 // DefaultCore runs the default plan, for work that no plan has a say in.

@@ -42,8 +42,7 @@ var defaultPlan = sync.OnceValue(func() plan {
 })
 
 // plan is the one that the site's plugin runs. Without a plugin it is the default plan.
-func (s Site) plan() (plan, error) {
-	plugin, dir := s.PluginManifest()
+func (s Site) plan(plugin manifest.Manifest, dir string) (plan, error) {
 	if dir == "" {
 		return defaultPlan(), nil
 	}

@@ -124,7 +124,7 @@ func nextStep(plugins []*pluginReport, isChecked, isChanged, isStarted bool) str
 		return "Next: " + start + "restart " + cli.List(titles, "and") + ", and run 'pcgen doctor'."
 	}
 	text := "Next: restart " + cli.List(titles, "and") + ". In a project, ask the agent to remember a decision, or run its command pc-init."
-	if slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.Learn }) {
+	if anyLearns(plugins) {
 		text += "\nWhen you correct an agent, a lesson is drawn from that, and 'pcgen review' keeps it."
 	}
 	if _, err := exec.LookPath("pcgen"); err != nil {
@@ -133,9 +133,13 @@ func nextStep(plugins []*pluginReport, isChecked, isChanged, isStarted bool) str
 	return text
 }
 
+func anyLearns(plugins []*pluginReport) bool {
+	return slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.Learn })
+}
+
 // historyOffer follows the next step.
 func historyOffer(plugins []*pluginReport) string {
-	if !slices.ContainsFunc(plugins, func(p *pluginReport) bool { return p.Learn }) {
+	if !anyLearns(plugins) {
 		return ""
 	}
 	return "In a project, 'pcgen learn --history' learns from your past conversations there. It asks first.\n"
