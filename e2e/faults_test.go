@@ -103,7 +103,7 @@ func TestFaults(t *testing.T) {
 					waits[fault.name] = append(waits[fault.name], faultyTurn(t, w, chat, fault, prompt, steps))
 				}
 				if fault.mayBeSlow() {
-					chat = outlive(t, w, fault, dir, chat)
+					outlive(t, w, fault, chat)
 				} else {
 					w.Proxy.Heal(t)
 				}
@@ -130,15 +130,11 @@ func TestFaults(t *testing.T) {
 	})
 }
 
-// outlive ends a fault that may have had requests hang, and gives a conversation whose next prompt is owed recall.
+// outlive ends a fault that may have had requests hang, so that the next prompt is owed recall.
 // No prompt waits for a Server that has hung, so the plugin must first find it back by itself.
-func outlive(t *testing.T, w *world.World, f fault, dir string, chat *world.Chat) *world.Chat {
+func outlive(t *testing.T, w *world.World, f fault, chat *world.Chat) {
 	t.Helper()
 	defer w.Proxy.Release() // Or later captures would queue behind one that still hangs.
-	if w.BriefHooks {
-		w.Proxy.Heal(t)
-		return w.Open(t, dir)
-	}
 	returns := func() int {
 		if w.StartsPcgen { // It shows a notice only with a later prompt.
 			return strings.Count(w.Logs(t), "is back")
@@ -152,7 +148,6 @@ func outlive(t *testing.T, w *world.World, f fault, dir string, chat *world.Chat
 		chat.Say("Go on.")
 	}
 	sandbox.Until(t, "the plugin to find the Server back", func() bool { return returns() > before })
-	return chat
 }
 
 // faultyTurn returns how long the prompt took to reach the model.

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -190,14 +189,14 @@ func TestGeminiGivesAFilesEntriesToEachAgentOnce(t *testing.T) {
 	}
 
 	// Tools that run side by side each start a hook.
-	event := sandbox.JSON(object{"session_id": "s", "hook_event_name": "AfterTool", "tool_name": "read_file", "tool_input": object{"file_path": "Makefile"}})
-	answers := make([]string, 4)
-	var hooks sync.WaitGroup
-	for at := range answers {
-		hooks.Go(func() { answers[at] = w.Home.Feed(t, event, dir, "pcgen", "hook", w.Target).Stdout })
-	}
-	hooks.Wait()
-	mustEqual(t, "hooks that gave the entry", strings.Count(strings.Join(answers, ""), "About Makefile:"), 1)
+	w.Model.Reset()
+	w.Model.Script(func(model.Request) model.Reply {
+		return model.Reply{Tool: "read_file", Args: object{"file_path": "Makefile"}, Twins: 3}
+	})
+	w.Run(t, w.Home, dir, tidyPrompt).OK(t)
+	last := w.Model.Requests()[1]
+	mustEqual(t, "results", strings.Count(last.Body, `"functionResponse"`), 4)
+	mustEqual(t, "copies after four reads at once", copies(last, makeRule), 1)
 }
 
 func TestThePersonsWordsComeLast(t *testing.T) {

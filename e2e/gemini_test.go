@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"pcgen/e2e/internal/host"
@@ -100,24 +102,55 @@ func TestGeminiIsGivenAgainWhatWentWithAnInterruptedPrompt(t *testing.T) {
 	mustHave(t, "recall", recalled(chat.Say(tabsQuestion)), tabsDecision)
 }
 
-func TestGeminiLeavesAHungServerToItsLastingProcess(t *testing.T) {
+// An editor names the folder of each conversation, which need not be the one that it has started the host in.
+func TestGeminiInAnEditorKeepsEachConversationToItsProject(t *testing.T) {
 	t.Parallel()
-	w := world.New(t, host.GeminiCLI, world.Options{Settings: map[string]string{"HTTP_BUDGET_MS": "10000"}})
-	chat := w.Open(t, w.Project(t))
-	w.Proxy.Inject(proxy.Recall, proxy.Hang)
-	w.Proxy.Inject(proxy.Search, proxy.Hang)
-	chat.Say(tabsQuestion)
-	asked := func() string { return sandbox.JSON(w.Proxy.Seen(proxy.Recall)) }
-	sandbox.Until(t, "a try in the background", func() bool { return strings.Contains(asked(), "pcgen probe") })
-	chat.Say(portQuestion)
-	mustLack(t, "the requests for recall", asked(), portQuestion)
-	report := func() string {
-		return sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "store", "v1", "hang-*"))
+	w := world.New(t, host.GeminiCLI, world.Options{})
+	first, second := projectThatKnows(t, w, tabsDecision), w.Project(t)
+	w.Pcgen(t, second, "memory", "add", portDecision).OK(t)
+	one, other := w.Open(t, first), w.OpenWith(t, second, host.Options{StartedIn: first})
+	for _, c := range []struct {
+		chat                   *world.Chat
+		question, own, foreign string
+	}{{other, portQuestion, portDecision, tabsDecision}, {one, tabsQuestion, tabsDecision, portDecision}} {
+		turn := c.chat.Say(c.question, model.Call("pc_search", object{"query": c.own}), model.Call("pc_search", object{"query": c.foreign}))
+		mustHave(t, "recall", recalled(turn), c.own)
+		mustLack(t, "recall", recalled(turn), c.foreign)
+		mustHave(t, "a search for the project's entry", turn.Requests[1].Last("tool"), c.own)
+		mustLack(t, "a search for the other project's", turn.Result(), c.foreign)
 	}
-	mustHave(t, "the report of the hang", report(), `"at"`)
-	w.Proxy.Heal(t)
-	w.Proxy.Release()
-	sandbox.Until(t, "the hang to be over", func() bool { return report() == "" })
+}
+
+// Each conversation of an editor has a "pcgen mcp", and any of those in a folder can serve the hooks of all.
+func TestGeminiHooksOutliveAnMCPServer(t *testing.T) {
+	t.Parallel()
+	w := world.New(t, host.GeminiCLI, world.Options{})
+	dir := projectThatKnows(t, w, tabsDecision)
+	w.Restart()
+	// This takes the place of the host's copy of pcgen, to tell the ids of those processes.
+	program, ids := w.Program(t), w.Home.Path("ids")
+	sandbox.Must(t, os.Rename(program, program+".real"))
+	script := "#!/bin/sh\n[ \"$1\" = mcp ] && echo $$ >>'" + ids + "'\nexec '" + program + ".real' \"$@\"\n"
+	sandbox.Must(t, os.WriteFile(program, []byte(script), 0o755))
+	kill := func(written string) {
+		id, err := strconv.Atoi(written)
+		sandbox.Must(t, err)
+		sandbox.Must(t, syscall.Kill(id, syscall.SIGKILL))
+		sandbox.Until(t, "the process to end", func() bool { return syscall.Kill(id, 0) != nil })
+	}
+	older := w.Open(t, dir)
+	older.Say("Hello.")
+	w.Open(t, dir).Say("Hello too.")
+	started := strings.Fields(sandbox.ReadAll(t, ids))
+	kill(started[len(started)-1])
+	mustHave(t, "recall", recalled(older.Say(tabsQuestion)), tabsDecision)
+
+	for _, id := range started[:len(started)-1] {
+		kill(id)
+	}
+	older.Say(portQuestion)
+	older.Say("Go on.")
+	mustEqual(t, "notices that memory is off", strings.Count(strings.Join(w.Host().Notices(), "\n"), "Memory is off"), 1)
 }
 
 func TestGeminiTriesMatchingByMeaningAgainAfterARestart(t *testing.T) {
@@ -157,7 +190,7 @@ func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 
 	sandbox.Must(t, os.Remove(w.Home.Path(".gemini", "extensions", "pcgen", ".pcgen.json")))
 	w.Home.Env[w.Prefix+"BASE_URL"] = w.Proxy.URL
-	mustHave(t, "the notice of a lost manifest", w.Run(t, w.Home, w.Project(t), tabsQuestion).OK(t).Stderr, "memory is off")
+	mustHave(t, "the notice of a lost manifest", w.Run(t, w.Home, w.Project(t), tabsQuestion).OK(t).Stderr, "Memory is off")
 	mustEqual(t, "queries", len(w.Proxy.Seen(proxy.Recall)), 0)
 }
 
@@ -165,7 +198,7 @@ func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 func TestGeminiKeepsVariablesFromTheHook(t *testing.T) {
 	t.Parallel()
 	w := world.New(t, host.GeminiCLI, world.Options{Settings: map[string]string{"CAPTURE_PROMPTS": "false"}})
-	dir, token := w.Project(t), w.Prefix+"AUTHORIZATION"
+	dir := w.Project(t)
 	remember(t, w, dir, tabsDecision)
 	w.Restart()
 	ask := func(settings object) string {
@@ -174,19 +207,23 @@ func TestGeminiKeepsVariablesFromTheHook(t *testing.T) {
 		w.Model.Reset()
 		return w.Run(t, w.Home, dir, tabsQuestion).OK(t).Stderr
 	}
-	redaction := func(rules object) object { return object{"security": object{"environmentVariableRedaction": rules}} }
-
-	mustHave(t, "the notice of a lost token", ask(redaction(object{"enabled": true})), token, "memory is off")
-	mustEqual(t, "queries without the token", len(w.Proxy.Seen(proxy.Recall)), 0)
-	mustHave(t, "doctor", w.Pcgen(t, dir, "doctor", w.Target).Stdout, "keeps "+token+" from the hooks")
-
+	settingsArrive := func(settings object) {
+		t.Helper()
+		ask(settings)
+		mustHave(t, "what the model is given", w.Model.Requests()[0].Text(), tabsDecision)
+		mustEqual(t, "captures", len(w.Proxy.Seen(proxy.Capture)), 0)
+		mustEqual(t, "waiting prompts", waiting(t, w), "")
+		w.Pcgen(t, dir, "doctor", w.Target).OK(t)
+	}
+	settingsArrive(object{"security": object{"environmentVariableRedaction": object{"enabled": true}}})
 	w.Home.Env["GITHUB_SHA"] = "4f1c9e2b7a0d4c55b1e0a3f6d8c2b9e7a1d05f34"
-	ask(redaction(object{"allowed": []string{token}}))
-	mustHave(t, "what the model is given", w.Model.Requests()[0].Text(), tabsDecision)
-	mustEqual(t, "captures", len(w.Proxy.Seen(proxy.Capture)), 0)
-	mustEqual(t, "waiting prompts", waiting(t, w), "")
-	mustLack(t, "what the hooks are left", sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "gemini-variables", "*")), world.Token)
-	w.Pcgen(t, dir, "doctor", w.Target).OK(t)
+	settingsArrive(object{})
+	mustLack(t, "pcgen's files", sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen")), world.Token)
+
+	w.Home.Env["XDG_STATE_HOME"] = w.Home.Path("a state folder with a path that is far longer than any that a socket may have, on Linux or on macOS")
+	ask(object{})
+	mustHave(t, "what the model is given with another state folder", w.Model.Requests()[0].Text(), tabsDecision)
+	delete(w.Home.Env, "XDG_STATE_HOME")
 
 	mustHave(t, "the notice without the MCP server", ask(object{"mcp": object{"excluded": []string{"pcgen"}}}), "Memory is off")
 	mustEqual(t, "requests without the MCP server", len(w.Proxy.Seen("/")), 0)
@@ -204,4 +241,9 @@ func TestDoctorNamesTheSettingThatKeepsGeminiFromPcgen(t *testing.T) {
 	mustHave(t, "doctor", doctor(object{"security": object{"allowedExtensions": []string{".*"}}}).Stdout, `"security.allowedExtensions"`, file)
 	mustHave(t, "doctor", doctor(object{"mcp": object{"allowed": []string{"github"}}}).Stdout, `"mcp.allowed"`, file, `Add "pcgen"`)
 	doctor(object{"mcp": object{"allowed": []string{"github", "pcgen"}}}).OK(t)
+
+	sockets := w.Home.Path(".local", "state", "pcgen", "sockets")
+	sandbox.Must(t, os.Remove(sockets)) // so each process has removed its own
+	sandbox.Write(t, sockets, "")
+	mustHave(t, "doctor", doctor(object{}).Stdout, "the hooks cannot reach", sockets)
 }

@@ -71,7 +71,7 @@ func TestPastConversationsCanBeAskedAbout(t *testing.T) {
 		sandbox.Must(t, json.Unmarshal([]byte(w.Pcgen(t, dir, "log", "--json").OK(t).Stdout), &listed))
 		t.Log(sandbox.JSON(sandbox.Get(listed, "conversations", 0, "prompts", 0)))
 		mustEqual(t, "the conversation", sandbox.Text(listed, "conversations", 0, "id"), chat.ID())
-		mustEqual(t, "the model is known", sandbox.Text(listed, "conversations", 0, "prompts", 0, "model") != "", !w.BriefHooks)
+		mustEqual(t, "the model is known", sandbox.Text(listed, "conversations", 0, "prompts", 0, "model") != "", w.Target != host.GeminiCLI.Target)
 		all := w.Pcgen(t, dir, "log", "watcher", "--all").OK(t).Stdout
 		mustHave(t, "the log with the Server's prompts", all, "the newest 1 of 1", "A teammate's watcher")
 		mustEqual(t, "times that it has the person's own", strings.Count(all, asked), 1)

@@ -56,7 +56,7 @@ func TestAdviseOnTheHostsThatStartPcgen(t *testing.T) {
 		mustLack(t, "the request", requests[0].Body, salary, "green_tea_kettle", "Nobody has opened", host.CommandText, "functionDeclarations")
 		mustLeaveNoChild(t, w)
 		mustLack(t, "the home", sandbox.ReadAll(t, w.Home.Path(".codex", "sessions"))+sandbox.ReadAll(t, w.Home.Path(".gemini", "tmp")), "# Question")
-		mustLack(t, "pcgen's files", sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen", "gemini-variables")), key)
+		mustLack(t, "pcgen's files", sandbox.ReadAll(t, w.Home.Path(".local", "state", "pcgen")), key)
 
 		w.Pcgen(t, dir, "disable").OK(t)
 		w.Model.Side(func(model.Request) model.Reply { return model.Reply{Status: 429} })

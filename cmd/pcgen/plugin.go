@@ -35,8 +35,8 @@ automatic recall, and its prompts are not captured.`,
 		}
 		cores := make([]installed.Core, 1)
 		if *starter != "" { // the plugin itself tells the user of bad settings
-			if h, ok := selected[0].(host.Withholder); ok {
-				h.RestoreForServer()
+			if h, ok := selected[0].(host.Relayer); ok {
+				h.CompleteEnvironment()
 			}
 			cores[0], err = installed.Sites(selected)[0].PluginCore()
 		} else {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"pcgen/internal/system/platform"
@@ -22,14 +20,6 @@ const (
 	// firstCollection is more than most runs ever use, so they never look for cycles.
 	firstCollection = 16 << 20
 )
-
-var isProcessBrief atomic.Bool
-
-// KeepGarbage is for a process that ends after one short run, and would only lose time by freeing its memory.
-func KeepGarbage() {
-	debug.SetGCPercent(800)
-	isProcessBrief.Store(true)
-}
 
 // RequestError is a request to the Server that failed, for the caller to put into words.
 type RequestError struct {

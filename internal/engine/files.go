@@ -1,16 +1,13 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -42,38 +39,6 @@ func readFile(path string) (*string, error) {
 		return nil, unlessMissing(err)
 	}
 	return new(string(data)), nil
-}
-
-type partsCall struct {
-	Path, Opening string
-	Texts         []string
-}
-
-// readParts cuts a file before each opening, and gives the parts that hold one of the texts. It is nil when there is no such file.
-func readParts(in partsCall) (*string, error) {
-	data, err := os.ReadFile(in.Path)
-	if err != nil {
-		return nil, unlessMissing(err)
-	}
-	opening, ends := []byte(in.Opening), map[int]int{}
-	for _, text := range in.Texts {
-		for from := 0; from < len(data); {
-			at := bytes.Index(data[from:], []byte(text))
-			if at < 0 {
-				break
-			}
-			at += from
-			start := max(0, bytes.LastIndex(data[:min(at+len(opening), len(data))], opening))
-			rest, _, _ := bytes.Cut(data[at+1:], opening)
-			from = at + 1 + len(rest)
-			ends[start] = from
-		}
-	}
-	var kept strings.Builder
-	for _, start := range slices.Sorted(maps.Keys(ends)) {
-		kept.Write(data[start:ends[start]])
-	}
-	return new(kept.String()), nil
 }
 
 // modifiedAt gives milliseconds, or nil when there is no such file or folder.
@@ -151,19 +116,6 @@ func (p *port) lock(ctx context.Context, in struct{ Path string }) (any, error) 
 	defer p.mu.Unlock()
 	p.locks[in.Path] = lock
 	return nil, nil
-}
-
-// tryLock tells whether this script has the lock, which it then keeps.
-func (p *port) tryLock(path string) (bool, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.locks[path] == nil {
-		if err := owner.MkdirAll(filepath.Dir(path), privateFolder); err != nil {
-			return false, err
-		}
-		p.locks[path] = flock.New(path)
-	}
-	return p.locks[path].TryLock()
 }
 
 type lineCall struct{ Folder, Name, Line string }

@@ -38,9 +38,7 @@ func execute(ctx context.Context, bytecode []byte, port *port, input any) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	if !isProcessBrief.Load() {
-		defer vm.Close()
-	}
+	defer vm.Close()
 	vm.SetMemoryLimit(memoryLimit)
 	vm.SetGCThreshold(firstCollection)
 	l := &loop{vm: vm, port: port, settled: make(chan settlement), running: map[int]context.CancelFunc{}}

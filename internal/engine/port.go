@@ -68,7 +68,6 @@ func newPort(env platform.Env) *port {
 		"sha256":      instant(func(text string) ([sha256.Size]byte, error) { return sha256.Sum256([]byte(text)), nil }),
 		"base64":      instant(func(text string) ([]byte, error) { return []byte(text), nil }), // as JSON writes bytes
 		"readFile":    instant(readFile),
-		"readParts":   instant(readParts),
 		"modifiedAt":  instant(modifiedAt),
 		"readUtf16":   instant(readUTF16),
 		"languages":   instant(func(any) (string, error) { return string(languages.Data()), nil }),
@@ -84,7 +83,6 @@ func newPort(env platform.Env) *port {
 		"findFiles":   instant(findFiles),
 		"pickRows":    instant(pickRows),
 		"queryRows":   decoding(queryRows),
-		"tryLock":     instant(p.tryLock),
 		"lock":        decoding(p.lock),
 		"sleep":       decoding(sleep),
 		"run":         decoding(runProgram),

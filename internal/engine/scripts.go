@@ -5,14 +5,12 @@ import (
 	"encoding/binary"
 )
 
-// Script is one of those at the top of templates/runtime. Loading takes most of a short run, so two frequent ones have their own.
+// Script is one of those at the top of templates/runtime. Loading takes most of a short run, so a frequent one has its own.
 type Script int
 
 const (
 	// Main is main.ts, which does all.
 	Main Script = iota
-	// Hook is hook-main.ts. It answers a host's event, with a plan that has no tools.
-	Hook
 	// Server is server-main.ts. It runs the command of that name.
 	Server
 )

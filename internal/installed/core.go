@@ -1,7 +1,6 @@
 package installed
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,7 +25,6 @@ type Core struct {
 	saved            *savedServer
 	dir              string
 	projectVariables []host.ProjectVariable
-	veto             *host.Veto
 	asIfTrusted      bool
 }
 
@@ -76,12 +74,6 @@ func (c Core) WithSavedServer(choices Choices) Core {
 // WithSetting has one of the host's variables set, or unset by an empty value.
 func (c Core) WithSetting(setting, value string) Core {
 	c.Env = c.Env.With(map[string]string{c.Host.Variable(setting): value})
-	return c
-}
-
-// WithVeto has the plugin stay off and say why, unless veto is nil.
-func (c Core) WithVeto(veto *host.Veto) Core {
-	c.veto = veto
 	return c
 }
 
@@ -146,7 +138,7 @@ func (c Core) StateDir() string {
 func (c Core) input(command string, argument any, p plan) map[string]any {
 	return map[string]any{
 		"command": command, "argument": argument, "host": c.Host.Name(), "plan": p, "saved": c.saved,
-		"directory": c.dir, "projectVariables": c.projectVariables, "veto": c.veto,
+		"directory": c.dir, "projectVariables": c.projectVariables,
 	}
 }
 
@@ -173,13 +165,14 @@ var (
 	checkURLCommand = Command[string, URL]("checkUrl")
 )
 
-var ownScripts = map[string]engine.Script{"hook": engine.Hook, "server": engine.Server}
-
 // Run fills in result, which may be nil. A command that sends a request needs WithServer first.
 func (name Command[Input, Result]) Run(ctx context.Context, c Core, argument Input, result *Result) error {
 	p, script := c.plan, engine.Main
 	if !c.hasTools {
-		p, script = p.withoutTools(), cmp.Or(ownScripts[string(name)], engine.Main)
+		p = p.withoutTools()
+	}
+	if string(name) == string(serverCommand) {
+		script = engine.Server
 	}
 	err := engine.Run(ctx, script, c.Env, c.input(string(name), argument, p), result)
 	if failed, ok := errors.AsType[*engine.RequestError](err); ok && failed.Kind == "timeout" {

@@ -40,19 +40,12 @@ func main() {
 }
 
 func bytecode() []byte {
-	return engine.Pack(compile("main.ts"), compile("hook-main.ts", withoutTools), compile("server-main.ts"))
+	return engine.Pack(compile("main.ts"), compile("server-main.ts"))
 }
 
-// withoutTools is for a script whose plan has none, so that nothing calls these. Importing any other name fails the build.
-var withoutTools = api.Plugin{Name: "without tools", Setup: func(build api.PluginBuild) {
-	build.OnLoad(api.OnLoadOptions{Filter: `core[\\/]tools[\\/]`}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
-		return api.OnLoadResult{Contents: new("export let vetCall, actionOf, localToolOf, pagesOf;")}, nil
-	})
-}}
-
-func compile(script string, plugins ...api.Plugin) []byte {
+func compile(script string) []byte {
 	built := api.Build(api.BuildOptions{
-		EntryPoints: []string{"templates/runtime/" + script}, TsconfigRaw: "{}", Plugins: plugins,
+		EntryPoints: []string{"templates/runtime/" + script}, TsconfigRaw: "{}",
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformNeutral, Target: api.ES2023,
 		MinifyWhitespace: true, MinifySyntax: true, Banner: map[string]string{"js": `"use strict";`},
 	})

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"regexp"
@@ -17,7 +18,7 @@ var GeminiCLI = Kind{
 	Name: "gemini-cli", Target: "gemini-cli", Prefix: "POWERCONTEXT_GEMINI_", Driver: geminiDriver{}, Setup: []string{"--allow-reads"},
 	Traits: Traits{
 		StoresRecall: true, HasStderr: true, StartsPcgen: true, RecallsLate: true, AddedToolBytes: 250, DriverPassesForScript: true,
-		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true, BriefHooks: true, NoToolHooks: true, AddsAfter: true,
+		NoSubagents: true, NoRules: true, NoCommands: true, NoUpstream: true, NoToolHooks: true, AddsAfter: true,
 	},
 }
 
@@ -90,9 +91,9 @@ func (h geminiHost) process(t testing.TB, dir string) *peer {
 
 func (h geminiHost) Open(t testing.TB, dir string, options Options) Session {
 	t.Helper()
-	s := &geminiSession{host: h, dir: dir, id: options.Resume}
+	s := &geminiSession{host: h, dir: dir, startedIn: cmp.Or(options.StartedIn, dir), id: options.Resume}
 	if s.id == "" {
-		s.in = h.process(t, dir)
+		s.in = h.process(t, s.startedIn)
 		s.id = sandbox.Text(s.in.call(t, "session/new", object{"cwd": dir, "mcpServers": []any{}}, nil), "sessionId")
 	}
 	return s
@@ -100,7 +101,7 @@ func (h geminiHost) Open(t testing.TB, dir string, options Options) Session {
 
 type geminiSession struct {
 	host    geminiHost
-	dir, id string
+	dir, startedIn, id string
 	// in is the process that has the session loaded.
 	in *peer
 }
@@ -109,7 +110,7 @@ func (s *geminiSession) ID() string { return s.id }
 
 func (s *geminiSession) Prompt(t testing.TB, text string, decide func(Ask) Decision) {
 	t.Helper()
-	if p := s.host.process(t, s.dir); p != s.in {
+	if p := s.host.process(t, s.startedIn); p != s.in {
 		s.in = p
 		p.call(t, "session/load", object{"sessionId": s.id, "cwd": s.dir, "mcpServers": []any{}}, nil)
 	}

@@ -65,8 +65,6 @@ type Traits struct {
 	// StartsPcgen: it runs no code of ours. Its permission step comes before any check of a call, its list of tools is
 	// fixed, and the plugin hears of a prompt before another hook can refuse it.
 	StartsPcgen bool
-	// BriefHooks: each prompt starts a process, which gives a Server that has hung only a moment, even once it is back.
-	BriefHooks bool
 	// NoToolHooks: in a session of the driver, unlike in a Run, no hook follows a tool's call.
 	NoToolHooks bool
 	// AddsAfter: what a plugin adds follows the person's words, whatever the plugin wants.
@@ -146,6 +144,8 @@ type Options struct {
 	Model string
 	// Distrusts leaves an Asker's question open, if this session starts the host.
 	Distrusts bool
+	// StartedIn is the folder of Gemini CLI's process, if it is not the session's.
+	StartedIn string
 }
 
 // Mover is a Session whose later turns can be in another folder.

@@ -95,7 +95,7 @@ func geminiReply(request Request, reply Reply) string {
 		part = object{"functionCall": object{"name": name, "args": reply.Args}}
 	}
 	return sandbox.JSON(object{
-		"candidates":    []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},
+		"candidates":    []object{{"content": object{"role": "model", "parts": slices.Repeat([]object{part}, 1+reply.Twins)}, "finishReason": "STOP"}},
 		"usageMetadata": object{"promptTokenCount": reply.inputTokens(), "candidatesTokenCount": OutputTokens, "totalTokenCount": reply.inputTokens() + OutputTokens},
 	})
 }

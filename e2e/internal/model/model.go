@@ -24,6 +24,8 @@ type Reply struct {
 	Status int
 	// Full reports a context window that is used up.
 	Full bool
+	// Twins is how many more calls like this one Gemini CLI is given in the same reply.
+	Twins int
 }
 
 // The usage that every reply reports.

@@ -113,6 +113,8 @@ func ReadAll(t testing.TB, pattern string) string {
 		if info, err := os.Stat(file); err == nil && info.IsDir() {
 			text = append(text, ReadAll(t, filepath.Join(file, "*"))...)
 			continue
+		} else if err == nil && info.Mode().Type() == os.ModeSocket {
+			continue
 		}
 		data, err := os.ReadFile(file)
 		if !errors.Is(err, os.ErrNotExist) {

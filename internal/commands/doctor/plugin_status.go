@@ -18,6 +18,8 @@ type PluginStatus struct {
 	CapturePrompts   bool
 	FlushOnCapture   bool
 	Warnings         []struct{ Setting, Message string }
+	// HookProblem is why "pcgen mcp" cannot hear a host's hook commands.
+	HookProblem string
 	// Advisor is set while the tool "advisor" is on.
 	Advisor *Advisor
 	// LastFailure is the kind of the newest failed request, unless one has succeeded since.

@@ -1,51 +1,92 @@
-// Package plugin is pcgen as a host starts it: "pcgen hook" for one event, and "pcgen mcp" for a session.
+// Package plugin is pcgen as a host starts it: "pcgen mcp" for a session, and "pcgen hook" for one event.
 package plugin
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
+	"pcgen/internal/commands/plugin/relay"
 	"pcgen/internal/commands/project"
-	"pcgen/internal/engine"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
+	"pcgen/internal/system/atomicfile"
+	"pcgen/internal/system/owner"
 )
 
-// maxEventBytes keeps a prompt with large files in it within the engine's memory.
-const maxEventBytes = 8 << 20
+const (
+	// maxEventBytes keeps a prompt with large files in it within the engine's memory.
+	maxEventBytes = 8 << 20
+	// socketFolder is in the state folder.
+	socketFolder = "sockets"
+)
 
 var hookCommand = installed.Command[map[string]any, json.RawMessage]("hook")
 
 // Hook reads one of the host's events, and gives the answer in the host's form.
 func Hook(ctx context.Context, site installed.Site, input io.Reader) (answer json.RawMessage, err error) {
-	engine.KeepGarbage()
 	var event map[string]any
 	if err := json.NewDecoder(io.LimitReader(input, maxEventBytes)).Decode(&event); err != nil {
 		return nil, fmt.Errorf("standard input must be one event of at most %d MiB: %w", maxEventBytes>>20, err)
+	}
+	// These hold whole files, and the core reads neither.
+	delete(event, "tool_response")
+	delete(event, "prompt_response")
+	if h, ok := site.Host.(host.Relayer); ok && h.HasStartedHook() {
+		return passOn(site, event)
 	}
 	named, _ := event["cwd"].(string)
 	dir, err := folder(named)
 	if err != nil {
 		return nil, err
 	}
-	var veto *host.Veto
-	if h, ok := site.Host.(host.Withholder); ok {
-		veto = h.RestoreForHook()
-		if site, err = installed.Locate(site.Host, site.Env); err != nil { // the state folder may be another now
-			return nil, err
-		}
-	}
 	core, err := site.PluginCore()
-	if event["hook_event_name"] == "BeforeTool" {
-		core = core.WithTools()
-	}
 	if err == nil {
-		err = hookCommand.Run(ctx, core.In(dir).WithLoadedVariables(ctx).WithVeto(veto), event, &answer)
+		err = hookCommand.Run(ctx, core.WithTools().In(dir).WithLoadedVariables(ctx), event, &answer)
 	}
 	return answer, err
+}
+
+// passOn leaves the event to the host's "pcgen mcp", which has its engine running, and all of the user's variables.
+func passOn(site installed.Site, event map[string]any) (json.RawMessage, error) {
+	dir, err := project.WorkingDir()
+	if err != nil {
+		return nil, err
+	}
+	sockets := filepath.Join(site.Shared, socketFolder)
+	answer, err := relay.Ask(sockets, dir, event)
+	if !errors.Is(err, relay.ErrNobody) {
+		return answer, err
+	}
+	// The file names the conversation that was told last, so that it is told once.
+	told, session := filepath.Join(sockets, "told"), fmt.Sprint(event["session_id"])
+	if last, _ := os.ReadFile(told); string(last) == session {
+		return json.RawMessage("{}"), nil
+	}
+	if owner.MkdirAll(sockets, 0o700) == nil {
+		_ = atomicfile.Write(told, []byte(session), 0o600) // then it is told again
+	}
+	title := site.Host.Program().Title
+	return json.Marshal(map[string]string{"systemMessage": fmt.Sprintf(
+		"Memory is off, as %s is not running pcgen's MCP server. Restart %[1]s. If this lasts, run `pcgen doctor`.", title)})
+}
+
+// listen is the other end of passOn. A host may keep XDG_STATE_HOME from its hooks, so it also listens in the usual folder.
+func listen(site installed.Site, dir string) (listeners []*relay.Listener, err error) {
+	if usual, err := site.Env.With(map[string]string{"XDG_STATE_HOME": ""}).StateDir(); err == nil && usual != site.Shared {
+		if listener, err := relay.Listen(filepath.Join(usual, socketFolder), dir); err == nil {
+			listeners = append(listeners, listener)
+		}
+	}
+	listener, err := relay.Listen(filepath.Join(site.Shared, socketFolder), dir)
+	if err != nil {
+		return listeners, err
+	}
+	return append(listeners, listener), nil
 }
 
 // folder resolves the links of the named one, or of the working folder.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pcgen/internal/commands/plugin/relay"
 	"pcgen/internal/engine"
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/installed"
@@ -25,7 +26,7 @@ const hookTool = "pcgen_hook"
 const (
 	// maxArgumentBytes leaves room for the longest Source that the Server can read, however it is escaped.
 	maxArgumentBytes = 256 << 10
-	// maxHookBytes is for an event. A larger one is passed over, so its prompt gets no recall and is not stored.
+	// maxHookBytes is for an event of Codex's. A larger one is passed over, so its prompt gets no recall and is not stored.
 	maxHookBytes = 1 << 20
 )
 
@@ -68,17 +69,29 @@ func Serve(ctx context.Context, core installed.Core, options Options) error {
 	if core = core.In(dir); options.IsStartedByHost {
 		core = core.WithLoadedVariables(ctx)
 	}
+	var listeners []*relay.Listener
+	var hookProblem error
+	if _, relays := core.Host.(host.Relayer); relays && options.IsStartedByHost {
+		listeners, hookProblem = listen(core.Site, dir)
+	}
 	starter, isStarter := core.Host.(host.Starter)
 	isProbe := os.Getenv("PCGEN_STATUS_FILE") != ""
 	hasPerson := options.IsStartedByHost && isStarter && !isProbe && starter.HasPerson(host.FindParent())
 	s := &server{Options: options, core: core, service: core.Serve(options.IsStartedByHost, hasPerson), dir: dir, session: rand.Text()}
 	defer s.service.Close()
+	for _, listener := range listeners {
+		defer listener.Close()
+		go listener.Serve(func(event json.RawMessage) (json.RawMessage, error) { return s.hook(ctx, dir, event) })
+	}
 	var plugin description
 	if err := s.service.Ask(ctx, map[string]any{"kind": "describe", "directory": dir}, &plugin); err != nil {
 		return err
 	}
 	manifest, _ := core.PluginManifest()
 	plugin.Status["build"] = manifest.Build
+	if hookProblem != nil {
+		plugin.Status["hookProblem"] = hookProblem.Error()
+	}
 	reportStatus(plugin.Status)
 
 	offered := &mcp.ServerOptions{Instructions: plugin.Guidance}
@@ -165,6 +178,11 @@ func askAbout(request *mcp.CallToolRequest, parts []string) (*mcp.CallToolResult
 	return &mcp.CallToolResult{InputRequests: questions}, nil
 }
 
+func (s *server) hook(ctx context.Context, dir string, event any) (answer json.RawMessage, err error) {
+	err = s.service.Ask(ctx, map[string]any{"kind": "hook", "directory": dir, "event": event}, &answer)
+	return answer, err
+}
+
 func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		call, isCall := request.(*mcp.CallToolRequest)
@@ -183,7 +201,7 @@ func (s *server) withHook(next mcp.MethodHandler) mcp.MethodHandler {
 		var answer json.RawMessage
 		dir, err := folder(named)
 		if err == nil {
-			err = s.service.Ask(ctx, map[string]any{"kind": "hook", "directory": dir, "event": event}, &answer)
+			answer, err = s.hook(ctx, dir, event)
 		}
 		return textResult(string(answer), err), nil
 	}

@@ -24,7 +24,6 @@ const (
 
 	extensionDir  = "extensions/pcgen"
 	extensionFile = "gemini-extension.json"
-	hooksCheck    = "hooks"
 )
 
 // GeminiCLI implements host.Host and doctor.Prober.
@@ -113,10 +112,11 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 }
 
 // Inspect implements doctor.Prober. No command of the host lists its hooks, so its settings are read.
-func (g GeminiCLI) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
-	const id = hooksCheck
-	if failed := g.withheldToken(s, plugin); failed != nil {
-		return []doctor.Check{*failed}
+func (GeminiCLI) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
+	const id = "hooks"
+	if plugin != nil && plugin.HookProblem != "" {
+		return []doctor.Check{doctor.Fail(id, "the hooks cannot reach pcgen's MCP server, so nothing is recalled or captured: "+plugin.HookProblem,
+			"Make pcgen's state folder writable. If its file system takes no sockets, set XDG_STATE_HOME to a folder on a local disk, and run 'pcgen setup'.")}
 	}
 	check := doctor.Pass(id, "no setting turns the hook off").Quiet()
 	for _, settings := range readSettings(s.Config, s.Dir) {

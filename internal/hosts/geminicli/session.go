@@ -5,6 +5,7 @@ package geminicli
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,6 +34,9 @@ func (GeminiCLI) HasPerson(parent host.Parent) bool {
 	return servesAnEditor(parent) || len(parent.Args) > 0 && !parent.IsPiped && !slices.ContainsFunc(parent.Args, oneShot.MatchString)
 }
 
+// HasStartedHook implements host.Relayer.
+func (GeminiCLI) HasStartedHook() bool { return os.Getenv("GEMINI_SESSION_ID") != "" }
+
 // hasOtherEndHooks tells whether a hook besides pcgen's may run at the end of a turn, in the working folder.
 func (g GeminiCLI) hasOtherEndHooks() bool {
 	config, _ := g.ConfigDir(platform.Current())
@@ -54,9 +58,16 @@ func (g GeminiCLI) hasOtherEndHooks() bool {
 	})
 }
 
-func (g GeminiCLI) sessionKind(isEditor bool) string {
+// noteSession tells this Gemini CLI from any other. Containers can share a home, and repeat the ids of processes.
+func (g GeminiCLI) noteSession() {
+	machine, _ := os.Hostname()
+	_ = os.Setenv(processVariable, fmt.Sprint(machine, "@", os.Getppid())) // all are plain words
+	_ = os.Setenv(sessionVariable, g.sessionKind())
+}
+
+func (g GeminiCLI) sessionKind() string {
 	switch {
-	case !isEditor:
+	case !servesAnEditor(host.FindParent()):
 		return "terminal"
 	case g.hasOtherEndHooks():
 		return "editor with retries"

@@ -16,13 +16,7 @@ type settings struct {
 	Path     string `json:"-"`
 	Advanced struct{ IgnoreLocalEnv *bool }
 	MCP      struct{ Allowed, Excluded []string }
-	Security struct {
-		AllowedExtensions            []string
-		EnvironmentVariableRedaction struct {
-			Enabled bool
-			Allowed []string
-		}
-	}
+	Security struct{ AllowedExtensions []string }
 	Hooks       struct{ BeforeAgent []any }
 	HooksConfig struct {
 		Enabled  *bool

@@ -59,18 +59,13 @@ type Starter interface {
 	HasPerson(parent Parent) bool
 }
 
-// Withholder is a Starter that may keep the user's variables from the pcgen that it starts.
-// Each method puts them back into this process's environment, and must be called before that is read.
-type Withholder interface {
-	RestoreForServer()
-	// RestoreForHook gives a Veto when one of them cannot be had.
-	RestoreForHook() *Veto
-}
-
-// Veto is a reason for which a plugin must send nothing.
-type Veto struct {
-	Setting string `json:"setting"`
-	Message string `json:"message"`
+// Relayer is a Starter whose hooks can only be commands. Each passes its event to the "pcgen mcp" that the host has started.
+type Relayer interface {
+	// CompleteEnvironment is for that "pcgen mcp", before it reads a variable. It sets those that the host has kept
+	// back, and those that tell the core of the session.
+	CompleteEnvironment()
+	// HasStartedHook is false for a hook that a person runs.
+	HasStartedHook() bool
 }
 
 // WithCommand gives the units with the JSON field "command" of one of the plugin's files changed from one text to another.

@@ -3,7 +3,7 @@
 import type { Plan, SettingRules } from "../core/base/plan.ts";
 import type { Connection } from "../core/server/connection.ts";
 import { loadConnection } from "../core/server/load.ts";
-import type { HostName, ProjectVariable, Warning } from "../core/settings/settings.ts";
+import type { HostName, ProjectVariable } from "../core/settings/settings.ts";
 import { port } from "../engine/port.ts";
 
 export interface Input {
@@ -15,7 +15,6 @@ export interface Input {
   /** Given by a host that lays a project's settings over the environment. */
   readonly projectVariables: readonly ProjectVariable[] | null;
   /** Given when the host has kept a setting from its hook. */
-  readonly veto: Warning | null;
 }
 
 /** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */

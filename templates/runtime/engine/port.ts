@@ -13,7 +13,6 @@ import { call, EngineError, start } from "./calls.ts";
 
 const disk: Disk = {
   read: async (path) => call("readFile", path),
-  readParts: async (path, opening, texts) => call("readParts", { path, opening, texts }),
   create: async (folder, name, text) => call("createFile", { folder, name, text }),
   rename: async (from, to) => call("rename", { from, to }),
   remove: async (path) => call("remove", path),

@@ -50,8 +50,6 @@ export type Level = "info" | "warn";
 export interface Store {
   /** Undefined when there is no such key. */
   read(key: string): Promise<string | undefined>;
-  /** Only where reading is slow: the value, cut before each `opening`, without the parts that hold none of the texts. */
-  readParts?(key: string, opening: string, texts: readonly string[]): Promise<string | undefined>;
   /** Replaces the value whole, so no process reads a part of one. The last writer wins. Throws over 1 MiB. */
   write(key: string, text: string): Promise<void>;
   /** Tells whether the key was there. */

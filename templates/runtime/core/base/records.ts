@@ -53,10 +53,6 @@ const kinds = {
   paths: { disable: "remove all", erase: "remove all", uninstall: "remove all" },
   /** When `memory check` last ran, how much it found, digests of the findings that the person wants no more, and a model's verdicts on pairs of ids. */
   check: { uninstall: "remove all" },
-  /** That a hook of Gemini CLI wants those listed anew. */
-  refresh: { uninstall: "remove all" },
-  /** That a hook of Gemini CLI has met a hung Server, which has not answered since. */
-  hang: { uninstall: "remove all" },
   /** That a process is changing preferences or lessons, or taking a request from the learner's cap. */
   claim: {},
   /** The numbers of the Handoffs that a conversation has continued. */

@@ -12,7 +12,6 @@ const abandonedAfterMs = 3_600_000;
 /** A file or folder that is missing is no error, except to `rename`. */
 export interface Disk {
   read(path: string): Promise<string | undefined>;
-  readonly readParts?: Store["readParts"];
   /** Makes a new file and its folders, for the user alone. */
   create(folder: string, name: string, text: string): Promise<void>;
   /** Replaces `to` in one step. */
@@ -38,10 +37,8 @@ function storeIn(findFolder: () => Promise<string>, disk: Disk): Store {
     return `${await findFolder()}/${key}`;
   }
 
-  const { readParts } = disk;
   return {
     read: async (key) => disk.read(await pathOf(key)),
-    ...(readParts && { readParts: async (key, ...wanted) => readParts(await pathOf(key), ...wanted) }),
     remove: async (key) => (await disk.remove(await pathOf(key))) ?? false,
     async write(key, text) {
       const path = await pathOf(key);

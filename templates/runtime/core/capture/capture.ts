@@ -60,8 +60,6 @@ export class Capture {
   #filing: Promise<unknown> = Promise.resolve();
   #sending: Promise<void> | undefined;
   #wasOn: boolean | undefined;
-  #leaves = false;
-  #collects = false;
   /** No two prompts get the same time, so that the journal keeps their order. */
   #lastTime = 0;
   /** The newest prompts in the journal whose model is not known. */
@@ -87,7 +85,7 @@ export class Capture {
           "off",
           settings.isCaptureOffHere ? isThisProject : (prompt) => prompt.host === host.name,
         );
-      } else if (isOn) await (this.#leaves || this.outbox.adopt());
+      } else if (isOn) await this.outbox.adopt();
       // Bad settings turn memory off too, but say nothing of what was written before.
       else if (project && (await this.#connection.isSwitchedOff(project)))
         await clearPrompts(port, "off", isThisProject);
@@ -112,8 +110,6 @@ export class Capture {
       const prompt = { ...typed, host: destination.host, session, message, text };
       const copy = await idOf(prompt);
       await this.#addToJournal(destination, prompt, copy);
-      // What another process has left was typed before this prompt, and must not be overtaken.
-      if (this.#collects) await this.outbox.adopt();
       for (const part of partsOf(prompt)) await this.outbox.add({ ...destination, ...part, copy }, typed.at);
     });
     this.#backoff.restart(headStartMs, () => this.resume());
@@ -130,19 +126,7 @@ export class Capture {
   }
 
   resume(): void {
-    if (!this.#leaves) this.#sending ??= this.#sendAll();
-  }
-
-  leave(): void {
-    this.#leaves = true;
-  }
-
-  /** Sends what other processes have left. */
-  collect(): void {
-    this.#collects = true;
-    this.#file(() => this.outbox.adopt());
-    this.#backoff.reset();
-    this.resume();
+    this.#sending ??= this.#sendAll();
   }
 
   /** Resolves once the prompts so far would outlive the process. */
@@ -160,8 +144,7 @@ export class Capture {
 
   stop(): void {
     this.#backoff.stop();
-    if (this.outbox.size > 0 && !this.#leaves)
-      this.#connection.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
+    if (this.outbox.size > 0) this.#connection.port.log("warn", `Prompts still waiting at exit: ${this.outbox.size}.`);
   }
 
   get #timedOut(): boolean {

@@ -1,7 +1,6 @@
 import { afterEach, beforeEach, expect, jest, test } from "bun:test";
 import { pass, projectsFile, refuse, useFakeTime, useRealTime, World } from "../../testing/world.ts";
 import { Memory } from "../conversation/memory.ts";
-import { destinationOf } from "./outbox.ts";
 
 let world: World;
 beforeEach(async () => {
@@ -46,25 +45,6 @@ test("a host in another project sends them to their own Scope, whatever its SCOP
 test("two hosts at once store each once", async () => {
   await Promise.all([nextHost(), nextHost()]);
   expect([...world.sources.values()]).toEqual(["one", "two"]);
-});
-
-test.each([
-  ["before", 1_000, ["by a hook", "by the sender"]],
-  ["after", -1_000, ["by the sender", "by a hook"]],
-])("a prompt that a hook has left keeps its place %s the sender's own", async (_, later, order) => {
-  await nextHost();
-  const [sender, hook] = [await world.load(), await world.load()];
-  sender.captures.collect();
-  await sender.captures.settle();
-  hook.captures.leave();
-  const to = await destinationOf(hook.connection, "s");
-  const add = ({ captures }, text, at) =>
-    captures.add({ session: "s", message: text, text, moment: { at, branch: "" } }, to);
-  add(hook, "by a hook", Date.now());
-  await hook.captures.keep();
-  add(sender, "by the sender", Date.now() + later);
-  await sender.captures.settle();
-  expect([...world.sources.values()].slice(2)).toEqual(order);
 });
 
 test.each([

@@ -161,7 +161,7 @@ export class Conversation<Kind extends Ledger = Ledger> {
     const all = [...own, ...added, ...lessonsBlock(ledger, waiting, room && room - byteLength(textOf(added)))];
     ledger.add(message, all);
     noteGiven(progress, added, health.isAnswering);
-    await memory.keeper.onPrompt(progress, since);
+    memory.keeper.onPrompt(progress, since);
 
     if (briefed && !briefed.isPartial && !isOwed) progress.briefedAt = Date.now();
     if (health.isAnswering) Object.assign(progress, { wasCut: false, isCaughtUp: true });

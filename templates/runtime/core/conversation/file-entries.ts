@@ -37,7 +37,7 @@ export async function entriesForFiles(
   if (settings.isVerbatim || recalls.isStalled || Date.now() < (progress.filesRestUntil ?? 0)) return undefined;
   const deadline = since + settings.httpBudgetMs;
   const catalog = await keeper.catalog(mayWait ? deadline : 0);
-  const project = (catalog?.placed.length || catalog?.named) && (await connection.lastProject().catch(() => undefined));
+  const project = catalog?.placed.length && (await connection.lastProject().catch(() => undefined));
   if (!catalog || !project) return undefined;
   const known = await matchesFor(connection, project, catalog, [...paths, ...(progress.filesOwed ?? [])]);
   const settled = new Set(known.length > 0 ? progress.settled : []);

@@ -212,39 +212,6 @@ describe("on any host", () => {
     expect([world.sent("/entries").length, catalogs().length]).toEqual([1, 1]);
   });
 
-  test("a hook's process leaves the refresh to one that lasts", async () => {
-    const [host, lasting] = [await new StoringHost(world).start(), await world.load()];
-    host.memory.keeper.leave();
-    await host.say("tidy");
-    expect(world.sent("/entries")).toEqual([]);
-    setTimeout(() => lasting.keeper.collect(), 250);
-    expect((await host.read("chunks.py")).added).toEqual([rule]);
-  });
-
-  test("a hook's process that reads only parts of the catalog finds what the whole would", async () => {
-    for (let n = 0; n < 20; n++) world.entries.add(`Keep src/module${n}.py small`);
-    world.entries.add("Never edit *.lock by hand");
-    world.entries.add("All of real/inner/ is generated");
-    limited("Use pnpm", ["web"]);
-    await begin();
-    const sizes = [];
-    world.port.store.readParts = async (key, opening, texts) => {
-      const parts = (await world.port.store.read(key)).split(opening).map((part, at) => (at ? opening + part : part));
-      const kept = parts.filter((part) => texts.some((text) => part.includes(text)));
-      sizes.push(kept.filter((part) => part.includes('"names"')).length);
-      return kept.join("");
-    };
-    const { run } = world.port;
-    world.port.run = async (program, args, ms) =>
-      args.includes("--show-prefix") ? { status: 0, output: "/srv/app/.git\nreal/inner/\n" } : run(program, args, ms);
-    const host = await new StoringHost(world).start();
-    host.memory.keeper.leave();
-    const { added } = await host.read("src/module7.py", "a.lock", "web/a.ts", "src/plain.py", "/link/chunks.py");
-    expect(added.slice(0, 4)).toEqual(["Keep src/module7.py small", "Never edit *.lock by hand", "Use pnpm", ""]);
-    expect(added[4].split(" + ").sort()).toEqual(["All of real/inner/ is generated", rule]);
-    expect(Math.max(...sizes)).toBeLessThan(4);
-  });
-
   test("the catalog holds no text, serves no other project or Scope, and goes with an erase", async () => {
     const { memory } = await begin();
     expect(world.files[catalogs()[0]]).not.toContain("reorder");

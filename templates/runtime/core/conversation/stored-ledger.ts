@@ -35,7 +35,7 @@ export async function noteStart(port: Port, place: Place): Promise<void> {
   await writeRecord(port, startKey(place), { at: Date.now() });
 }
 
-/** `Extra` is what else one event's process leaves for the next. */
+/** `Extra` is what else one event leaves for the next. */
 export class StoredLedger<Extra extends object = object> implements Ledger {
   readonly progress: Notes & Partial<Extra>;
   /** The host has started anew since the conversation's last event. */

@@ -22,7 +22,7 @@ const depthOf = (path: string) => path.split("/").filter((name) => name && !wild
 type Names = ReadonlyMap<string, Pick<Match, "tier" | "depth">>;
 
 /** By their digests, all the names that a text can have for this file or a folder above it. */
-export function namesOf(file: string, root: string): Names {
+function namesOf(file: string, root: string): Names {
   const [parts, top] = [file.split("/"), root.replace(/\/$/, "")];
   const names = new Map([[digestOf(`/${file}`), { tier: namedWithFolder, depth: parts.length }]]);
   for (let end = 1; end <= parts.length; end++) {

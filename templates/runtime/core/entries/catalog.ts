@@ -48,8 +48,6 @@ export interface Catalog {
   readonly placed: readonly PlacedCard[];
   /** The newest first. An entry whose date nothing tells is not among them. */
   readonly newest: readonly DatedCard[];
-  /** Set when `placed` lacks the cards that have only names. It finds those by the names' digests. */
-  readonly named?: (names: readonly string[]) => Promise<readonly PlacedCard[]>;
 }
 
 /** An `Entry` or a `SavedEntry`. */
@@ -114,23 +112,6 @@ export function lastCatalog(connection: Connection): Catalog | undefined {
 export async function readCatalog(connection: Connection): Promise<Catalog | undefined> {
   await update(connection, async (catalog) => catalog).catch(() => last.delete(connection));
   return lastCatalog(connection);
-}
-
-const hasOnlyNames = ({ paths, patterns }: PlacedCard) => !paths && !patterns;
-
-/** `readCatalog` for a process that asks about a few files and ends. Parsing thousands of cards would be most of its time. */
-export async function skimCatalog(connection: Connection): Promise<Catalog | undefined> {
-  const { readParts } = connection.port.store;
-  if (!readParts) return readCatalog(connection);
-  const [key] = await placeOf(connection).catch(() => []);
-  if (!key) return undefined;
-  // Each card starts with its id. The parts that open and close the two lists always stay, so the rest is still JSON.
-  const read = async (texts: readonly string[]) =>
-    catalogIn(await readParts(key, '{"id":', ['"placed":', '"newest":', '"savedAt":', ...texts]).catch(() => ""));
-  const catalog = await read(['"paths":', '"patterns":']);
-  if (!catalog.madeAt) return undefined;
-  const named = async (names: readonly string[]) => (await read(names)).placed.filter(hasOnlyNames);
-  return { ...catalog, placed: catalog.placed.filter((card) => !hasOnlyNames(card)), named };
 }
 
 /** The constraints are kept first, and then the entries that are limited to paths. */

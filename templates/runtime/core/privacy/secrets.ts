@@ -53,7 +53,7 @@ export function expand(pattern: string): string {
 
 const regExps = new Map<string, RegExp>();
 
-/** Most prompts need few of the patterns, and a hook's process compiles them anew for each. */
+/** Most prompts need few of the patterns, and each command compiles them anew. */
 function compiled({ pattern, ignoreCase }: Pattern, given = ""): RegExp {
   const flags = ignoreCase ? `${given}i` : given;
   const regExp = regExps.get(`${flags}/${pattern}`) ?? new RegExp(expand(pattern), flags);

@@ -2,7 +2,7 @@
 
 import { resolved } from "../base/paths.ts";
 import { byteLength } from "../base/text.ts";
-import { closerFirst, type Match, matchesOf, matchOf, namesOf } from "../entries/by-file.ts";
+import { closerFirst, type Match, matchesOf, matchOf } from "../entries/by-file.ts";
 import { type Catalog, cardOf, readEntries } from "../entries/catalog.ts";
 import { distinct, type Entry, entryText, keyOf } from "../entries/entry.ts";
 import { movedCards } from "../entries/moved-cards.ts";
@@ -55,21 +55,13 @@ async function fileIn({ port }: Connection, project: Project, matcher: MatchesOf
 
 /** For each of these paths that any entry bears on, those entries. It makes no request. */
 export async function matchesFor(connection: Connection, project: Project, catalog: Catalog, paths: readonly string[]) {
-  const [{ placed, named }, { root }] = [catalog, project];
+  const { placed } = catalog;
   // An entry that is limited to a path which has moved also bears on the files that lie there now.
-  const moved = await movedCards(connection, project, placed);
-  const matcherFor = async (files: readonly string[]): Promise<MatchesOf> => {
-    const near = await named?.([...new Set(files.flatMap((file) => [...namesOf(file, root).keys()]))]);
-    const lists = [placed, near ?? [], moved].filter(({ length }) => length);
-    return (file) => lists.flatMap((cards) => matchesOf(cards, file, root));
-  };
+  const lists = [placed, await movedCards(connection, project, placed)].filter(({ length }) => length);
+  const matcher: MatchesOf = (file) => lists.flatMap((cards) => matchesOf(cards, file, project.root));
   const places = await Promise.all(paths.map((path) => placeOf(connection, project, path)));
-  const ends = places.flatMap((place) => place.ends);
-  const ofEnds = await matcherFor(ends);
-  const found = await Promise.all(places.map((place) => fileIn(connection, project, ofEnds, place)));
+  const found = await Promise.all(places.map((place) => fileIn(connection, project, matcher, place)));
   const files = [...new Set(found)].flatMap((file) => file || []);
-  // A link leads to a path that is no end of the given one.
-  const matcher = files.every((file) => ends.includes(file)) ? ofEnds : await matcherFor(files);
   return files.map((file) => matcher(file)).filter(({ length }) => length);
 }
 

@@ -22,7 +22,6 @@ export class Recall {
   /** While the Server hangs: the newest query, which is tried in the background until it is answered. */
   #stalledOn: Query | undefined;
   #probing = false;
-  #staysAway = false;
 
   constructor(connection: Connection, onAnswer: () => void) {
     this.#connection = connection;
@@ -30,18 +29,11 @@ export class Recall {
   }
 
   get isStalled(): boolean {
-    return this.#staysAway || this.#stalledOn !== undefined;
-  }
-
-  /** Another process has found that the Server still hangs, so this one asks it nothing. */
-  stayAway(): void {
-    this.#staysAway = true;
-    this.#connection.health.lastFailure = new Failure("timeout").code;
+    return this.#stalledOn !== undefined;
   }
 
   /** What the Server knows on a subject, within the time budget of a turn that began at `since`. */
   async ask(subject: string, since = Date.now(), maxBytes = Infinity): Promise<Block | undefined> {
-    if (this.#staysAway) return undefined;
     const { health, settings } = this.#connection;
     const preferences = (await currentPreferences(this.#connection)) ?? [];
     const query = await queryOf(this.#connection, withoutPreferences(preferences, subject));

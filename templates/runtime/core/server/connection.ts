@@ -10,7 +10,7 @@ import { renaming } from "../project/renaming.ts";
 import { isFolderOff, switchOf } from "../project/switch.ts";
 import type { HostName, Settings } from "../settings/settings.ts";
 import { type Access, Client } from "./client.ts";
-import { Health, type HealthRecord } from "./health.ts";
+import { Health } from "./health.ts";
 import { Notices } from "./notices.ts";
 import { bareId, Scopes } from "./scope.ts";
 
@@ -34,19 +34,6 @@ interface Known {
   readonly state: string;
 }
 
-/** What a process has found out about the project and the Server. Where each prompt starts a process, one hands it to the next. */
-export interface Snapshot {
-  readonly server: string | undefined;
-  readonly at: number;
-  readonly known: Known | undefined;
-  readonly told: string[];
-  readonly health: HealthRecord;
-  readonly scopeIds: { [key: string]: string };
-}
-
-/** After a pause this long, the project and its Scope are found anew. */
-const foundLastsMs = 3_600_000;
-
 /** One project's connection to the Server, shared by recall, capture and the tools. */
 export class Connection {
   readonly plan: Plan;
@@ -64,8 +51,6 @@ export class Connection {
   #known: Promise<Known> | undefined;
   /** By a project's ids. Prompts that waited may be another project's. */
   readonly #found = new Map<string, Promise<string>>();
-  /** The same, once they are known. */
-  #scopeIds: Snapshot["scopeIds"] = {};
 
   constructor(plan: Plan, port: Port, host: HostInfo, settings: Settings, directory: string) {
     this.plan = plan;
@@ -79,22 +64,6 @@ export class Connection {
     const { server } = settings;
     this.client = server && new Client(plan, port, { ...settings, server }, (text) => this.secrets.finds(text));
     this.scopes = this.client && plan.routes.scopes && new Scopes(plan, this.client, plan.routes.scopes);
-  }
-
-  async snapshot(): Promise<Snapshot> {
-    const [{ server, told }, found] = [this.notices, await this.#known?.catch(() => undefined)];
-    // A refused id may hold a credential.
-    const known = found?.project.refusedId ? undefined : found;
-    return { server, at: Date.now(), known, told, health: this.health.record, scopeIds: this.#scopeIds };
-  }
-
-  restore({ server, at, known, told, health, scopeIds }: Snapshot): void {
-    if (server !== this.notices.server) return;
-    this.notices.told = told;
-    this.health.restore(health);
-    if (Date.now() - at > foundLastsMs) return;
-    this.#scopeIds = scopeIds;
-    if (known?.project.directory === this.directory) this.#known = Promise.resolve(known);
   }
 
   /** Asks Git once, and again only after it has failed or the remotes have changed. */
@@ -186,10 +155,7 @@ export class Connection {
     } catch (error) {
       if (!Failure.from(error).isMissingScope) throw error;
       // The Server's data was reset, or it was upgraded to own its Scopes.
-      if (this.#found.get(key) === known) {
-        this.#found.delete(key);
-        delete this.#scopeIds[key];
-      }
+      if (this.#found.get(key) === known) this.#found.delete(key);
       const fresh = await this.#findScope(project, key);
       if (fresh === scope) throw error;
       return work(fresh);
@@ -199,7 +165,7 @@ export class Connection {
   #findScope(project: Project, key: string): Promise<string> {
     const scope =
       this.#found.get(key) ??
-      this.#register(project, key).catch((error) => {
+      this.#register(project).catch((error) => {
         if (Failure.from(error).kind === "unknown_route") {
           // A Server from before Scopes takes any id. A newer one refuses it, and is then asked again.
           this.notices.drifted();
@@ -212,15 +178,13 @@ export class Connection {
     return scope;
   }
 
-  async #register(project: Project, key: string): Promise<string> {
-    if (this.#scopeIds[key]) return this.#scopeIds[key];
+  async #register(project: Project): Promise<string> {
     const found = await this.scopes?.find(project);
     const id = (found && (await this.scopes?.register(project, found))) ?? bareId(project);
     const news = project.directory === this.directory ? [renaming(project, this.secrets), found?.advice] : [];
     for (const message of news) {
       if (message && (await isNews(this.port, project.root, message))) this.notices.once(oneLine(message, 1000));
     }
-    this.#scopeIds[key] = id;
     return id;
   }
 }

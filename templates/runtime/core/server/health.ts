@@ -8,8 +8,6 @@ import type { Notices } from "./notices.ts";
 const slowFailureShare = 1 / 6;
 /** What a request that hung last time is given, which is enough if it has recovered. */
 const briefWaitMs = 200;
-/** A process that ends with its turn may have nobody to try a hung Server for it, so after this long it waits again. */
-const hungMs = 60_000;
 /** How long a request is left alone after it failed. The Server may gain an embedder, or a proxy may have erred. */
 const restMs = 300_000;
 
@@ -19,32 +17,21 @@ export type Wait = <T>(request: string, work: Promise<T>) => Promise<T | Failure
 /** For work that no turn waits for. */
 export const waitFully: Wait = (_, work) => work.catch(Failure.from);
 
-type ByRequest = Record<string, number>;
-
-/** Plain data, so that one hook's process can hand it to the next. */
-export interface HealthRecord {
-  hungSince: ByRequest;
-  restsUntil: ByRequest;
-  failuresInRow: ByRequest;
-  /** The remedies given since recall last worked. */
-  remedies: string[];
-}
-
 export class Health {
   readonly #notices: Notices;
   readonly #slowFailureMs: number;
-  record: HealthRecord = { hungSince: {}, restsUntil: {}, failuresInRow: {}, remedies: [] };
+  /** These three go by a request's name. */
+  readonly #hung = new Set<string>();
+  readonly #restsUntil = new Map<string, number>();
+  readonly #failuresInRow = new Map<string, number>();
+  /** The remedies given since recall last worked. */
+  readonly #remedies: string[] = [];
   /** The Server's code, or our own word, for why recall last failed. Null once it works. */
   lastFailure: string | null = null;
 
   constructor(notices: Notices, requestTimeoutMs: number) {
     this.#slowFailureMs = requestTimeoutMs * slowFailureShare;
     this.#notices = notices;
-  }
-
-  restore(record: HealthRecord): void {
-    const recent = Object.entries(record.hungSince).filter(([, since]) => Date.now() - since < hungMs);
-    this.record = { ...record, hungSince: Object.fromEntries(recent) };
   }
 
   /** Whether the last recall got an answer, which tells an empty result from a failed one. */
@@ -54,20 +41,20 @@ export class Health {
 
   /** Recall has been answered, and has not failed since. */
   get isKnownWell(): boolean {
-    return this.isAnswering && "recall" in this.record.failuresInRow && this.record.remedies.length === 0;
+    return this.isAnswering && this.#failuresInRow.has("recall") && this.#remedies.length === 0;
   }
 
   hasHung(request: string): boolean {
-    return request in this.record.hungSince;
+    return this.#hung.has(request);
   }
 
   setHung(request: string, isHung: boolean): void {
-    if (isHung) this.record.hungSince[request] ??= Date.now();
-    else delete this.record.hungSince[request];
+    if (isHung) this.#hung.add(request);
+    else this.#hung.delete(request);
   }
 
   forgetHangs(): void {
-    this.record.hungSince = {};
+    this.#hung.clear();
   }
 
   /** Waits until the deadline, but only briefly for a request that hung last time, so that no two turns wait for it. */
@@ -86,27 +73,27 @@ export class Health {
   }
 
   isResting(request: string): boolean {
-    return Date.now() < (this.record.restsUntil[request] ?? 0);
+    return Date.now() < (this.#restsUntil.get(request) ?? 0);
   }
 
   rest(request: string): void {
-    this.record.restsUntil[request] = Date.now() + restMs;
+    this.#restsUntil.set(request, Date.now() + restMs);
   }
 
   /** Counts an outcome, and gives how many failures have come in a row. */
   count(request: string, hasFailed: boolean): number {
-    const { failuresInRow } = this.record;
-    failuresInRow[request] = hasFailed ? (failuresInRow[request] ?? 0) + 1 : 0;
-    return failuresInRow[request];
+    const failures = hasFailed ? (this.#failuresInRow.get(request) ?? 0) + 1 : 0;
+    this.#failuresInRow.set(request, failures);
+    return failures;
   }
 
   /** Recall got no answer. Each remedy is told once in an outage. */
   lost(failure: Failure): void {
-    const [notices, { remedies }] = [this.#notices, this.record];
+    const [notices, remedies] = [this.#notices, this.#remedies];
     notices.failed("Recall", failure);
     this.lastFailure = failure.kind === "refused" && failure.answer?.status === 401 ? "unauthorized" : failure.code;
     // A Server that is being restarted may come back with other abilities.
-    if (failure.kind === "unreachable") this.record.restsUntil = {};
+    if (failure.kind === "unreachable") this.#restsUntil.clear();
     const remedy = notices.remedy(failure);
     if (failure.kind === "unknown_route" || remedies.includes(remedy)) return;
     const state = remedies.push(remedy) > 1 ? "There is still no memory" : "Working without memory";
@@ -121,7 +108,7 @@ export class Health {
       const message = `Recall finds less, as one of its requests fails (${failure.message}). ${notices.remedy(failure)}`;
       notices.once(message, "partial recall");
     }
-    if (this.record.remedies.splice(0).length > 0) notices.tell("info", "The Server is back, and so is memory.");
+    if (this.#remedies.splice(0).length > 0) notices.tell("info", "The Server is back, and so is memory.");
     this.lastFailure = null;
   }
 }

@@ -10,7 +10,7 @@ export class Notices {
   readonly #rules: SettingRules;
   readonly #restart: string;
   /** The subjects that are told only once, and have been. */
-  told: string[] = [];
+  readonly #told = new Set<string>();
 
   constructor(port: Port, settings: Settings, rules: SettingRules, restart: string) {
     this.#port = port;
@@ -29,8 +29,8 @@ export class Notices {
   }
 
   once(message: string, subject = message): void {
-    if (this.told.includes(subject)) return;
-    this.told.push(subject);
+    if (this.#told.has(subject)) return;
+    this.#told.add(subject);
     this.tell("warn", message);
   }
 

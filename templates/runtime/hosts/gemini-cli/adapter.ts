@@ -1,4 +1,4 @@
-// Gemini CLI starts `pcgen hook` before and after each turn and after a file is opened, and `pcgen mcp` for the session.
+// Gemini CLI starts `pcgen mcp` for the session. Before and after each turn and tool, a `pcgen hook` passes it the event.
 
 import { stringAt } from "../../core/base/json.ts";
 import { filesOpenedBy } from "../../core/conversation/opened.ts";
@@ -10,13 +10,13 @@ import { sessionIn } from "./session.ts";
 
 export const geminiCli: Adapter = {
   restart: "restart Gemini CLI",
-  hasBriefHooks: true,
+  startsOnlyForPerson: true,
   ownArgument: "wait_for_previous",
   // A prompt that a hook has stopped is recorded too, but without what hooks have added.
   signs: { prompt: "<hook_context>", undo: '{"$rewindTo"', removal: '"removeIds":["', compaction: "<state_snapshot>" },
 
   process() {
-    // internal/hosts/geminicli/variables.go sets these.
+    // internal/hosts/geminicli/session.go sets these.
     const id = call<string>("env", "PCGEN_GEMINI_PROCESS");
     return id ? { id, hasOneConversation: call<string>("env", "PCGEN_GEMINI_SESSION") === "terminal" } : undefined;
   },

@@ -25,9 +25,9 @@ export type HookEvent =
 export interface Adapter {
   /** How the user makes the host read its environment again. */
   readonly restart: string;
-  /** Each event starts a process, and the host's `pcgen mcp` sends what those have captured. */
-  readonly hasBriefHooks?: boolean;
-  /** For a host that names no conversation in a tool's call: what its hooks and its `pcgen mcp` know it by. */
+  /** It starts `pcgen mcp` only for a person's conversation, and in that one's folder. */
+  readonly startsOnlyForPerson?: boolean;
+  /** For a host that names no conversation in a tool's call: what each of its `pcgen mcp` knows it by. */
   process?(): { readonly id: string; readonly hasOneConversation: boolean } | undefined;
   /** An argument that the host adds to every tool, and passes on. */
   readonly ownArgument?: string;

@@ -13,7 +13,7 @@ import type { Memory } from "../../core/conversation/memory.ts";
 import { StoredLedger } from "../../core/conversation/stored-ledger.ts";
 import { splitPrivate } from "../../core/privacy/private-parts.ts";
 import type { HostName } from "../../core/settings/settings.ts";
-import { call, start } from "../../engine/calls.ts";
+import { call } from "../../engine/calls.ts";
 import { hostModelOf } from "../../engine/models/models.ts";
 import { port } from "../../engine/port.ts";
 import { ModelError } from "../../model/error.ts";
@@ -21,7 +21,6 @@ import type { Adapter, HookEvent } from "./adapter.ts";
 import type { Carried } from "./hook.ts";
 import type { PluginInput } from "./plugin.ts";
 import { linesWith, rowsAt, sizeOf } from "./transcript.ts";
-import { callerOf } from "./turns.ts";
 
 export const adviseName = "advise";
 
@@ -56,21 +55,13 @@ export class Advise {
     return { model: this.#rules.model, effort: this.#rules.effort };
   }
 
-  /** For a host whose hooks call this process. */
   onHook(memory: Memory, input: JsonObject, event: HookEvent | undefined): void {
-    const [thread, session, transcript] = ["threadId", "session_id", "transcript_path"].map((k) => stringAt(input, k));
+    const [session, transcript, thread = session] = ["session_id", "transcript_path", "threadId"].map((key) =>
+      stringAt(input, key),
+    );
     if (!thread || !transcript) return;
     this.#threads.set(thread, { transcript, parent: session === thread ? undefined : session });
     if (event?.kind === "turnEnd") this.#noteWork(memory, thread);
-  }
-
-  /** For a host whose hooks run in other processes. */
-  async watch(memory: Memory, pollMs: number): Promise<void> {
-    for (let before: string | undefined; ; await start("sleep", { ms: pollMs }).result) {
-      const now = await callerOf(this.#adapter, memory.connection);
-      if (before && before !== now) this.#noteWork(memory, before);
-      before = now;
-    }
   }
 
   run(memory: Memory, call: Omit<Call, "forRecord">): Promise<{ ok: boolean; text: string }> {

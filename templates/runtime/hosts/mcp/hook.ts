@@ -5,7 +5,6 @@ import type { Conversation } from "../../core/conversation/conversation.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import type { StoredLedger } from "../../core/conversation/stored-ledger.ts";
 import { splitPrivate } from "../../core/privacy/private-parts.ts";
-import type { Snapshot } from "../../core/server/connection.ts";
 import type { Adapter, HookEvent } from "./adapter.ts";
 import { notePrivatePrompt } from "./private-prompts.ts";
 import { linesWith, rowsAt, sizeOf } from "./transcript.ts";
@@ -16,9 +15,6 @@ export interface Carried {
   /** Where the newest prompt was expected. */
   place: Place;
   hasTurnEnded: boolean;
-  snapshot: Snapshot;
-  /** The Server hung at the newest prompt. */
-  hasStalled: boolean;
   /** While subagents run whose tool calls the host does not tell apart: how many, and a name for them. */
   delegated: { readonly count: number; readonly agent: string } | undefined;
 }
@@ -102,8 +98,7 @@ export async function onEvent(
     return "";
   }
   if (event.kind === "tool") {
-    // Where hooks are brief, the host's `pcgen mcp` is watching.
-    if (!adapter.hasBriefHooks) await confirm(adapter, memory);
+    await confirm(adapter, memory);
     return conversation.onFileOpened("", event.paths);
   }
   await confirm(adapter, memory, ({ session }) => (session === id ? event.prompt : undefined));

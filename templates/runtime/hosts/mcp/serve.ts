@@ -2,24 +2,21 @@
 
 import { describe } from "../../commands/problem.ts";
 import type { JsonObject } from "../../core/base/plan.ts";
-import type { RecordKey } from "../../core/base/records.ts";
 import { Backoff } from "../../core/base/time.ts";
 import type { Memory } from "../../core/conversation/memory.ts";
 import { noteStart } from "../../core/conversation/stored-ledger.ts";
 import { vetCall } from "../../core/tools/tool.ts";
-import { start } from "../../engine/calls.ts";
 import { hostModelOf } from "../../engine/models/models.ts";
 import { port } from "../../engine/port.ts";
 import { answerEach } from "../../engine/requests.ts";
 import { learnOn } from "../../learning/learner.ts";
-import type { Adapter } from "./adapter.ts";
 import { Advise, adviseName, adviseRules } from "./advise.ts";
 import { ownArguments, unseenParts } from "./approval.ts";
 import { confirm } from "./hook.ts";
 import { Plugin, type PluginInput } from "./plugin.ts";
 import { learnPrivateParts } from "./private-prompts.ts";
 import { rowsAt } from "./transcript.ts";
-import { callerOf, turnsUnderWay } from "./turns.ts";
+import { callerOf } from "./turns.ts";
 
 const pollMs = 250;
 
@@ -42,34 +39,6 @@ function guidanceFor(guidance: string, isPlugin: boolean): string {
   if (isPlugin) return sentences.join(" ");
   const general = sentences.filter((sentence) => !/powercontext-recall|Skill/.test(sentence));
   return [...general, "Nothing is recalled unasked, so search first."].join(" ");
-}
-
-/** Stores each prompt that a hook's process has heard of, once the host has accepted it. */
-async function collectFor(plugin: Plugin, adapter: Adapter, memory: Memory): Promise<void> {
-  const { capturePrompts, server } = memory.connection.settings;
-  if (!capturePrompts || !server) return;
-  await confirm(adapter, memory);
-  for (let seen: string[] | undefined; ; await start("sleep", { ms: pollMs }).result) {
-    if (!(await plugin.becomeSender(memory))) continue;
-    const keys = await port.store.keys("prompt-");
-    if (!seen || keys.some((key) => !seen?.includes(key))) memory.captures.collect();
-    seen = keys;
-    await confirm(adapter, memory);
-  }
-}
-
-/** Refreshes the catalog when a hook's process asks for that. */
-async function refreshFor({ connection, keeper }: Memory): Promise<void> {
-  for (; connection.settings.server; await start("sleep", { ms: pollMs }).result) await keeper.collect();
-}
-
-/** Tells the learner of the turns that a hook's process has ended. */
-async function watchTurns(adapter: Adapter, memory: Memory): Promise<void> {
-  for (let before: readonly RecordKey[] = []; memory.watcher; await start("sleep", { ms: pollMs }).result) {
-    const now = await turnsUnderWay(adapter, memory.connection);
-    if (before.some((turn) => !now.includes(turn))) memory.watcher.onTurnEnd();
-    before = now;
-  }
 }
 
 export interface Client {
@@ -103,16 +72,7 @@ export async function serve(input: PluginInput, { isStartedByHost, hasPerson }: 
   const learnIn = (memory: Memory) => {
     if (hasPerson && !memory.watcher) learnOn(memory, hostModelOf(input.host, memory.connection.directory), startedAt);
   };
-  if (adapter?.hasBriefHooks) {
-    const memory = await memoryIn(input.directory);
-    learnIn(memory);
-    watchTurns(adapter, memory).catch(() => {});
-    advise?.watch(memory, pollMs).catch(() => {});
-    // Without this one, each hook sends its own prompt.
-    collectFor(plugin, adapter, memory).catch(() => {});
-    refreshFor(memory).catch(() => {});
-    if (memory.connection.client) (await plugin.hangOf(memory)).watch(pollMs).catch(() => {});
-  }
+  if (adapter?.startsOnlyForPerson) learnIn(await memoryIn(input.directory));
 
   async function answer(request: Request, signal: AbortSignal): Promise<unknown> {
     if (request.kind === "hook") {
@@ -151,7 +111,6 @@ export async function serve(input: PluginInput, { isStartedByHost, hasPerson }: 
   for (const loading of memories.values()) {
     const memory = await loading;
     if (adapter) await confirm(adapter, memory);
-    if (adapter?.hasBriefHooks && memory.connection.settings.capturePrompts) memory.captures.collect();
     await memory.close();
   }
 }

@@ -1,7 +1,8 @@
-// Gemini CLI does not tell a tool which conversation calls it. So its hooks note the turns that are under way.
+// Gemini CLI does not tell a tool which conversation calls it. So the turns that are under way are noted, in the store,
+// as an editor has one `pcgen mcp` for each conversation, and the newest in a folder hears the hooks of all.
 
 import { stringAt } from "../../core/base/json.ts";
-import { keysOf, pruneRecords, type RecordKey, readRecord, writeRecord } from "../../core/base/records.ts";
+import { keysOf, pruneRecords, readRecord, writeRecord } from "../../core/base/records.ts";
 import { digestOf } from "../../core/base/text.ts";
 import type { Connection } from "../../core/server/connection.ts";
 import type { Adapter } from "./adapter.ts";
@@ -22,19 +23,11 @@ export async function noteTurn(adapter: Adapter, connection: Connection, session
   await writeRecord(port, key, { session, at: Date.now() });
 }
 
-export async function turnsUnderWay(
-  adapter: Adapter | undefined,
-  connection: Connection,
-): Promise<readonly RecordKey[]> {
-  const host = adapter?.process?.();
-  return host ? keysOf(connection.port, prefixOf(host.id, connection)) : [];
-}
-
 /** Undefined unless it is certain. */
 export async function callerOf(adapter: Adapter | undefined, connection: Connection): Promise<string | undefined> {
   const [host, { port }] = [adapter?.process?.(), connection];
   if (!host) return undefined;
   await pruneRecords(port, "turn-", maxTurns).catch(() => {});
-  const [key, ...others] = await turnsUnderWay(adapter, connection);
+  const [key, ...others] = await keysOf(port, prefixOf(host.id, connection));
   return key && others.length === 0 ? stringAt(await readRecord(port, key), "session") : undefined;
 }
