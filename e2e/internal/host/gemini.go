@@ -100,7 +100,7 @@ func (h geminiHost) Open(t testing.TB, dir string, options Options) Session {
 }
 
 type geminiSession struct {
-	host    geminiHost
+	host               geminiHost
 	dir, startedIn, id string
 	// in is the process that has the session loaded.
 	in *peer

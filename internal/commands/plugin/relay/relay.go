@@ -49,6 +49,10 @@ func inside(folder string, work func() error) error {
 	return errors.Join(work(), os.Chdir(before))
 }
 
+func connect(name string) (*net.UnixConn, error) {
+	return net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
+}
+
 // Listener hears the hooks of this process's parent.
 type Listener struct {
 	socket *net.UnixListener
@@ -84,7 +88,7 @@ func removeDead(suffix string) {
 		if info, err := file.Info(); err != nil || time.Since(info.ModTime()) < time.Minute || !strings.HasSuffix(file.Name(), suffix) {
 			continue
 		}
-		if connection, err := net.Dial("unix", file.Name()); err == nil {
+		if connection, err := connect(file.Name()); err == nil {
 			connection.Close()
 		} else {
 			_ = os.Remove(file.Name()) // another process may have
@@ -133,7 +137,7 @@ func dial(project string) net.Conn {
 			if !strings.HasPrefix(file.Name(), start) {
 				continue
 			}
-			if connection, err := net.Dial("unix", file.Name()); err == nil {
+			if connection, err := connect(file.Name()); err == nil {
 				return connection
 			}
 		}

@@ -28,10 +28,10 @@ func listening(t *testing.T, folder, project, name string) *Listener {
 	return l
 }
 
-// killed leaves a socket that nobody listens to.
-func killed(t *testing.T, folder, project string) string {
+// killed leaves a socket for /shop that nobody listens to.
+func killed(t *testing.T, folder string) string {
 	t.Helper()
-	l, err := Listen(folder, project)
+	l, err := Listen(folder, "/shop")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +58,7 @@ func TestTheNewestLiveListenerOfTheProjectAnswers(t *testing.T) {
 	listening(t, folder, "/shop", "older")
 	newer := listening(t, folder, "/shop", "newer")
 	listening(t, folder, "/blog", "other")
-	killed(t, folder, "/shop")
+	killed(t, folder)
 	expect(t, folder, "/shop", 2, "newer heard 2")
 	expect(t, folder, "/shop", "fail", "it names no session")
 	newer.Close()
@@ -84,10 +84,10 @@ func TestAnotherHostsListenerIsNotAsked(t *testing.T) {
 
 func TestOnlySocketsThatAreSurelyDeadAreRemoved(t *testing.T) {
 	folder := t.TempDir()
-	live, dead, young := listening(t, folder, "/shop", "live").path, killed(t, folder, "/shop"), killed(t, folder, "/shop")
+	live, dead, young := listening(t, folder, "/shop", "live").path, killed(t, folder), killed(t, folder)
 	foreign := filepath.Join(folder, "1-2-"+digest("another machine"))
 	yesterday := time.Now().AddDate(0, 0, -1)
-	err := os.Rename(killed(t, folder, "/shop"), foreign)
+	err := os.Rename(killed(t, folder), foreign)
 	for _, path := range []string{live, dead, foreign} {
 		err = errors.Join(err, os.Chtimes(path, yesterday, yesterday))
 	}
