@@ -140,7 +140,8 @@ func TestGeminiHooksOutliveAnMCPServer(t *testing.T) {
 	}
 	older := w.Open(t, dir)
 	older.Say("Hello.")
-	w.Open(t, dir).Say("Hello too.")
+	newer := w.Open(t, dir)
+	newer.Say("Hello too.")
 	started := strings.Fields(sandbox.ReadAll(t, ids))
 	kill(started[len(started)-1])
 	mustHave(t, "recall", recalled(older.Say(tabsQuestion)), tabsDecision)
@@ -148,9 +149,10 @@ func TestGeminiHooksOutliveAnMCPServer(t *testing.T) {
 	for _, id := range started[:len(started)-1] {
 		kill(id)
 	}
-	older.Say(portQuestion)
-	older.Say("Go on.")
-	mustEqual(t, "notices that memory is off", strings.Count(strings.Join(w.Host().Notices(), "\n"), "Memory is off"), 1)
+	for _, chat := range []*world.Chat{older, newer, older, newer} {
+		chat.Say("Go on.")
+	}
+	mustEqual(t, "notices that memory is off", strings.Count(strings.Join(w.Host().Notices(), "\n"), "Memory is off"), 2)
 }
 
 func TestGeminiTriesMatchingByMeaningAgainAfterARestart(t *testing.T) {
@@ -187,6 +189,11 @@ func TestGeminiAsksAndStaysOffInDoubt(t *testing.T) {
 	mustHave(t, "the notice", w.Run(t, w.Home, filepath.Join(dir, "sub"), tabsQuestion).OK(t).Stderr, "POWERCONTEXT_GEMINI_SCOPE_ID", "memory is off")
 	mustHave(t, "a tool's result", w.Open(t, filepath.Join(dir, "sub")).Use("pc_search", object{"query": "style"}).Result(), "POWERCONTEXT_GEMINI_SCOPE_ID")
 	w.Restart()
+
+	// The host keeps back a value that looks secret, and expands this in the copy, which is then not in the file.
+	dir = w.Project(t)
+	sandbox.Write(t, filepath.Join(dir, ".env"), "POWERCONTEXT_GEMINI_BASE_URL="+w.Proxy.URL+"/${NONE}xoxb-1\n")
+	mustHave(t, "the notice", w.Run(t, w.Home, dir, tabsQuestion).OK(t).Stderr, "POWERCONTEXT_GEMINI_BASE_URL", "memory is off")
 
 	sandbox.Must(t, os.Remove(w.Home.Path(".gemini", "extensions", "pcgen", ".pcgen.json")))
 	w.Home.Env[w.Prefix+"BASE_URL"] = w.Proxy.URL
@@ -241,6 +248,17 @@ func TestDoctorNamesTheSettingThatKeepsGeminiFromPcgen(t *testing.T) {
 	mustHave(t, "doctor", doctor(object{"security": object{"allowedExtensions": []string{".*"}}}).Stdout, `"security.allowedExtensions"`, file)
 	mustHave(t, "doctor", doctor(object{"mcp": object{"allowed": []string{"github"}}}).Stdout, `"mcp.allowed"`, file, `Add "pcgen"`)
 	doctor(object{"mcp": object{"allowed": []string{"github", "pcgen"}}}).OK(t)
+
+	token := w.Prefix + "AUTHORIZATION"
+	w.Home.Env[token] = "Bearer made$up-for-the-test"
+	mustHave(t, "doctor", doctor(object{}).Stdout, "garbles the $ in "+token, "environmentVariableRedaction.allowed")
+	allowed := object{"security": object{"environmentVariableRedaction": object{"allowed": []string{token}}}}
+	mustLack(t, "doctor", doctor(allowed).Stdout, "garbles")
+	w.Run(t, w.Home, dir, tabsQuestion).OK(t)
+	mustHave(t, "the requests of a session", sandbox.JSON(w.Proxy.Seen("/v1/")), w.Home.Env[token])
+	w.Home.Env["HTTPS_PROXY"] = "http://ann:made$up@127.0.0.1:9"
+	mustHave(t, "doctor", doctor(allowed).Stdout, "garbles the $ in HTTPS_PROXY", "%24")
+	delete(w.Home.Env, "HTTPS_PROXY")
 
 	sockets := w.Home.Path(".local", "state", "pcgen", "sockets")
 	sandbox.Must(t, os.Remove(sockets)) // so each process has removed its own

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"pcgen/internal/commands/plugin/relay"
 	"pcgen/internal/commands/project"
@@ -62,17 +64,28 @@ func passOn(site installed.Site, event map[string]any) (json.RawMessage, error) 
 	if !errors.Is(err, relay.ErrNobody) {
 		return answer, err
 	}
-	// The file names the conversation that was told last, so that it is told once.
-	told, session := filepath.Join(sockets, "told"), fmt.Sprint(event["session_id"])
-	if last, _ := os.ReadFile(told); string(last) == session {
+	if event["hook_event_name"] != "BeforeAgent" || !isFirstNotice(sockets, fmt.Sprint(event["session_id"])) {
 		return json.RawMessage("{}"), nil
-	}
-	if owner.MkdirAll(sockets, 0o700) == nil {
-		_ = atomicfile.Write(told, []byte(session), 0o600) // then it is told again
 	}
 	title := site.Host.Program().Title
 	return json.Marshal(map[string]string{"systemMessage": fmt.Sprintf(
 		"Memory is off, as %s is not running pcgen's MCP server. Restart %[1]s. If this lasts, run `pcgen doctor`.", title)})
+}
+
+// isFirstNotice keeps the ids of the conversations that were told last, in a file beside the sockets.
+func isFirstNotice(sockets, session string) bool {
+	const maxKept = 20
+	path := filepath.Join(sockets, "told")
+	text, _ := os.ReadFile(path) // then none was
+	told := strings.Fields(string(text))
+	if slices.Contains(told, session) {
+		return false
+	}
+	told = append(told[max(0, len(told)-maxKept):], session)
+	if owner.MkdirAll(sockets, 0o700) == nil {
+		_ = atomicfile.Write(path, []byte(strings.Join(told, "\n")), 0o600) // then it is told again
+	}
+	return true
 }
 
 // listen is the other end of passOn. A host may keep XDG_STATE_HOME from its hooks, so it also listens in the usual folder.

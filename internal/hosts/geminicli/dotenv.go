@@ -21,6 +21,8 @@ var (
 	assignment = regexp.MustCompile(`(?m)^\s*(?:export\s+)?([\w.-]+)\s*[=:]`)
 	// written is the value after that, quoted in one of three ways, or bare.
 	written = regexp.MustCompile(`^[ \t]*(?:"([^"]*)"|'([^']*)'|` + "`([^`]*)`" + `|([^#\n]*))`)
+	// widest is all that the host could take for that value.
+	widest = regexp.MustCompile(`^(?:\s*"(?:\\"|[^"])*"|\s*'(?:\\'|[^'])*'|\s*` + "`(?:\\\\`|[^`])*`" + `)?[^\n]*`)
 )
 
 // UserVariables implements host.VariableSetter.
@@ -45,9 +47,12 @@ func (GeminiCLI) ProjectVariables(_ context.Context, env platform.Env, configDir
 			continue
 		}
 		data, _ := os.ReadFile(file)
-		for name, value := range assignments(string(data)) {
-			// An escape or a broken character can hide a value.
-			if own := env.Getenv(name); own != "" && (strings.Contains(string(data), own) || strings.ContainsAny(own, lineEnds+"\ufffd")) {
+		values, expands := assignments(string(data), env.GOOS)
+		for name, value := range values {
+			// An escape or a broken character can hide a value, and so can what the host expands in a copy.
+			own := env.Getenv(name)
+			isHidden := strings.ContainsAny(own, lineEnds+"\ufffd") || expands[name] && env.Getenv(copyPrefix+name) != ""
+			if own != "" && (isHidden || strings.Contains(string(data), own)) {
 				value = own
 			} else if own != "" || i != expected || value == "" {
 				continue
@@ -60,7 +65,8 @@ func (GeminiCLI) ProjectVariables(_ context.Context, env platform.Env, configDir
 }
 
 // assignments has at least every name that the host finds in the text. The last value counts.
-func assignments(text string) map[string]string {
+// expands has those of which any value may name a variable.
+func assignments(text, goos string) (values map[string]string, expands map[string]bool) {
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case strings.ContainsRune(lineEnds, r):
@@ -70,12 +76,18 @@ func assignments(text string) map[string]string {
 		}
 		return r
 	}, text)
-	values := map[string]string{}
+	values, expands = map[string]string{}, map[string]bool{}
 	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
-		found := written.FindStringSubmatch(text[at[1]:])
-		values[text[at[2]:at[3]]] = found[1] + found[2] + found[3] + strings.TrimSpace(found[4])
+		name, rest := text[at[2]:at[3]], text[at[1]:]
+		found := written.FindStringSubmatch(rest)
+		values[name] = found[1] + found[2] + found[3] + strings.TrimSpace(found[4])
+		if text[at[1]-1] == ':' { // its value may be on a later line
+			rest = strings.TrimSpace(rest)
+		}
+		span := widest.FindString(rest)
+		expands[name] = expands[name] || strings.Contains(span, "$") || goos == "windows" && strings.Contains(span, "%")
 	}
-	return values
+	return values, expands
 }
 
 // envFiles are those that exist, in the order in which the host looks, without the user's own.

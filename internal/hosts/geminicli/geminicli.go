@@ -112,11 +112,15 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 }
 
 // Inspect implements doctor.Prober. No command of the host lists its hooks, so its settings are read.
-func (GeminiCLI) Inspect(_ context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
+func (g GeminiCLI) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
 	const id = "hooks"
 	if plugin != nil && plugin.HookProblem != "" {
 		return []doctor.Check{doctor.Fail(id, "the hooks cannot reach pcgen's MCP server, so nothing is recalled or captured: "+plugin.HookProblem,
 			"Make pcgen's state folder writable. If its file system takes no sockets, set XDG_STATE_HOME to a folder on a local disk, and run 'pcgen setup'.")}
+	} else if plugin != nil {
+		if name, remedy := g.garbled(ctx, s, plugin); name != "" {
+			return []doctor.Check{doctor.Fail(id, "Gemini CLI garbles the $ in "+name, remedy)}
+		}
 	}
 	check := doctor.Pass(id, "no setting turns the hook off").Quiet()
 	for _, settings := range readSettings(s.Config, s.Dir) {

@@ -13,10 +13,13 @@ import (
 
 // settings is what pcgen reads of one of the host's settings files.
 type settings struct {
-	Path        string `json:"-"`
-	Advanced    struct{ IgnoreLocalEnv *bool }
-	MCP         struct{ Allowed, Excluded []string }
-	Security    struct{ AllowedExtensions []string }
+	Path     string `json:"-"`
+	Advanced struct{ IgnoreLocalEnv *bool }
+	MCP      struct{ Allowed, Excluded []string }
+	Security struct {
+		AllowedExtensions            []string
+		EnvironmentVariableRedaction struct{ Allowed []string }
+	}
 	Hooks       struct{ BeforeAgent []any }
 	HooksConfig struct {
 		Enabled  *bool

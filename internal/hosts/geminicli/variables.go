@@ -4,11 +4,14 @@ package geminicli
 // secret. An extension can have copies passed to its MCP server. The hooks need none, as that server does their work.
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"pcgen/internal/commands/doctor"
 	"pcgen/internal/system/jsonc"
 	"pcgen/internal/system/platform"
 )
@@ -37,9 +40,32 @@ func (g GeminiCLI) copiedNames() (names []string) {
 // CompleteEnvironment implements host.Relayer.
 func (g GeminiCLI) CompleteEnvironment() {
 	for _, name := range g.copiedNames() {
+		// All have been variables before. A copy stays only if it is used.
 		if value := os.Getenv(copyPrefix + name); value != "" && os.Getenv(name) == "" {
-			_ = os.Setenv(name, value) // it has been a variable before
+			_ = os.Setenv(name, value)
+		} else {
+			_ = os.Unsetenv(copyPrefix + name)
 		}
 	}
 	g.noteSession()
+}
+
+// garbled finds a variable of this terminal's that reaches the plugin only as a copy, and not intact.
+func (g GeminiCLI) garbled(ctx context.Context, s doctor.Subject, plugin *doctor.PluginStatus) (name, remedy string) {
+	name = g.Variable("AUTHORIZATION")
+	// The command by which doctor has the plugin started ignores this setting.
+	allows := func(file settings) bool {
+		return slices.Contains(file.Security.EnvironmentVariableRedaction.Allowed, name)
+	}
+	if strings.Contains(s.Env.Getenv(name), "$") && !slices.ContainsFunc(readSettings(s.Config, s.Dir, systemSettings()...), allows) {
+		if core, err := s.DefaultCore().In(s.Dir).WithServer(ctx); err == nil && core.Server.TokenMark != plugin.TokenMark {
+			return name, `Add its name to "security.environmentVariableRedaction.allowed" in Gemini CLI's settings.`
+		}
+	}
+	for _, name := range []string{"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy"} {
+		if login, _, has := strings.Cut(s.Env.Getenv(name), "@"); has && strings.Contains(login, "$") {
+			return name, "Write each $ in the proxy's login as %24."
+		}
+	}
+	return "", ""
 }

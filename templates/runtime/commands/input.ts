@@ -14,7 +14,6 @@ export interface Input {
   readonly directory: string;
   /** Given by a host that lays a project's settings over the environment. */
   readonly projectVariables: readonly ProjectVariable[] | null;
-  /** Given when the host has kept a setting from its hook. */
 }
 
 /** No turn waits for a command, so it gives the Server and Git longer, unless the environment sets the limit. */

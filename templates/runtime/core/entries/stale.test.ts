@@ -38,7 +38,7 @@ afterEach(() => machine.close());
 const entryOf = (one) => ({ kind: "decision", text: "", ...(typeof one === "string" ? { text: one } : one) });
 const connect = async (folder = "r") => (await machine.start(folder)).connection;
 
-/** Each time in a new process, as a hook is. */
+/** Each time in a new process. */
 async function notesIn(folder, ...entries) {
   runs = 0;
   return (await labelled(await connect(folder), entries.map(entryOf))).map(({ stale = "" }) => stale);

@@ -13,7 +13,7 @@ import type { Connection } from "../server/connection.ts";
 
 const maxAnswers = 1000;
 const [pluginTimeoutMs, commandTimeoutMs] = [10_000, 120_000];
-/** After Git has failed, or its process has ended with a hook's. */
+/** After Git has failed, or has ended with the host that ran it. */
 const retryMs = 600_000;
 /** The share of a request's time limit for which a turn waits for Git. */
 const briefShare = 1 / 6;

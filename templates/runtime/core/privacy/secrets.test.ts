@@ -67,6 +67,13 @@ test("the Server's token is removed whatever its shape, unless it is too short t
   expect(new SecretFilter("Bearer t").redact("the text")).toBe("the text");
 });
 
+test("of very long private parts only the newest is kept, and none pushes out a short one", () => {
+  const filter = new SecretFilter("");
+  const [older, newer] = ["first ", "second "].map((word) => word.repeat(60_000).trim());
+  for (const part of ["the salary list", older, newer]) filter.addPrivate([part]);
+  expect([older, newer, "the salary list"].map((part) => filter.finds(part))).toEqual([false, true, true]);
+});
+
 test.each([
   ["removed in a diff", () => "-"],
   ["indented and removed", () => "-    "],

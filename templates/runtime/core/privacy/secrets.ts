@@ -13,6 +13,8 @@ import data from "./secrets.json";
 export const redacted = "[REDACTED]";
 
 const maxPrivateParts = 50;
+/** Of longer parts only the newest is kept, or a few would fill the engine's memory. */
+const longPartLength = 256_000;
 /** A token shorter than this would match ordinary words. */
 const minTokenLength = 8;
 
@@ -161,7 +163,9 @@ export class SecretFilter {
   /** Has these parts of a prompt hidden from now on, should the model repeat them. A short one could be any word. */
   addPrivate(parts: readonly string[]): void {
     const telling = parts.map((part) => part.trim()).filter(({ length }) => length >= minTokenLength);
-    this.#marked = [...new Set([...this.#marked, ...telling])].slice(-maxPrivateParts);
+    const marked = [...new Set([...this.#marked, ...telling])].slice(-maxPrivateParts);
+    const long = marked.findLast(({ length }) => length > longPartLength);
+    this.#marked = marked.filter((part) => part.length <= longPartLength || part === long);
   }
 
   #hideKnown(text: string): string {

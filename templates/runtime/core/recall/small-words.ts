@@ -64,7 +64,7 @@ export const weights = { steering: 0.25, common: 0.5, rare: 1 };
 
 const listed = new Map<string, number>();
 
-/** Not at loading, since a hook after a tool weighs no word. */
+/** Not at loading, since most commands weigh no word. */
 function fillListed(): void {
   for (const word of steeringWords.split(" ")) listed.set(word, weights.steering);
   for (const word of commonWords.split(" ")) listed.set(word, weights.common);
