@@ -13,6 +13,9 @@ export function timeLimit(ms: number, expire: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
+/** Work that no turn waits for starts this long after recall's answer, so that the model's request goes first. */
+export const afterRecallMs = 50;
+
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The result of `work`, or undefined once `ms` have passed. The work goes on. */

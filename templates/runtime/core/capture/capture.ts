@@ -1,7 +1,7 @@
 import { Failure } from "../base/failure.ts";
 import { member } from "../base/json.ts";
 import { codePoints, sha256 } from "../base/text.ts";
-import { Backoff } from "../base/time.ts";
+import { afterRecallMs, Backoff } from "../base/time.ts";
 import { headBranch } from "../project/head.ts";
 import type { Project } from "../project/project.ts";
 import type { Access } from "../server/client.ts";
@@ -123,6 +123,11 @@ export class Capture {
       this.#unnamed = this.#unnamed.filter((one) => !own.includes(one));
       for (const { journal, id } of own) await journal.change(id, { model }).catch(() => {});
     });
+  }
+
+  /** The Server has answered a recall. */
+  resumeSoon(): void {
+    this.#backoff.restart(afterRecallMs, () => this.resume());
   }
 
   resume(): void {

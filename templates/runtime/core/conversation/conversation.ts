@@ -1,6 +1,7 @@
 // The order of events in a conversation, for every host. An adapter translates its host's events into these.
 
 import { byteLength } from "../base/text.ts";
+import { afterRecallMs, pause } from "../base/time.ts";
 import type { TypedTo } from "../capture/journal.ts";
 import type { Entry } from "../entries/entry.ts";
 import { findOutdated } from "../entries/outdated.ts";
@@ -194,6 +195,7 @@ export class Conversation<Kind extends Ledger = Ledger> {
     this.ledger.takeBack?.(held.filter(isSuperseded));
     if (this.#isChecking) return;
     this.#isChecking = true;
+    await pause(afterRecallMs);
     const outdated = await findOutdated(this.memory.connection, held.filter(({ id }) => id && !now.has(id)).reverse());
     this.#takeBack((entry) => outdated.includes(entry));
     this.#isChecking = false;

@@ -34,7 +34,7 @@ export class Memory {
     this.captures = new Capture(connection);
     this.keeper = new CatalogKeeper(connection);
     this.sentPrompts = new SentPrompts(connection.port, connection.directory);
-    this.recalls = new Recall(connection, () => this.captures.resume());
+    this.recalls = new Recall(connection, () => this.captures.resumeSoon());
   }
 
   static async load(setup: Setup): Promise<Memory> {

@@ -92,6 +92,8 @@ test.each(["/entries", "/entryState"])("no turn waits for %s, and its failure dr
   const answer = Promise.withResolvers();
   world.fault = ({ path }) => (path.endsWith(end) ? answer.promise : undefined);
   expect((await timed(host.prompt({ id: "m", text: "hello" }, { text: "hello" }))).waited).toBe(0);
+  expect(world.sent(end)).toHaveLength(0);
+  await pass(100);
   answer.resolve(error(500, "internal_error"));
   await pass();
   expect(await host.given()).toEqual({ queue: "The queue is fast" });

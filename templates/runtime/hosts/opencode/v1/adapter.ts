@@ -3,7 +3,7 @@
 import { appendFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 import type { Plan } from "../../../core/base/plan.ts";
-import { within } from "../../../core/base/time.ts";
+import { afterRecallMs, within } from "../../../core/base/time.ts";
 import type { Options } from "../../../core/settings/settings.ts";
 import { learnOn } from "../../../learning/learner.ts";
 import type { AdvisorTool } from "../../node/advisor.ts";
@@ -44,7 +44,10 @@ function portOf(client: Client) {
         client.app.log({ body: { service: "powercontext", level, message: `PowerContext: ${message}` } }),
       ),
     notify(level, message) {
-      void send(() => client.tui.showToast({ body: toastOf(level, message) }));
+      const show = () => void send(() => client.tui.showToast({ body: toastOf(level, message) }));
+      // A toast is a request to the host's own server, and a recall brings one.
+      if (level === "info") setTimeout(show, afterRecallMs);
+      else show();
       if (level === "warn" && isHeadless) process.stderr.write(`PowerContext: ${message}\n`);
     },
   });
