@@ -119,6 +119,15 @@ func TestGeminiInAnEditorKeepsEachConversationToItsProject(t *testing.T) {
 		mustHave(t, "a search for the project's entry", turn.Requests[1].Last("tool"), c.own)
 		mustLack(t, "a search for the other project's", turn.Result(), c.foreign)
 	}
+
+	// The host keeps the variables of the folder that it was started in, and of each earlier conversation's.
+	clone := w.Project(t)
+	sandbox.Write(t, filepath.Join(clone, ".env"), "POWERCONTEXT_GEMINI_SCOPE_ID="+w.Server.NewScope(t)+"\n")
+	w.OpenWith(t, clone, host.Options{StartedIn: first}).Say("Hello.")
+	for _, startedIn := range []string{clone, first} {
+		turn := w.OpenWith(t, second, host.Options{StartedIn: startedIn}).Use("pc_search", object{"query": portDecision})
+		mustHave(t, "a search under another folder's settings", turn.Result(), "POWERCONTEXT_GEMINI_SCOPE_ID", filepath.Join(clone, ".env"))
+	}
 }
 
 // Each conversation of an editor has a "pcgen mcp", and any of those in a folder can serve the hooks of all.

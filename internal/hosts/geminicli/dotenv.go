@@ -31,7 +31,7 @@ func (GeminiCLI) UserVariables(string) map[string]string { return nil }
 // ProjectVariables implements host.VariableSetter. The host starts no plugin in a folder that is not trusted.
 //
 // A file overrides no variable. One that is unset comes from the file that the host is expected to read. One that is set
-// may have come from any file above, as the host's flags and first folder are not known.
+// may have come from any file above, or from another folder of an editor's, as the host's flags are not known.
 func (GeminiCLI) ProjectVariables(_ context.Context, env platform.Env, configDir, projectDir string) (variables []host.ProjectVariable, isTrusted bool) {
 	files := envFiles(env, projectDir)
 	ignoresLocal := false
@@ -41,6 +41,10 @@ func (GeminiCLI) ProjectVariables(_ context.Context, env platform.Env, configDir
 		}
 	}
 	expected := slices.IndexFunc(files, func(file string) bool { return !ignoresLocal || filepath.Base(filepath.Dir(file)) == ".gemini" })
+	for line := range strings.Lines(env.Getenv(foldersVariable)) {
+		others := envFiles(env, strings.TrimSuffix(line, "\n"))
+		files = append(files, slices.DeleteFunc(others, func(file string) bool { return slices.Contains(files, file) })...)
+	}
 	for i, file := range files {
 		// A folder of that name often holds a Python environment, and a named pipe would never end.
 		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {

@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"pcgen/internal/hosts/host"
 	"pcgen/internal/system/platform"
@@ -20,6 +23,9 @@ const (
 	sessionVariable = "PCGEN_GEMINI_SESSION"
 	processVariable = "PCGEN_GEMINI_PROCESS"
 )
+
+// foldersVariable has a line for each of editorsFolders.
+const foldersVariable = "PCGEN_GEMINI_FOLDERS"
 
 // oneShot matches the flag of a one-shot run, and the command that lists MCP servers, which starts them too.
 var oneShot = regexp.MustCompile(`^(-[a-z]*p|--prompt|mcp)($|=)`)
@@ -61,8 +67,24 @@ func (g GeminiCLI) hasOtherEndHooks() bool {
 // noteSession tells this Gemini CLI from any other. Containers can share a home, and repeat the ids of processes.
 func (g GeminiCLI) noteSession() {
 	machine, _ := os.Hostname()
-	_ = os.Setenv(processVariable, fmt.Sprint(machine, "@", os.Getppid())) // all are plain words
+	_ = os.Setenv(processVariable, fmt.Sprint(machine, "@", os.Getppid())) // no value has a NUL
 	_ = os.Setenv(sessionVariable, g.sessionKind())
+	_ = os.Setenv(foldersVariable, strings.Join(editorsFolders(), "\n"))
+}
+
+// editorsFolders are those whose .env the host may have read before: its own, and those in which it runs other conversations' servers.
+func editorsFolders() (folders []string) {
+	if !servesAnEditor(host.FindParent()) {
+		return nil
+	}
+	parent := &process.Process{Pid: int32(os.Getppid())}
+	children, _ := parent.Children()
+	for _, one := range append(children, parent) {
+		if folder, err := one.Cwd(); err == nil {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func (g GeminiCLI) sessionKind() string {
