@@ -114,10 +114,11 @@ func (GeminiCLI) Load(ctx context.Context, s doctor.Subject) (*doctor.PluginStat
 // Inspect implements doctor.Prober. No command of the host lists its hooks, so its settings are read.
 func (g GeminiCLI) Inspect(ctx context.Context, s doctor.Subject, plugin *doctor.PluginStatus) []doctor.Check {
 	const id = "hooks"
-	if plugin != nil && plugin.HookProblem != "" {
-		return []doctor.Check{doctor.Fail(id, "the hooks cannot reach pcgen's MCP server, so nothing is recalled or captured: "+plugin.HookProblem,
-			"Make pcgen's state folder writable. If its file system takes no sockets, set XDG_STATE_HOME to a folder on a local disk, and run 'pcgen setup'.")}
-	} else if plugin != nil {
+	if plugin != nil {
+		if plugin.HookProblem != "" {
+			return []doctor.Check{doctor.Fail(id, "the hooks cannot reach pcgen's MCP server, so nothing is recalled or captured: "+plugin.HookProblem,
+				"Make pcgen's state folder writable. If its file system takes no sockets, set XDG_STATE_HOME to a folder on a local disk, and run 'pcgen setup'.")}
+		}
 		if name, remedy := g.garbled(ctx, s, plugin); name != "" {
 			return []doctor.Check{doctor.Fail(id, "Gemini CLI garbles the $ in "+name, remedy)}
 		}

@@ -64,19 +64,23 @@ func (g GeminiCLI) hasOtherEndHooks() bool {
 	})
 }
 
-// noteSession tells this Gemini CLI from any other. Containers can share a home, and repeat the ids of processes.
+// noteSession sets the variables above. Containers can share a home, and repeat the ids of processes.
 func (g GeminiCLI) noteSession() {
+	kind, folders := "terminal", ""
+	if servesAnEditor(host.FindParent()) {
+		kind, folders = "editor", strings.Join(editorsFolders(), "\n")
+		if g.hasOtherEndHooks() {
+			kind = "editor with retries"
+		}
+	}
 	machine, _ := os.Hostname()
 	_ = os.Setenv(processVariable, fmt.Sprint(machine, "@", os.Getppid())) // no value has a NUL
-	_ = os.Setenv(sessionVariable, g.sessionKind())
-	_ = os.Setenv(foldersVariable, strings.Join(editorsFolders(), "\n"))
+	_ = os.Setenv(sessionVariable, kind)
+	_ = os.Setenv(foldersVariable, folders)
 }
 
 // editorsFolders are those whose .env the host may have read before: its own, and those in which it runs other conversations' servers.
 func editorsFolders() (folders []string) {
-	if !servesAnEditor(host.FindParent()) {
-		return nil
-	}
 	parent := &process.Process{Pid: int32(os.Getppid())}
 	children, _ := parent.Children()
 	for _, one := range append(children, parent) {
@@ -85,14 +89,4 @@ func editorsFolders() (folders []string) {
 		}
 	}
 	return folders
-}
-
-func (g GeminiCLI) sessionKind() string {
-	switch {
-	case !servesAnEditor(host.FindParent()):
-		return "terminal"
-	case g.hasOtherEndHooks():
-		return "editor with retries"
-	}
-	return "editor"
 }
